@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.20)
+project(warplint VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_library(CLANG_CPP NAMES clang-cpp libclang-cpp.so.22.1
+             HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_library(CLANG_TIDY_LIBRARY clangTidy
+             HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
+add_compile_options(-fno-exceptions -Wall -Wextra
+                    -Wno-missing-field-initializers)
+if(NOT LLVM_ENABLE_RTTI)
+  add_compile_options(-fno-rtti)
+endif()
+
+add_subdirectory(checks)

@@ -1,0 +1,166 @@
+#include "analysis/Analysis.h"
+#include "analysis/Interpreter.h"
+#include "clang/AST/Attr.h"
+#include "llvm/Support/thread.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+/// A root may take this many steps, and so many more for each node in the file.
+constexpr int64_t BaseBudget = 400000, BudgetPerNode = 40;
+/// The whole file may take as much as this many roots.
+constexpr int64_t RootsInBudget = 25;
+/// A kernel with more launch shapes is analysed once, for their union.
+constexpr size_t MaxShapes = 4;
+
+void runOnLargeStack(function_ref<void()> Work) {
+  llvm::thread(std::optional<unsigned>(1U << 30), Work).join();
+}
+
+Analysis::Analysis(ASTContext &Ctx, std::optional<BlockShape> Given)
+    : Ctx(Ctx), Code(Ctx), Given(Given), Budget(BaseBudget) {
+  for (const FunctionInfo &Info : make_second_range(Code.functions()))
+    Budget += BudgetPerNode * Info.Size;
+  runOnLargeStack([&] { findLaunches(); });
+}
+
+/// \p Root and all that it can call.
+static SetVector<const FunctionDecl *> reachable(const DeviceCode &Code,
+                                                 const FunctionDecl *Root) {
+  SetVector<const FunctionDecl *> All;
+  All.insert(Root);
+  for (size_t I = 0; I < All.size(); ++I)
+    for (const FunctionDecl *Callee : Code.info(All[I]).Callees)
+      All.insert(Callee);
+  return All;
+}
+
+void Analysis::findLaunches() {
+  Facts Ignored;
+  int64_t Remaining = 2 * Budget;
+  for (const auto &[F, Info] : Code.functions()) {
+    if (!Info.Launches || F->isDependentContext() ||
+        (Info.Called && !Info.AddressTaken && !isKernel(F)))
+      continue;
+    Interpreter Host(Code, BlockShape::any(), Ignored, &Launches);
+    if (!Host.run(F, Remaining))
+      Host.Unfollowed.insert(F);
+    for (const FunctionDecl *Lost : Host.Unfollowed)
+      for (const FunctionDecl *Kernel : reachable(Code, Lost))
+        if (isKernel(Kernel))
+          Launches[Kernel].push_back(BlockShape::any());
+  }
+}
+
+static int64_t launchBound(const FunctionDecl *Kernel) {
+  const auto *Bounds = Kernel->getAttr<CUDALaunchBoundsAttr>();
+  if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
+    return MaxBlockSize;
+  auto Bound =
+      Bounds->getMaxThreads()->getIntegerConstantExpr(Kernel->getASTContext());
+  return Bound && *Bound > 0 ? int64_t(Bound->getLimitedValue(MaxBlockSize))
+                             : MaxBlockSize;
+}
+
+SmallVector<BlockShape, 1> Analysis::shapesOf(const FunctionDecl *Root,
+                                              bool WholeWarps) const {
+  SmallVector<BlockShape, 1> Shapes = Launches.lookup(Root);
+  if (Shapes.empty() || Code.info(Root).AddressTaken)
+    Shapes.push_back(BlockShape::any());
+  if (Shapes.size() > MaxShapes) {
+    for (const BlockShape &Other : drop_begin(Shapes))
+      Shapes.front().join(Other);
+    Shapes.truncate(1);
+  }
+  for (BlockShape &Shape : Shapes) {
+    if (Given && Shape.Size[0].Lo != Shape.Size[0].Hi)
+      Shape = *Given;
+    Shape.limitTo(launchBound(Root));
+    if (!Code.info(Root).ReadsOtherDimensions)
+      Shape.assumeOneDimension();
+    if (WholeWarps)
+      Shape.assumeWholeWarps();
+  }
+  return Shapes;
+}
+
+std::unique_ptr<Facts> Analysis::analyse(bool WholeWarps) {
+  auto Out = std::make_unique<Facts>();
+  DenseSet<const FunctionDecl *> Abandoned;
+  auto Abandon = [&](const FunctionDecl *Root, StringRef Reason) {
+    for (const FunctionDecl *F : reachable(Code, Root)) {
+      if (!Abandoned.insert(F).second)
+        continue;
+      Out->Functions.insert(F);
+      const Step *Why = new (Out->Steps)
+          Step{Step::Opaque, Root->getLocation(), Root, Reason, nullptr};
+      walk(F, [&](const Stmt *S) {
+        if (const auto *E = dyn_cast<Expr>(S))
+          Out->Values[E].join({0, scopesFrom(Warp), Dependence::None, Why});
+        return true;
+      });
+    }
+  };
+  int64_t Total = RootsInBudget * Budget;
+  auto Run = [&](const FunctionDecl *Root) {
+    for (const BlockShape &Shape : shapesOf(Root, WholeWarps)) {
+      Interpreter Device(Code, Shape, *Out);
+      const int64_t Allowed = std::min(Budget, Total);
+      int64_t Remaining = Allowed;
+      if (!Device.run(Root, Remaining))
+        Abandon(Root, "is too involved for the analysis");
+      Total -= Allowed - Remaining;
+      for (const FunctionDecl *F : Device.Unfollowed)
+        Abandon(F, "jumps into a block, or is called too deeply");
+    }
+  };
+
+  for (const FunctionDecl *F : make_first_range(Code.functions()))
+    if (isKernel(F))
+      Run(F);
+  for (const auto &[F, Info] : Code.functions()) {
+    bool Exported = !WholeWarps && isRelocatable(Ctx) &&
+                    F->isExternallyVisible() && !F->isInlined() &&
+                    !F->isTemplateInstantiation();
+    if (isDeviceFunction(F) && !isKernel(F) &&
+        (Exported || (Info.AddressTaken && !WholeWarps) ||
+         (!Info.Called && !Out->Functions.contains(F))))
+      Run(F);
+  }
+  // Callers come after their callees, so these start from the outside.
+  for (const FunctionDecl *F : reverse(make_first_range(Code.functions())))
+    if (isDeviceFunction(F) && !Out->Functions.contains(F))
+      Run(F);
+  return Out;
+}
+
+const Facts &Analysis::facts() {
+  if (!Likely)
+    runOnLargeStack([&] { Likely = analyse(true); });
+  return *Likely;
+}
+
+std::vector<ConditionClass> Analysis::conditions() {
+  if (!Strict)
+    runOnLargeStack([&] { Strict = analyse(false); });
+  std::vector<ConditionClass> All;
+  for (const FunctionDecl *F : Strict->Functions)
+    walk(F, [&](const Stmt *S) {
+      const Expr *Condition = conditionOf(S);
+      if (!Condition || F->isImplicit())
+        return true;
+      Variance V = Strict->of(Condition).value_or(Variance());
+      VarianceClass Class = V.classify();
+      // It splits a warp only in a block whose width is no multiple of 32.
+      if (Class == VarianceClass::PerThread &&
+          facts().of(Condition).value_or(V).uniformIn(Warp))
+        Class = VarianceClass::Unknown;
+      All.push_back({Condition, Class, V.Why});
+      return true;
+    });
+  return All;
+}
+
+} // namespace warplint

@@ -1,0 +1,85 @@
+// Which of the user's functions exist, where they run, and what they call.
+#ifndef WARPLINT_ANALYSIS_DEVICECODE_H
+#define WARPLINT_ANALYSIS_DEVICECODE_H
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace warplint {
+
+// These read Clang's CUDA attributes and the labels of warplint_nvcc.h alike.
+bool isKernel(const clang::FunctionDecl *F);
+/// A kernel, a __device__ function, or a lambda inside one.
+bool isDeviceFunction(const clang::FunctionDecl *F);
+bool isAlsoHostFunction(const clang::FunctionDecl *F);
+bool isShared(const clang::Decl *D);
+bool isConstantMemory(const clang::Decl *D);
+
+/// Whether \p D comes from a system header. The analysis never looks into the
+/// bodies of such functions, so it makes no difference if they were parsed.
+bool isLibrary(const clang::Decl *D);
+
+/// The definition of \p F, if it is the user's and has a body.
+const clang::FunctionDecl *userDefinition(const clang::FunctionDecl *F);
+
+/// Whether the compile command flushes subnormal floats to zero.
+bool flushesSubnormals(const clang::ASTContext &Ctx);
+bool usesFastMath(const clang::ASTContext &Ctx);
+/// Whether other files can call this one's device functions.
+bool isRelocatable(const clang::ASTContext &Ctx);
+
+/// Calls \p Visit on \p Root and what it holds, parents first, except in the
+/// bodies of lambdas and in operands that are not evaluated. \p Visit returns
+/// whether to go into a statement.
+void walk(const clang::Stmt *Root,
+          llvm::function_ref<bool(const clang::Stmt *)> Visit);
+/// Walks the member initializers and the body.
+void walk(const clang::FunctionDecl *F,
+          llvm::function_ref<bool(const clang::Stmt *)> Visit);
+
+/// Whether \p A and \p B are written alike, but for parentheses and implicit
+/// conversions.
+bool sameExpression(const clang::Expr *A, const clang::Expr *B,
+                    const clang::ASTContext &Ctx);
+
+struct FunctionInfo {
+  llvm::SmallSetVector<const clang::FunctionDecl *, 4> Callees;
+  unsigned Size = 0; ///< In statements and expressions.
+  bool Called = false;
+  /// Named other than in a call or a launch.
+  bool AddressTaken = false;
+  // These two include what the callees do.
+  bool Launches = false;
+  bool ReadsOtherDimensions = false;
+};
+
+/// Every function that the user's files define, instantiations included. A
+/// template is listed itself only if it has no instantiation.
+class DeviceCode {
+public:
+  using FunctionMap =
+      llvm::MapVector<const clang::FunctionDecl *, FunctionInfo>;
+
+  explicit DeviceCode(clang::ASTContext &Ctx);
+
+  const FunctionMap &functions() const { return Functions; }
+  const FunctionInfo &info(const clang::FunctionDecl *F) const;
+  /// The methods that a virtual call of \p Method on a \p Static can reach.
+  llvm::SmallVector<const clang::CXXMethodDecl *>
+  overriders(const clang::CXXMethodDecl *Method,
+             const clang::CXXRecordDecl *Static) const;
+
+private:
+  class Collector;
+  void scan(const clang::FunctionDecl *F);
+  void spreadToCallers(bool FunctionInfo::*Flag);
+
+  FunctionMap Functions;
+  std::vector<const clang::CXXRecordDecl *> PolymorphicClasses;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_ANALYSIS_DEVICECODE_H

@@ -1,0 +1,56 @@
+#include "analysis/Facts.h"
+#include "clang/AST/StmtCXX.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+std::optional<Variance> Facts::of(const Expr *E) const {
+  std::optional<Variance> Result;
+  SmallVector<const Expr *> Pending{E};
+  while (!Pending.empty()) {
+    const Expr *Part = Pending.pop_back_val();
+    if (auto Found = Values.find(Part); Found != Values.end()) {
+      if (!Result)
+        Result.emplace();
+      Result->join(Found->second);
+    }
+    const Expr *Inner = Part->IgnoreParenImpCasts();
+    const auto *Not = dyn_cast<UnaryOperator>(Inner);
+    if (const auto *Logical = dyn_cast<BinaryOperator>(Inner);
+        Logical && Logical->isLogicalOp())
+      Pending.append({Logical->getRHS(), Logical->getLHS()});
+    else if (Not && Not->getOpcode() == UO_LNot)
+      Pending.push_back(Not->getSubExpr());
+  }
+  return Result;
+}
+
+const Expr *conditionOf(const Stmt *S) {
+  switch (S->getStmtClass()) {
+  case Stmt::IfStmtClass:
+    return cast<IfStmt>(S)->getCond();
+  case Stmt::ForStmtClass:
+    return cast<ForStmt>(S)->getCond();
+  case Stmt::CXXForRangeStmtClass:
+    return cast<CXXForRangeStmt>(S)->getCond();
+  case Stmt::WhileStmtClass:
+    return cast<WhileStmt>(S)->getCond();
+  case Stmt::DoStmtClass:
+    return cast<DoStmt>(S)->getCond();
+  case Stmt::SwitchStmtClass:
+    return cast<SwitchStmt>(S)->getCond();
+  case Stmt::ConditionalOperatorClass:
+  case Stmt::BinaryConditionalOperatorClass:
+    return cast<AbstractConditionalOperator>(S)->getCond();
+  default:
+    return nullptr;
+  }
+}
+
+bool isLoop(const Stmt *S) {
+  return isa_and_nonnull<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
+}
+
+} // namespace warplint

@@ -1,0 +1,72 @@
+// What the analysis found out about a translation unit. The checks read this.
+#ifndef WARPLINT_ANALYSIS_FACTS_H
+#define WARPLINT_ANALYSIS_FACTS_H
+
+#include "analysis/Primitives.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Allocator.h"
+
+namespace warplint {
+
+struct IndirectCall {
+  Variance Target;
+  /// Empty if the file does not show them.
+  llvm::SmallSetVector<const clang::FunctionDecl *, 4> Candidates;
+};
+
+struct ConstantRead {
+  const clang::NamedDecl *Table = nullptr;
+  Variance Address;
+  /// An upper bound on the addresses that one warp asks for.
+  unsigned Ways = 1;
+};
+
+/// A barrier or a warp primitive that not all of its threads reach.
+struct SyncFault {
+  enum Kind : uint8_t {
+    Skipped,      ///< A branch or a jump takes some threads around it.
+    UnevenLoop,   ///< Some threads have left the loop that holds it.
+    Exited,       ///< The missing threads have left the kernel.
+    MissingLanes, ///< A constant mask leaves out lanes that arrive.
+    StaleMask,    ///< The mask was taken before a loop that lanes leave.
+    OtherBallot,  ///< The mask was taken for another condition.
+    ActiveMask,   ///< The mask comes from __activemask().
+  };
+  Kind What;
+  PrimitiveCall Primitive;
+  /// From the call in the function that splits the threads to the primitive.
+  llvm::SmallVector<const clang::Expr *, 2> Calls;
+  const clang::Stmt *Construct = nullptr; ///< The if, loop, switch or ?:.
+  const clang::Expr *Condition = nullptr;
+  const clang::Stmt *Jump = nullptr; ///< By which the other threads leave.
+  Variance Gate;
+  const clang::CallExpr *MaskSource = nullptr;
+  std::optional<uint32_t> Mask, Arriving;
+};
+
+struct Facts {
+  /// Joined over all callers. An expression that no thread reaches is absent.
+  llvm::DenseMap<const clang::Expr *, Variance> Values;
+  llvm::MapVector<const clang::CallExpr *, IndirectCall> IndirectCalls;
+  llvm::MapVector<const clang::Expr *, ConstantRead> ConstantReads;
+  /// By the call to report and the primitive that it leads to.
+  llvm::MapVector<std::pair<const clang::Expr *, const clang::Expr *>,
+                  SyncFault>
+      SyncFaults;
+  /// The functions that run on the device, with or without a specifier.
+  llvm::SetVector<const clang::FunctionDecl *> Functions;
+  llvm::BumpPtrAllocator Steps;
+
+  /// None if no thread reaches \p E. Each operand of && and || counts, since
+  /// each is a branch.
+  std::optional<Variance> of(const clang::Expr *E) const;
+};
+
+/// The condition of an if, a loop, a switch or a ?:, or else null.
+const clang::Expr *conditionOf(const clang::Stmt *S);
+bool isLoop(const clang::Stmt *S);
+
+} // namespace warplint
+
+#endif // WARPLINT_ANALYSIS_FACTS_H

@@ -1,0 +1,365 @@
+// What each statement does.
+#include "analysis/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+/// Calls \p Visit on each label in front of \p S, and returns what they label.
+static const Stmt *stripLabels(const Stmt *S,
+                               function_ref<void(const Stmt *)> Visit) {
+  while (isa<LabelStmt, SwitchCase>(S)) {
+    Visit(S);
+    const auto *Label = dyn_cast<LabelStmt>(S);
+    S = Label ? Label->getSubStmt() : cast<SwitchCase>(S)->getSubStmt();
+  }
+  return S;
+}
+
+static SmallVector<const Stmt *> statementsOf(const Stmt *Body) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(Body))
+    return SmallVector<const Stmt *>(Block->body());
+  return {Body};
+}
+
+static bool jumpsStayInside(const Stmt *S,
+                            SmallPtrSetImpl<const Stmt *> &Visible) {
+  if (!S || isa<LambdaExpr>(S))
+    return true;
+  if (const auto *Goto = dyn_cast<GotoStmt>(S))
+    return Visible.contains(Goto->getLabel()->getStmt());
+  if (isa<IndirectGotoStmt>(S) || (isa<SwitchCase>(S) && !Visible.contains(S)))
+    return false;
+  SmallVector<const Stmt *> Added;
+  const auto *Switch = dyn_cast<SwitchStmt>(S);
+  if (Switch || isa<CompoundStmt>(S))
+    for (const Stmt *Child : statementsOf(Switch ? Switch->getBody() : S))
+      stripLabels(Child, [&](const Stmt *Label) {
+        if (isa<SwitchCase>(Label) == bool(Switch))
+          Added.push_back(Label);
+      });
+  // A label inside a switch would open a target across its cases.
+  if (Switch && any_of(statementsOf(Switch->getBody()), [](const Stmt *Child) {
+        bool Named = false;
+        stripLabels(Child, [&](const Stmt *L) { Named |= isa<LabelStmt>(L); });
+        return Named;
+      }))
+    return false;
+  Visible.insert_range(Added);
+  bool Inside = all_of(S->children(), [&](const Stmt *Child) {
+    return jumpsStayInside(Child, Visible);
+  });
+  for (const Stmt *Label : Added)
+    Visible.erase(Label);
+  return Inside;
+}
+
+bool hasStructuredJumps(const FunctionDecl *F) {
+  SmallPtrSet<const Stmt *, 8> Visible;
+  return jumpsStayInside(F->getBody(), Visible);
+}
+
+void Interpreter::executeScoped(const Stmt *S) {
+  SaveAndRestore Scope(Top);
+  execute(S);
+}
+
+void Interpreter::execute(const Stmt *S) {
+  if (!S || !spend())
+    return;
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Declarations->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D))
+        declare(Variable);
+    return;
+  }
+  if (const auto *Label = dyn_cast<LabelStmt>(S))
+    return execute(Label->getSubStmt());
+
+  SaveAndRestore Scope(Top);
+  if (const auto *E = dyn_cast<Expr>(S)) {
+    evaluate(E);
+  } else if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
+    executeSequence({Block->body_begin(), Block->size()});
+  } else if (const auto *If = dyn_cast<IfStmt>(S)) {
+    executeIf(If);
+  } else if (const auto *For = dyn_cast<ForStmt>(S)) {
+    execute(For->getInit());
+    executeLoop(For, For->getConditionVariableDeclStmt(), nullptr,
+                For->getBody(), For->getInc());
+  } else if (const auto *While = dyn_cast<WhileStmt>(S)) {
+    executeLoop(While, While->getConditionVariableDeclStmt(), nullptr,
+                While->getBody(), nullptr);
+  } else if (const auto *Do = dyn_cast<DoStmt>(S)) {
+    executeLoop(Do, nullptr, nullptr, Do->getBody(), nullptr);
+  } else if (const auto *Range = dyn_cast<CXXForRangeStmt>(S)) {
+    execute(Range->getInit());
+    execute(Range->getRangeStmt());
+    execute(Range->getBeginStmt());
+    execute(Range->getEndStmt());
+    executeLoop(Range, nullptr, Range->getLoopVarStmt(), Range->getBody(),
+                Range->getInc());
+  } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
+    executeSwitch(Switch);
+  } else if (isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(S)) {
+    executeJump(S);
+  } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
+    executeAsm(Asm);
+  } else if (const auto *Try = dyn_cast<CXXTryStmt>(S)) {
+    execute(Try->getTryBlock());
+  } else {
+    for (const Stmt *Child : S->children())
+      execute(Child);
+  }
+}
+
+static bool jumpsTo(ArrayRef<Stmt *> Statements, const LabelStmt *Label) {
+  bool Found = false;
+  for (const Stmt *Statement : Statements)
+    walk(Statement, [&](const Stmt *S) {
+      const auto *Goto = dyn_cast<GotoStmt>(S);
+      Found |= Goto && Goto->getLabel() == Label->getDecl();
+      return !Found;
+    });
+  return Found;
+}
+
+void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {
+  auto LabelsOf = [](const Stmt *S) {
+    SmallVector<const LabelStmt *, 1> Labels;
+    for (; isa<LabelStmt>(S); S = Labels.back()->getSubStmt())
+      Labels.push_back(cast<LabelStmt>(S));
+    return Labels;
+  };
+  // The nearest label becomes the innermost target.
+  auto OpenLabels = [&](ArrayRef<Stmt *> Ahead) {
+    for (const Stmt *S : reverse(Ahead))
+      for (const LabelStmt *Label : LabelsOf(S))
+        open(Target::Label, Label);
+  };
+  const size_t Outside = Targets.size();
+  OpenLabels(Statements);
+  for (size_t I = 0; I < Statements.size(); ++I) {
+    auto Labels = LabelsOf(Statements[I]);
+    for (size_t N = Labels.size(); N; --N)
+      close();
+    ArrayRef<Stmt *> Rest = Statements.drop_front(I);
+    if (none_of(Labels, [&](auto *Label) { return jumpsTo(Rest, Label); })) {
+      execute(Statements[I]);
+      continue;
+    }
+    // A jump back makes a loop of the rest. The labels further on move into
+    // it, so what has jumped to them waits for the start of the first round.
+    Path Waiting;
+    for (; Targets.size() > Outside; Targets.pop_back())
+      mergeInto(Waiting, Targets.back().Arrived, site(Statements[I]), {},
+                nullptr);
+    if (Waiting.Live) {
+      Remaining = 0;
+      return;
+    }
+    return iterate(Statements[I], [&](unsigned Exit) {
+      for (const LabelStmt *Label : Labels)
+        open(Target::Label, Label);
+      execute(Statements[I]);
+      executeSequence(Rest.drop_front());
+      jump(Exit, Statements[I]);
+      for (size_t N = Labels.size(); N; --N)
+        close();
+      // Threads from different rounds can meet anywhere after the jump.
+      if (Here.Live)
+        taintCarried(Exit);
+    });
+  }
+}
+
+static bool leavesLoop(const Stmt *Arm) {
+  while (const auto *Block = dyn_cast_or_null<CompoundStmt>(Arm))
+    Arm = Block->body_back();
+  return isa_and_nonnull<BreakStmt, ReturnStmt, GotoStmt>(Arm);
+}
+
+void Interpreter::executeIf(const IfStmt *If) {
+  if (If->isConsteval())
+    return execute(If->isNegatedConsteval() ? If->getThen() : If->getElse());
+  execute(If->getInit());
+  execute(If->getConditionVariableDeclStmt());
+  auto Arm = [&](const Stmt *S) {
+    // The compiler may move such an arm behind the loop, where threads from
+    // different rounds run it together.
+    if (leavesLoop(S))
+      for (unsigned I = Targets.size() - 1; I > frame().ReturnTarget; --I) {
+        if (Targets[I].What == Target::LeaveSwitch)
+          break;
+        if (Targets[I].What == Target::LeaveLoop) {
+          taintCarried(I);
+          break;
+        }
+      }
+    executeScoped(S);
+  };
+  branch(
+      If, If->getCond(), toBool(rvalue(If->getCond())),
+      [&] { Arm(If->getThen()); }, [&] { Arm(If->getElse()); });
+}
+
+void Interpreter::executeLoop(const Stmt *Loop, const Stmt *Variable,
+                              const Stmt *Element, const Stmt *Body,
+                              const Expr *Increment) {
+  const Expr *Condition = conditionOf(Loop);
+  const auto *Range = dyn_cast<CXXForRangeStmt>(Loop);
+  auto Test = [&](unsigned Exit) {
+    execute(Variable);
+    if (!Condition && !Range)
+      return;
+    Value Truth = Condition ? toBool(rvalue(Condition))
+                            : unknown(Loop, "this range is not instantiated");
+    // An array's length is fixed, wherever the array is.
+    if (Range && Condition && Range->getRangeInit()->getType()->isArrayType()) {
+      Truth = uniformRange(0, 1, site(Loop));
+      Out.Values[Condition] = {};
+    }
+    branch(Loop, Condition, Truth, [] {}, [&] { jump(Exit, Loop); });
+  };
+  if (!Here.Live)
+    return;
+  iterate(Loop, [&](unsigned Exit) {
+    if (!isa<DoStmt>(Loop))
+      Test(Exit);
+    open(Target::Continue, Loop);
+    {
+      SaveAndRestore Scope(Top);
+      execute(Element);
+      execute(Body);
+    }
+    close();
+    execute(Increment);
+    if (isa<DoStmt>(Loop))
+      Test(Exit);
+  });
+}
+
+void Interpreter::executeSwitch(const SwitchStmt *Switch) {
+  execute(Switch->getInit());
+  execute(Switch->getConditionVariableDeclStmt());
+  const Expr *Condition = Switch->getCond();
+  const Value Selector = rvalue(Condition);
+  if (!Here.Live)
+    return;
+  // Whether the selector may, and whether it must, choose this case.
+  auto Chooses = [&](const CaseStmt *Case) -> std::pair<bool, bool> {
+    Expr::EvalResult Label;
+    if (Case->getRHS() || Case->getLHS()->isValueDependent() ||
+        !Case->getLHS()->EvaluateAsInt(Label, *Ctx) ||
+        !intType(Condition->getType()))
+      return {true, false};
+    auto Equal = binary(BO_EQ, Selector,
+                        Value::constant(Label.Val.getInt().extOrTrunc(64).getZExtValue()),
+                        intType(Condition->getType()))
+                     .asConstant();
+    return {Equal != 0, Equal == 1};
+  };
+  bool HasDefault = false, Decided = false;
+  for (const SwitchCase *Case = Switch->getSwitchCaseList(); Case;
+       Case = Case->getNextSwitchCase()) {
+    HasDefault |= isa<DefaultStmt>(Case);
+    Decided |= isa<CaseStmt>(Case) && Chooses(cast<CaseStmt>(Case)).second;
+  }
+
+  const unsigned Exit = open(Target::LeaveSwitch, Switch);
+  const Variance Gate = observe(Selector);
+  const Step *Cause = choice(Condition, Gate);
+  Value Opaque = opaqueResult(Selector, Value(), site(Switch));
+  SaveAndRestore Outer(Guards);
+  enterArm(Switch, Condition, Opaque);
+  const Path Entry = Here;
+  if (!HasDefault && !Decided)
+    jump(Exit, nullptr);
+  Here.Live = false;
+  // Threads that return from one case are missed after the whole switch.
+  Path Left;
+  for (const Stmt *S : statementsOf(Switch->getBody())) {
+    bool Entered = false;
+    const Stmt *Labelled = stripLabels(S, [&](const Stmt *Label) {
+      const auto *Case = dyn_cast<CaseStmt>(Label);
+      Entered |= Case ? Chooses(Case).first : !Decided;
+    });
+    if (Entered) {
+      for (const Departure &D : Here.Gone)
+        Left.add(D);
+      mergeInto(Here, Entry, site(S), Gate, Cause);
+      Here.Pins = Entry.Pins;
+      Here.Lanes = Entry.Lanes;
+    }
+    if (!Here.Live && isa<DeclStmt>(Labelled))
+      for (const Decl *D : cast<DeclStmt>(Labelled)->decls())
+        frame().Variables[D] = allocate(Value::uniform(site(D)));
+    execute(Labelled);
+  }
+  close();
+  if (!Gate.uniformIn(Block))
+    for (const Departure &D : Left.Gone)
+      if (D.Target < Exit)
+        Here.add(D);
+}
+
+void Interpreter::executeJump(const Stmt *Jump) {
+  if (const auto *Return = dyn_cast<ReturnStmt>(Jump)) {
+    if (const Expr *Result = Return->getRetValue()) {
+      Value V = bind(Result, frame().Function->getReturnType());
+      Here.Cells.set(frame().ResultCell, std::move(V));
+    }
+    return jump(frame().ReturnTarget, Jump);
+  }
+  for (unsigned I = Targets.size() - 1; I > frame().ReturnTarget; --I) {
+    const Target &T = Targets[I];
+    const auto *Goto = dyn_cast<GotoStmt>(Jump);
+    bool Matches =
+        Goto ? T.What == Target::Label && T.Owner == Goto->getLabel()->getStmt()
+        : isa<ContinueStmt>(Jump)
+            ? T.What == Target::Continue
+            : T.What == Target::LeaveSwitch ||
+                  (T.What == Target::LeaveLoop &&
+                   isLoop(static_cast<const Stmt *>(T.Owner)));
+    if (Matches)
+      return jump(I, Jump);
+  }
+  Remaining = 0; // Two loops made of gotos overlap.
+}
+
+void Interpreter::declare(const VarDecl *Variable) {
+  if (!Variable->hasLocalStorage() || isShared(Variable))
+    return;
+  unsigned Cell = allocate(Value::uniform(site(Variable)));
+  frame().Variables[Variable] = Cell;
+  const Expr *Init = Variable->getInit();
+  QualType Type = Variable->getType();
+  if (!Init) {
+    if (Variable->isCXXForRangeDecl() || Variable->isInvalidDecl())
+      Here.Cells.set(Cell, unknown(nullptr, "has no known value", Variable));
+  } else if (const auto *Construct =
+                 dyn_cast<CXXConstructExpr>(Init->IgnoreImplicit());
+             Construct && !Type->isReferenceType() &&
+             Ctx->hasSameUnqualifiedType(Construct->getType(), Type)) {
+    construct(Construct, addressOf(Cell, Variable));
+  } else {
+    Value V = bind(Init, Type);
+    Here.Cells.set(Cell,
+                   Variable->isImplicit()
+                       ? V
+                       : traced(V, Step::Assigned, Variable->getLocation(),
+                                Variable));
+  }
+  // A destructor runs unseen, and may write through what the object holds.
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (Class && Class->hasDefinition() && !Class->hasTrivialDestructor())
+    escape(Here.Cells.get(Cell));
+  if (const auto *Parts = dyn_cast<DecompositionDecl>(Variable))
+    for (const BindingDecl *Part : Parts->bindings())
+      if (const VarDecl *Holder = Part->getHoldingVar())
+        declare(Holder);
+}
+
+} // namespace warplint

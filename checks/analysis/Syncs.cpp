@@ -1,0 +1,179 @@
+// Finds the barriers and warp primitives that some of their threads miss.
+#include "analysis/Interpreter.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+bool Interpreter::implies(uint64_t Premise, uint64_t Conclusion) const {
+  if (Premise == Conclusion)
+    return true;
+  if (auto Parts = Conjunctions.find(Conclusion); Parts != Conjunctions.end())
+    return implies(Premise, Parts->second.first) &&
+           implies(Premise, Parts->second.second);
+  auto Parts = Conjunctions.find(Premise);
+  return Parts != Conjunctions.end() &&
+         (implies(Parts->second.first, Conclusion) ||
+          implies(Parts->second.second, Conclusion));
+}
+
+static bool isOuterOf(const Guard *Candidate, const Guard *Inner) {
+  while (Inner && Inner != Candidate)
+    Inner = Inner->Outer;
+  return Inner;
+}
+
+/// Whether \p Condition is computed from \p Mask.
+static bool comesFrom(const Expr *Condition, const MaskOrigin &Mask) {
+  bool Found = false;
+  walk(Condition, [&](const Stmt *S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (Variable && Variable->getInit() && Variable->getInit() != Condition &&
+        Variable->getEndLoc() < Name->getBeginLoc())
+      Found |= comesFrom(Variable->getInit(), Mask);
+    Found |= S == Mask.Call;
+    return !Found;
+  });
+  return Found;
+}
+
+bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
+                            const MaskOrigin *Mask) {
+  // Whether the mask leaves out the lanes that G keeps away.
+  auto Covered = [&](const Guard *G, uint64_t Holds) {
+    if (!Mask)
+      return false;
+    if (Mask->Predicate && implies(Mask->Number, Holds))
+      return true;
+    // Two loads of one address have different numbers.
+    return (Mask->Predicate && !isLoop(G->Construct) &&
+            sameExpression(Mask->Predicate, G->Condition, *Ctx)) ||
+           comesFrom(G->Condition, *Mask);
+  };
+  auto Splits = [&](const Variance &Gate) {
+    return Gate.variesIn(Within) &&
+           (Within != Warp || Gate.Source != Dependence::Coarse);
+  };
+
+  const Guard *Worst = nullptr;
+  unsigned Holder = 0;
+  auto Consider = [&](const Guard *G, const Departure *D) {
+    bool Exits = G->EndsKernel;
+    unsigned Frame = G->Frame;
+    if (D && Targets[D->Target].What == Target::Return)
+      Exits = Frames[Frame].EndsKernel;
+    else if (D && !isLoop(D->Jump))
+      Exits = false;
+    SyncFault::Kind What =
+        Exits ? SyncFault::Exited
+        : D && Targets[D->Target].What == Target::LeaveLoop
+            ? SyncFault::UnevenLoop
+            : SyncFault::Skipped;
+    // A hang outranks an exit; then the innermost function wins.
+    if (Worst && std::pair(Fault.What != SyncFault::Exited, Holder) >=
+                     std::pair(!Exits, Frame))
+      return;
+    Worst = G;
+    Holder = Frame;
+    Fault.What = What;
+    Fault.Construct = G->Construct;
+    Fault.Condition = G->Condition;
+    Fault.Jump = D && !isLoop(D->Jump) ? D->Jump : nullptr;
+    Fault.Gate = G->Gate;
+  };
+  for (const Guard *G = Guards; G; G = G->Outer)
+    if (Splits(G->Gate) &&
+        !(Mask && (isOuterOf(G, Mask->Guards) || Covered(G, G->Holds))))
+      Consider(G, nullptr);
+  for (const Departure &D : Here.Gone) {
+    bool Earlier = Mask && any_of(Mask->Gone, [&](const Departure &Then) {
+                     return Then.Target == D.Target && Then.Jump == D.Jump;
+                   });
+    if (Splits(D.Cause->Gate) && !Earlier && !Covered(D.Cause, ~D.Cause->Holds))
+      Consider(D.Cause, &D);
+  }
+  if (!Worst)
+    return false;
+  for (unsigned F = Frames.size() - 1; F > Holder; --F)
+    Fault.Calls.insert(Fault.Calls.begin(), Frames[F].Call);
+  return true;
+}
+
+static void record(Facts &Out, const SyncFault &Fault) {
+  auto [Entry, New] = Out.SyncFaults.insert(
+      {{Fault.Calls.front(), Fault.Calls.back()}, Fault});
+  if (!New && Entry->second.What == SyncFault::Exited)
+    Entry->second = Fault;
+}
+
+/// Whether the primitive reads a lane that is fixed, whichever lanes are there.
+static bool readsFixedLanes(const PrimitiveCall &Kind, ArrayRef<Value> Passed) {
+  if (Kind.Kind == Primitive::Broadcast)
+    return Passed.size() > 2 && Passed[2].asConstant();
+  return is_contained({Primitive::ShiftLanes, Primitive::SwapLanes,
+                       Primitive::Collective},
+                      Kind.Kind);
+}
+
+void Interpreter::checkMask(SyncFault Fault, const Value &Mask,
+                            const Arguments &Passed) {
+  const PrimitiveCall &Kind = Fault.Primitive;
+  if (Mask.Mask) {
+    Fault.MaskSource = Mask.Mask->Call;
+    if (!Mask.Mask->Predicate && readsFixedLanes(Kind, Passed)) {
+      Fault.What = SyncFault::ActiveMask;
+      return record(Out, Fault);
+    }
+    if (!findSplit(Fault, Warp, Mask.Mask) || Fault.What == SyncFault::Exited)
+      return;
+    Fault.What = Fault.What == SyncFault::UnevenLoop ? SyncFault::StaleMask
+                                                     : SyncFault::OtherBallot;
+    return record(Out, Fault);
+  }
+
+  if (!Mask.asConstant())
+    return;
+  const auto Named = uint32_t(Mask.Known.Lo);
+  Fault.Mask = Named;
+  if (Here.Lanes.value_or(0))
+    Fault.Arriving = *Here.Lanes & maskTrailingOnes<uint32_t>(std::min<int64_t>(
+                                       Shape.blockSize().Known.Hi, WarpSize));
+  if (Fault.Arriving && (*Fault.Arriving & ~Named)) {
+    Fault.What = SyncFault::MissingLanes;
+    return record(Out, Fault);
+  }
+  bool TooWide =
+      Named == UINT32_MAX || (Fault.Arriving && (Named & ~*Fault.Arriving));
+  if (!TooWide || !findSplit(Fault, Warp, nullptr))
+    return;
+  // Lanes that have exited matter only to a shuffle that can read them.
+  bool ReadsOthers =
+      (Kind.Kind == Primitive::SwapLanes ||
+       (Kind.Kind == Primitive::ShiftLanes &&
+        !calleeName(cast<CallExpr>(Fault.Calls.back())).contains("up"))) &&
+      (Passed.size() < 4 || Passed[3].Known.Lo >= WarpSize);
+  if (Fault.What != SyncFault::Exited || ReadsOthers)
+    record(Out, Fault);
+}
+
+void Interpreter::synchronize(const CallExpr *Call, const PrimitiveCall &Kind,
+                              const Arguments &Passed) {
+  ++Syncs;
+  if (Launches || !Kind.Group)
+    return;
+  SyncFault Fault{SyncFault::Skipped, Kind, {Call}};
+  if (Kind.Group != Warp) {
+    Here.SharedWritten = false;
+    if (findSplit(Fault, *Kind.Group, nullptr))
+      record(Out, Fault);
+  } else if (Kind.TakesMask || Kind.TileSize) {
+    checkMask(Fault,
+              Kind.TakesMask && !Passed.empty() ? Passed.front()
+                                                : Value::constant(UINT32_MAX),
+              Passed);
+  }
+}
+
+} // namespace warplint
