@@ -5,7 +5,6 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -20,11 +19,18 @@ find_library(CLANG_CPP NAMES clang-cpp libclang-cpp.so.22.1
 find_library(CLANG_TIDY_LIBRARY clangTidy
              HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
+if(EXISTS ${LLVM_LIBRARY_DIR}/libclangSema.a AND TARGET zstd::libzstd_shared)
+  set(has_archives ON)
+endif()
+option(WARPLINT_STATIC "Link Clang and LLVM into the command" ${has_archives})
+
+add_compile_definitions(WARPLINT_VERSION="${PROJECT_VERSION}")
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
-add_compile_options(-fno-exceptions -Wall -Wextra
+add_compile_options(-fPIC -fno-exceptions -Wall -Wextra
                     -Wno-missing-field-initializers)
 if(NOT LLVM_ENABLE_RTTI)
   add_compile_options(-fno-rtti)
 endif()
 
 add_subdirectory(checks)
+add_subdirectory(tool)

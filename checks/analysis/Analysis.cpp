@@ -16,7 +16,14 @@ constexpr int64_t RootsInBudget = 25;
 constexpr size_t MaxShapes = 4;
 
 void runOnLargeStack(function_ref<void()> Work) {
-  llvm::thread(std::optional<unsigned>(1U << 30), Work).join();
+  constexpr unsigned StackBytes = 512 << 20;
+  static thread_local bool IsLarge = false;
+  if (IsLarge)
+    return Work();
+  llvm::thread(std::optional(StackBytes), [&] {
+    IsLarge = true;
+    Work();
+  }).join();
 }
 
 Analysis::Analysis(ASTContext &Ctx, std::optional<BlockShape> Given)
@@ -157,7 +164,7 @@ std::vector<ConditionClass> Analysis::conditions() {
       if (Class == VarianceClass::PerThread &&
           facts().of(Condition).value_or(V).uniformIn(Warp))
         Class = VarianceClass::Unknown;
-      All.push_back({Condition, Class, V.Why});
+      All.push_back({F, Condition, Class, V.Why});
       return true;
     });
   return All;

@@ -9,6 +9,7 @@
 namespace warplint {
 
 struct ConditionClass {
+  const clang::FunctionDecl *Function;
   const clang::Expr *Condition;
   VarianceClass Class;
   const Step *Why;

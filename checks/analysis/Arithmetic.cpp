@@ -445,14 +445,14 @@ Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
              IntType Type) {
   if (A.Members || B.Members)
     return binary(Op, A.flatten(), B.flatten(), {});
-  if (BinaryOperator::isComparisonOp(Op))
+  if (clang::BinaryOperator::isComparisonOp(Op))
     return compare(Op, A, B, Type);
 
   std::optional<int64_t> C = B.asConstant();
   if (Type && C && A.asConstant())
     if (auto Folded = fold(Op, A.Known.Lo, *C, Type))
       return Value::constant(*Folded);
-  bool Commutes = Op == BO_Add || Op == BO_Mul || BinaryOperator::isBitwiseOp(Op);
+  bool Commutes = Op == BO_Add || Op == BO_Mul || clang::BinaryOperator::isBitwiseOp(Op);
   auto Rank = [](const Value &V) {
     return std::tuple(!V.uniformIn(Warp), !V.uniformIn(Block), !V.asConstant());
   };

@@ -289,7 +289,7 @@ Value Interpreter::call(const FunctionDecl *F, const Expr *Call,
     for (const Summary &Old : Past.Summaries)
       if (Old.SingleLane == New.SingleLane &&
           Old.WrittenBefore == New.WrittenBefore &&
-          equal(Old.Passed, Passed, std::mem_fn(&Value::sameFacts))) {
+          llvm::equal(Old.Passed, Passed, std::mem_fn(&Value::sameFacts))) {
         Here.SharedWritten = Old.WrittenAfter;
         Syncs += Past.Synchronizes;
         return generalize(Old.Result, site(Call));

@@ -55,6 +55,12 @@ void Interpreter::enterArm(const Stmt *Construct, const Expr *Condition,
             unsigned(Frames.size() - 1), IsBound && endsKernel(Construct),
             Guards};
   Here.Pins |= Holds.PinsWhen[1];
+  if (!Launches && !Gate.uniformIn(Warp)) {
+    if (singleLane())
+      Out.Leaders.insert(Condition);
+    if (Holds.Lanes && !all_equal(*Holds.Lanes) && Shape.Size[0].Hi <= WarpSize)
+      Out.NarrowSplits.insert(Condition);
+  }
   if (Here.Lanes && Holds.Lanes) {
     for (auto [Lane, True] : enumerate(*Holds.Lanes))
       if (!True)
@@ -82,7 +88,7 @@ void Interpreter::mergeInto(Path &Into, const Path &From, uint64_t Site,
 }
 
 static bool sameDepartures(const Path &A, const Path &B) {
-  return equal(A.Gone, B.Gone, [](const Departure &X, const Departure &Y) {
+  return llvm::equal(A.Gone, B.Gone, [](const Departure &X, const Departure &Y) {
     return X.Cause == Y.Cause;
   });
 }
@@ -202,7 +208,7 @@ void Interpreter::close() {
 
 /// Runs \p Round until the state at its start stops growing. It is given the
 /// target that leaves the loop.
-void Interpreter::iterate(const void *Loop,
+void Interpreter::iterate(const Stmt *Loop,
                           function_ref<void(unsigned)> Round) {
   const unsigned Exit = open(Target::LeaveLoop, Loop), Cells = Top;
   const uint64_t Site = site(Loop);
@@ -236,6 +242,8 @@ void Interpreter::iterate(const void *Loop,
       }
   }
   LoopHeads[Site >> 1] = Head.Cells;
+  if (!Launches)
+    Out.LoopExits[Loop].join(Targets[Exit].Gate);
   Here.Live = false;
   close();
 }

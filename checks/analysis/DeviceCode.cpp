@@ -188,11 +188,12 @@ DeviceCode::DeviceCode(ASTContext &Ctx) {
   Collector Found(*this);
   // Listing all declarations would load the whole of a precompiled header, so
   // the command passes those of the user as the traversal scope.
-  for (const Decl *D : Ctx.getTranslationUnitDecl()->noload_decls())
-    Found.visit(D);
-  for (const Decl *D : Ctx.getTraversalScope())
-    if (!isa<TranslationUnitDecl>(D))
+  for (const Decl *D : Ctx.getTraversalScope()) {
+    if (const auto *Unit = dyn_cast<TranslationUnitDecl>(D))
+      Found.visitAll(Unit);
+    else
       Found.visit(D);
+  }
   Found.dropInstantiatedPatterns();
 
   for (const FunctionDecl *F : make_first_range(Functions))

@@ -27,6 +27,14 @@ std::optional<Variance> Facts::of(const Expr *E) const {
   return Result;
 }
 
+SmallVector<const SyncFault *> Facts::syncFaultsIn(const FunctionDecl *F) const {
+  SmallVector<const SyncFault *> Found;
+  for (const SyncFault &Fault : make_second_range(SyncFaults))
+    if (Fault.Holder == F)
+      Found.push_back(&Fault);
+  return Found;
+}
+
 const Expr *conditionOf(const Stmt *S) {
   switch (S->getStmtClass()) {
   case Stmt::IfStmtClass:

@@ -37,6 +37,7 @@ struct SyncFault {
   PrimitiveCall Primitive;
   /// From the call in the function that splits the threads to the primitive.
   llvm::SmallVector<const clang::Expr *, 2> Calls;
+  const clang::FunctionDecl *Holder = nullptr; ///< Of the first call.
   const clang::Stmt *Construct = nullptr; ///< The if, loop, switch or ?:.
   const clang::Expr *Condition = nullptr;
   const clang::Stmt *Jump = nullptr; ///< By which the other threads leave.
@@ -54,6 +55,12 @@ struct Facts {
   llvm::MapVector<std::pair<const clang::Expr *, const clang::Expr *>,
                   SyncFault>
       SyncFaults;
+  /// Conditions that give one of their arms to a single lane of a warp.
+  llvm::DenseSet<const clang::Expr *> Leaders;
+  /// Conditions that split the first warp of a block no wider than a warp.
+  llvm::DenseSet<const clang::Expr *> NarrowSplits;
+  /// What decides in which round a thread leaves a loop.
+  llvm::DenseMap<const clang::Stmt *, Variance> LoopExits;
   /// The functions that run on the device, with or without a specifier.
   llvm::SetVector<const clang::FunctionDecl *> Functions;
   llvm::BumpPtrAllocator Steps;
@@ -61,6 +68,9 @@ struct Facts {
   /// None if no thread reaches \p E. Each operand of && and || counts, since
   /// each is a branch.
   std::optional<Variance> of(const clang::Expr *E) const;
+  /// The faults to report in \p F, in the order in which a thread meets them.
+  llvm::SmallVector<const SyncFault *>
+  syncFaultsIn(const clang::FunctionDecl *F) const;
 };
 
 /// The condition of an if, a loop, a switch or a ?:, or else null.

@@ -105,7 +105,7 @@ private:
   void jump(unsigned Index, const clang::Stmt *Jump);
   void close();
   void taintCarried(unsigned Index);
-  void iterate(const void *Loop, llvm::function_ref<void(unsigned)> Round);
+  void iterate(const clang::Stmt *Loop, llvm::function_ref<void(unsigned)> Round);
   bool endsKernel(const clang::Stmt *S);
 
   // Statements.cpp

@@ -96,6 +96,7 @@ bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
   }
   if (!Worst)
     return false;
+  Fault.Holder = Frames[Holder].Function;
   for (unsigned F = Frames.size() - 1; F > Holder; --F)
     Fault.Calls.insert(Fault.Calls.begin(), Frames[F].Call);
   return true;
@@ -163,7 +164,7 @@ void Interpreter::synchronize(const CallExpr *Call, const PrimitiveCall &Kind,
   ++Syncs;
   if (Launches || !Kind.Group)
     return;
-  SyncFault Fault{SyncFault::Skipped, Kind, {Call}};
+  SyncFault Fault{SyncFault::Skipped, Kind, {Call}, frame().Function};
   if (Kind.Group != Warp) {
     Here.SharedWritten = false;
     if (findSplit(Fault, *Kind.Group, nullptr))

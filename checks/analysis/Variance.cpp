@@ -1,4 +1,5 @@
 #include "analysis/Variance.h"
+#include "clang/AST/Decl.h"
 #include "llvm/Support/ErrorHandling.h"
 #include <algorithm>
 #include <tuple>
@@ -43,6 +44,42 @@ bool Variance::join(const Variance &Other) {
   Doubts |= Other.Doubts;
   Source = std::max(Source, Other.Source);
   return Before != std::tuple(Varies, Doubts, Source);
+}
+
+static std::string describe(const Step &S) {
+  std::string Name =
+      S.Subject ? "'" + S.Subject->getNameAsString() + "'" : "the value";
+  switch (S.What) {
+  case Step::Source:
+  case Step::Opaque:
+    return (S.Subject ? Name + " " : "") + S.Text.str();
+  case Step::Assigned:
+    return Name + " gets its value here";
+  case Step::Passed:
+    return Name + " is passed here";
+  case Step::Loaded:
+    return "the value is loaded here, and its address varies";
+  case Step::Chosen:
+    return "the value depends on this condition";
+  }
+  llvm_unreachable("no such step");
+}
+
+std::vector<Note> explain(const Step *Why) {
+  // A long chain keeps its start and its end.
+  constexpr size_t Nearest = 3, Farthest = 2;
+  std::vector<const Step *> Chain;
+  llvm::DenseSet<clang::SourceLocation> Seen;
+  for (; Why; Why = Why->Cause)
+    if (Why->Loc.isValid() && (Seen.insert(Why->Loc).second || !Why->Cause))
+      Chain.push_back(Why);
+  if (Chain.size() > Nearest + Farthest)
+    Chain.erase(Chain.begin() + Nearest, Chain.end() - Farthest);
+  std::vector<Note> Notes;
+  Notes.reserve(Chain.size());
+  for (const Step *S : Chain)
+    Notes.push_back({S->Loc, describe(*S)});
+  return Notes;
 }
 
 } // namespace warplint

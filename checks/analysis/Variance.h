@@ -5,6 +5,8 @@
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace clang {
 class NamedDecl;
@@ -67,6 +69,15 @@ struct Variance {
   /// Adds what \p Other allows, and returns whether that was anything new.
   bool join(const Variance &Other);
 };
+
+/// A place in the source, and what happens there.
+struct Note {
+  clang::SourceLocation Loc;
+  std::string Message;
+};
+
+/// The chain that starts at \p Why in words, from the effect to the cause.
+std::vector<Note> explain(const Step *Why);
 
 } // namespace warplint
 

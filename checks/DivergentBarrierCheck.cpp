@@ -1,0 +1,66 @@
+// warp-divergent-barrier: a block's barrier that only some threads reach.
+#include "Checks.h"
+
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+class DivergentBarrierCheck : public WarpCheck {
+  using WarpCheck::WarpCheck;
+
+  void inspect(const DeviceFunction &In) override {
+    // One exit is reported at the first barrier after it.
+    DenseSet<const Stmt *> Exits;
+    for (const SyncFault *Fault : facts().syncFaultsIn(In.Function))
+      if (Fault->Primitive.Group != Warp &&
+          (Fault->What != SyncFault::Exited ||
+           Exits.insert(Fault->Construct).second))
+        inspectFault(*Fault);
+  }
+
+  void inspectFault(const SyncFault &Fault) {
+    const Expr *Call = Fault.Calls.front();
+    const StringRef Subject =
+        Fault.Calls.size() > 1 ? "the barrier in this call" : "this barrier";
+    const StringRef Group = Fault.Primitive.Group == Grid ? "grid" : "block";
+    Finding Result{Fault.What != SyncFault::Exited, Call->getBeginLoc(),
+                   Call->getSourceRange()};
+    StringRef Remedy;
+    if (Fault.What == SyncFault::Exited) {
+      Result.IsWarning = Fault.Primitive.Group == Grid && Fault.Gate.variesIn(Grid);
+      Result.Message = formatv(
+          "some threads of the {0} exit before {1}{2}", Group, Subject,
+          Result.IsWarning
+              ? ", which can hang"
+              : "; NVIDIA hardware does not wait for them, but what they "
+                "would have written is missing");
+    } else if (Fault.What == SyncFault::UnevenLoop) {
+      Result.Message = formatv("the threads of a {0} reach {1} a different "
+                               "number of times, which can hang or race",
+                               Group, Subject);
+      Remedy = "run the loop equally often in all threads, and guard the work "
+               "inside it";
+    } else {
+      Result.Message = formatv(
+          "only some threads of a {0} reach {1}, which can hang or race", Group,
+          Subject);
+      Remedy = "move the barrier to where all threads pass, and guard only the "
+               "work around it";
+    }
+    explainSplit(Fault, Result);
+    if (!Remedy.empty())
+      Result.note(Fault.Construct->getBeginLoc(), Remedy);
+    report(std::move(Result));
+  }
+};
+
+} // namespace
+
+std::unique_ptr<WarpCheck> makeDivergentBarrierCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+  return std::make_unique<DivergentBarrierCheck>(Name, Context, std::move(Shared));
+}
+
+} // namespace warplint

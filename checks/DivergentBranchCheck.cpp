@@ -1,0 +1,152 @@
+// warp-divergent-branch: costly arms under a per-thread condition.
+#include "Checks.h"
+
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+struct Arm {
+  SourceLocation Loc;
+  unsigned Cost;
+};
+
+class DivergentBranchCheck : public WarpCheck {
+public:
+  DivergentBranchCheck(StringRef Name, tidy::ClangTidyContext *Context,
+                       std::shared_ptr<Session> Shared)
+      : WarpCheck(Name, Context, std::move(Shared)),
+        CostThreshold(Options.get("CostThreshold", 20U)) {}
+
+private:
+  void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
+    WarpCheck::storeOptions(Map);
+    Options.store(Map, "CostThreshold", CostThreshold);
+  }
+
+  void inspect(const DeviceFunction &In) override {
+    DenseSet<const Stmt *> Seen = In.Claimed;
+    walk(In.Function, [&](const Stmt *S) {
+      if (const auto *If = dyn_cast<IfStmt>(S); If && !Seen.contains(If))
+        inspectChain(If, Seen, In);
+      else if (const auto *Switch = dyn_cast<SwitchStmt>(S))
+        inspectSwitch(Switch);
+      return true;
+    });
+  }
+
+  /// The variance of \p Condition, if it splits most warps.
+  std::optional<Variance> splitting(const Expr *Condition) {
+    std::optional<Variance> Gate =
+        Condition ? facts().of(Condition) : std::nullopt;
+    if (Gate && (Gate->perThread() || facts().NarrowSplits.contains(Condition)))
+      return Gate;
+    return std::nullopt;
+  }
+
+  static const Stmt *last(const Stmt *S) {
+    while (const auto *Block = dyn_cast_or_null<CompoundStmt>(S))
+      S = Block->body_back();
+    return S;
+  }
+
+  static const IfStmt *soleIf(const Stmt *S) {
+    const auto *Block = dyn_cast_or_null<CompoundStmt>(S);
+    return dyn_cast_or_null<IfStmt>(
+        Block && Block->size() == 1 ? Block->body_front() : S);
+  }
+
+  /// Where the first arm returns, what follows the if is the other arm.
+  std::optional<Arm> armAfter(const IfStmt *If, const Source &In) {
+    const auto *Block = dyn_cast_or_null<CompoundStmt>(In.parent(If));
+    const auto *Return = dyn_cast_or_null<ReturnStmt>(last(If->getThen()));
+    if (!Block || !Return || !Return->getRetValue() ||
+        costs().cost(If->getThen()) < CostThreshold)
+      return std::nullopt;
+    std::optional<Arm> Rest;
+    for (const Stmt *S : make_range(std::next(find(Block->body(), If)),
+                                    Block->body_end())) {
+      if (!Rest)
+        Rest = {S->getBeginLoc(), 0};
+      if ((Rest->Cost += costs().cost(S)) >= 100 * CostThreshold)
+        break;
+    }
+    return Rest;
+  }
+
+  void inspectChain(const IfStmt *First, DenseSet<const Stmt *> &Seen,
+                    const Source &In) {
+    std::optional<Variance> Gate = splitting(First->getCond());
+    if (!Gate)
+      return;
+    SmallVector<Arm> Arms;
+    for (const IfStmt *If = First; If;) {
+      Seen.insert(If);
+      if (!facts().Leaders.contains(If->getCond()))
+        Arms.push_back(
+            {If->getThen()->getBeginLoc(), costs().cost(If->getThen())});
+      const IfStmt *Next = soleIf(If->getElse());
+      if (Next && !splitting(Next->getCond()))
+        Next = nullptr;
+      if (If->getElse() && !Next)
+        Arms.push_back(
+            {If->getElse()->getBeginLoc(), costs().cost(If->getElse())});
+      else if (auto Rest = Next ? std::nullopt : armAfter(If, In);
+               Rest && !In.Function->getReturnType()->isVoidType() &&
+               Reported.insert(In.parent(If)).second)
+        Arms.push_back(*Rest);
+      If = Next;
+    }
+    reportArms(First, Arms, *Gate);
+  }
+
+  void inspectSwitch(const SwitchStmt *Switch) {
+    std::optional<Variance> Gate = splitting(Switch->getCond());
+    const auto *Body = dyn_cast<CompoundStmt>(Switch->getBody());
+    if (!Gate || !Body)
+      return;
+    SmallVector<Arm> Arms;
+    for (const Stmt *S : Body->body()) {
+      if (isa<SwitchCase>(S))
+        Arms.push_back({S->getBeginLoc(), 0});
+      if (!Arms.empty())
+        Arms.back().Cost += costs().cost(S);
+    }
+    reportArms(Switch, Arms, *Gate);
+  }
+
+  void reportArms(const Stmt *Branch, SmallVector<Arm> Arms,
+                  const Variance &Gate) {
+    constexpr size_t Shown = 3;
+    erase_if(Arms, [&](const Arm &A) { return A.Cost < CostThreshold; });
+    if (Arms.size() < 2)
+      return;
+    Finding Result{true,
+                   Branch->getBeginLoc(),
+                   {Branch->getBeginLoc(), conditionOf(Branch)->getEndLoc()}};
+    Result.Message = formatv("this condition varies within a warp, which then "
+                             "runs up to {0} costly arms one after the other",
+                             Arms.size());
+    for (const Arm &A : ArrayRef(Arms).take_front(Shown))
+      Result.note(A.Loc, formatv("this arm costs about {0}", A.Cost));
+    Result.trace(Gate);
+    Result.note(Result.Loc,
+                "move what the arms share out of them, select only what "
+                "differs, or group the work so that each warp takes one arm");
+    report(std::move(Result));
+  }
+
+  const unsigned CostThreshold;
+  /// The blocks in which a run of early returns has had its finding.
+  DenseSet<const Stmt *> Reported;
+};
+
+} // namespace
+
+std::unique_ptr<WarpCheck> makeDivergentBranchCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+  return std::make_unique<DivergentBranchCheck>(Name, Context, std::move(Shared));
+}
+
+} // namespace warplint

@@ -1,0 +1,54 @@
+// warp-double-promotion: double literals and functions in float code.
+#include "Checks.h"
+#include "fixes/Narrowing.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+class DoublePromotionCheck : public WarpCheck {
+  using WarpCheck::WarpCheck;
+
+  void inspect(const DeviceFunction &In) override {
+    walk(In.Function, [&](const Stmt *S) {
+      const auto *E = dyn_cast<Expr>(S);
+      if (!E || E->isValueDependent())
+        return true;
+      if (std::optional<Narrowing> Found = Narrowing::at(E, In))
+        inspectNarrowing(E, *Found);
+      return true;
+    });
+  }
+
+  void inspectNarrowing(const Expr *E, const Narrowing &Found) {
+    std::optional<Variance> Gate = facts().of(E);
+    if (!Gate)
+      return;
+    const Expr *Cause = Found.cause();
+    const Advice Kind = Found.advice();
+    Finding Result{gainsSpeed(Kind) && !Gate->uniformIn(Warp),
+                   Cause->getBeginLoc(), Cause->getSourceRange()};
+    Result.Message = Found.describeCause();
+    Result.Message += Kind == Advice::FloatExact
+                          ? " is a double, though the compiler narrows this "
+                            "one operation to float"
+                      : Kind == Advice::FloatComparison
+                          ? " makes this a comparison of doubles; use float"
+                          : " makes this float arithmetic run in double; use "
+                            "float";
+    if (Result.IsWarning)
+      Result.Message += speedClaim(Kind);
+    Result.Rewritten = Found.fix();
+    report(std::move(Result));
+  }
+};
+
+} // namespace
+
+std::unique_ptr<WarpCheck> makeDoublePromotionCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+  return std::make_unique<DoublePromotionCheck>(Name, Context, std::move(Shared));
+}
+
+} // namespace warplint

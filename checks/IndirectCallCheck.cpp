@@ -1,0 +1,56 @@
+// warp-indirect-call: a call whose target varies within a warp.
+#include "Checks.h"
+#include "fixes/Chain.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+class IndirectCallCheck : public WarpCheck {
+  using WarpCheck::WarpCheck;
+
+  void inspect(const DeviceFunction &In) override {
+    walk(In.Function, [&](const Stmt *S) {
+      const auto *Call = dyn_cast<CallExpr>(S);
+      const auto *Found = facts().IndirectCalls.find(Call);
+      if (Call && Found != facts().IndirectCalls.end())
+        inspectCall(Call, Found->second);
+      return true;
+    });
+  }
+
+  void inspectCall(const CallExpr *Call, const IndirectCall &Fact) {
+    if (!Fact.Target.variesIn(Warp) || Fact.Target.Source == Dependence::Coarse)
+      return;
+    const size_t Count = Fact.Candidates.size();
+    const auto *Method =
+        dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
+    Finding Result{true, Call->getBeginLoc(), Call->getSourceRange()};
+    Result.Message = formatv(
+        "the target of this {0} varies within a warp, which then runs {1} one "
+        "after the other",
+        Method ? "virtual call" : "call",
+        Count > 1 ? formatv("up to {0} targets", Count).str() : "its targets");
+    Result.trace(Fact.Target);
+    if (auto Formula = signsAsData(Fact.Candidates.getArrayRef()))
+      Result.note(Result.Loc, "the targets differ only in signs: compute " +
+                                  *Formula + ", indexed like the call" +
+                                  speedClaim(Advice::SignsAsData));
+    else
+      Result.note(Result.Loc,
+                  "take one path, with the difference between the targets as "
+                  "data; or group the work so that each warp has one target" +
+                      speedClaim(Advice::TargetPerWarp));
+    report(std::move(Result));
+  }
+};
+
+} // namespace
+
+std::unique_ptr<WarpCheck> makeIndirectCallCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+  return std::make_unique<IndirectCallCheck>(Name, Context, std::move(Shared));
+}
+
+} // namespace warplint

@@ -1,0 +1,51 @@
+// warp-minmax: min and max spelled as a macro, a ternary or a one-line if.
+#include "Checks.h"
+
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+class MinMaxCheck : public WarpCheck {
+  using WarpCheck::WarpCheck;
+
+  void inspect(const DeviceFunction &In) override {
+    for (const Idiom &Found : In.Idioms) {
+      if (Found.isSign() || Found.isChain())
+        continue;
+      Remedy Better = remedyFor(Found, In, costs());
+      std::optional<Finding> Result = idiomFinding(Found, Better, In);
+      if (!Result)
+        continue;
+      Result->Message = Found.What == Idiom::Clamp ? "hand-made clamp"
+                        : Found.What == Idiom::Max ? "hand-made maximum"
+                                                   : "hand-made minimum";
+      if (StringRef Macro = In.macroAt(Result->Loc); !Macro.empty())
+        Result->Message += (" in '" + Macro + "'").str();
+      Result->Message += recommend(Better, *Result);
+      noteSignedness(Found, In, *Result);
+      report(std::move(*Result));
+    }
+  }
+
+  static void noteSignedness(const Idiom &Found, const Source &In,
+                             Finding &Result) {
+    if (!Found.Where.type()->isUnsignedIntegerType())
+      return;
+    for (const Formula::Operand &O : Found.Shape.Operands)
+      if (!O.Constant && O.E->getType()->isSignedIntegerType())
+        Result.note(O.E->getBeginLoc(),
+                    In.quote(O.E) + " is compared as unsigned, so a negative "
+                                    "value counts as very large");
+  }
+};
+
+} // namespace
+
+std::unique_ptr<WarpCheck> makeMinMaxCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+  return std::make_unique<MinMaxCheck>(Name, Context, std::move(Shared));
+}
+
+} // namespace warplint

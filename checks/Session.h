@@ -1,0 +1,57 @@
+// What the checks share while they look at one translation unit.
+#ifndef WARPLINT_SESSION_H
+#define WARPLINT_SESSION_H
+
+#include "analysis/Analysis.h"
+#include "fixes/Idiom.h"
+#include <deque>
+
+namespace warplint {
+
+struct Finding {
+  /// A remark, unless this is set.
+  bool IsWarning;
+  clang::SourceLocation Loc;
+  clang::SourceRange Range;
+  std::string Message;
+  std::vector<Note> Notes;
+  std::optional<Fix> Rewritten;
+  const clang::FunctionDecl *Function = nullptr;
+
+  void note(clang::SourceLocation At, const llvm::Twine &Text) {
+    Notes.push_back({At, Text.str()});
+  }
+  /// Adds the notes that lead from \p V back to its cause.
+  void trace(const Variance &V) { llvm::append_range(Notes, explain(V.Why)); }
+};
+
+/// A device function, and the constructs in it that compete for a finding.
+struct DeviceFunction : Source {
+  explicit DeviceFunction(const clang::FunctionDecl *F);
+
+  std::vector<Idiom> Idioms;
+  /// The selections that are an idiom or a part of one.
+  llvm::DenseSet<const clang::Stmt *> Claimed;
+};
+
+class Session {
+public:
+  /// The first call starts the analysis.
+  void start(clang::ASTContext &Ctx, std::optional<BlockShape> Given);
+
+  Analysis &analysis() { return *Unit; }
+  const Facts &facts() { return Unit->facts(); }
+  const std::deque<DeviceFunction> &functions();
+
+  CostModel Costs;
+  /// The finding whose diagnostics are being emitted.
+  const Finding *Emitting = nullptr;
+
+private:
+  std::optional<Analysis> Unit;
+  std::optional<std::deque<DeviceFunction>> Functions;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_SESSION_H

@@ -1,0 +1,112 @@
+// warp-sync-mask: a lane mask that does not match the lanes that arrive.
+#include "Checks.h"
+
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+/// Whether each arm of the branch calls the primitive. Since Volta, lanes meet
+/// at any call of the same primitive with the same mask.
+bool meetsInEveryArm(const SyncFault &Fault) {
+  const auto *If = dyn_cast_or_null<IfStmt>(Fault.Construct);
+  if (!If || Fault.Jump || !If->getElse())
+    return false;
+  const StringRef Name = calleeName(cast<CallExpr>(Fault.Calls.back()));
+  const auto *Outer = dyn_cast<CallExpr>(Fault.Calls.front());
+  auto Count = [&](const Stmt *Arm) {
+    unsigned Calls = 0;
+    walk(Arm, [&](const Stmt *S) {
+      const auto *Call = dyn_cast<CallExpr>(S);
+      Calls += Call && (calleeName(Call) == Name ||
+                        (Outer && calleeName(Call) == calleeName(Outer)));
+      return true;
+    });
+    return Calls;
+  };
+  return Count(If->getThen()) == Count(If->getElse());
+}
+
+class SyncMaskCheck : public WarpCheck {
+  using WarpCheck::WarpCheck;
+
+  void inspect(const DeviceFunction &In) override {
+    // A run of shuffles under one condition is one fault.
+    DenseSet<const Stmt *> Causes;
+    for (const SyncFault *Fault : facts().syncFaultsIn(In.Function))
+      if (Fault->Primitive.Group == Warp && !meetsInEveryArm(*Fault) &&
+          (Fault->What != SyncFault::Exited ||
+           Causes.insert(Fault->Construct).second))
+        inspectFault(*Fault, In);
+  }
+
+  static std::pair<std::string, StringRef> wording(const SyncFault &Fault,
+                                                   const Source &In) {
+    const auto *Choice = dyn_cast_or_null<ConditionalOperator>(Fault.Construct);
+    const StringRef Macro = Choice ? In.macroAt(Choice->getQuestionLoc()) : "";
+    switch (Fault.What) {
+    case SyncFault::Exited:
+      return {"this shuffle can read a lane that has exited, which gives an "
+              "undefined value",
+              "keep all lanes until after the shuffle, and give the spare ones "
+              "a neutral value"};
+    case SyncFault::MissingLanes:
+      return {formatv("the mask {0:x8} leaves out lanes that make this call",
+                      Fault.Mask.value_or(0)),
+              "name each calling lane in the mask, or keep the others away"};
+    case SyncFault::StaleMask:
+      return {"the mask was taken before the loop, and names lanes that have "
+              "left it",
+              "take the mask again in each round, with __ballot_sync"};
+    case SyncFault::OtherBallot:
+      return {"the mask names lanes that a later condition keeps away",
+              "ballot the condition that guards this call"};
+    case SyncFault::ActiveMask:
+      return {"__activemask() gives the lanes that happen to run together, not "
+              "those that this call reads from",
+              "take the mask with __ballot_sync before the lanes split"};
+    case SyncFault::UnevenLoop:
+      return {"the mask names lanes that have left the loop, which can hang or "
+              "give undefined values",
+              "run the loop equally often in all lanes, or take the mask in "
+              "each round with __ballot_sync"};
+    case SyncFault::Skipped:
+      break;
+    }
+    if (!Macro.empty())
+      return {formatv("'{0}' repeats this call in only some lanes, but its mask "
+                      "names them all",
+                      Macro),
+              "make the call once, into a variable"};
+    return {"the mask names lanes that do not reach this call, which can hang "
+            "or give undefined values",
+            "move the call to where all lanes pass, or take the mask from "
+            "__ballot_sync of the condition"};
+  }
+
+  void inspectFault(const SyncFault &Fault, const Source &In) {
+    const Expr *Call = Fault.Calls.front();
+    auto [Message, Remedy] = wording(Fault, In);
+    Finding Result{Fault.What != SyncFault::Exited, Call->getBeginLoc(),
+                   Call->getSourceRange(), Message};
+    if (Fault.MaskSource)
+      Result.note(Fault.MaskSource->getBeginLoc(), "the mask is taken here");
+    if (Fault.Arriving && Fault.Mask)
+      Result.note(Result.Loc, formatv("in the first warp, the lanes that arrive "
+                                      "are {0:x8}",
+                                      *Fault.Arriving));
+    explainSplit(Fault, Result);
+    Result.note(Result.Loc, Remedy);
+    report(std::move(Result));
+  }
+};
+
+} // namespace
+
+std::unique_ptr<WarpCheck> makeSyncMaskCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+  return std::make_unique<SyncMaskCheck>(Name, Context, std::move(Shared));
+}
+
+} // namespace warplint

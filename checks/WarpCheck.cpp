@@ -1,0 +1,137 @@
+#include "WarpCheck.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+WarpCheck::WarpCheck(StringRef Name, tidy::ClangTidyContext *Context,
+                     std::shared_ptr<Session> Shared)
+    : ClangTidyCheck(Name, Context), Shared(std::move(Shared)),
+      ShapeText(
+          Context->getOptions().CheckOptions.lookup(BlockShapeOption).Value),
+      Shape(BlockShape::parse(ShapeText)) {
+  if (!Shape && !ShapeText.empty())
+    configurationDiag("invalid value '%0' for option '%1'; expected a shape of "
+                      "at most 1024 threads, such as 256 or 32x8")
+        << ShapeText << BlockShapeOption;
+}
+
+void WarpCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Map) {
+  Map[BlockShapeOption] = StringRef(ShapeText);
+}
+
+void WarpCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
+  Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+}
+
+void WarpCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
+  run(*Result.Context);
+}
+
+void WarpCheck::run(ASTContext &Ctx) {
+  SM = &Ctx.getSourceManager();
+  runOnLargeStack([&] {
+    Shared->start(Ctx, Shape);
+    for (const DeviceFunction &F : Shared->functions()) {
+      Current = F.Function;
+      inspect(F);
+    }
+  });
+  for (auto &[Loc, Found] : Findings) {
+    if (WithoutFix.contains(Loc))
+      Found.Rewritten.reset();
+    emit(Found);
+  }
+}
+
+SourceLocation placeOf(const Stmt *S) {
+  SourceLocation Inner;
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(S))
+    Inner = Choice->getQuestionLoc();
+  else if (const auto *Op = dyn_cast<BinaryOperator>(S))
+    Inner = Op->getOperatorLoc();
+  return Inner.isMacroID() ? Inner : S->getBeginLoc();
+}
+
+static bool sameEdits(const Fix &A, const Fix &B) {
+  return llvm::equal(A.Edits, B.Edits, [](const FixItHint &X, const FixItHint &Y) {
+    return X.RemoveRange.getAsRange() == Y.RemoveRange.getAsRange() &&
+           X.CodeToInsert == Y.CodeToInsert;
+  });
+}
+
+void WarpCheck::report(Finding Found) {
+  Found.Loc = SM->getFileLoc(Found.Loc);
+  Found.Function = Current;
+  if (Found.Loc.isInvalid() || SM->isInSystemHeader(Found.Loc))
+    return;
+  auto [Entry, New] = Findings.try_emplace(Found.Loc, Found);
+  if (New)
+    return;
+  Finding &Old = Entry->second;
+  if (Old.Rewritten && Found.Rewritten &&
+      sameEdits(*Old.Rewritten, *Found.Rewritten))
+    Found.Rewritten->Differs = Old.Rewritten->Differs |=
+        Found.Rewritten->Differs;
+  else if (Old.Range == Found.Range ||
+           SM->getSpellingLoc(Old.Range.getEnd()) ==
+               SM->getSpellingLoc(Found.Range.getEnd()))
+    WithoutFix.insert(Found.Loc);
+  if (Found.IsWarning && !Old.IsWarning)
+    Old = std::move(Found);
+}
+
+void WarpCheck::emit(const Finding &Found) {
+  const std::optional<Fix> &Rewritten = Found.Rewritten;
+  // clang-tidy applies the fix of a note only with --fix-notes.
+  const bool Automatic = Rewritten && (!Rewritten->Differs || Rewritten->OptedIn);
+  Shared->Emitting = &Found;
+  {
+    DiagnosticBuilder Main =
+        diag(Found.Loc, "%0",
+             Found.IsWarning ? DiagnosticIDs::Warning : DiagnosticIDs::Remark);
+    Main << Found.Message;
+    if (Found.Range.isValid())
+      Main << SourceRange(Found.Loc, SM->getFileLoc(Found.Range.getEnd()));
+    if (Automatic)
+      Main << ArrayRef(Rewritten->Edits);
+  }
+  for (const Note &N : Found.Notes)
+    diag(SM->getFileLoc(N.Loc), "%0", DiagnosticIDs::Note) << N.Message;
+  if (Rewritten && Rewritten->Differs) {
+    DiagnosticBuilder Caveat =
+        diag(Found.Loc, "the fix is unsafe: %0", DiagnosticIDs::Note);
+    Caveat << describe(Rewritten->Differs);
+    if (!Automatic)
+      Caveat << ArrayRef(Rewritten->Edits);
+  }
+  Shared->Emitting = nullptr;
+}
+
+std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,
+                                               const Remedy &Better,
+                                               const Source &In) {
+  const Stmt *Whole = Found.Where.Whole;
+  std::optional<Variance> Gate = facts().of(Found.Where.Condition);
+  const auto *E = dyn_cast<Expr>(Whole);
+  if (!Gate || (E && E->isValueDependent() && !E->isTypeDependent()))
+    return std::nullopt;
+  for (const Expr *Condition : Found.Shape.Conditions)
+    Gate->join(facts().of(Condition).value_or(Variance()));
+  const bool Varies = !Gate->uniformIn(Warp);
+  Finding Result{Better.Repeated ||
+                     (Varies && Better.Kind && gainsSpeed(*Better.Kind)),
+                 placeOf(Whole), Whole->getSourceRange()};
+  Result.Rewritten = Better.Rewritten;
+  if (Better.Repeated)
+    Result.note(Better.Repeated->getBeginLoc(),
+                In.quote(Better.Repeated) +
+                    " has a side effect, and runs a second time in the threads "
+                    "that choose it");
+  else if (Result.IsWarning)
+    Result.trace(*Gate);
+  return Result;
+}
+
+} // namespace warplint

@@ -1,0 +1,59 @@
+// The base of all checks.
+#ifndef WARPLINT_WARPCHECK_H
+#define WARPLINT_WARPCHECK_H
+
+#include "Session.h"
+#include "clang-tidy/ClangTidyCheck.h"
+
+namespace warplint {
+
+/// A check looks at the whole translation unit once. Its findings are merged
+/// by their place in the file, over all instantiations and macro expansions.
+class WarpCheck : public clang::tidy::ClangTidyCheck {
+public:
+  WarpCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context,
+            std::shared_ptr<Session> Shared);
+
+  bool isLanguageVersionSupported(const clang::LangOptions &Lang) const final {
+    return Lang.CUDA;
+  }
+  void registerMatchers(clang::ast_matchers::MatchFinder *Finder) final;
+  void check(const clang::ast_matchers::MatchFinder::MatchResult &Result) final;
+  /// Looks at the translation unit, and emits the diagnostics.
+  void run(clang::ASTContext &Ctx);
+  void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) override;
+
+protected:
+  /// Called for each device function that a thread can reach.
+  virtual void inspect(const DeviceFunction &In) = 0;
+
+  const Facts &facts() { return Shared->facts(); }
+  CostModel &costs() { return Shared->Costs; }
+  void report(Finding Found);
+
+  /// A finding for an idiom, but for its message; none in unreachable code.
+  std::optional<Finding> idiomFinding(const Idiom &Found, const Remedy &Better,
+                                      const Source &In);
+
+private:
+  void emit(const Finding &Found);
+
+  std::shared_ptr<Session> Shared;
+  const std::string ShapeText;
+  std::optional<BlockShape> Shape;
+  const clang::SourceManager *SM = nullptr;
+  const clang::FunctionDecl *Current = nullptr;
+  llvm::MapVector<clang::SourceLocation, Finding> Findings;
+  llvm::DenseSet<clang::SourceLocation> WithoutFix;
+};
+
+/// The option that gives the shape of blocks whose launch is in another file.
+constexpr llvm::StringLiteral BlockShapeOption = "warplint.BlockShape";
+
+/// Where a finding about \p S stands: at its start, or at the macro that makes
+/// it.
+clang::SourceLocation placeOf(const clang::Stmt *S);
+
+} // namespace warplint
+
+#endif // WARPLINT_WARPCHECK_H

@@ -1,0 +1,46 @@
+// Sentences that several checks share.
+#include "Checks.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+void explainSplit(const SyncFault &Fault, Finding &Found) {
+  if (Fault.Calls.size() > 1) {
+    StringRef Name = calleeName(cast<CallExpr>(Fault.Calls.back()));
+    Name.consume_front("__warplint_");
+    Found.note(Fault.Calls.back()->getBeginLoc(),
+               "the call leads to '" +
+                   (Name == "syncthreads" ? "__" + Name : Name) + "' here");
+  }
+  if (!Fault.Condition)
+    return;
+  if (Fault.Jump)
+    Found.note(Fault.Jump->getBeginLoc(), "the other threads leave here");
+  Found.note(Fault.Condition->getBeginLoc(),
+             isLoop(Fault.Construct)
+                 ? "this condition ends the loop sooner for some threads"
+                 : "this condition differs between the threads");
+  Found.trace(Fault.Gate);
+}
+
+std::string recommend(const Remedy &Better, const Finding &Found) {
+  const std::string Name = "'" + Better.Function + "'";
+  if (Better.Repeated)
+    return " evaluates an operand twice" +
+           (Better.Function.empty() ? "" : "; use " + Name);
+  if (!Better.Kind)
+    return Better.Function.empty()
+               ? "; no rewrite is known to be faster for these types"
+               : "; if it is used with float, " + Name + " is faster";
+  if (*Better.Kind == Advice::MinMaxDouble)
+    return "; leave it, as " + Name + " on doubles is slower";
+  if (Found.IsWarning)
+    return " takes more instructions than " + Name + speedClaim(*Better.Kind);
+  return "; " + Name + " says the same" +
+         (gainsSpeed(*Better.Kind) ? " (its operands are uniform in a warp)"
+                                   : ", at no gain in speed");
+}
+
+} // namespace warplint

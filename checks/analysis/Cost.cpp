@@ -1,0 +1,176 @@
+#include "analysis/Cost.h"
+#include "analysis/DeviceCode.h"
+#include "analysis/Facts.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+constexpr unsigned MemoryCost = 4, DivisionCost = 8, MathCost = 20,
+                   FastMathCost = 2, LoopRounds = 8, MaxCost = 1000000;
+
+bool isLocalObject(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return !Member->isArrow() &&
+           !Member->getMemberDecl()->getType()->isReferenceType() &&
+           isLocalObject(Member->getBase());
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
+    const Expr *Base = Subscript->getBase()->IgnoreParenImpCasts();
+    return Base->getType()->isArrayType() && isLocalObject(Base);
+  }
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return Variable && Variable->hasLocalStorage() && !isShared(Variable) &&
+         !Variable->getType()->isReferenceType();
+}
+
+static bool accessesMemory(const Stmt *S) {
+  if (const auto *Op = dyn_cast<UnaryOperator>(S))
+    return Op->getOpcode() == UO_Deref;
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    return Member->isArrow() && isa<FieldDecl>(Member->getMemberDecl()) &&
+           !isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts());
+  const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S);
+  return Subscript && !Subscript->getType()->isArrayType() &&
+         !isLocalObject(Subscript);
+}
+
+static bool divides(const Stmt *S) {
+  const auto *Op = dyn_cast<BinaryOperator>(S);
+  return Op && is_contained({BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign},
+                            Op->getOpcode());
+}
+
+bool canRunEagerly(const Expr *E) {
+  bool Safe = true;
+  walk(E, [&](const Stmt *S) {
+    const auto *Op = dyn_cast<BinaryOperator>(S);
+    const auto *Step = dyn_cast<UnaryOperator>(S);
+    Safe &= !accessesMemory(S) && !divides(S) && !isa<CallExpr>(S) &&
+            !isa<ArraySubscriptExpr>(S) && !(Op && Op->isAssignmentOp()) &&
+            !(Step && Step->isIncrementDecrementOp());
+    return Safe;
+  });
+  return Safe;
+}
+
+static unsigned libraryCost(const CallExpr *Call) {
+  StringRef Name = calleeName(Call);
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const bool Single = Call->getType()->isSpecificBuiltinType(BuiltinType::Float);
+  if (Name != "erf" && Name != "modf")
+    Name.consume_back("f");
+  const bool Fast = Single && Callee && usesFastMath(Callee->getASTContext());
+  return StringSwitch<unsigned>(Name)
+      .Cases({"sin", "cos", "tan", "sincos", "exp", "exp2", "exp10", "log",
+              "log2", "log10", "tanh"},
+             Fast ? FastMathCost : MathCost)
+      .Case("pow", 2 * (Fast ? FastMathCost : MathCost))
+      .Cases({"asin",   "acos",   "atan",  "atan2",  "sinh",     "cosh",
+              "asinh",  "acosh",  "atanh", "expm1",  "log1p",    "erf",
+              "erfc",   "erfinv", "cbrt",  "lgamma", "tgamma",   "fmod",
+              "hypot",  "sinpi",  "cospi", "normcd", "normcdf", "remainder"},
+             MathCost)
+      .Case("sqrt", Fast ? FastMathCost : DivisionCost)
+      .StartsWith("curand", MathCost)
+      .StartsWith("atomic", MemoryCost)
+      .StartsWith("tex", MemoryCost)
+      .StartsWith("__ld", MemoryCost)
+      .Default(1);
+}
+
+unsigned CostModel::callCost(const CallExpr *Call) {
+  if (const FunctionDecl *F = userDefinition(Call->getDirectCallee()))
+    return cost(F->getBody());
+  return libraryCost(Call);
+}
+
+unsigned CostModel::ownCost(const Stmt *S) {
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    return callCost(Call);
+  if (accessesMemory(S))
+    return MemoryCost;
+  const auto *Op = dyn_cast<BinaryOperator>(S);
+  if (divides(S))
+    return isa<IntegerLiteral>(Op->getRHS()->IgnoreParenImpCasts()) &&
+                   Op->getType()->isIntegerType()
+               ? 2
+               : DivisionCost;
+  return Op && Op->getOpcode() != BO_Assign && !Op->isCommaOp();
+}
+
+unsigned CostModel::cost(const Stmt *S) {
+  if (!S || isa<UnaryExprOrTypeTraitExpr, LambdaExpr, PseudoObjectExpr>(S))
+    return 0;
+  const bool Kept = !isa<Expr>(S) || isa<ConditionalOperator>(S);
+  // The entry that is made here also ends a recursion.
+  if (Kept)
+    if (auto [Entry, New] = Costs.try_emplace(S, 0); !New)
+      return Entry->second;
+  uint64_t Total = ownCost(S);
+  if (const auto *If = dyn_cast<IfStmt>(S))
+    Total += cost(If->getCond()) +
+             std::max(cost(If->getThen()), cost(If->getElse()));
+  else if (const auto *Choice = dyn_cast<ConditionalOperator>(S))
+    Total += cost(Choice->getCond()) + std::max(cost(Choice->getTrueExpr()),
+                                                cost(Choice->getFalseExpr()));
+  else if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S))
+    // The arithmetic of an index is mostly shared or folded into the address.
+    Total += cost(Subscript->getBase()) + cost(Subscript->getIdx()) / 4;
+  else
+    for (const Stmt *Child : S->children())
+      Total += cost(Child);
+  const auto *Do = dyn_cast<DoStmt>(S);
+  if (isLoop(S) && !(Do && isa<IntegerLiteral, CXXBoolLiteralExpr>(
+                               Do->getCond()->IgnoreParenImpCasts())))
+    Total *= LoopRounds;
+  Total = std::min<uint64_t>(Total, MaxCost);
+  if (Kept)
+    Costs[S] = Total;
+  return Total;
+}
+
+/// With \p Owner, a write to one of its locals does not count.
+bool CostModel::effects(const Stmt *Root, const FunctionDecl *Owner) {
+  bool Found = false;
+  auto Writes = [&](const Expr *To) { Found |= !Owner || !isLocalObject(To); };
+  walk(Root, [&](const Stmt *S) {
+    if (const auto *Op = dyn_cast<BinaryOperator>(S); Op && Op->isAssignmentOp())
+      Writes(Op->getLHS());
+    if (const auto *Op = dyn_cast<UnaryOperator>(S);
+        Op && Op->isIncrementDecrementOp())
+      Writes(Op->getSubExpr());
+    if (const auto *Asm = dyn_cast<AsmStmt>(S))
+      Found |= Asm->isVolatile();
+    if (const auto *Read = dyn_cast<ImplicitCastExpr>(S))
+      Found |= Read->getCastKind() == CK_LValueToRValue &&
+               Read->getSubExpr()->getType().isVolatileQualified();
+    const auto *Call = dyn_cast<CallExpr>(S);
+    if (!Call || Call->isTypeDependent())
+      return !Found;
+    const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
+    if (const FunctionDecl *F = userDefinition(Call->getDirectCallee())) {
+      if (Effects.try_emplace(F, false).second) {
+        bool Inside = effects(F->getBody(), F);
+        Effects[F] = Inside;
+      }
+      Found |= Effects[F];
+    } else if (Operator && (Operator->isAssignmentOp() ||
+                            is_contained({OO_PlusPlus, OO_MinusMinus},
+                                         Operator->getOperator()))) {
+      Writes(Call->getArg(0));
+    } else {
+      PrimitiveCall Kind = classifyCall(Call);
+      Found |= Kind.hasEffects() || Kind.Kind == Primitive::PerThread ||
+               Kind.Kind == Primitive::Opaque;
+    }
+    return !Found;
+  });
+  return Found;
+}
+
+} // namespace warplint

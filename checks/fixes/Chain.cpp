@@ -1,0 +1,152 @@
+#include "fixes/Chain.h"
+#include "analysis/DeviceCode.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+Chain::Chain(const ConditionalOperator *Root,
+             const DenseSet<const Stmt *> &Opaque) {
+  SmallVector<const Expr *> Pending{Root};
+  while (!Pending.empty()) {
+    const Expr *E = Pending.pop_back_val();
+    const auto *Link = dyn_cast<ConditionalOperator>(bare(E));
+    if (!Link || Opaque.contains(Link)) {
+      Arms.push_back(E);
+      continue;
+    }
+    Links.insert(Link);
+    Pending.append({Link->getFalseExpr(), Link->getTrueExpr()});
+  }
+}
+
+void Chain::write(Rewrite &Out, const Expr *E,
+                  function_ref<void(const Expr *)> Arm) const {
+  const auto *Link = dyn_cast<ConditionalOperator>(bare(E));
+  if (!Link || !Links.contains(Link))
+    return Arm(E);
+  const auto *Op = dyn_cast<BinaryOperator>(bare(Link->getCond()));
+  if (isa<ConditionalOperator>(bare(Link->getCond())) ||
+      (Op && Op->isAssignmentOp()))
+    Out.operand(Link->getCond());
+  else
+    Out << Link->getCond();
+  Out << " ? ";
+  write(Out, Link->getTrueExpr(), Arm);
+  Out << " : ";
+  write(Out, Link->getFalseExpr(), Arm);
+}
+
+bool Chain::conditionsHaveEffects(CostModel &Costs) const {
+  return any_of(Links, [&](const ConditionalOperator *Link) {
+    return Costs.hasEffects(Link->getCond());
+  });
+}
+
+static const CallExpr *plainCall(const Expr *Arm) {
+  const auto *Call = dyn_cast<CallExpr>(bare(Arm));
+  return Call && Call->getStmtClass() == Stmt::CallExprClass &&
+                 Call->getDirectCallee()
+             ? Call
+             : nullptr;
+}
+
+std::optional<unsigned> Chain::differingArgument(const Source &In) const {
+  const CallExpr *First = plainCall(Arms.front());
+  std::optional<unsigned> Differing;
+  for (const Expr *Arm : Arms) {
+    const CallExpr *Call = plainCall(Arm);
+    if (!Call || !First || Call->getDirectCallee() != First->getDirectCallee() ||
+        Call->getNumArgs() != First->getNumArgs())
+      return std::nullopt;
+    for (unsigned I = 0; I < Call->getNumArgs(); ++I)
+      if (!sameExpression(Call->getArg(I), First->getArg(I), In.Ctx) &&
+          std::exchange(Differing, I).value_or(I) != I)
+        return std::nullopt;
+  }
+  return Differing;
+}
+
+const FunctionDecl *Chain::commonCallee(const Source &In) const {
+  return differingArgument(In) ? plainCall(Arms.front())->getDirectCallee()
+                               : nullptr;
+}
+
+std::optional<Fix> Chain::mergeCalls(const Source &In, CostModel &Costs) const {
+  const std::optional<unsigned> Differing = differingArgument(In);
+  if (!Differing || conditionsHaveEffects(Costs))
+    return std::nullopt;
+  const CallExpr *First = plainCall(Arms.front());
+  auto Selected = [&](const Expr *Arm) {
+    return plainCall(Arm)->getArg(*Differing);
+  };
+  // The selection must not convert an argument, nor copy one that is a reference.
+  const QualType Type = bare(Selected(First))->getType();
+  if (!all_of(Arms, [&](const Expr *Arm) {
+        return In.Ctx.hasSameUnqualifiedType(bare(Selected(Arm))->getType(),
+                                             Type) &&
+               !isa<CXXDefaultArgExpr>(Selected(Arm)) &&
+               (Selected(Arm)->isPRValue() ||
+                Selected(Arm)->getType().isConstQualified());
+      }))
+    return std::nullopt;
+
+  Rewrite Out(In, Links.front());
+  Out << First->getCallee() << "(";
+  for (auto [Index, Argument] : enumerate(First->arguments())) {
+    if (isa<CXXDefaultArgExpr>(Argument))
+      break;
+    if (Index != *Differing && Costs.hasEffects(Argument))
+      return std::nullopt;
+    Out << (Index ? ", " : "");
+    if (Index == *Differing)
+      write(Out, Links.front(), [&](const Expr *Arm) { Out << Selected(Arm); });
+    else
+      Out << Argument;
+  }
+  auto Edits = (Out << ")").edits();
+  if (Edits.empty())
+    return std::nullopt;
+  return Fix{Advice::MergeCalls, std::move(Edits)};
+}
+
+std::pair<const Expr *, bool> withoutSign(const Expr *E) {
+  const auto *Op = dyn_cast<UnaryOperator>(bare(E));
+  if (!Op || (Op->getOpcode() != UO_Minus && Op->getOpcode() != UO_Plus))
+    return {bare(E), false};
+  auto [Inner, Negative] = withoutSign(Op->getSubExpr());
+  return {Inner, Negative != (Op->getOpcode() == UO_Minus)};
+}
+
+bool Chain::differsInSign(const Source &In) const {
+  const Expr *Common = withoutSign(Arms.front()).first;
+  return (isFloat(Common->getType()) || isDouble(Common->getType())) &&
+         !constantValue(Common, In.Ctx) && all_of(Arms, [&](const Expr *Arm) {
+           return sameExpression(withoutSign(Arm).first, Common, In.Ctx);
+         });
+}
+
+std::optional<Fix> Chain::factorSign(const Source &In, CostModel &Costs) const {
+  const Expr *Common = withoutSign(Arms.front()).first;
+  const ConditionalOperator *Root = Links.front();
+  if (conditionsHaveEffects(Costs) || Costs.hasEffects(Common) ||
+      Root->isGLValue())
+    return std::nullopt;
+  const bool Enclose = Root->getQuestionLoc().isMacroID();
+  Rewrite Out(In, Root);
+  Out << (Enclose ? "((" : "(");
+  write(Out, Root, [&](const Expr *Arm) {
+    Out << (withoutSign(Arm).second ? "-1.f" : "1.f");
+  });
+  (Out << ") * ").operand(Common) << (Enclose ? ")" : "");
+  auto Edits = Out.edits();
+  if (Edits.empty())
+    return std::nullopt;
+  const bool Flushes = flushesSubnormals(In.Ctx) && isFloat(Common->getType());
+  return Fix{Advice::SignFactor, std::move(Edits),
+             Changes(Flushes ? ForSubnormal : 0)};
+}
+
+} // namespace warplint

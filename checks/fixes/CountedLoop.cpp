@@ -1,0 +1,150 @@
+#include "fixes/CountedLoop.h"
+#include "analysis/DeviceCode.h"
+#include "analysis/Facts.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+constexpr size_t MaxRounds = 64, MaxNestRounds = 1024;
+
+static const ValueDecl *named(const Expr *E) {
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(E ? bare(E) : nullptr);
+  return Name ? Name->getDecl() : nullptr;
+}
+
+static std::optional<int64_t> integerValue(const Expr *E, const Counters &Now,
+                                           const ASTContext &Ctx) {
+  if (auto Found = Now.find(named(E)); Found != Now.end())
+    return Found->second;
+  if (auto Constant = constantValue(E, Ctx);
+      Constant && std::fabs(*Constant) <= INT32_MAX &&
+      E->getType()->isIntegerType())
+    return int64_t(*Constant);
+  const auto *Op = dyn_cast<BinaryOperator>(bare(E));
+  auto A = Op ? integerValue(Op->getLHS(), Now, Ctx) : std::nullopt;
+  auto B = A ? integerValue(Op->getRHS(), Now, Ctx) : std::nullopt;
+  if (!A || !B || !isInt<32>(*A) || !isInt<32>(*B))
+    return std::nullopt;
+  switch (Op->getOpcode()) {
+  case BO_Add:
+    return *A + *B;
+  case BO_Sub:
+    return *A - *B;
+  case BO_Mul:
+    return *A * *B;
+  case BO_LT:
+    return *A < *B;
+  case BO_LE:
+    return *A <= *B;
+  case BO_GT:
+    return *A > *B;
+  case BO_GE:
+    return *A >= *B;
+  case BO_NE:
+    return *A != *B;
+  default:
+    return std::nullopt;
+  }
+}
+
+/// What \p E adds to \p Counter, if that is all it does.
+static std::optional<int64_t> stepOf(const Expr *E, const VarDecl *Counter,
+                                     const ASTContext &Ctx) {
+  if (const auto *Op = dyn_cast<UnaryOperator>(E);
+      Op && Op->isIncrementDecrementOp() && named(Op->getSubExpr()) == Counter)
+    return Op->isIncrementOp() ? 1 : -1;
+  const auto *Op = dyn_cast<CompoundAssignOperator>(E);
+  if (!Op || named(Op->getLHS()) != Counter ||
+      !is_contained({BO_AddAssign, BO_SubAssign}, Op->getOpcode()))
+    return std::nullopt;
+  auto Size = integerValue(Op->getRHS(), Counters(), Ctx);
+  return Size && Op->getOpcode() == BO_SubAssign ? -*Size : Size;
+}
+
+std::optional<CountedLoop> CountedLoop::from(const Stmt *S,
+                                             const ASTContext &Ctx) {
+  const auto *For = dyn_cast<ForStmt>(S);
+  const auto *Init = For ? dyn_cast_or_null<DeclStmt>(For->getInit()) : nullptr;
+  const auto *Counter = Init && Init->isSingleDecl()
+                            ? dyn_cast<VarDecl>(Init->getSingleDecl())
+                            : nullptr;
+  if (!Counter || !Counter->getInit() || !For->getCond() || !For->getInc())
+    return std::nullopt;
+  auto At = integerValue(Counter->getInit(), Counters(), Ctx);
+  auto Step = stepOf(For->getInc(), Counter, Ctx);
+  // The body may read the counter, and do nothing else with it.
+  int Unread = 0;
+  walk(For->getBody(), [&](const Stmt *Part) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Part);
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(Part);
+    Unread += Name && Name->getDecl() == Counter;
+    Unread -= Cast && Cast->getCastKind() == CK_LValueToRValue &&
+              named(Cast->getSubExpr()) == Counter;
+    return true;
+  });
+  if (!At || !Step || Unread)
+    return std::nullopt;
+  CountedLoop Loop{For, Counter};
+  for (; Loop.Values.size() <= MaxRounds; *At += *Step) {
+    auto Continues = integerValue(For->getCond(), {{Counter, *At}}, Ctx);
+    if (!Continues || (*At < 0 && Counter->getType()->isUnsignedIntegerType()))
+      break;
+    if (!*Continues)
+      return Loop;
+    Loop.Values.push_back(*At);
+  }
+  return std::nullopt;
+}
+
+std::vector<Counters> roundsOf(const Stmt *S, const Source &In) {
+  std::vector<Counters> Rounds(1);
+  for (; S; S = In.parent(S)) {
+    std::optional<CountedLoop> Loop = CountedLoop::from(S, In.Ctx);
+    if (!Loop || Rounds.size() * Loop->Values.size() > MaxNestRounds)
+      continue;
+    std::vector<Counters> Longer;
+    for (const Counters &Inner : Rounds)
+      for (int64_t Value : Loop->Values)
+        Longer.emplace_back(Inner)[Loop->Counter] = Value;
+    Rounds = std::move(Longer);
+  }
+  return Rounds;
+}
+
+std::optional<Element> Element::from(const Expr *E, const Counters &Now,
+                                     const ASTContext &Ctx) {
+  const auto *Subscript = dyn_cast<ArraySubscriptExpr>(bare(E));
+  if (!Subscript) {
+    const auto *Variable = dyn_cast_or_null<VarDecl>(named(E));
+    return Variable ? std::optional(Element{Variable}) : std::nullopt;
+  }
+  auto Outer = from(Subscript->getBase(), Now, Ctx);
+  auto Index = integerValue(Subscript->getIdx(), Now, Ctx);
+  if (!Outer || !Index || *Index < 0)
+    return std::nullopt;
+  Outer->Indices.push_back(*Index);
+  return Outer;
+}
+
+bool Element::isZero() const {
+  const VarDecl *Definition = nullptr;
+  const Expr *Init = Array->getAnyInitializer(Definition);
+  // The host can overwrite __constant__ memory, and the compiler knows that.
+  if (!Init || Init->isValueDependent() || isa<ParmVarDecl>(Array) ||
+      !Array->getType().isConstant(Array->getASTContext()) ||
+      isConstantMemory(Array))
+    return false;
+  const APValue *Value = Definition->evaluateValue();
+  for (int64_t Index : Indices) {
+    if (!Value || !Value->isArray() || Index >= Value->getArraySize())
+      return false;
+    Value = Index < Value->getArrayInitializedElts()
+                ? &Value->getArrayInitializedElt(Index)
+                : &Value->getArrayFiller();
+  }
+  return Value && Value->isFloat() && Value->getFloat().isZero();
+}
+
+} // namespace warplint

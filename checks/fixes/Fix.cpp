@@ -1,0 +1,64 @@
+#include "fixes/Fix.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+ArrayRef<AdviceInfo> allAdvice() {
+  static constexpr AdviceInfo Table[] = {
+#define ADVICE(Id, Name, HasFix, Gain) {Name, HasFix, Gain},
+#include "fixes/Advice.def"
+  };
+  return Table;
+}
+
+bool gainsSpeed(Advice A) { return infoOf(A).Gain > 1.05; }
+
+std::string speedClaim(Advice A) {
+  if (!gainsSpeed(A))
+    return "";
+  return formatv(" ({0:F1}x as fast in a benchmark)", infoOf(A).Gain);
+}
+
+namespace {
+struct ChangeText {
+  Change Bit;
+  StringRef Name, Words;
+};
+} // namespace
+
+static constexpr ChangeText Texts[] = {
+    {ForNaN, "nan", "the result can differ for a NaN"},
+    {ForZero, "zero", "the sign can differ where a value is zero"},
+    {ForSubnormal, "subnormal",
+     "the result can differ for subnormals, which this build flushes to zero"},
+    {ForInfinity, "infinity", "the result can differ for an infinity"},
+    {ForCrossedBounds, "bounds",
+     "the result differs if the lower bound exceeds the upper"},
+    {InRounding, "rounding",
+     "the result is rounded to float sooner, and can overflow or differ in its "
+     "last bits"},
+    {InSideEffects, "side-effects", "a side effect happens once, not twice"},
+    {InStores, "stores", "the store is no longer skipped"},
+    {OnHost, "host", "on the host, the sign of a zero can differ"},
+};
+
+SmallVector<StringRef> namesOf(Changes Set) {
+  SmallVector<StringRef> Names;
+  for (const ChangeText &Text : Texts)
+    if (Set & Text.Bit)
+      Names.push_back(Text.Name);
+  return Names;
+}
+
+std::string describe(Changes Set) {
+  SmallVector<StringRef> Parts;
+  for (const ChangeText &Text : Texts)
+    if (Set & Text.Bit)
+      Parts.push_back(Text.Words);
+  return join(Parts, "; ");
+}
+
+} // namespace warplint

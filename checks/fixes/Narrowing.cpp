@@ -1,0 +1,167 @@
+#include "fixes/Narrowing.h"
+#include "analysis/DeviceCode.h"
+#include "analysis/Primitives.h"
+#include "clang/AST/ExprCXX.h"
+#include <cfloat>
+#include <cmath>
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+void Narrowing::addInput(const Expr *E) {
+  if (!isFloat(E->getType())) {
+    ++Integers;
+    return;
+  }
+  ++Floats;
+  // Arithmetic drops a typedef, so look for it in the operands too.
+  walk(E, [&](const Stmt *S) {
+    const auto *Part = dyn_cast<Expr>(S);
+    if (!Part || !isFloat(Part->getType()))
+      return false;
+    if (auto Name = In.variableType(Part); Name && TypeName.value_or("").empty())
+      TypeName = Name;
+    return !isa<ExplicitCastExpr>(Part);
+  });
+}
+
+bool Narrowing::collectCall(const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const StringRef Name = calleeName(Call);
+  if (!Callee || !isStandard(Callee) || Name.empty() || !Call->getNumArgs())
+    return false;
+  const bool HasFloatForm =
+      !In.Ctx.getTranslationUnitDecl()
+           ->lookup(&In.Ctx.Idents.get((Name + "f").str()))
+           .empty();
+  if (!HasFloatForm && !is_contained({"min", "max", "abs"}, Name))
+    return false;
+  ++Operations;
+  Calls.push_back(Call);
+  return all_of(Call->arguments(), [&](const Expr *A) { return collect(A); });
+}
+
+/// Returns false if \p Written holds a value that is meant to be a double.
+bool Narrowing::collect(const Expr *Written) {
+  const Expr *E = bare(Written);
+  const std::optional<double> Constant =
+      isa<CallExpr>(E) && !isDouble(E->getType()) ? std::nullopt
+                                                  : constantValue(E, In.Ctx);
+  if (!isDouble(E->getType())) {
+    if (!Constant)
+      addInput(E);
+    else if (double(float(*Constant)) != *Constant)
+      Inexact = true;
+    return isFloat(E->getType()) || E->getType()->isIntegerType();
+  }
+  if (Constant) {
+    Constants.push_back(E);
+    const double Size = std::fabs(*Constant);
+    Inexact |= double(float(*Constant)) != *Constant;
+    return Size == 0 || (Size >= FLT_MIN && Size <= FLT_MAX);
+  }
+  if (const auto *Op = dyn_cast<BinaryOperator>(E)) {
+    ++Operations;
+    return (Op->isAdditiveOp() || Op->isMultiplicativeOp()) &&
+           collect(Op->getLHS()) && collect(Op->getRHS());
+  }
+  if (const auto *Op = dyn_cast<UnaryOperator>(E))
+    return (Op->getOpcode() == UO_Minus || Op->getOpcode() == UO_Plus) &&
+           collect(Op->getSubExpr());
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
+    return collect(Choice->getTrueExpr()) && collect(Choice->getFalseExpr());
+  const auto *Call = dyn_cast<CallExpr>(E);
+  return Call && collectCall(Call);
+}
+
+std::optional<Narrowing> Narrowing::at(const Expr *E, const Source &In) {
+  Narrowing Found(In);
+  bool Fits = false;
+  if (const auto *Cast = dyn_cast<CastExpr>(E)) {
+    Fits = Cast->getCastKind() == CK_FloatingCast && isFloat(E->getType()) &&
+           isDouble(Cast->getSubExpr()->getType()) &&
+           Found.collect(Cast->getSubExpr());
+  } else if (const auto *Op = dyn_cast<CompoundAssignOperator>(E)) {
+    Found.Operations = 1;
+    Fits = isFloat(Op->getType()) && isDouble(Op->getComputationResultType()) &&
+           Found.collect(Op->getLHS()) && Found.collect(Op->getRHS());
+  } else if (const auto *Op = dyn_cast<BinaryOperator>(E)) {
+    Found.Operations = 1;
+    Found.Compares = true;
+    Fits = Op->isComparisonOp() && isDouble(Op->getLHS()->getType()) &&
+           Found.collect(Op->getLHS()) && Found.collect(Op->getRHS()) &&
+           Found.Floats;
+  }
+  if (!Fits || !Found.Operations || !(Found.Floats + Found.Integers) ||
+      (Found.Constants.empty() && Found.Calls.empty()))
+    return std::nullopt;
+  return Found;
+}
+
+const Expr *Narrowing::cause() const {
+  return Constants.empty() ? Calls.front() : Constants.front();
+}
+
+std::string Narrowing::describeCause() const {
+  if (Constants.empty())
+    return ("the double form of '" + calleeName(Calls.front()) + "'").str();
+  return In.quote(Constants.front());
+}
+
+Advice Narrowing::advice() const {
+  // One rounding to double and one to float equal a single one to float.
+  if (Operations == 1 && !Inexact && !Integers && Calls.empty())
+    return Advice::FloatExact;
+  return Compares && Operations == 1 ? Advice::FloatComparison
+                                     : Advice::FloatArithmetic;
+}
+
+std::optional<Fix> Narrowing::fix() const {
+  if (TypeName && TypeName->empty())
+    return std::nullopt;
+  const std::string Open = TypeName.value_or("float") + "(";
+  Fix Result{advice()};
+  auto Wrap = [&](const Expr *E) {
+    CharSourceRange Range = In.range(E);
+    if (Range.isInvalid())
+      return false;
+    const auto *Minus = dyn_cast<UnaryOperator>(E);
+    const Expr *Digits = Minus ? Minus->getSubExpr() : E;
+    const StringRef Text = In.text(Range);
+    const bool IsLiteral = isa<FloatingLiteral>(Digits) && !TypeName &&
+                           (isDigit(Text.back()) || Text.back() == '.') &&
+                           (isDigit(Text.ltrim("+- ").front()) ||
+                            Text.ltrim("+- ").front() == '.');
+    Result.Edits.push_back(FixItHint::CreateReplacement(
+        Range, IsLiteral ? (Text + "f").str() : (Open + Text + ")").str()));
+    return true;
+  };
+  if (!all_of(Constants, Wrap))
+    return std::nullopt;
+  // With all arguments float, overloading picks the float form of each call.
+  for (const CallExpr *Call : Calls)
+    for (const Expr *Argument : Call->arguments())
+      if (bare(Argument)->getType()->isIntegerType() && !Wrap(bare(Argument)))
+        return std::nullopt;
+  if (Result.Edits.empty())
+    return std::nullopt;
+  // A macro can repeat its argument.
+  sort(Result.Edits, [](const FixItHint &A, const FixItHint &B) {
+    return A.RemoveRange.getBegin() < B.RemoveRange.getBegin();
+  });
+  Result.Edits.erase(unique(Result.Edits,
+                            [](const FixItHint &A, const FixItHint &B) {
+                              return A.RemoveRange.getBegin() ==
+                                     B.RemoveRange.getBegin();
+                            }),
+                     Result.Edits.end());
+  if (Result.Kind != Advice::FloatExact)
+    Result.Differs = InRounding;
+  else if (flushesSubnormals(In.Ctx) && !Compares)
+    Result.Differs = usesFastMath(In.Ctx) ? ForSubnormal | InRounding : ForSubnormal;
+  return Result;
+}
+
+} // namespace warplint

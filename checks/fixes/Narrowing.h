@@ -1,0 +1,39 @@
+// Double arithmetic that has only float inputs and a float result.
+#ifndef WARPLINT_FIXES_NARROWING_H
+#define WARPLINT_FIXES_NARROWING_H
+
+#include "fixes/Fix.h"
+#include "fixes/Source.h"
+
+namespace warplint {
+
+class Narrowing {
+public:
+  /// If \p E converts such arithmetic to float, compares it, or adds it to a
+  /// float.
+  static std::optional<Narrowing> at(const clang::Expr *E, const Source &In);
+
+  /// The first constant or call that brings in double.
+  const clang::Expr *cause() const;
+  std::string describeCause() const;
+  Advice advice() const;
+  std::optional<Fix> fix() const;
+
+private:
+  explicit Narrowing(const Source &In) : In(In) {}
+  bool collect(const clang::Expr *Written);
+  bool collectCall(const clang::CallExpr *Call);
+  void addInput(const clang::Expr *E);
+
+  const Source &In;
+  llvm::SmallVector<const clang::Expr *, 4> Constants;
+  llvm::SmallVector<const clang::CallExpr *, 2> Calls;
+  unsigned Operations = 0, Floats = 0, Integers = 0;
+  bool Compares = false, Inexact = false;
+  /// Set if another build can have another type; empty if that has no name.
+  std::optional<std::string> TypeName;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_FIXES_NARROWING_H

@@ -1,0 +1,62 @@
+// One function's source, as a fix has to see it: text, types and names.
+#ifndef WARPLINT_FIXES_SOURCE_H
+#define WARPLINT_FIXES_SOURCE_H
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+
+namespace warplint {
+
+class Source {
+public:
+  explicit Source(const clang::FunctionDecl *F);
+
+  const clang::FunctionDecl *const Function;
+  clang::ASTContext &Ctx;
+  const clang::SourceManager &SM;
+
+  const clang::Stmt *parent(const clang::Stmt *S) const;
+  /// The statement around \p S, past any parentheses.
+  const clang::Stmt *user(const clang::Stmt *S) const;
+
+  /// Where \p S stands in the file, if it is written there or is all that a
+  /// macro there expands to. Parentheses around it may have to be included.
+  clang::CharSourceRange range(const clang::Stmt *S) const;
+  llvm::StringRef text(clang::CharSourceRange Range) const;
+  /// For messages: \p E as written, or printed if a macro hides it.
+  std::string quote(const clang::Expr *E) const;
+  /// The macro that \p Loc is in the body of, as the file names it.
+  llvm::StringRef macroAt(clang::SourceLocation Loc) const;
+
+  /// How the source names the type of \p E, if that is a typedef or depends on
+  /// a template's argument: another build can then have another type.
+  std::optional<std::string> variableType(const clang::Expr *E) const;
+  bool dependsOnTemplate(const clang::Expr *E) const;
+
+  /// How to call the library's function \p Name from here, past the user's own
+  /// declarations and macros of that name.
+  std::optional<std::string> callee(llvm::StringRef Name) const;
+
+private:
+  const clang::Expr *inTemplate(const clang::Expr *E) const;
+
+  mutable llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> Parents;
+  mutable std::optional<
+      llvm::DenseMap<std::pair<clang::SourceLocation, clang::SourceLocation>,
+                     const clang::Expr *>>
+      Dependent;
+};
+
+/// The value of \p E, if it is a number that the compiler knows.
+std::optional<double> constantValue(const clang::Expr *E,
+                                    const clang::ASTContext &Ctx);
+bool isFloat(clang::QualType Type);
+bool isDouble(clang::QualType Type);
+/// __half or __nv_bfloat16.
+bool isHalf(clang::QualType Type);
+/// \p E without parentheses, implicit conversions and copies.
+const clang::Expr *bare(const clang::Expr *E);
+
+} // namespace warplint
+
+#endif // WARPLINT_FIXES_SOURCE_H

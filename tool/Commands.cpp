@@ -1,0 +1,266 @@
+#include "Commands.h"
+#include "Checks.h"
+#include "driver/Filters.h"
+#include "driver/Fixer.h"
+#include "output/Formats.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+/// One fix can make room for another; this many rounds end even a long nest.
+constexpr unsigned MaxFixRounds = 32;
+
+static Expected<Plan> plan(const Request &Asked) {
+  Expected<Plan> Work = makePlan(Asked.Paths, Asked.Planning);
+  if (!Work)
+    return Work;
+  keepShard(*Work, Asked.Shard, Asked.Shards);
+  if (Work->UsesBuiltIns)
+    errs() << "warplint: no CUDA toolkit is in use; reading the code with "
+              "built-in declarations\n";
+  return Work;
+}
+
+static Report joined(ArrayRef<Report> Reports, Report All = {}) {
+  for (const Report &One : Reports)
+    All.append(One);
+  All.normalize();
+  return All;
+}
+
+namespace {
+
+/// Narrows a report to what the user wants to see.
+class Selector {
+public:
+  static Expected<Selector> create(const Request &Asked) {
+    Selector New(Asked);
+    if (!Asked.Baseline.empty())
+      if (Error E = Baseline::load(Asked.Baseline).moveInto(New.Accepted))
+        return E;
+    return New;
+  }
+
+  Error select(Report &Found, const Overlay &Texts) const {
+    if (Asked.ReportsUnusedNolint && Found.exitStatus() != NotDone) {
+      Sources Text(Texts);
+      addUnusedSuppressions(Enabled, Text, Found);
+    }
+    if (Asked.HidesRemarks)
+      erase_if(Found.Findings, [](const Reported &R) { return !R.IsWarning; });
+    if (Accepted)
+      Accepted->filter(Found);
+    return Asked.ChangedSince.empty() ? Error::success()
+                                      : keepChangedSince(Asked.ChangedSince, Found);
+  }
+
+  StringSet<> Enabled;
+
+private:
+  explicit Selector(const Request &Asked) : Asked(Asked) {}
+
+  const Request &Asked;
+  std::optional<Baseline> Accepted;
+};
+
+} // namespace
+
+static Result present(const Request &Asked, Report &Found) {
+  Sources Text;
+  if (!Asked.ExportFixes.empty())
+    if (Error E = writeFile(canonicalPath(Asked.ExportFixes),
+                            exportFixes(Found, Text, Asked.FixesUnsafe)))
+      return E;
+  if (!Asked.NewBaseline.empty()) {
+    writeProblems(errs(), Found);
+    if (Error E = Baseline::write(Asked.NewBaseline, Found))
+      return E;
+    errs() << "warplint: " << counted(Found.Findings.size(), "finding")
+           << " written to " << Asked.NewBaseline << "\n";
+    Found.Findings.clear();
+    return Found.exitStatus();
+  }
+  switch (Asked.Output) {
+  case Format::Text:
+    writeText(outs(), Found, Text);
+    break;
+  case Format::Json:
+    outs() << formatv("{0:1}\n", toJSON(Found));
+    break;
+  case Format::Sarif:
+    writeSarif(outs(), Found, Text);
+    break;
+  case Format::GitHub:
+    writeGitHub(outs(), Found);
+    break;
+  case Format::Html:
+    if (Error E = writeHtml(outs(), Found, Text))
+      return E;
+  }
+  outs().flush();
+  writeProblems(errs(), Found);
+  writeSummary(errs(), Found);
+  return Found.exitStatus();
+}
+
+/// Fixes and lints again until no fix is left. \p Found is what then remains.
+static Error converge(const Request &Asked, const Plan &Work,
+                      const Selector &Wanted, std::vector<Report> &Reports,
+                      Fixer &Mender, Report &Found) {
+  // git compares the files on disk, so it cannot judge a second round.
+  const unsigned Rounds = Asked.ChangedSince.empty() ? MaxFixRounds : 1;
+  for (unsigned Round = 0; Round < Rounds; ++Round) {
+    Expected<std::vector<std::string>> Changed = Mender.apply(Found);
+    if (!Changed)
+      return Changed.takeError();
+    std::vector<Job> Again;
+    std::vector<Report *> Stale;
+    for (auto [J, Old] : zip(Work.Jobs, Reports))
+      if (any_of(*Changed, [&, &Old = Old](auto &Path) { return Old.Digests.count(Path); })) {
+        Again.push_back(J);
+        Stale.push_back(&Old);
+      }
+    if (Again.empty())
+      break;
+    std::vector<Report> Fresh = runJobs(Again, Mender.Texts, Asked.Running);
+    for (auto [Old, New] : zip(Stale, Fresh)) {
+      if (New.exitStatus() == NotDone && Old->exitStatus() != NotDone) {
+        writeProblems(errs(), New);
+        return failure("the fixed code does not parse, so no file was changed; "
+                       "please report this");
+      }
+      *Old = std::move(New);
+    }
+    Found = joined(Reports, Work.Refused);
+    if (Asked.ChangedSince.empty())
+      if (Error E = Wanted.select(Found, Mender.Texts))
+        return E;
+  }
+  return Error::success();
+}
+
+Result runLint(const Request &Asked) {
+  Expected<Selector> Wanted = Selector::create(Asked);
+  if (!Wanted)
+    return Wanted.takeError();
+  Expected<Plan> Work = plan(Asked);
+  if (!Work)
+    return Work.takeError();
+  for (Job &J : Work->Jobs) {
+    J.WantsConditions = Asked.Output == Format::Html;
+    Wanted->Enabled.insert_range(J.Chosen.Checks);
+  }
+  std::vector<Report> Reports = runJobs(Work->Jobs, {}, Asked.Running);
+  Report Found = joined(Reports, Work->Refused);
+  if (Error E = Wanted->select(Found, {}))
+    return E;
+  if (!(Asked.Fixes || Asked.FixesUnsafe || Asked.Diffs) || !Asked.ExportFixes.empty())
+    return present(Asked, Found);
+
+  const ExitStatus Before = Found.exitStatus();
+  Fixer Mender(Asked.FixesUnsafe);
+  if (Error E = converge(Asked, *Work, *Wanted, Reports, Mender, Found))
+    return E;
+  const std::string Extent = formatv("{0} in {1}\n", counted(Mender.Applied, "finding"),
+                                    counted(Mender.Texts.size(), "file"));
+  if (Asked.Diffs) {
+    Mender.printDiff(outs());
+    writeProblems(errs(), Found);
+    errs() << "warplint: the patch mends " << Extent;
+    return Before;
+  }
+  if (Error E = Mender.save())
+    return E;
+  errs() << "warplint: fixed " << Extent;
+  if (!Asked.ChangedSince.empty() && Mender.Applied)
+    if (Error E = Wanted->select(Found, {}))
+      return E;
+  return present(Asked, Found);
+}
+
+Result runVariance(const Request &Asked) {
+  if (Asked.Output != Format::Text && Asked.Output != Format::Json)
+    return failure("'variance' writes text or json");
+  Expected<Plan> Work = plan(Asked);
+  if (!Work)
+    return Work.takeError();
+  for (Job &J : Work->Jobs) {
+    J.WantsFindings = false;
+    J.WantsConditions = true;
+  }
+  const Report Found = joined(runJobs(Work->Jobs, {}, Asked.Running), Work->Refused);
+  Sources Text;
+  if (Asked.Output == Format::Text)
+    writeVariance(outs(), Found, Text, Asked.Explains);
+  else
+    outs() << formatv("{0:1}\n", json::Value(json::Object{
+                                     {"files", Found.Files},
+                                     {"conditions", Found.Conditions}}));
+  outs().flush();
+  writeProblems(errs(), Found);
+  errs() << "warplint: " << counted(Found.Conditions.size(), "condition") << " in "
+         << counted(Found.Files.size(), "file") << "\n";
+  return Found.exitStatus();
+}
+
+Result runMerge(const Request &Asked) {
+  Expected<Selector> Wanted = Selector::create(Asked);
+  if (!Wanted)
+    return Wanted.takeError();
+  if (Asked.Paths.empty())
+    return failure("'merge' needs the JSON reports of the shards");
+  std::vector<Report> Reports;
+  for (const std::string &Path : Asked.Paths) {
+    Expected<std::string> Text = readFile(Path);
+    if (!Text)
+      return Text.takeError();
+    if (Error E = json::parse<Report>(*Text).moveInto(Reports.emplace_back()))
+      return failure("'" + Path + "' is not a report of --format=json: " +
+                     toString(std::move(E)));
+  }
+  for (const CheckInfo &Check : allChecks())
+    Wanted->Enabled.insert(Check.Name);
+  Report Found = joined(Reports);
+  if (Error E = Wanted->select(Found, {}))
+    return E;
+  return present(Asked, Found);
+}
+
+Result runTranslate(const Request &Asked) {
+  Expected<Plan> Work = plan(Asked);
+  if (!Work)
+    return Work.takeError();
+  json::Array Entries;
+  for (const Job &J : Work->Jobs) {
+    json::Array Words{"clang++", "-c"};
+    for (const std::string &Argument : J.Arguments)
+      Words.push_back(jsonText(Argument));
+    Words.push_back(jsonText(J.File));
+    Entries.push_back(json::Object{{"directory", jsonText(J.Directory)},
+                                   {"file", jsonText(J.File)},
+                                   {"arguments", std::move(Words)}});
+  }
+  outs() << formatv("{0:1}\n", json::Value(std::move(Entries)));
+  writeProblems(errs(), Work->Refused);
+  return Work->Refused.exitStatus();
+}
+
+Result runExplain(const Request &Asked) {
+  if (Asked.Paths.size() != 1)
+    return failure("'explain' needs the name of one check; 'warplint "
+                   "--list-checks' names them all");
+  StringRef Name = Asked.Paths.front();
+  Name.consume_front("warp-");
+  const std::string Full = ("warp-" + Name).str();
+  if (none_of(allChecks(), [&](auto &Check) { return Check.Name == Full; }))
+    return failure("unknown check '" + Asked.Paths.front() +
+                   "'; 'warplint --list-checks' names them all");
+  Expected<std::string> Page = readFile(resourcePath("checks/" + Full + ".md"));
+  if (!Page)
+    return Page.takeError();
+  outs() << *Page;
+  return Clean;
+}
+
+} // namespace warplint

@@ -1,0 +1,6 @@
+#pragma once
+#include "cuda_fp16.h"
+
+WARPLINT_HALF(__nv_bfloat16, __nv_bfloat162, bfloat16)
+typedef __nv_bfloat16 nv_bfloat16;
+typedef __nv_bfloat162 nv_bfloat162;

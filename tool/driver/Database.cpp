@@ -1,0 +1,109 @@
+#include "driver/Database.h"
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+constexpr StringLiteral DatabaseName = "compile_commands.json";
+
+static bool compilesCuda(const clang::tooling::CompileCommand &Entry) {
+  // A response file is read later, where a failure can be reported.
+  auto Given = expectedToOptional(
+      parseCommand(Entry.CommandLine, Entry.Directory,
+                   [](StringRef) { return std::string(); }));
+  if (Given && !Given->Language.empty())
+    return is_contained({"cu", "cuda"}, Given->Language);
+  return sys::path::extension(Entry.Filename) == ".cu";
+}
+
+Expected<Database> Database::load(StringRef Path) {
+  Database Result;
+  Result.Path = absolutePath(
+      sys::fs::is_directory(Path) ? joinPath(Path, DatabaseName) : Path);
+  Expected<std::string> Bytes = readFile(Result.Path);
+  if (!Bytes)
+    return Bytes.takeError();
+  StringRef Text = *Bytes;
+  Text.consume_front(ByteOrderMark);
+  auto Broken = [&](const Twine &Cause) {
+    return failure("cannot read '" + displayPath(Result.Path) + "': " + Cause);
+  };
+  if (hasUtf16Mark(Text))
+    return Broken("it is UTF-16; save it as UTF-8");
+  // Clang's reader takes YAML, and would accept a file that is cut short.
+  if (auto Parsed = json::parse(*jsonText(Text).getAsString()); !Parsed)
+    return Broken(toString(Parsed.takeError()));
+  std::string Cause;
+  auto Entries = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
+      Text, Cause, clang::tooling::JSONCommandLineSyntax::Gnu);
+  if (!Entries)
+    return Broken(Cause);
+  for (auto &Entry : Entries->getAllCompileCommands()) {
+    Entry.Directory =
+        absolutePath(Entry.Directory, sys::path::parent_path(Result.Path));
+    if (compilesCuda(Entry))
+      Result.Commands[canonicalPath(Entry.Filename, Entry.Directory)].push_back(
+          {Entry.Directory, std::move(Entry.CommandLine)});
+  }
+  return Result;
+}
+
+std::string Database::find(StringRef Folder) {
+  for (; !Folder.empty(); Folder = sys::path::parent_path(Folder))
+    for (StringRef Below : {"", "build/"})
+      if (std::string Path = joinPath(Folder, Below + DatabaseName);
+          sys::fs::exists(Path))
+        return Path;
+  return "";
+}
+
+std::string Database::nearest(StringRef File) const {
+  auto Common = [&](StringRef Other) {
+    return std::mismatch(File.begin(), File.end(), Other.begin(), Other.end())
+               .first;
+  };
+  auto Best = max_element(Commands, [&](const auto &A, const auto &B) {
+    return Common(A.first) < Common(B.first);
+  });
+  return Best == Commands.end() ? "" : Best->first;
+}
+
+StringSet<> IncludeGraph::reach(const std::string &File, const Flags &Given) {
+  SmallVector<StringRef> Folders(1);
+  for (StringRef Flag : Given.Parser)
+    if (Flag.consume_front("-I") || Flag.consume_front("-iquote"))
+      Folders.push_back(Flag);
+  StringSet<> Reached;
+  for (std::vector<std::string> Pending{File}; !Pending.empty();) {
+    const std::string From = std::move(Pending.back());
+    Pending.pop_back();
+    auto [Entry, New] = Names.try_emplace(From);
+    const std::string Text =
+        New ? expectedToOptional(readFile(From)).value_or("") : "";
+    for (StringRef Line : splitLines(Text)) {
+      Line = Line.ltrim("\xEF\xBB\xBF \t");
+      if (Line.consume_front("#") && (Line = Line.ltrim()).consume_front("include"))
+        Entry->second.push_back(Line.ltrim(" \t\"<")
+                                    .take_until([](char C) { return C == '"' || C == '>'; })
+                                    .str());
+    }
+    Folders.front() = sys::path::parent_path(From);
+    for (const std::string &Name : Entry->second) {
+      const auto *Home = find_if(Folders, [&](StringRef Folder) {
+        return sys::fs::is_regular_file(absolutePath(Name, Folder));
+      });
+      if (Home == Folders.end())
+        continue;
+      std::string Path = canonicalPath(Name, *Home);
+      if (Path != File && Reached.insert(Path).second)
+        Pending.push_back(std::move(Path));
+    }
+  }
+  return Reached;
+}
+
+} // namespace warplint

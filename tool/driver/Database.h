@@ -1,0 +1,42 @@
+// compile_commands.json, and which file includes which.
+#ifndef WARPLINT_TOOL_DRIVER_DATABASE_H
+#define WARPLINT_TOOL_DRIVER_DATABASE_H
+
+#include "Support.h"
+#include "driver/Flags.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace warplint {
+
+struct Command {
+  std::string Directory;
+  std::vector<std::string> Words;
+};
+
+struct Database {
+  std::string Path;
+  /// The CUDA commands, by canonical path. Host files are left out.
+  std::map<std::string, std::vector<Command>> Commands;
+
+  /// \p Path is the file or its folder.
+  static llvm::Expected<Database> load(llvm::StringRef Path);
+  /// The nearest compile_commands.json in or above \p Folder, or in a build/
+  /// beside it; empty if there is none.
+  static std::string find(llvm::StringRef Folder);
+  /// The file whose path has most in common with \p File.
+  std::string nearest(llvm::StringRef File) const;
+};
+
+/// Follows #include lines by their text, whatever conditions are around them.
+class IncludeGraph {
+public:
+  /// All that \p File includes, directly or not, from beside it or \p Given.
+  llvm::StringSet<> reach(const std::string &File, const Flags &Given);
+
+private:
+  llvm::StringMap<std::vector<std::string>> Names;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_DRIVER_DATABASE_H

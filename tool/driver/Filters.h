@@ -1,0 +1,37 @@
+// Leaves out old findings, and adds those about NOLINT comments.
+#ifndef WARPLINT_TOOL_DRIVER_FILTERS_H
+#define WARPLINT_TOOL_DRIVER_FILTERS_H
+
+#include "Report.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace warplint {
+
+/// The findings that a project has accepted. It holds no line numbers.
+class Baseline {
+public:
+  static llvm::Expected<Baseline> load(llvm::StringRef Path);
+  static llvm::Error write(llvm::StringRef Path, const Report &Found);
+  /// Each entry hides one finding.
+  void filter(Report &Found) const;
+
+private:
+  std::string Folder;
+  /// For each kind of finding, the context of each one that is accepted.
+  llvm::StringMap<std::vector<std::string>> Accepted;
+};
+
+/// Keeps the findings that stand on, or have a note on, a line that differs
+/// from the git revision \p Revision.
+llvm::Error keepChangedSince(llvm::StringRef Revision, Report &Found);
+
+constexpr llvm::StringLiteral UnusedNolint = "warp-unused-nolint";
+
+/// Adds a warning for each NOLINT comment that names one of \p Checks, and
+/// suppresses nothing.
+void addUnusedSuppressions(const llvm::StringSet<> &Checks, Sources &Text,
+                           Report &Found);
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_DRIVER_FILTERS_H

@@ -1,0 +1,101 @@
+#include "driver/Fixer.h"
+#include "output/Formats.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+std::vector<const Reported *> compatibleFixes(ArrayRef<const Reported *> Findings) {
+  std::map<unsigned, unsigned> Taken; // The end of each edit, by its start.
+  auto Touches = [&](const TextEdit &Edit) {
+    auto After = Taken.upper_bound(Edit.Offset + Edit.Length);
+    return After != Taken.begin() && std::prev(After)->second >= Edit.Offset;
+  };
+  std::vector<const Reported *> Chosen;
+  for (const Reported *Found : Findings) {
+    if (!Found->Fix || any_of(Found->Fix->Edits, Touches))
+      continue;
+    for (const TextEdit &Edit : Found->Fix->Edits)
+      Taken[Edit.Offset] = Edit.Offset + Edit.Length;
+    Chosen.push_back(Found);
+  }
+  return Chosen;
+}
+
+std::vector<TextEdit> editsOf(ArrayRef<const Reported *> Findings) {
+  std::vector<TextEdit> Edits;
+  for (const Reported *Found : Findings)
+    if (Found->Fix)
+      append_range(Edits, Found->Fix->Edits);
+  sort(Edits, [](auto &A, auto &B) { return A.Offset < B.Offset; });
+  return Edits;
+}
+
+std::map<std::string, std::vector<const Reported *>>
+fixableByFile(const Report &Found, bool AllowsUnsafe) {
+  std::map<std::string, std::vector<const Reported *>> ByFile;
+  for (const Reported &One : Found.Findings)
+    if (One.Fix && (One.Fix->isSafe() || One.Fix->OptedIn || AllowsUnsafe))
+      ByFile[One.At.Path].push_back(&One);
+  return ByFile;
+}
+
+std::string applyEdits(StringRef Text, ArrayRef<TextEdit> Edits, unsigned Offset) {
+  std::string Result;
+  size_t At = 0;
+  for (const TextEdit &Edit : Edits) {
+    Result += Text.slice(At, Edit.Offset - Offset);
+    Result += Edit.Text;
+    At = Edit.Offset - Offset + Edit.Length;
+  }
+  return Result + Text.substr(At).str();
+}
+
+static Error changedMeanwhile(StringRef Path) {
+  return failure("'" + displayPath(Path) +
+                 "' changed during the run, and was left as it is");
+}
+
+Expected<std::vector<std::string>> Fixer::apply(const Report &Found) {
+  std::vector<std::string> Changed;
+  for (const auto &[Path, Findings] : fixableByFile(Found, AllowsUnsafe)) {
+    if (!Texts.count(Path)) {
+      if (Error E = readFile(Path).moveInto(Originals[Path]))
+        return E;
+      Texts[Path] = Originals[Path];
+    }
+    auto Analysed = Found.Digests.find(Path);
+    if (Analysed == Found.Digests.end() || Analysed->second != digest(Texts[Path]))
+      return changedMeanwhile(Path);
+    const auto Chosen = compatibleFixes(Findings);
+    Texts[Path] = applyEdits(Texts[Path], editsOf(Chosen));
+    Applied += Chosen.size();
+    Changed.push_back(Path);
+  }
+  return Changed;
+}
+
+static Error replace(const std::string &Path, StringRef Before, StringRef After) {
+  auto Mode = sys::fs::getPermissions(Path);
+  if (!sys::fs::can_write(Path) || (Mode && !(*Mode & sys::fs::all_write)))
+    return failure("cannot fix '" + displayPath(Path) + "': it is read-only");
+  Expected<std::string> Now = readFile(Path);
+  if (!Now)
+    return Now.takeError();
+  return *Now == Before ? writeFile(Path, After) : changedMeanwhile(Path);
+}
+
+Error Fixer::save() const {
+  Error All = Error::success();
+  for (const auto &[Path, Text] : Texts)
+    All = joinErrors(std::move(All), replace(Path, Originals.at(Path), Text));
+  return All;
+}
+
+void Fixer::printDiff(raw_ostream &Out) const {
+  for (const auto &[Path, Text] : Texts)
+    writeDiff(Out, Path, Originals.at(Path), Text);
+}
+
+} // namespace warplint

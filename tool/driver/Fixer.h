@@ -1,0 +1,41 @@
+// Applies fixes: in memory until they converge, then to disk.
+#ifndef WARPLINT_TOOL_DRIVER_FIXER_H
+#define WARPLINT_TOOL_DRIVER_FIXER_H
+
+#include "Report.h"
+
+namespace warplint {
+
+/// Those of \p Findings, all in one file, whose fixes do not touch each other.
+std::vector<const Reported *>
+compatibleFixes(llvm::ArrayRef<const Reported *> Findings);
+/// In the order of the file.
+std::vector<TextEdit> editsOf(llvm::ArrayRef<const Reported *> Findings);
+/// The findings with a fix that may be applied, by file.
+std::map<std::string, std::vector<const Reported *>>
+fixableByFile(const Report &Found, bool AllowsUnsafe);
+/// \p Text starts at \p Offset in its file.
+std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<TextEdit> Edits,
+                       unsigned Offset = 0);
+
+class Fixer {
+public:
+  explicit Fixer(bool AllowsUnsafe) : AllowsUnsafe(AllowsUnsafe) {}
+
+  /// Applies the fixes of \p Found to the texts, and returns the changed files.
+  llvm::Expected<std::vector<std::string>> apply(const Report &Found);
+  /// Replaces each file, unless it has changed since it was read.
+  llvm::Error save() const;
+  void printDiff(llvm::raw_ostream &Out) const;
+
+  Overlay Texts;
+  unsigned Applied = 0;
+
+private:
+  const bool AllowsUnsafe;
+  Overlay Originals;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_DRIVER_FIXER_H

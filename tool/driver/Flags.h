@@ -1,0 +1,46 @@
+// Reads a compile command, in nvcc's spelling or Clang's.
+#ifndef WARPLINT_TOOL_DRIVER_FLAGS_H
+#define WARPLINT_TOOL_DRIVER_FLAGS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace warplint {
+
+struct Architecture {
+  unsigned Number; ///< 90 for sm_90.
+  char Suffix;     ///< 'a', 'f' or 0.
+
+  bool operator<(const Architecture &Other) const {
+    return std::tie(Number, Suffix) < std::tie(Other.Number, Other.Suffix);
+  }
+};
+
+/// What a command says that matters to the parser. All else is dropped, so a
+/// command cannot make warplint load a plugin, run a program or write a file.
+struct Flags {
+  /// In Clang's spelling, with absolute paths.
+  std::vector<std::string> Parser;
+  std::vector<Architecture> Architectures;
+  std::string Compiler, HostCompiler, CudaPath, Standard, Language;
+  bool Relocatable = false, FastMath = false;
+  std::optional<bool> FlushToZero;
+
+  bool isClang() const;
+  bool isNvcc() const;
+};
+
+using FileReader =
+    llvm::function_ref<llvm::Expected<std::string>(llvm::StringRef)>;
+
+/// Adds \p Arguments to \p Into. \p Read supplies response files.
+llvm::Error parseFlags(llvm::ArrayRef<std::string> Arguments,
+                       llvm::StringRef Directory, FileReader Read, Flags &Into);
+
+/// The same for a whole command, which may start with a launcher like ccache.
+llvm::Expected<Flags> parseCommand(llvm::ArrayRef<std::string> Command,
+                                   llvm::StringRef Directory, FileReader Read);
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_DRIVER_FLAGS_H

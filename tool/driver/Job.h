@@ -1,0 +1,36 @@
+// One translation unit to lint: all that a worker needs to know.
+#ifndef WARPLINT_TOOL_DRIVER_JOB_H
+#define WARPLINT_TOOL_DRIVER_JOB_H
+
+#include "Report.h"
+#include "driver/Settings.h"
+
+namespace warplint {
+
+struct Job {
+  std::string File, Directory;
+  /// For Clang's driver, without the file.
+  std::vector<std::string> Arguments;
+  Settings Chosen;
+  /// The files that the user asked for: File, or some that it includes.
+  std::vector<std::string> Targets;
+  bool WantsFindings = true, WantsConditions = false;
+  Overlay Texts;
+
+  // The rest changes how fast the answer comes, not what it is.
+  std::string CacheFolder;
+  /// How many of the leading #include lines to precompile; none for -1.
+  int Precompile = -1;
+  bool SkipsLibraryBodies = true;
+  unsigned TimeLimit = 0;
+
+  /// Equal for two jobs only if the same files give the same answer.
+  std::string key() const;
+};
+
+llvm::json::Value toJSON(const Job &J);
+bool fromJSON(const llvm::json::Value &In, Job &J, llvm::json::Path At);
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_DRIVER_JOB_H

@@ -1,0 +1,245 @@
+#include "driver/Planner.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <set>
+
+using namespace llvm;
+
+namespace warplint {
+
+static bool isCudaSource(StringRef Path) {
+  return sys::path::extension(Path) == ".cu";
+}
+
+/// The .cu and .cuh files in \p Folder. Hidden folders and CMake's own are
+/// left out.
+static Error listCudaFiles(StringRef Folder, bool Recurse,
+                           std::set<std::string> &Files) {
+  std::error_code Failed;
+  for (sys::fs::recursive_directory_iterator At(Folder, Failed, false), End;
+       !Failed && At != End; At.increment(Failed)) {
+    const StringRef Name = sys::path::filename(At->path());
+    if (!Recurse || Name.starts_with(".") || Name == "CMakeFiles")
+      At.no_push();
+    if (!Name.starts_with(".") && (isCudaSource(Name) || Name.ends_with(".cuh")) &&
+        !sys::fs::is_directory(At->path()))
+      Files.insert(canonicalPath(At->path()));
+  }
+  if (Failed)
+    return failure("cannot list '" + Folder + "': " + Failed.message());
+  return Error::success();
+}
+
+namespace {
+
+class Planner {
+public:
+  Planner(const PlanOptions &Options, Translator Translate)
+      : Options(Options), Translate(std::move(Translate)),
+        Reader(Options.Checks, Options.BlockShape) {}
+
+  Expected<Plan> plan(ArrayRef<std::string> Paths) {
+    if (Error E = Paths.empty() ? addDatabase() : addPaths(Paths))
+      return E;
+    // Each unit that is compiled, and the wanted files that it stands for.
+    std::map<std::string, std::vector<std::string>> Units;
+    for (const std::string &File : Wanted) {
+      Expected<std::string> Unit = unitFor(File);
+      if (!Unit)
+        return Unit.takeError();
+      Units[*Unit].push_back(File);
+    }
+    for (auto &[File, Targets] : Units)
+      if (Error E = addJobs(File, Targets))
+        return E;
+    Result.UsesBuiltIns = Translate.usedBuiltIns();
+    return std::move(Result);
+  }
+
+private:
+  Expected<const Database *> databaseFor(StringRef Folder) {
+    if (Options.FixedFlags)
+      return nullptr;
+    auto [Place, New] = DatabasePaths.try_emplace(Folder, Options.BuildFolder);
+    if (New && Place->second.empty())
+      Place->second = Database::find(Folder);
+    if (Place->second.empty())
+      return nullptr;
+    auto [Entry, Unread] = Databases.try_emplace(Place->second);
+    if (Unread)
+      if (Error E = Database::load(Place->second).moveInto(Entry->second))
+        return E;
+    return &Entry->second;
+  }
+
+  Error addDatabase() {
+    Expected<const Database *> All = databaseFor(canonicalPath("."));
+    if (!All)
+      return All.takeError();
+    if (!*All)
+      return failure("no compile_commands.json here, above or in build/; name "
+                     "files or a folder, or give its place with -p");
+    if ((*All)->Commands.empty())
+      return failure("'" + displayPath((*All)->Path) + "' has no CUDA file");
+    Home = *All;
+    for (const auto &Entry : Home->Commands)
+      Wanted.insert(Entry.first);
+    return Error::success();
+  }
+
+  Error addPaths(ArrayRef<std::string> Paths) {
+    for (const std::string &Path : Paths) {
+      if (!sys::fs::is_directory(Path)) {
+        Wanted.insert(canonicalPath(Path));
+        continue;
+      }
+      const std::string Folder = canonicalPath(Path);
+      std::set<std::string> Files;
+      if (Error E = listCudaFiles(Path, true, Files))
+        return E;
+      Expected<const Database *> Known = databaseFor(Folder);
+      if (!Known)
+        return Known.takeError();
+      if (*Known)
+        for (const auto &Entry : (*Known)->Commands)
+          if (StringRef(Entry.first).starts_with(Folder + "/"))
+            Files.insert(Entry.first);
+      if (Files.empty())
+        return failure("no CUDA file in '" + Path + "'");
+      Wanted.merge(Files);
+    }
+    return Error::success();
+  }
+
+  Expected<const Database *> databaseOf(StringRef File) {
+    return Home ? Home : databaseFor(sys::path::parent_path(File));
+  }
+
+  /// The commands for \p File, or those of its nearest neighbour.
+  Expected<std::vector<Command>> commandsFor(const std::string &File) {
+    Expected<const Database *> Known = databaseOf(File);
+    if (!Known)
+      return Known.takeError();
+    if (*Known && !(*Known)->Commands.empty()) {
+      auto Own = (*Known)->Commands.find(File);
+      if (Own != (*Known)->Commands.end())
+        return Own->second;
+      return std::vector{(*Known)->Commands.at((*Known)->nearest(File)).front()};
+    }
+    Command Fixed{canonicalPath("."), {""}};
+    if (Options.FixedFlags)
+      append_range(Fixed.Words, *Options.FixedFlags);
+    return std::vector{Fixed};
+  }
+
+  const StringSet<> &includedBy(const std::string &File) {
+    auto [Entry, New] = Included.try_emplace(File);
+    if (New)
+      if (auto Commands = expectedToOptional(commandsFor(File)))
+        if (auto Given = expectedToOptional(parseCommand(
+                Commands->front().Words, Commands->front().Directory, readFile)))
+          Entry->second = Graph.reach(File, *Given);
+    return Entry->second;
+  }
+
+  /// The file to compile for \p File: itself, or one that includes it.
+  Expected<std::string> unitFor(const std::string &File) {
+    Expected<const Database *> Known = databaseOf(File);
+    if (!Known)
+      return Known.takeError();
+    if (*Known && (*Known)->Commands.count(File))
+      return File;
+    const StringRef Folder = sys::path::parent_path(File);
+    auto [Beside, New] = Neighbours.try_emplace(Folder);
+    if (New)
+      consumeError(listCudaFiles(Folder, false, Beside->second));
+    std::string Found;
+    auto Try = [&](const auto &Candidates) {
+      for (const std::string &Other : Candidates)
+        if (Found.empty() && Other != File && isCudaSource(Other) &&
+            includedBy(Other).contains(File) && !includedBy(File).contains(Other))
+          Found = Other;
+    };
+    if (Wanted.size() > 1)
+      Try(Wanted);
+    if (*Known)
+      Try(make_first_range((*Known)->Commands));
+    Try(Beside->second);
+    return Found.empty() ? File : unitFor(Found);
+  }
+
+  Error addJobs(const std::string &File, ArrayRef<std::string> Targets) {
+    auto Refuse = [&](Error Cause) {
+      const std::string Why = toString(std::move(Cause));
+      for (const std::string &Target : Targets)
+        Result.Refused.append(Report::failed(Target, Why));
+    };
+    Job New;
+    New.File = File;
+    New.Targets = Targets;
+    if (Error E = Reader.forFile(Targets.front()).moveInto(New.Chosen))
+      return E;
+    Expected<std::vector<Command>> Commands = commandsFor(File);
+    if (!Commands)
+      return Commands.takeError();
+    std::set<std::vector<std::string>> Seen;
+    for (const Command &One : *Commands) {
+      Expected<Flags> Given = parseCommand(One.Words, One.Directory, readFile);
+      Error Broken = Given ? parseFlags(New.Chosen.ExtraArguments, One.Directory,
+                                        readFile, *Given)
+                           : Given.takeError();
+      if (Broken) {
+        Refuse(std::move(Broken));
+        continue;
+      }
+      New.Directory = One.Directory;
+      for (Architecture Target :
+           Translate.architectures(*Given, Options.AllArchitectures)) {
+        New.Arguments = Translate.arguments(*Given, Target);
+        if (Seen.insert(New.Arguments).second)
+          Result.Jobs.push_back(New);
+      }
+    }
+    return Error::success();
+  }
+
+  const PlanOptions &Options;
+  Translator Translate;
+  SettingsReader Reader;
+  IncludeGraph Graph;
+  StringMap<std::string> DatabasePaths;
+  std::map<std::string, Database> Databases;
+  /// The database of a run without paths.
+  const Database *Home = nullptr;
+  std::map<std::string, StringSet<>> Included;
+  StringMap<std::set<std::string>> Neighbours;
+  std::set<std::string> Wanted;
+  Plan Result;
+};
+
+} // namespace
+
+Expected<Plan> makePlan(ArrayRef<std::string> Paths, const PlanOptions &Options) {
+  Expected<Translator> Translate = Translator::create(Options.CudaPath);
+  if (!Translate)
+    return Translate.takeError();
+  return Planner(Options, std::move(*Translate)).plan(Paths);
+}
+
+void keepShard(Plan &Work, unsigned Index, unsigned Count) {
+  std::set<std::pair<uint64_t, std::string>, std::greater<>> BySize;
+  for (const Job &J : Work.Jobs)
+    BySize.emplace(fileSize(J.File), J.File);
+  // Deal them out forward and back, so that no share gets all the larger ones.
+  StringSet<> Mine;
+  for (auto [Position, File] : enumerate(BySize)) {
+    const size_t Seat = Position % Count;
+    if ((Position / Count % 2 ? Count - Seat : Seat + 1) == Index)
+      Mine.insert(File.second);
+  }
+  erase_if(Work.Jobs, [&](const Job &J) { return !Mine.contains(J.File); });
+  if (Index != 1)
+    Work.Refused = {};
+}
+
+} // namespace warplint

@@ -1,0 +1,35 @@
+// Turns the paths that the user names into jobs.
+#ifndef WARPLINT_TOOL_DRIVER_PLANNER_H
+#define WARPLINT_TOOL_DRIVER_PLANNER_H
+
+#include "driver/Database.h"
+#include "driver/Job.h"
+#include "driver/Toolkit.h"
+
+namespace warplint {
+
+struct PlanOptions {
+  std::string BuildFolder, CudaPath, Checks, BlockShape;
+  /// What follows "--"; no database is read then.
+  std::optional<std::vector<std::string>> FixedFlags;
+  bool AllArchitectures = false;
+};
+
+struct Plan {
+  std::vector<Job> Jobs;
+  /// The files for which no job could be made.
+  Report Refused;
+  bool UsesBuiltIns = false;
+};
+
+/// With no \p Paths, plans the whole database.
+llvm::Expected<Plan> makePlan(llvm::ArrayRef<std::string> Paths,
+                              const PlanOptions &Options);
+
+/// Keeps share \p Index of \p Count, which counts from 1. Shares are of about
+/// equal size, and depend only on the files' names and sizes.
+void keepShard(Plan &Work, unsigned Index, unsigned Count);
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_DRIVER_PLANNER_H

@@ -1,0 +1,117 @@
+#include "driver/Runner.h"
+#include "driver/Cache.h"
+#include "driver/Process.h"
+#include "parse/Prefix.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/ThreadPool.h"
+#include <csignal>
+
+using namespace llvm;
+
+namespace warplint {
+
+constexpr uint64_t DefaultCacheMegabytes = 2048;
+
+static std::string describeEnd(const Outcome &End, const Job &J) {
+  if (End.Signal == SIGALRM)
+    return formatv("gave up after {0} seconds; --timeout sets the limit",
+                   J.TimeLimit);
+  if (End.Signal == SIGKILL || StringRef(End.Errors).contains("out of memory") ||
+      StringRef(End.Errors).contains("bad_alloc"))
+    return "ran out of memory, or was killed";
+  return formatv("warplint crashed ({0}). Please report it, with this file, "
+                 "its compile command and the output of 'warplint --version'",
+                 End.Signal ? strsignal(End.Signal)
+                            : StringRef(End.Errors).trim().take_front(400));
+}
+
+static Report runInWorker(const Job &J, const std::atomic<bool> *Cancel) {
+  auto End = runProgram({executablePath(), "worker"}, toText(toJSON(J)), Cancel);
+  std::string Why;
+  if (!End)
+    Why = toString(End.takeError());
+  else if (auto Answer = expectedToOptional(json::parse<Report>(End->Output));
+           Answer && End->succeeded())
+    return std::move(*Answer);
+  else
+    Why = describeEnd(*End, J);
+  Report Failed;
+  for (const std::string &Target : J.Targets)
+    Failed.append(Report::failed(Target, Why));
+  return Failed;
+}
+
+/// Decides how much of each file's start to precompile. A file that is being
+/// edited gets all of it; in a first run over many, only what enough share.
+static void planPrefixes(ArrayRef<Job *> Pending, const Cache &Store,
+                         Sources &Text) {
+  constexpr unsigned WorthSharing = 3;
+  std::vector<std::vector<std::string>> Keys;
+  StringMap<unsigned> Users;
+  for (const Job *J : Pending) {
+    const Prefix Start(Text.text(J->File));
+    Keys.emplace_back();
+    for (size_t Length = 0; Length <= Start.size(); ++Length)
+      ++Users[Keys.back().emplace_back(Start.key(*J, Length))];
+  }
+  for (auto [J, Own] : zip(Pending, Keys)) {
+    const bool Edited = Pending.size() < WorthSharing;
+    int Length = int(Own.size()) - 1;
+    while (!Edited && Length >= 0 && Users[Own[Length]] < WorthSharing &&
+           !sys::fs::exists(Store.pathOf(Own[Length])))
+      --Length;
+    J->Precompile = Length;
+  }
+}
+
+std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
+                            const RunOptions &Options) {
+  std::vector<Report> Reports(Jobs.size());
+  Cache Store(Options.CacheFolder, Texts);
+  std::vector<Job *> Pending;
+  for (auto [J, Answer] : zip(Jobs, Reports)) {
+    if (auto Entry = Store.find(J.key());
+        Entry && !errorToBool(json::parse<Report>(Entry->Payload).moveInto(Answer)))
+      continue;
+    J.Texts = Texts;
+    J.CacheFolder = Options.CacheFolder;
+    J.TimeLimit = Options.TimeLimit;
+    J.SkipsLibraryBodies = Options.SkipsLibraryBodies;
+    Pending.push_back(&J);
+  }
+  if (Pending.empty())
+    return Reports;
+  if (!Options.CacheFolder.empty()) {
+    Sources Text(Texts);
+    planPrefixes(Pending, Store, Text);
+  }
+
+  std::vector<std::pair<uint64_t, Job *>> LongestFirst;
+  for (Job *J : Pending)
+    LongestFirst.emplace_back(fileSize(J->File), J);
+  sort(LongestFirst, std::greater<>());
+  std::mutex Screen;
+  size_t Done = 0;
+  DefaultThreadPool Pool(hardware_concurrency(Options.Threads));
+  for (Job *J : make_second_range(LongestFirst))
+    Pool.async([&, J] {
+      Reports[J - Jobs.data()] = runInWorker(*J, Options.Cancel);
+      const std::lock_guard Guard(Screen);
+      if (Options.ShowsProgress && ++Done < Pending.size())
+        errs() << formatv("\r\033[K[{0}/{1}] {2}", Done, Pending.size(),
+                          StringRef(displayPath(J->File)).take_back(60));
+    });
+  Pool.wait();
+  if (Options.ShowsProgress)
+    errs() << "\r\033[K";
+
+  uint64_t Megabytes = DefaultCacheMegabytes;
+  to_integer(sys::Process::GetEnv("WARPLINT_CACHE_MB").value_or(""), Megabytes);
+  Store.trim(Megabytes << 20);
+  return Reports;
+}
+
+} // namespace warplint

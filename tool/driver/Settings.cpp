@@ -1,0 +1,112 @@
+#include "driver/Settings.h"
+#include "parse/Linter.h"
+#include "clang-tidy/GlobList.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+static Expected<tidy::ClangTidyOptions> readConfiguration(StringRef Folder) {
+  if (Folder.empty())
+    return tidy::ClangTidyOptions();
+  const std::string Path = joinPath(Folder, ".clang-tidy");
+  const StringRef Parent = sys::path::parent_path(Folder);
+  if (!sys::fs::is_regular_file(Path))
+    return readConfiguration(Parent);
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return Text.takeError();
+  std::string Cause;
+  auto Own = tidy::parseConfigurationWithDiags(
+      {*Text, Path}, [&](const SMDiagnostic &Problem) {
+        if (Cause.empty())
+          Cause = formatv("line {0}: {1}", Problem.getLineNo(),
+                          Problem.getMessage());
+      });
+  if (!Own)
+    return failure("cannot read '" + displayPath(Path) + "': " + Cause);
+  if (!Own->InheritParentConfig.value_or(false))
+    return *Own;
+  auto Inherited = readConfiguration(Parent);
+  if (!Inherited)
+    return Inherited;
+  return Inherited->merge(*Own, 1);
+}
+
+static SmallVector<StringRef> globsOf(StringRef List) {
+  SmallVector<StringRef> Globs;
+  SplitString(List, Globs, ", \t\r\n");
+  return Globs;
+}
+
+static bool isOurs(StringRef Glob) { return Glob.ltrim('-').starts_with("warp"); }
+
+static Error requireMatch(StringRef Glob, StringRef Where) {
+  const tidy::GlobList One(Glob.ltrim('-'));
+  if (any_of(allChecks(), [&](auto &Check) { return One.contains(Check.Name); }))
+    return Error::success();
+  return failure("unknown check '" + Glob.ltrim('-') + "' in " + Where +
+                 "; 'warplint --list-checks' names them all");
+}
+
+static Expected<std::vector<std::string>> chooseChecks(StringRef Configured,
+                                                       StringRef Given) {
+  // A file's '-*' is meant for clang-tidy, unless it goes on to name our checks.
+  const auto FromFile = globsOf(Configured);
+  const bool Selects = any_of(
+      FromFile, [](StringRef G) { return isOurs(G) && !G.starts_with("-"); });
+  std::string All = "warp-*";
+  for (StringRef Glob : FromFile) {
+    if (isOurs(Glob))
+      if (Error E = requireMatch(Glob, ".clang-tidy"))
+        return E;
+    if (Selects || isOurs(Glob))
+      All += ("," + Glob).str();
+  }
+  for (StringRef Glob : globsOf(Given)) {
+    if (Error E = requireMatch(Glob, "--checks"))
+      return E;
+    All += ("," + Glob).str();
+  }
+  const tidy::GlobList Filter(All);
+  std::vector<std::string> Chosen;
+  for (const CheckInfo &Check : allChecks())
+    if (Filter.contains(Check.Name))
+      Chosen.push_back(Check.Name.str());
+  if (Chosen.empty())
+    return failure("no checks are enabled");
+  return Chosen;
+}
+
+Expected<Settings> SettingsReader::forFile(StringRef Path) {
+  const StringRef Folder = sys::path::parent_path(Path);
+  if (auto Known = ByFolder.find(Folder); Known != ByFolder.end())
+    return Known->second;
+  auto Configuration = readConfiguration(Folder);
+  if (!Configuration)
+    return Configuration.takeError();
+  Settings Result;
+  if (Error E = chooseChecks(Configuration->Checks.value_or(""), Globs)
+                    .moveInto(Result.Checks))
+    return E;
+  for (const auto &[Key, Option] : Configuration->CheckOptions)
+    if (isOurs(Key))
+      Result.Options[Key.str()] = Option.Value;
+  if (!BlockShape.empty())
+    Result.Options[BlockShapeOption.str()] = BlockShape;
+  Result.HeaderFilter = Configuration->HeaderFilterRegex.value_or("");
+  Result.ExcludeHeaderFilter =
+      Configuration->ExcludeHeaderFilterRegex.value_or("");
+  for (const auto &Extra :
+       {Configuration->ExtraArgsBefore, Configuration->ExtraArgs})
+    if (Extra)
+      append_range(Result.ExtraArguments, *Extra);
+  if (Error E = validateOptions(Result))
+    return E;
+  return ByFolder[Folder] = std::move(Result);
+}
+
+} // namespace warplint

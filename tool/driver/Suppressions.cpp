@@ -1,0 +1,59 @@
+// Finds the NOLINT comments that no longer suppress anything.
+#include "driver/Filters.h"
+#include "clang-tidy/GlobList.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+/// The lines that the comment in line \p Number covers. \p Rest follows its
+/// "NOLINT", and loses the rest of that word.
+static std::pair<unsigned, unsigned> reach(StringRef &Rest, unsigned Number,
+                                           ArrayRef<StringRef> Lines) {
+  if (Rest.consume_front("NEXTLINE"))
+    return {Number + 1, Number + 1};
+  unsigned Last = Number;
+  if (Rest.consume_front("BEGIN")) {
+    const std::string End = ("NOLINTEND" + Rest.split(')').first).str();
+    while (Last < Lines.size() && !Lines[Last - 1].contains(End))
+      ++Last;
+  }
+  return {Number, Last};
+}
+
+void addUnusedSuppressions(const StringSet<> &Checks, Sources &Text,
+                           Report &Found) {
+  for (const auto &Entry : Found.Digests) {
+    const std::string &Path = Entry.first;
+    const ArrayRef<StringRef> Lines = Text.lines(Path);
+    for (unsigned Number = 1; Number <= Lines.size(); ++Number) {
+      auto [Before, Rest] = Lines[Number - 1].split("NOLINT");
+      const auto Covered = reach(Rest, Number, Lines);
+      // A bare NOLINT may be meant for another tool.
+      if (!Rest.consume_front("("))
+        continue;
+      for (StringRef Glob : split(Rest.split(')').first, ',')) {
+        const clang::tidy::GlobList Names(Glob = Glob.trim());
+        auto Hides = [&](const Reported &Hidden) {
+          return Hidden.At.Path == Path && Covered.first <= Hidden.At.Line &&
+                 Hidden.At.Line <= Covered.second && Names.contains(Hidden.Check);
+        };
+        if (!Glob.starts_with("warp") || any_of(Found.Suppressed, Hides) ||
+            none_of(Checks.keys(), [&](StringRef C) { return Names.contains(C); }))
+          continue;
+        const unsigned Column = Glob.data() - Before.data() + 1;
+        Found.Findings.push_back(
+            {UnusedNolint.str(),
+             true,
+             {Path, Number, Column, Number, unsigned(Column + Glob.size())},
+             ("this NOLINT suppresses no finding of '" + Glob + "'").str(),
+             "",
+             digest(Glob).substr(0, 16)});
+      }
+    }
+  }
+  Found.normalize();
+}
+
+} // namespace warplint

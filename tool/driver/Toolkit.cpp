@@ -1,0 +1,205 @@
+#include "driver/Toolkit.h"
+#include "Support.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/VersionTuple.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+static std::vector<std::string> entriesOf(const Twine &Folder) {
+  std::vector<std::string> Entries;
+  std::error_code Failed;
+  for (sys::fs::directory_iterator At(Folder, Failed), End; !Failed && At != End;
+       At.increment(Failed))
+    Entries.push_back(At->path());
+  sort(Entries);
+  return Entries;
+}
+
+std::optional<Toolkit> Toolkit::at(StringRef Root) {
+  std::vector<std::string> Homes = entriesOf(Root + "/targets");
+  Homes.insert(Homes.begin(), Root.str());
+  for (const std::string &Home : Homes) {
+    auto Header = MemoryBuffer::getFile(Home + "/include/cuda_runtime_api.h");
+    if (!Header || !sys::fs::exists(Home + "/include/crt/host_config.h"))
+      continue;
+    Toolkit Found{Root.str(), canonicalPath(Home + "/include")};
+    StringRef Number =
+        (*Header)->getBuffer().split("#define CUDART_VERSION").second.ltrim();
+    if (!Number.consumeInteger(10, Found.Version))
+      return Found;
+  }
+  return std::nullopt;
+}
+
+Expected<Translator> Translator::create(StringRef CudaPath) {
+  Translator Result;
+  Result.Chosen = !CudaPath.empty();
+  if (Result.Chosen && CudaPath != "none" &&
+      !(Result.Choice = Toolkit::at(absolutePath(CudaPath))))
+    return failure("no CUDA toolkit in '" + CudaPath +
+                   "': it has no include/cuda_runtime_api.h and include/crt");
+  return Result;
+}
+
+/// The real file of the program \p Name, which may be a path.
+static std::string programPath(StringRef Name) {
+  auto Found = Name.empty() ? ErrorOr<std::string>(std::errc::invalid_argument)
+                            : sys::findProgramByName(Name);
+  return Found ? canonicalPath(*Found) : "";
+}
+
+static StringRef prefixOf(StringRef Program) {
+  return sys::path::parent_path(sys::path::parent_path(Program));
+}
+
+const std::optional<Toolkit> &Translator::toolkitFor(const Flags &Given) {
+  if (Chosen)
+    return Choice;
+  auto [Entry, New] = Toolkits.try_emplace(Given.CudaPath + "\n" + Given.Compiler);
+  if (!New)
+    return Entry->second;
+  const std::string Roots[] = {
+      Given.CudaPath,
+      Given.isNvcc() ? prefixOf(programPath(Given.Compiler)).str() : "",
+      sys::Process::GetEnv("CUDA_PATH").value_or(""),
+      sys::Process::GetEnv("CUDA_HOME").value_or(""),
+      prefixOf(programPath("nvcc")).str(),
+      "/usr/local/cuda",
+      "/opt/cuda"};
+  for (const std::string &Root : Roots)
+    if (!Root.empty() && (Entry->second = Toolkit::at(Root)))
+      break;
+  return Entry->second;
+}
+
+/// nvcc reads the headers of its host compiler, which need not be the newest
+/// GCC that Clang would choose, and those in GCC's private folder.
+const std::vector<std::string> &
+Translator::hostArguments(const std::string &Compiler) {
+  auto [Entry, New] = Hosts.try_emplace(Compiler);
+  if (!New)
+    return Entry->second;
+  std::string Program = programPath(
+      sys::fs::is_directory(Compiler) ? joinPath(Compiler, "gcc") : Compiler);
+  if (!sys::fs::exists(Program) || StringRef(Program).contains("ccache"))
+    Program = programPath("gcc");
+  const StringRef Wanted = StringRef(Program).rsplit('-').second;
+  std::string Best;
+  std::pair<bool, VersionTuple> BestRank;
+  for (StringRef Prefix : {prefixOf(Program), StringRef("/usr")}) {
+    for (const std::string &Triple : entriesOf(Prefix + "/lib/gcc"))
+      for (const std::string &Home : entriesOf(Triple)) {
+        VersionTuple Version;
+        const StringRef Name = sys::path::filename(Home);
+        if (Version.tryParse(Name) || !sys::fs::exists(Home + "/crtbegin.o") ||
+            !(sys::fs::exists(Prefix + "/include/c++/" + Name) ||
+              sys::fs::exists(Home + "/include/c++")))
+          continue;
+        std::pair Rank(utostr(Version.getMajor()) == Wanted, Version);
+        if (BestRank < Rank) {
+          BestRank = Rank;
+          Best = Home;
+        }
+      }
+    if (Best.empty())
+      continue;
+    Entry->second = {"--gcc-install-dir=" + Best,
+                     "-idirafter" + Best + "/include"};
+    const std::string Root = joinPath(
+        Prefix, sys::path::filename(sys::path::parent_path(Best)) + "/sysroot");
+    if (sys::fs::exists(Root))
+      Entry->second.push_back("--sysroot=" + Root);
+    break;
+  }
+  return Entry->second;
+}
+
+std::vector<Architecture> Translator::architectures(const Flags &Given,
+                                                    bool All) {
+  std::vector<Architecture> Named = Given.Architectures;
+  if (Named.empty()) {
+    const std::optional<Toolkit> &Kit = toolkitFor(Given);
+    return {{!Given.isNvcc()             ? 90U
+             : Kit && Kit->Version < 13000 ? 52U
+                                           : 75U,
+             0}};
+  }
+  sort(Named);
+  Named.erase(unique(Named, [](auto &A, auto &B) { return !(A < B); }),
+              Named.end());
+  if (!All)
+    Named.erase(Named.begin(), Named.end() - 1);
+  return Named;
+}
+
+std::vector<std::string> Translator::arguments(const Flags &Given,
+                                               Architecture Target) {
+  const std::optional<Toolkit> &Kit = toolkitFor(Given);
+  UsedBuiltIns |= !Kit;
+  const unsigned Version = Kit ? Kit->Version : 13000;
+  const unsigned Major = Version / 1000, Minor = Version % 1000 / 10;
+  std::vector<std::string> Out;
+  auto Add = [&](std::initializer_list<std::string> Some) { append_range(Out, Some); };
+  Add({"--no-default-config", "-x", "cuda", "--cuda-device-only", "-nocudalib",
+       "--cuda-gpu-arch=sm_90", "-Xclang",
+       formatv("-target-sdk-version={0}.{1}", Major, Minor), "-w",
+       "-fno-spell-checking", "-ferror-limit=0", "-fbracket-depth=20000",
+       "-Wno-unknown-cuda-version",
+       "-resource-dir=" + resourcePath("clang"),
+       "-std=" + (Given.Standard.empty() ? "gnu++17" : Given.Standard),
+       "-U__CUDA_ARCH__", formatv("-D__CUDA_ARCH__={0}0", Target.Number)});
+  if (Target.Suffix)
+    Add({formatv("-D__CUDA_ARCH_FAMILY_SPECIFIC__={0}0", Target.Number)});
+  if (Target.Suffix == 'a')
+    Add({formatv("-D__CUDA_ARCH_SPECIFIC__={0}0", Target.Number),
+         formatv("-D__CUDA_ARCH_FEAT_SM{0}_ALL", Target.Number)});
+  if (Given.Relocatable)
+    Add({"-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__"});
+  if (Given.FastMath)
+    Add({"-D__WARPLINT_FAST_MATH__"});
+  if (Given.FlushToZero.value_or(Given.FastMath))
+    Add({"-D__WARPLINT_FTZ__"});
+
+  const bool Native = Given.isClang() && Kit;
+  if (Native) {
+    Add({"--cuda-path=" + Kit->Root});
+  } else {
+    // --hipstdpar turns off Clang's rules for calls between host and device.
+    Add({"-nocudainc", "-nobuiltininc", "-Xclang", "--hipstdpar", "-Xclang",
+         "-fno-cuda-host-device-constexpr", "-Wno-return-mismatch",
+         "-Wno-c++11-narrowing", "-Wno-register", "-Wno-non-pod-varargs",
+         "-Wno-reserved-user-defined-literal", "-Wno-dynamic-exception-spec",
+         "-Wno-increment-bool", "-Wno-address-of-temporary",
+         "-Wno-invalid-constexpr", "-Wno-invalid-specialization",
+         "-Wno-missing-template-arg-list-after-template-kw",
+         "-Wno-elaborated-enum-base", "-Wno-elaborated-enum-class",
+         "-D__CUDACC__", "-D__NVCC__", "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
+         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__", "-DCUDA_DOUBLE_MATH_FUNCTIONS",
+         formatv("-D__CUDA_ARCH_LIST__={0}0", Target.Number),
+         formatv("-D__CUDACC_VER_MAJOR__={0}", Major),
+         formatv("-D__CUDACC_VER_MINOR__={0}", Minor), "-D__CUDACC_VER_BUILD__=0",
+         formatv("-D__CUDA_API_VER_MAJOR__={0}", Major),
+         formatv("-D__CUDA_API_VER_MINOR__={0}", Minor),
+         "--include=" + resourcePath("compat/warplint_nvcc.h")});
+    append_range(Out, hostArguments(Given.HostCompiler));
+  }
+  append_range(Out, Given.Parser);
+  // As system folders, these are not the user's code even if -I names them.
+  if (Kit && Kit->Include != "/usr/include")
+    Add({"-isystem" + Kit->Include, "-isystem" + Kit->Include + "/cccl"});
+  if (!Kit)
+    Add({"-D__WARPLINT_NO_TOOLKIT__", "-isystem" + resourcePath("compat/builtin")});
+  if (!Native)
+    Add({"-isystem" + resourcePath("clang/include")});
+  return Out;
+}
+
+} // namespace warplint

@@ -1,0 +1,41 @@
+// Finds the CUDA toolkit and the host compiler's headers, without running them.
+#ifndef WARPLINT_TOOL_DRIVER_TOOLKIT_H
+#define WARPLINT_TOOL_DRIVER_TOOLKIT_H
+
+#include "driver/Flags.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace warplint {
+
+struct Toolkit {
+  std::string Root, Include;
+  unsigned Version = 0; ///< 13000 for 13.0.
+
+  static std::optional<Toolkit> at(llvm::StringRef Root);
+};
+
+/// Turns flags into the arguments of Clang's driver.
+class Translator {
+public:
+  /// \p CudaPath is the user's choice: a folder, "none", or empty.
+  static llvm::Expected<Translator> create(llvm::StringRef CudaPath);
+
+  std::vector<std::string> arguments(const Flags &Given, Architecture Target);
+  /// The newest one, or all of them; \p Given need not name any.
+  std::vector<Architecture> architectures(const Flags &Given, bool All);
+  /// Whether some file was read with the built-in declarations.
+  bool usedBuiltIns() const { return UsedBuiltIns; }
+
+private:
+  const std::optional<Toolkit> &toolkitFor(const Flags &Given);
+  const std::vector<std::string> &hostArguments(const std::string &Compiler);
+
+  bool Chosen = false, UsedBuiltIns = false;
+  std::optional<Toolkit> Choice;
+  llvm::StringMap<std::optional<Toolkit>> Toolkits;
+  llvm::StringMap<std::vector<std::string>> Hosts;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_DRIVER_TOOLKIT_H

@@ -1,0 +1,265 @@
+// The language server. One thread reads messages; another lints what is stale.
+#include "Commands.h"
+#include "lsp/Protocol.h"
+#include "llvm/Support/LSP/Transport.h"
+#include <condition_variable>
+#include <thread>
+
+using namespace llvm;
+using json::Array;
+using json::Object;
+
+namespace warplint {
+namespace {
+
+/// Any parameters. LLVM's own types lack fields that are needed here.
+struct Parameters {
+  json::Value Raw = nullptr;
+
+  template <typename T> T get(std::initializer_list<StringRef> Path) const {
+    const json::Value *At = &Raw;
+    for (StringRef Key : Path)
+      At = At && At->getAsObject() ? At->getAsObject()->get(Key) : nullptr;
+    T Result{};
+    json::Path::Root Root;
+    if (At)
+      fromJSON(*At, Result, Root);
+    return Result;
+  }
+  std::string uri() const { return get<std::string>({"textDocument", "uri"}); }
+};
+
+bool fromJSON(const json::Value &In, Parameters &Out, json::Path) {
+  Out.Raw = In;
+  return true;
+}
+
+using Reply = lsp::Callback<json::Value>;
+
+struct Document {
+  std::string Path, Text;
+  int64_t Version = 0;
+  /// Zero if the view is up to date; else larger for a later change.
+  uint64_t Stale = 0;
+  std::unique_ptr<DocumentView> View;
+  /// Requests that wait for the view. Null means that it will not come.
+  std::vector<unique_function<void(DocumentView *)>> Waiting;
+
+  void answer(DocumentView *With) {
+    for (auto &Request : std::exchange(Waiting, {}))
+      Request(With);
+  }
+};
+
+class Server {
+public:
+  explicit Server(Request Asked)
+      : Asked(std::move(Asked)), Transport(stdin, outs()), Handler(Transport),
+        Publish(Handler.outgoingNotification<json::Value>(
+            "textDocument/publishDiagnostics")) {
+    this->Asked.Running.ShowsProgress = false;
+    this->Asked.Running.Cancel = &Cancel;
+    Handler.method("initialize", this, &Server::initialize);
+    Handler.method("shutdown", this, &Server::shutDown);
+    Handler.method("textDocument/codeAction", this, &Server::codeAction);
+    Handler.method("textDocument/hover", this, &Server::hover);
+    Handler.method("textDocument/inlayHint", this, &Server::inlayHint);
+    Handler.notification("textDocument/didOpen", this, &Server::open);
+    Handler.notification("textDocument/didChange", this, &Server::change);
+    Handler.notification("textDocument/didClose", this, &Server::close);
+    Handler.notification("textDocument/didSave", this, &Server::refresh);
+    Handler.notification("workspace/didChangeWatchedFiles", this, &Server::refresh);
+  }
+
+  ExitStatus run() {
+    std::thread Linter([&] { lintStale(); });
+    consumeError(Transport.run(Handler));
+    {
+      const std::lock_guard Guard(Lock);
+      Ending = Cancel = true;
+    }
+    Wake.notify_one();
+    Linter.join();
+    return WasShutDown ? Clean : Warned;
+  }
+
+private:
+  void initialize(const Parameters &, Reply Answer) {
+    constexpr int FullText = 1;
+    Answer(Object{
+        {"serverInfo", Object{{"name", "warplint"}, {"version", WARPLINT_VERSION}}},
+        {"capabilities",
+         Object{{"positionEncoding", "utf-16"},
+                {"textDocumentSync",
+                 Object{{"openClose", true}, {"change", FullText}, {"save", true}}},
+                {"codeActionProvider",
+                 Object{{"codeActionKinds", Array{"quickfix", "source.fixAll.warplint"}}}},
+                {"hoverProvider", true},
+                {"inlayHintProvider", true}}}});
+  }
+
+  void shutDown(const Parameters &, Reply Answer) {
+    WasShutDown = true;
+    Answer(nullptr);
+  }
+
+  /// Marks the document, and those that include it. The lock is held.
+  void touch(const std::string &Uri, const std::string &Path) {
+    for (auto &[Name, Other] : Documents)
+      if (Other.View && Other.View->read(Path))
+        Other.Stale = ++Clock;
+    if (auto Own = Documents.find(Uri); Own != Documents.end()) {
+      Own->second.Stale = ++Clock;
+      Own->second.answer(nullptr);
+    }
+    Cancel = true;
+    Wake.notify_one();
+  }
+
+  void open(const Parameters &In) {
+    auto File = expectedToOptional(lsp::URIForFile::fromURI(In.uri()));
+    if (!File)
+      return;
+    const std::lock_guard Guard(Lock);
+    Document &Opened = Documents[In.uri()];
+    Opened.Path = canonicalPath(File->file());
+    Opened.Text = In.get<std::string>({"textDocument", "text"});
+    Opened.Version = In.get<int64_t>({"textDocument", "version"});
+    touch(In.uri(), Opened.Path);
+  }
+
+  void change(const Parameters &In) {
+    const auto Changes = In.get<std::vector<Parameters>>({"contentChanges"});
+    const std::lock_guard Guard(Lock);
+    auto Found = Documents.find(In.uri());
+    if (Found == Documents.end() || Changes.empty())
+      return;
+    Found->second.Text = Changes.back().get<std::string>({"text"});
+    Found->second.Version = In.get<int64_t>({"textDocument", "version"});
+    touch(In.uri(), Found->second.Path);
+  }
+
+  void close(const Parameters &In) {
+    const std::lock_guard Guard(Lock);
+    auto Closed = Documents.extract(In.uri());
+    if (!Closed)
+      return;
+    Closed.mapped().answer(nullptr);
+    touch(In.uri(), Closed.mapped().Path);
+    Publish(Object{{"uri", In.uri()}, {"diagnostics", Array()}});
+  }
+
+  /// The database, a configuration or a header may have changed.
+  void refresh(const Parameters &) {
+    const std::lock_guard Guard(Lock);
+    for (auto &Entry : Documents)
+      Entry.second.Stale = std::max<uint64_t>(Entry.second.Stale, 1);
+    Wake.notify_one();
+  }
+
+  /// Answers from the document's view, once that is up to date.
+  void withView(const Parameters &In, Reply Answer,
+                unique_function<json::Value(DocumentView &)> Compute) {
+    const std::lock_guard Guard(Lock);
+    auto Found = Documents.find(In.uri());
+    if (Found == Documents.end())
+      return Answer(nullptr);
+    Found->second.Waiting.emplace_back(
+        [Answer = std::move(Answer), Compute = std::move(Compute)](DocumentView *View) mutable {
+          if (View)
+            Answer(Compute(*View));
+          else
+            Answer(make_error<lsp::LSPError>("the document has changed",
+                                             lsp::ErrorCode::ContentModified));
+        });
+    if (!Found->second.Stale)
+      Found->second.answer(Found->second.View.get());
+  }
+
+  void codeAction(const Parameters &In, Reply Answer) {
+    withView(In, std::move(Answer), [In](DocumentView &View) {
+      return View.actions(In.get<lsp::Range>({"range"}),
+                          In.get<std::vector<std::string>>({"context", "only"}));
+    });
+  }
+
+  void hover(const Parameters &In, Reply Answer) {
+    withView(In, std::move(Answer), [In](DocumentView &View) {
+      return View.hover(In.get<lsp::Position>({"position"}));
+    });
+  }
+
+  void inlayHint(const Parameters &In, Reply Answer) {
+    withView(In, std::move(Answer), [In](DocumentView &View) {
+      return View.hints(In.get<lsp::Range>({"range"}));
+    });
+  }
+
+  /// Plans anew each time, so that a changed database is seen at once.
+  Report lint(const std::string &Path, const Overlay &Texts) const {
+    Expected<Plan> Work = makePlan(Path, Asked.Planning);
+    if (!Work)
+      return Report::failed(Path, toString(Work.takeError()));
+    for (Job &J : Work->Jobs)
+      J.WantsConditions = true;
+    Report Found = std::move(Work->Refused);
+    for (Report &One : runJobs(Work->Jobs, Texts, Asked.Running))
+      Found.append(std::move(One));
+    Found.normalize();
+    if (Asked.HidesRemarks)
+      erase_if(Found.Findings, [](const Reported &R) { return !R.IsWarning; });
+    return Found;
+  }
+
+  void lintStale() {
+    for (std::unique_lock Guard(Lock); !Ending;) {
+      auto Next = max_element(Documents, [](const auto &A, const auto &B) {
+        return A.second.Stale < B.second.Stale;
+      });
+      if (Next == Documents.end() || !Next->second.Stale) {
+        Wake.wait(Guard);
+        continue;
+      }
+      const std::string Uri = Next->first, Path = Next->second.Path;
+      Overlay Texts;
+      for (const auto &Entry : Documents)
+        Texts[Entry.second.Path] = Entry.second.Text;
+      // A first run is not cancelled, since it makes the precompiled header.
+      Asked.Running.Cancel = Next->second.View ? &Cancel : &Ending;
+      Cancel = false;
+      Guard.unlock();
+      Report Found = lint(Path, Texts);
+      Guard.lock();
+      Next = Documents.find(Uri);
+      if (Next == Documents.end() || (Cancel && Next->second.View))
+        continue;
+      Document &Done = Next->second;
+      Done.View = std::make_unique<DocumentView>(Uri, Path, std::move(Found), std::move(Texts));
+      if (Cancel)
+        continue;
+      Done.Stale = 0;
+      Publish(Object{{"uri", Uri},
+                     {"version", Done.Version},
+                     {"diagnostics", Done.View->diagnostics()}});
+      Done.answer(Done.View.get());
+    }
+  }
+
+  Request Asked;
+  lsp::JSONTransport Transport;
+  lsp::MessageHandler Handler;
+  lsp::OutgoingNotification<json::Value> Publish;
+  bool WasShutDown = false;
+
+  std::mutex Lock;
+  std::condition_variable Wake;
+  std::map<std::string, Document> Documents;
+  uint64_t Clock = 1;
+  std::atomic<bool> Cancel = false, Ending = false;
+};
+
+} // namespace
+
+Result runServer(const Request &Asked) { return Server(Asked).run(); }
+
+} // namespace warplint

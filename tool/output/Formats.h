@@ -1,0 +1,31 @@
+// The forms in which a report is written.
+#ifndef WARPLINT_TOOL_OUTPUT_FORMATS_H
+#define WARPLINT_TOOL_OUTPUT_FORMATS_H
+
+#include "Report.h"
+
+namespace warplint {
+
+void writeText(llvm::raw_ostream &Out, const Report &Found, Sources &Text);
+/// What kept files from being analysed in full.
+void writeProblems(llvm::raw_ostream &Out, const Report &Found);
+void writeSummary(llvm::raw_ostream &Out, const Report &Found);
+/// The device functions, with the class of each condition in the margin.
+void writeVariance(llvm::raw_ostream &Out, const Report &Found, Sources &Text,
+                   bool Explains);
+void writeSarif(llvm::raw_ostream &Out, const Report &Found, Sources &Text);
+void writeGitHub(llvm::raw_ostream &Out, const Report &Found);
+llvm::Error writeHtml(llvm::raw_ostream &Out, const Report &Found, Sources &Text);
+/// For clang-apply-replacements.
+std::string exportFixes(const Report &Found, Sources &Text, bool AllowsUnsafe);
+void writeDiff(llvm::raw_ostream &Out, llvm::StringRef Path,
+               llvm::StringRef Before, llvm::StringRef After);
+
+/// The lines that \p Fix touches, as they are after it.
+std::string preview(const ReportedFix &Fix, Sources &Text);
+/// One sentence on what was left out of \p File; empty if nothing was.
+std::string describeLoss(const FileReport &File);
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_OUTPUT_FORMATS_H

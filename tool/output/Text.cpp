@@ -1,0 +1,189 @@
+// Reports for people at a terminal.
+#include "driver/Fixer.h"
+#include "output/Formats.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+#include <set>
+
+using namespace llvm;
+
+namespace warplint {
+
+constexpr size_t WidestLine = 240;
+
+/// \p Text without the characters that a terminal would obey.
+static std::string printable(StringRef Text) {
+  std::string Result = Text.str();
+  for (char &C : Result)
+    if (C != '\t' && std::iscntrl(static_cast<unsigned char>(C)))
+      C = '?';
+  return Result;
+}
+
+static void writeHeading(raw_ostream &Out, const Span &At, StringRef Level,
+                         raw_ostream::Colors Color, const Twine &Text) {
+  std::string Place = printable(displayPath(At.Path));
+  if (At.Line)
+    Place += formatv(":{0}:{1}", At.Line, At.Column);
+  WithColor(Out, raw_ostream::SAVEDCOLOR, true) << Place << ": ";
+  WithColor(Out, Color, true) << Level << ": ";
+  Out << printable(Text.str()) << "\n";
+}
+
+static void writeSource(raw_ostream &Out, const Span &At, Sources &Text) {
+  StringRef Line = Text.line(At.Path, At.Line);
+  if (!At.Column || At.Column > Line.size())
+    return;
+  const size_t Skipped = At.Column > WidestLine ? At.Column - WidestLine / 2 : 0;
+  const StringRef Before = Line.slice(Skipped, At.Column - 1);
+  const StringRef Marked = Line.slice(
+      At.Column - 1, At.EndLine == At.Line ? At.EndColumn - 1 : Line.size());
+  Out << formatv("{0,5} | ", At.Line) << printable(Line.substr(Skipped, WidestLine))
+      << "\n      | ";
+  for (StringRef Rest = Before; !Rest.empty();) {
+    auto [Part, After] = Rest.split('\t');
+    Out.indent(utf16Length(Part)) << (Part.size() < Rest.size() ? "\t" : "");
+    Rest = After;
+  }
+  WithColor(Out, raw_ostream::GREEN, true)
+      << '^' << std::string(std::max(utf16Length(Marked.take_front(WidestLine / 2)), 1U) - 1, '~');
+  Out << "\n";
+}
+
+std::string preview(const ReportedFix &Fix, Sources &Text) {
+  if (Fix.Edits.empty())
+    return "";
+  const StringRef Whole = Text.text(Fix.Edits.front().At.Path);
+  const size_t Begin = Whole.rfind('\n', Fix.Edits.front().Offset) + 1;
+  const size_t End = Whole.find('\n', Fix.Edits.back().Offset + Fix.Edits.back().Length);
+  return applyEdits(Whole.slice(Begin, End), Fix.Edits, Begin);
+}
+
+void writeText(raw_ostream &Out, const Report &Found, Sources &Text) {
+  for (const Reported &One : Found.Findings) {
+    writeHeading(Out, One.At, One.IsWarning ? "warning" : "remark",
+                 One.IsWarning ? raw_ostream::MAGENTA : raw_ostream::BLUE,
+                 One.Text + " [" + One.Check + "]");
+    writeSource(Out, One.At, Text);
+    if (One.Fix) {
+      const std::string Fixed = preview(*One.Fix, Text);
+      for (StringRef Line : splitLines(Fixed)) {
+        WithColor(Out, raw_ostream::GREEN)
+            << "  fix | " << printable(Line.rtrim().take_front(WidestLine));
+        Out << "\n";
+      }
+      if (!One.Fix->isSafe())
+        writeHeading(Out, One.At, "note", raw_ostream::CYAN,
+                     "the fix is unsafe: " + One.Fix->Caveat);
+    }
+    const Span *Shown = &One.At;
+    for (const Message &Note : One.Notes) {
+      writeHeading(Out, Note.At, "note", raw_ostream::CYAN, Note.Text);
+      auto OnLineOf = [&](const Span &Other) {
+        return Note.At.Line == Other.Line && Note.At.Path == Other.Path;
+      };
+      if (!OnLineOf(*Shown) && !OnLineOf(One.At))
+        writeSource(Out, Note.At, Text);
+      Shown = &Note.At;
+    }
+  }
+}
+
+std::string describeLoss(const FileReport &File) {
+  constexpr size_t Named = 8;
+  if (File.State == Status::Complete)
+    return "";
+  if (File.State == Status::Failed)
+    return "not analysed";
+  if (File.Unanalysed.empty())
+    return "some device code may not have been analysed";
+  std::string Text = "not analysed in full: " +
+                     join(ArrayRef(File.Unanalysed).take_front(Named), ", ");
+  if (File.Unanalysed.size() > Named)
+    Text += formatv(" and {0} more", File.Unanalysed.size() - Named);
+  return Text;
+}
+
+void writeProblems(raw_ostream &Out, const Report &Found) {
+  std::set<std::string> Said;
+  for (const FileReport &File : Found.Files) {
+    const bool Matters = File.State != Status::Complete;
+    for (const Message &Problem : File.Problems)
+      if (Said.insert(toText(Problem)).second)
+        writeHeading(Out, Problem.At.Path.empty() ? Span{File.Path} : Problem.At,
+                     Matters ? "error" : "note",
+                     Matters ? raw_ostream::RED : raw_ostream::CYAN, Problem.Text);
+    if (File.State == Status::Incomplete)
+      writeHeading(Out, {File.Path}, "error", raw_ostream::RED, describeLoss(File));
+    else if (!Matters && !File.Problems.empty() && File.Via.empty())
+      writeHeading(Out, {File.Path}, "note", raw_ostream::CYAN,
+                   "no device code was lost to this");
+  }
+}
+
+void writeSummary(raw_ostream &Out, const Report &Found) {
+  auto Count = [](const auto &All, auto Test) { return size_t(count_if(All, Test)); };
+  const size_t Warnings = Count(Found.Findings, [](auto &F) { return F.IsWarning; });
+  const size_t Lost =
+      Count(Found.Files, [](auto &F) { return F.State != Status::Complete; });
+  const size_t Safe =
+      Count(Found.Findings, [](auto &F) { return F.Fix && F.Fix->isSafe(); });
+  const size_t Unsafe = Count(Found.Findings, [](auto &F) { return F.Fix; }) - Safe;
+  SmallVector<std::string> Parts;
+  if (!Found.Findings.empty())
+    Parts.push_back(counted(Warnings, "warning") + " and " +
+                    counted(Found.Findings.size() - Warnings, "remark") + " in " +
+                    counted(Found.Files.size(), "file"));
+  else if (!Lost)
+    Parts.push_back("no findings in " + counted(Found.Files.size(), "file"));
+  if (Safe || Unsafe)
+    Parts.push_back(formatv("--fix mends {0}, --fix-unsafe {1}", Safe, Safe + Unsafe));
+  if (Lost)
+    Parts.push_back(formatv("{0} of {1} not analysed in full", Lost,
+                            counted(Found.Files.size(), "file")));
+  Out << "warplint: " << join(Parts, "; ") << "\n";
+}
+
+static raw_ostream::Colors colorOf(StringRef Class) {
+  return Class == "per-thread" ? raw_ostream::RED
+         : Class == "edge"     ? raw_ostream::YELLOW
+         : Class == "unknown"  ? raw_ostream::MAGENTA
+                               : raw_ostream::GREEN;
+}
+
+void writeVariance(raw_ostream &Out, const Report &Found, Sources &Text,
+                   bool Explains) {
+  auto Row = [&](StringRef Class, const Twine &Number, const Twine &Line) {
+    WithColor(Out, colorOf(Class)) << formatv("{0,-12}", Class);
+    Out << formatv(" {0,5} | ", Number.str()) << printable(Line.str()) << "\n";
+  };
+  for (ArrayRef<Condition> Rest = Found.Conditions; !Rest.empty();) {
+    const std::string &Path = Rest.front().At.Path;
+    unsigned Number = std::min(Rest.front().FirstLine, Rest.front().At.Line);
+    WithColor(Out, raw_ostream::SAVEDCOLOR, true) << printable(displayPath(Path));
+    Out << ":" << Number << "\n";
+    for (unsigned Last = Rest.front().At.Line; Number <= Last; ++Number) {
+      const auto Here = Rest.take_while([&](const Condition &C) {
+        return C.At.Path == Path && C.At.Line == Number;
+      });
+      Rest = Rest.drop_front(Here.size());
+      Row(Here.empty() ? "" : StringRef(Here.front().Class), Twine(Number),
+          Text.line(Path, Number));
+      for (const Condition &C : Here) {
+        Last = std::max(Last, C.LastLine);
+        if (&C != Here.begin())
+          Row(C.Class, "", std::string(C.At.Column - 1, ' ') + "^");
+        if (Explains)
+          for (const Message &Why : C.Why)
+            Row("", "",
+                formatv("    {0}:{1}: {2}",
+                        Why.At.Path == Path ? "line" : displayPath(Why.At.Path),
+                        Why.At.Line, Why.Text));
+      }
+    }
+    Out << "\n";
+  }
+}
+
+} // namespace warplint

@@ -1,0 +1,107 @@
+#include "parse/Files.h"
+#include "parse/Dialect.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+class MemoryFile : public vfs::File {
+public:
+  MemoryFile(vfs::Status Info, std::unique_ptr<MemoryBuffer> Bytes)
+      : Info(vfs::Status::copyWithNewSize(Info, Bytes->getBufferSize())),
+        Bytes(std::move(Bytes)) {}
+
+  ErrorOr<vfs::Status> status() override { return Info; }
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &, int64_t, bool,
+                                                   bool) override {
+    return std::move(Bytes);
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  vfs::Status Info;
+  std::unique_ptr<MemoryBuffer> Bytes;
+};
+
+} // namespace
+
+Files::Files(const Job &J) : ProxyFileSystem(vfs::createPhysicalFileSystem()), J(J) {
+  (void)setCurrentWorkingDirectory(J.Directory);
+}
+
+void Files::provide(const std::string &Path, StringRef Bytes) {
+  Provided[Path] = Bytes;
+}
+
+const std::string *Files::unsaved(const std::string &Path) const {
+  for (const auto &[Name, Text] : J.Texts)
+    if (sys::path::filename(Name) == sys::path::filename(Path) &&
+        Name == canonicalPath(Path))
+      return &Text;
+  return nullptr;
+}
+
+ErrorOr<vfs::Status> Files::status(const Twine &Name) {
+  const std::string Path = absolutePath(Name.str(), J.Directory);
+  ErrorOr<vfs::Status> Info = ProxyFileSystem::status(Name);
+  std::optional<StringRef> Text;
+  if (auto Found = Provided.find(Path); Found != Provided.end())
+    Text = Found->second;
+  else if (const std::string *Unsaved = unsaved(Path))
+    Text = *Unsaved;
+  if (!Text) {
+    Observed.add(Info ? Observations::Present : Observations::Absent, Path);
+    return Info;
+  }
+  if (Info)
+    return vfs::Status::copyWithNewSize(*Info, Text->size());
+  return vfs::Status(Name, {UINT64_MAX, xxh3_64bits(Path)}, {}, 0, 0,
+                     Text->size(), sys::fs::file_type::regular_file,
+                     sys::fs::all_read);
+}
+
+Expected<std::string> Files::read(const std::string &Path) {
+  const std::string *Unsaved = unsaved(Path);
+  const std::string Stamp = Unsaved ? "-" : stampOf(Path);
+  if (!Unsaved && sys::fs::exists(Path) && !sys::fs::is_regular_file(Path))
+    return failure("'" + displayPath(Path) + "' is not a regular file");
+  if (fileSize(Path) > MaxFileSize)
+    return failure("the file is larger than the limit of " +
+                   Twine(MaxFileSize >> 20) + " MiB");
+  Expected<std::string> Text = Unsaved ? *Unsaved : readFile(Path);
+  if (Text)
+    Observed.add(Observations::Content, Path, digest(*Text), Stamp);
+  return Text;
+}
+
+ErrorOr<std::unique_ptr<vfs::File>> Files::openFileForRead(const Twine &Name) {
+  const std::string Path = absolutePath(Name.str(), J.Directory);
+  ErrorOr<vfs::Status> Info = status(Name);
+  if (!Info)
+    return Info.getError();
+  if (auto Found = Provided.find(Path); Found != Provided.end())
+    return std::make_unique<MemoryFile>(
+        *Info, MemoryBuffer::getMemBuffer(Found->second, Path, false));
+  if (Info->isDirectory())
+    return std::errc::is_a_directory;
+  std::optional<std::string> Text = expectedToOptional(read(Path));
+  if (!Text)
+    return Info->getSize() > MaxFileSize ? std::errc::file_too_large
+                                         : std::errc::permission_denied;
+  if (mayNeedAdapting(*Text))
+    adaptDialect(*Text);
+  return std::make_unique<MemoryFile>(*Info,
+                                      MemoryBuffer::getMemBufferCopy(*Text, Path));
+}
+
+vfs::directory_iterator Files::dir_begin(const Twine &Folder,
+                                         std::error_code &Failed) {
+  const std::string Path = absolutePath(Folder.str(), J.Directory);
+  Observed.add(Observations::Listing, Path, listingOf(Path));
+  return ProxyFileSystem::dir_begin(Folder, Failed);
+}
+
+} // namespace warplint

@@ -1,0 +1,41 @@
+// The file system as the parser sees it.
+#ifndef WARPLINT_TOOL_PARSE_FILES_H
+#define WARPLINT_TOOL_PARSE_FILES_H
+
+#include "driver/Cache.h"
+#include "driver/Job.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace warplint {
+
+constexpr uint64_t MaxFileSize = 32 << 20;
+
+/// Serves unsaved texts, adapts nvcc's dialect, and notes what is asked of it.
+class Files : public llvm::vfs::ProxyFileSystem {
+public:
+  explicit Files(const Job &J);
+
+  /// Gives the parser \p Bytes for \p Path, which is not observed.
+  void provide(const std::string &Path, llvm::StringRef Bytes);
+  /// The file's own text. Reading it counts as an observation.
+  llvm::Expected<std::string> read(const std::string &Path);
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &Path) override;
+  llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Folder,
+                                          std::error_code &Failed) override;
+  bool exists(const llvm::Twine &Path) override { return bool(status(Path)); }
+
+  Observations Observed;
+
+private:
+  const std::string *unsaved(const std::string &Path) const;
+
+  const Job &J;
+  llvm::StringMap<llvm::StringRef> Provided;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_PARSE_FILES_H

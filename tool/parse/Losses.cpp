@@ -1,0 +1,214 @@
+#include "parse/Losses.h"
+#include "parse/Linter.h"
+#include "parse/Tokens.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include <set>
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+/// What the tree holds, to be compared with what the source says.
+class Inventory : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit Inventory(const SourceManager &SM) : SM(SM) {}
+
+  bool VisitDecl(const Decl *D) override {
+    const auto *Named = dyn_cast<NamedDecl>(D);
+    if (D->isInvalidDecl() && Named && Named->getIdentifier() &&
+        D->isDefinedOutsideFunctionOrMethod() && !isa<ParmVarDecl>(D))
+      Invalid.insert(Named->getName());
+    if (!D->isInvalidDecl() || isa<VarDecl>(D))
+      for (const Attr *A : D->attrs())
+        Attributes.insert(SM.getExpansionLoc(A->getLocation()));
+    return true;
+  }
+  bool VisitLambdaExpr(const LambdaExpr *Lambda) override {
+    return VisitDecl(Lambda->getCallOperator());
+  }
+  bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
+    Resolved.insert(SM.getSpellingLoc(Name->getLocation()));
+    return true;
+  }
+  bool VisitMemberExpr(const MemberExpr *Member) override {
+    Resolved.insert(SM.getSpellingLoc(Member->getMemberLoc()));
+    return true;
+  }
+
+  const SourceManager &SM;
+  StringSet<> Invalid;
+  DenseSet<SourceLocation> Attributes, Resolved;
+};
+
+class Assessor {
+public:
+  Assessor(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx)
+      : Log(Log), Code(Code), Ctx(Ctx), SM(Ctx.getSourceManager()), Known(SM) {
+    Known.ShouldVisitTemplateInstantiations = true;
+    Known.TraverseAST(Ctx);
+    for (const ParseLog::Problem &Error : Log.Errors) {
+      Failures.insert(SM.getExpansionLoc(Error.Loc));
+      for (SourceLocation Request : Error.Requests)
+        Failures.insert(SM.getExpansionLoc(Request));
+    }
+    for (const auto &[F, Info] : Code.functions())
+      if ((F->isTemplated() || F->isTemplateInstantiation()) &&
+          F->getIdentifier() && (isDeviceFunction(F) || Info.Launches))
+        Templates.insert(F->getName());
+  }
+
+  std::set<std::string> lostFunctions() {
+    for (const FunctionDecl *F : make_first_range(Code.functions()))
+      inspect(F);
+    for (SourceLocation Specifier : Log.Specifiers)
+      if (!Known.Attributes.contains(Specifier))
+        Lost.insert(nameAfter(Specifier));
+    return Lost;
+  }
+
+private:
+  /// Calls \p Visit on each name that is written in \p Range.
+  void forEachName(SourceRange Range,
+                   function_ref<bool(const RawToken &, SourceLocation)> Visit) {
+    const CharSourceRange Written = SM.getExpansionRange(Range);
+    auto [File, Begin] = SM.getDecomposedLoc(Written.getBegin());
+    const size_t End = SM.getFileOffset(Written.getEnd());
+    RawTokens Tokens(SM.getBufferData(File), Begin);
+    for (RawToken T = Tokens.next(); T.Kind != tok::eof && T.Offset <= End;
+         T = Tokens.next())
+      if (!Visit(T, SM.getComposedLoc(File, T.Offset)))
+        return;
+  }
+
+  /// The name of the function that starts at \p Specifier.
+  std::string nameAfter(SourceLocation Specifier) {
+    StringRef Name;
+    forEachName({Specifier, SM.getLocForEndOfFile(SM.getFileID(Specifier))},
+                [&](const RawToken &T, SourceLocation) {
+                  if (T.Kind == tok::raw_identifier)
+                    Name = T.Text;
+                  return T.Kind != tok::semi &&
+                         (T.Kind != tok::l_paren || Name.starts_with("__"));
+                });
+    return Name.str();
+  }
+
+  void inspect(const FunctionDecl *F) {
+    const CharSourceRange Range = SM.getExpansionRange(F->getSourceRange());
+    auto First = Failures.lower_bound(Range.getBegin());
+    bool Broken = F->isInvalidDecl() ||
+                  (First != Failures.end() && *First <= Range.getEnd());
+    walk(F, [&](const Stmt *S) {
+      const auto *E = dyn_cast<Expr>(S);
+      Broken |= E && E->containsErrors();
+      return !Broken;
+    });
+    // Clang says nothing where an invalid declaration is used.
+    forEachName(F->getSourceRange(), [&](const RawToken &T, SourceLocation) {
+      Broken |= Known.Invalid.contains(T.Text);
+      return !Broken;
+    });
+    if (!Broken)
+      return;
+    if (isDeviceFunction(F)) {
+      Lost.insert(F->getNameAsString());
+      return;
+    }
+    // On the host, all that can be lost is an instantiation.
+    forEachName(F->getSourceRange(), [&](const RawToken &T, SourceLocation Loc) {
+      if (Templates.contains(T.Text) && T.Text != F->getNameAsString() &&
+          !Known.Resolved.contains(Loc) && !isSkipped(Loc))
+        Lost.insert(T.Text.str());
+      return true;
+    });
+    walk(F, [&](const Stmt *S) {
+      const auto *Lookup = dyn_cast<OverloadExpr>(S);
+      if (Lookup && !F->isDependentContext() &&
+          Templates.contains(Lookup->getName().getAsString()))
+        Lost.insert(Lookup->getName().getAsString());
+      return true;
+    });
+  }
+
+  bool isSkipped(SourceLocation Loc) const {
+    return any_of(Log.Skipped, [&](SourceRange Range) {
+      return Range.getBegin() <= Loc && Loc <= Range.getEnd();
+    });
+  }
+
+  const ParseLog &Log;
+  const DeviceCode &Code;
+  ASTContext &Ctx;
+  const SourceManager &SM;
+  Inventory Known;
+  std::set<SourceLocation> Failures;
+  /// The names of the templates that hold or launch device code.
+  StringSet<> Templates;
+  std::set<std::string> Lost;
+};
+
+} // namespace
+
+void assessLosses(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx,
+                  FileReport &File) {
+  constexpr size_t Shown = 3;
+  if (Log.isClean())
+    return;
+  const SourceManager &SM = Ctx.getSourceManager();
+  auto Show = [&](const ParseLog::Problem &P) {
+    File.Problems.push_back({spanOf(P.Loc, SM, Ctx.getLangOpts()), P.Text});
+  };
+  for_each(Log.MissingHeaders, Show);
+  for_each(ArrayRef(Log.Errors).take_front(Shown), Show);
+  if (Log.Errors.size() > Shown)
+    File.Problems.push_back(
+        {{File.Path}, counted(Log.Errors.size() - Shown, "more error")});
+
+  append_range(File.Unanalysed, Assessor(Log, Code, Ctx).lostFunctions());
+  // A text with errors and no function in it is not known to be CUDA at all.
+  if (Log.Fatal || Log.MissesOwnHeader || !File.Unanalysed.empty() ||
+      (Code.functions().empty() && !Log.Errors.empty()))
+    File.State = Status::Incomplete;
+}
+
+/// Whether \p Type is one of \p Classes, or a template of one.
+static bool mentions(QualType Type, const DenseSet<SourceLocation> &Classes) {
+  const CXXRecordDecl *Class = Type.getNonReferenceType()->getAsCXXRecordDecl();
+  if (!Class)
+    return false;
+  const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
+  if (Classes.contains((Pattern ? Pattern : Class)->getLocation()))
+    return true;
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  return Instance &&
+         any_of(Instance->getTemplateArgs().asArray(), [&](const auto &Argument) {
+           return Argument.getKind() == TemplateArgument::Type &&
+                  mentions(Argument.getAsType(), Classes);
+         });
+}
+
+bool needsLibraryBodies(const DeviceCode &Code) {
+  DenseSet<SourceLocation> Classes;
+  for (const FunctionDecl *F : make_first_range(Code.functions()))
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
+        Method && F->isDependentContext() && isDeviceFunction(F))
+      Classes.insert(Method->getParent()->getLocation());
+  bool Needs = false;
+  for (const FunctionDecl *F : make_first_range(Code.functions()))
+    walk(F, [&](const Stmt *S) {
+      const auto *Call = dyn_cast<CallExpr>(S);
+      const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+      if (Callee && Callee->isTemplateInstantiation() && isLibrary(Callee) &&
+          !Callee->isConstexpr())
+        Needs |= any_of(Call->arguments(), [&](const Expr *Argument) {
+          return mentions(Argument->getType(), Classes);
+        });
+      return !Needs && !Classes.empty();
+    });
+  return Needs;
+}
+
+} // namespace warplint

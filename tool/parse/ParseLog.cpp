@@ -1,0 +1,69 @@
+// Collects the errors and the missing headers of a parse.
+#include "parse/Dialect.h"
+#include "parse/Losses.h"
+#include "clang/Basic/DiagnosticSema.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+class ParseLog::Watcher : public PPCallbacks {
+public:
+  Watcher(ParseLog &Log, Preprocessor &PP) : Log(Log), PP(PP) {}
+
+  /// Clang would stop instantiating templates after this error.
+  bool FileNotFound(StringRef Name) override {
+    const auto *Reader = static_cast<const Lexer *>(PP.getCurrentFileLexer());
+    const StringRef Before(Reader->getBuffer().begin(),
+                           Reader->getBufferLocation() - Reader->getBuffer().begin());
+    const size_t At = Before.rfind(Name);
+    Log.MissesOwnHeader |= At == StringRef::npos || !At || Before[At - 1] != '<';
+    Log.MissingHeaders.push_back(
+        {Reader->getFileLoc().getLocWithOffset(
+             int(std::min(At, Before.size() - 1))),
+         ("the header '" + Name + "' was not found").str()});
+    return true;
+  }
+
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    const StringRef Text = Name.getIdentifierInfo()->getName();
+    if ((Text == "__global__" || Text == "__device__") &&
+        !PP.getSourceManager().isInSystemHeader(Name.getLocation()))
+      Log.Specifiers.push_back(
+          PP.getSourceManager().getExpansionLoc(Name.getLocation()));
+  }
+
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    if (!PP.getSourceManager().isInSystemHeader(Range.getBegin()))
+      Log.Skipped.push_back(Range);
+  }
+
+private:
+  ParseLog &Log;
+  Preprocessor &PP;
+};
+
+void ParseLog::watch(Preprocessor &PP) {
+  PP.addPPCallbacks(std::make_unique<Watcher>(*this, PP));
+}
+
+void ParseLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
+                                const Diagnostic &Info) {
+  SmallString<128> Text;
+  if (Level == DiagnosticsEngine::Note) {
+    Info.FormatDiagnostic(Text);
+    if (TakesNotes && Text.starts_with("in instantiation of"))
+      Errors.back().Requests.push_back(Info.getLocation());
+    return;
+  }
+  TakesNotes = Level >= DiagnosticsEngine::Error && !isHarmlessError(Info.getID());
+  if (!TakesNotes)
+    return;
+  Fatal |= Level == DiagnosticsEngine::Fatal;
+  Info.FormatDiagnostic(Text);
+  Errors.push_back({Info.getLocation(), Text.str().str()});
+}
+
+} // namespace warplint

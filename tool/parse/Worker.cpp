@@ -1,0 +1,193 @@
+#include "parse/Worker.h"
+#include "parse/Dialect.h"
+#include "parse/Linter.h"
+#include "parse/Parser.h"
+#include "parse/Prefix.h"
+#include "parse/Tokens.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Regex.h"
+#include <csignal>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+constexpr size_t MaxNesting = 20000;
+
+/// Why \p Text is not given to the parser, if there is a reason.
+static Error refusal(StringRef Text) {
+  if (hasUtf16Mark(Text) || Text.take_front(64).count('\0') > 16)
+    return failure("the file is UTF-16 or not text at all; save it as UTF-8");
+  // Each ?, else and open bracket makes the statement's tree deeper.
+  std::vector<size_t> Outer;
+  size_t Depth = 0;
+  RawTokens Tokens(Text);
+  bool Ended = false;
+  for (RawToken T = Tokens.next(); T.Kind != tok::eof; T = Tokens.next()) {
+    if (Ended && T.Text != "else")
+      Depth = Outer.empty() ? 0 : Outer.back() + 1;
+    Ended = T.Kind == tok::semi || T.Kind == tok::r_brace || T.Kind == tok::comma;
+    if (is_contained({tok::l_paren, tok::l_brace, tok::l_square}, T.Kind)) {
+      Outer.push_back(Depth++);
+    } else if (is_contained({tok::r_paren, tok::r_brace, tok::r_square}, T.Kind)) {
+      Depth = Outer.empty() ? 0 : Outer.back();
+      Outer.resize(Outer.size() - !Outer.empty());
+    } else {
+      Depth += T.Kind == tok::question || T.Text == "else";
+    }
+    if (Depth > MaxNesting)
+      return failure("line " + Twine(Text.take_front(T.Offset).count('\n') + 1) +
+                     " is nested deeper than the limit of " + Twine(MaxNesting));
+  }
+  return Error::success();
+}
+
+/// Drops what is outside the files that the job is about.
+static void keepWanted(const Job &J, Report &Result) {
+  const Regex Wanted(J.Chosen.HeaderFilter), Excluded(J.Chosen.ExcludeHeaderFilter);
+  auto Unwanted = [&](const auto &Item) {
+    const std::string &Path = Item.At.Path;
+    if (is_contained(J.Targets, Path))
+      return false;
+    return !is_contained(J.Targets, J.File) || Path.empty() ||
+           (!J.Chosen.HeaderFilter.empty() && !Wanted.match(Path)) ||
+           (!J.Chosen.ExcludeHeaderFilter.empty() && Excluded.match(Path));
+  };
+  erase_if(Result.Findings, Unwanted);
+  erase_if(Result.Suppressed, Unwanted);
+  erase_if(Result.Conditions, Unwanted);
+}
+
+namespace {
+
+class Worker {
+public:
+  explicit Worker(Job J) : J(std::move(J)) {}
+
+  Report run() {
+    Disk = makeIntrusiveRefCnt<Files>(J);
+    Expected<std::string> Text = Disk->read(J.File);
+    if (Error E = Text ? refusal(*Text) : Text.takeError())
+      return failed(toString(std::move(E)));
+    const Prefix Top(*Text);
+    std::optional<Precompiled> Start;
+    if (J.Precompile >= 0) {
+      const size_t Length = std::min<size_t>(J.Precompile, Top.size());
+      Start = precompile(J, Top.key(J, Length), Top.path(J, Length), Top.text(Length));
+      if (Start)
+        Top.blank(*Text, Length);
+    }
+    adaptDialect(*Text);
+    Disk->provide(J.File, *Text);
+
+    ParseLog Log;
+    std::optional<Report> Result;
+    bool Again = false;
+    parse(J, Disk, Start ? &*Start : nullptr, Log, [&](ASTContext &Ctx) {
+      auto Shared = std::make_shared<Session>();
+      const auto Shape = J.Chosen.Options.find(BlockShapeOption.str());
+      Shared->start(Ctx, Shape == J.Chosen.Options.end()
+                             ? std::nullopt
+                             : BlockShape::parse(Shape->second));
+      Again = J.SkipsLibraryBodies && needsLibraryBodies(Shared->analysis().code());
+      if (!Again)
+        Result = examine(Ctx, Shared, Log, Start ? &*Start : nullptr);
+      
+    });
+    if (Again) {
+      J.SkipsLibraryBodies = false;
+      return run();
+    }
+    if (!Result)
+      return failed(Log.Errors.empty() ? "the parser did not start"
+                                       : Log.Errors.front().Text);
+    // A header that an #if has left out is read on its own.
+    for (const std::string &Target : J.Targets)
+      if (!Result->Digests.count(Target) && Target != J.File)
+        Result->append(runAlone(Target));
+    Result->normalize();
+    return std::move(*Result);
+  }
+
+  StringRef observed() const { return Disk->Observed.text(); }
+
+private:
+  Report failed(const Twine &Why) {
+    Disk->Observed = {};
+    Report Result;
+    for (const std::string &Target : J.Targets)
+      Result.append(Report::failed(Target, Why));
+    return Result;
+  }
+
+  Report runAlone(const std::string &Header) {
+    Job Own = J;
+    Own.File = Header;
+    Own.Targets = {Header};
+    Own.Precompile = std::min(J.Precompile, 0);
+    Worker Other(Own);
+    Report Result = Other.run();
+    if (Other.observed().empty())
+      Disk->Observed = {};
+    else if (!observed().empty())
+      Disk->Observed.addAll(Other.observed());
+    return Result;
+  }
+
+  Report examine(ASTContext &Ctx, const std::shared_ptr<Session> &Shared,
+                 const ParseLog &Log, const Precompiled *Start) {
+    Report Result;
+    lint(J, Ctx, Shared, Result);
+    keepWanted(J, Result);
+    std::vector<std::string> Read = userFiles(Ctx.getSourceManager());
+    if (Start)
+      append_range(Read, Start->UserFiles);
+    for (const std::string &Path : Read)
+      if (!Result.Digests.count(Path))
+        if (auto Text = expectedToOptional(Disk->read(Path)))
+          Result.Digests[Path] = digest(*Text);
+
+    FileReport File{J.File};
+    assessLosses(Log, Shared->analysis().code(), Ctx, File);
+    for (const std::string &Target : J.Targets)
+      if (Result.Digests.count(Target) || Target == J.File) {
+        Result.Files.push_back(File);
+        Result.Files.back().Path = Target;
+        Result.Files.back().Via = Target == J.File ? "" : J.File;
+      }
+    return Result;
+  }
+
+  Job J;
+  IntrusiveRefCntPtr<Files> Disk;
+};
+
+} // namespace
+
+int runWorker() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sys::Process::PreventCoreFiles();
+  auto Input = MemoryBuffer::getSTDIN();
+  std::optional<Job> J =
+      Input ? expectedToOptional(json::parse<Job>((*Input)->getBuffer()))
+            : std::nullopt;
+  if (!J) {
+    errs() << "warplint: 'worker' is for warplint's own use\n";
+    return NotDone;
+  }
+  alarm(J->TimeLimit);
+  runOnLargeStack([&] {
+    Worker Work(*J);
+    const std::string Answer = toText(toJSON(Work.run()));
+    outs() << Answer;
+    outs().flush();
+    if (J->Texts.empty())
+      Cache(J->CacheFolder, J->Texts).store(J->key(), Work.observed(), Answer);
+  });
+  return Clean;
+}
+
+} // namespace warplint
