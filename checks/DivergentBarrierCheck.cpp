@@ -8,20 +8,38 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
+/// Whether whole warps take the arms of an if, and each arm has a barrier. That
+/// is how warps are given different jobs, and the hardware counts any barrier.
+bool meetsInOtherArm(const SyncFault &Fault, ArrayRef<const SyncFault *> All) {
+  const auto *If = dyn_cast<IfStmt>(Fault.Construct);
+  if (!If || Fault.Jump || Fault.Gate.variesIn(Warp))
+    return false;
+  auto HasBarrier = [&](const Stmt *Arm) {
+    bool Found = false;
+    walk(Arm, [&](const Stmt *S) {
+      Found |= any_of(All, [&](const SyncFault *Other) { return Other->Calls.front() == S; });
+      return !Found;
+    });
+    return Found;
+  };
+  return HasBarrier(If->getThen()) && HasBarrier(If->getElse());
+}
+
 class DivergentBarrierCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
 
   void inspect(const DeviceFunction &In) override {
     // One exit is reported at the first barrier after it.
     DenseSet<const Stmt *> Exits;
-    for (const SyncFault *Fault : facts().syncFaultsIn(In.Function))
+    const auto Faults = facts().syncFaultsIn(In.Function);
+ for (const SyncFault *Fault : Faults)
       if (Fault->Primitive.Group != Warp &&
           (Fault->What != SyncFault::Exited ||
            Exits.insert(Fault->Construct).second))
-        inspectFault(*Fault);
+        inspectFault(*Fault, Faults);
   }
 
-  void inspectFault(const SyncFault &Fault) {
+  void inspectFault(const SyncFault &Fault, ArrayRef<const SyncFault *> All) {
     const Expr *Call = Fault.Calls.front();
     const StringRef Subject =
         Fault.Calls.size() > 1 ? "the barrier in this call" : "this barrier";
@@ -37,6 +55,9 @@ class DivergentBarrierCheck : public WarpCheck {
               ? ", which can hang"
               : "; NVIDIA hardware does not wait for them, but what they "
                 "would have written is missing");
+    } else if (meetsInOtherArm(Fault, All)) {
+      Result.IsWarning = false;
+      Result.Message = formatv("the warps of a block meet at {0} and at one in the other arm; this works only while both arms pass equally many", Subject);
     } else if (Fault.What == SyncFault::UnevenLoop) {
       Result.Message = formatv("the threads of a {0} reach {1} a different "
                                "number of times, which can hang or race",

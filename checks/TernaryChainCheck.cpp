@@ -13,7 +13,7 @@ public:
   TernaryChainCheck(StringRef Name, tidy::ClangTidyContext *Context,
                     std::shared_ptr<Session> Shared)
       : WarpCheck(Name, Context, std::move(Shared)),
-        CostThreshold(Options.get("CostThreshold", 16U)) {}
+        CostThreshold(Options.get("CostThreshold", 20U)) {}
 
 private:
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
@@ -69,11 +69,11 @@ private:
                   .str()
             : "this chain chooses per thread, but its arms are too cheap to "
               "cost much";
-    if (Found.commonCallee(In) && Result.IsWarning) {
+    if (Found.commonCallee(In)) {
       Result.Message += "; call '" +
                         Found.commonCallee(In)->getNameAsString() +
                         "' once, on a selected argument" +
-                        speedClaim(Advice::MergeCalls);
+                        (Result.IsWarning ? speedClaim(Advice::MergeCalls) : "");
       Result.Rewritten = Found.mergeCalls(In, costs());
     } else if (Found.differsInSign(In)) {
       Result.IsWarning &= gainsSpeed(Advice::SignFactor);

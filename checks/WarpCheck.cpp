@@ -26,10 +26,10 @@ void WarpCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
 }
 
 void WarpCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
-  run(*Result.Context);
+  inspectUnit(*Result.Context);
 }
 
-void WarpCheck::run(ASTContext &Ctx) {
+void WarpCheck::inspectUnit(ASTContext &Ctx) {
   SM = &Ctx.getSourceManager();
   runOnLargeStack([&] {
     Shared->start(Ctx, Shape);
@@ -129,8 +129,8 @@ std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,
                 In.quote(Better.Repeated) +
                     " has a side effect, and runs a second time in the threads "
                     "that choose it");
-  else if (Result.IsWarning)
-    Result.trace(*Gate);
+  else if (auto Trail = explain(Gate->Why); Result.IsWarning && !Trail.empty())
+    Result.note(Trail.back().Loc, (Gate->variesIn(Warp) ? "the operands vary, since " : "the operands may vary: ") + Trail.back().Message);
   return Result;
 }
 

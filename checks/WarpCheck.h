@@ -20,7 +20,7 @@ public:
   void registerMatchers(clang::ast_matchers::MatchFinder *Finder) final;
   void check(const clang::ast_matchers::MatchFinder::MatchResult &Result) final;
   /// Looks at the translation unit, and emits the diagnostics.
-  void run(clang::ASTContext &Ctx);
+  void inspectUnit(clang::ASTContext &Ctx);
   void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) override;
 
 protected:

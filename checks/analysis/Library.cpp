@@ -154,6 +154,13 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
   return {Accesses ? Address : Result, Call->isGLValue()};
 }
 
+/// Whether a value was read from shared memory, as \p Why explains it.
+static bool comesFromShared(const Step *Why) {
+  while (Why && Why->What != Step::Loaded)
+    Why = Why->Cause;
+  return Why && Why->Subject && isShared(Why->Subject);
+}
+
 /// A vote, a shuffle or a reduction.
 Value Interpreter::collective(const CallExpr *Call, const PrimitiveCall &Kind,
                               const Arguments &Passed) {
@@ -200,6 +207,11 @@ Value Interpreter::collective(const CallExpr *Call, const PrimitiveCall &Kind,
                    Group == Warp ? "gives each warp its own result"
                                  : "gives each block its own result",
                    Callee);
+  // The second stage of a block's reduction gives all warps the same values.
+  if (Group == Warp && (comesFromShared(Data.Why) || (Data.uniformIn(Block) && Kind.Kind != P::ActiveMask))) {
+    Result.Varies[Block] = 0;
+    Result.Doubts = scopesFrom(Block);
+  }
   if (Kind.Kind == P::Ballot || Kind.Kind == P::ActiveMask) {
     const bool Asks = Kind.Kind == P::Ballot && First < Passed.size();
     Masks.push_back({Call, Asks ? Call->getArg(Call->getNumArgs() - 1) : nullptr,

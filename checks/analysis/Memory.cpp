@@ -231,7 +231,7 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
   if (V.Varies[Warp] && V.Source != Dependence::Coarse &&
       V.Source != Dependence::Reduced)
     V.Source = Dependence::Data;
-  V = traced(V, Step::Loaded, At->getBeginLoc(), nullptr);
+  V = traced(V, Step::Loaded, At->getBeginLoc(), Variable);
   if (At->getType().isVolatileQualified())
     V.absorb(unknown(At, "another warp can change this", nullptr, Block));
   if (P.Where == Place::Heap) {

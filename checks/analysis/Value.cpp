@@ -44,7 +44,7 @@ Variance Value::variance() const {
     if (Varies[S])
       Result.Varies |= scopesFrom(S);
   if (Source == Dependence::Reduced) {
-    Result.Varies &= scopesFrom(Block);
+    Result.Varies &= scopesFrom(Grid);
     Result.Doubts = scopesFrom(Warp);
     Result.Source = Dependence::None;
   }

@@ -58,7 +58,7 @@ static std::string describe(const Step &S) {
   case Step::Passed:
     return Name + " is passed here";
   case Step::Loaded:
-    return "the value is loaded here, and its address varies";
+    return Name + " is read here, at an address that varies";
   case Step::Chosen:
     return "the value depends on this condition";
   }

@@ -77,8 +77,7 @@ double Machine::minOrMax(bool IsMax, double A, double B) const {
 
 class Formula::Builder {
 public:
-  Builder(Formula &Out, const Selection &Root, const Source &In, bool Deep)
-      : Out(Out), Root(Root), In(In), Deep(Deep) {}
+  Builder(Formula &Out, const Selection &Root, const Source &In, Reach Extent) : Out(Out), Root(Root), In(In), Deep(Extent != OneSelection), Signs(Extent == SelectionsAndSigns) {}
 
   unsigned select(const Selection &S, bool Guarded) {
     if (++Depth > MaxNodes / 4)
@@ -174,7 +173,7 @@ private:
     const Expr *E = bare(Written);
     const auto *Minus = dyn_cast<UnaryOperator>(E);
     if (Minus && Minus->getOpcode() == UO_Minus &&
-        !E->getType()->isUnsignedIntegerType() && Deep)
+        !E->getType()->isUnsignedIntegerType() && Signs)
       return add({Node::Negate,
                   BO_EQ,
                   {value(Minus->getSubExpr(), Guarded, InCondition)}});
@@ -196,7 +195,7 @@ private:
         return value(Init, Guarded, false);
       }
       const auto *Call = dyn_cast<CallExpr>(E);
-      if (Call && Call->getNumArgs() == 1 && !InCondition &&
+      if (Signs && Call && Call->getNumArgs() == 1 && !InCondition &&
           is_contained({"fabsf", "fabs", "abs"}, calleeName(Call)) &&
           classifyCall(Call).Kind == Primitive::Pure)
         return add(
@@ -228,14 +227,14 @@ private:
   Formula &Out;
   const Selection &Root;
   const Source &In;
-  const bool Deep;
+  const bool Deep, Signs;
   unsigned Depth = 0;
 };
 
 std::optional<Formula> Formula::build(const Selection &Root, const Source &In,
-                                      bool Deep) {
+                                      Reach Extent) {
   Formula Result;
-  Builder Build(Result, Root, In, Deep);
+  Builder Build(Result, Root, In, Extent);
   Build.select(Root, false);
   if (Build.Failed)
     return std::nullopt;

@@ -43,10 +43,10 @@ public:
   using Candidate =
       llvm::function_ref<double(const Machine &, llvm::ArrayRef<double>)>;
 
-  /// With \p Deep, a selection inside a comparison is part of the formula; else
-  /// it is an operand.
+  /// How much becomes a part of the formula. The rest are its operands.
+  enum Reach : uint8_t { OneSelection, Selections, SelectionsAndSigns };
   static std::optional<Formula> build(const Selection &Root, const Source &In,
-                                      bool Deep);
+                                      Reach Extent);
 
   /// None if \p Other is another function. Else the special values for which
   /// they differ. \p Other may differ where \p Crossed holds.

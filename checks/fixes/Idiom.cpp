@@ -119,8 +119,8 @@ std::optional<Idiom> recognise(const Selection &S, const Source &In) {
   };
   if (!IsNumber(S.type()))
     return std::nullopt;
-  for (bool Deep : {true, false}) {
-    std::optional<Formula> Shape = Formula::build(S, In, Deep);
+  for (Formula::Reach Extent : {Formula::SelectionsAndSigns, Formula::Selections, Formula::OneSelection}) {
+    std::optional<Formula> Shape = Formula::build(S, In, Extent);
     if (!Shape || all_of(Shape->Operands, [](auto &O) { return O.Constant; }) ||
         !all_of(Shape->Operands,
                 [&](auto &O) { return O.Constant || IsNumber(O.E->getType()); }))
@@ -130,8 +130,7 @@ std::optional<Idiom> recognise(const Selection &S, const Source &In) {
     const bool Signed = none_of(Found.Shape.Operands, [](auto &O) {
       return !O.Constant && O.E->getType()->isUnsignedIntegerType();
     });
-    if ((Signed && matchSign(Found)) ||
-        (OneType && (matchMinMax(Found) || matchClamp(Found))))
+    if (Extent == Formula::SelectionsAndSigns ? Signed && matchSign(Found) : OneType && (matchMinMax(Found) || matchClamp(Found)))
       return Found;
   }
   return std::nullopt;

@@ -152,7 +152,7 @@ std::vector<std::string> Translator::arguments(const Flags &Given,
        "--cuda-gpu-arch=sm_90", "-Xclang",
        formatv("-target-sdk-version={0}.{1}", Major, Minor), "-w",
        "-fno-spell-checking", "-ferror-limit=0", "-fbracket-depth=20000",
-       "-Wno-unknown-cuda-version",
+       "-Wno-unknown-cuda-version", "-D__ALGNS=_Alignas",
        "-resource-dir=" + resourcePath("clang"),
        "-std=" + (Given.Standard.empty() ? "gnu++17" : Given.Standard),
        "-U__CUDA_ARCH__", formatv("-D__CUDA_ARCH__={0}0", Target.Number)});

@@ -8,17 +8,15 @@ using namespace llvm;
 
 namespace warplint {
 
+using Tokens = ArrayRef<RawToken>;
+
 bool mayNeedAdapting(StringRef Text) {
-  for (size_t At = 0; (At = Text.find('<', At)) != StringRef::npos;)
-    if (StringRef Rest = Text.substr(++At);
-        !Rest.starts_with("<") && Rest.ltrim().starts_with("<"))
-      return true;
-  return Text.contains("<<<") || Text.contains("\"C\"(") ||
-         Text.contains("\"C\" (") || Text.contains("unroll");
+  return any_of(std::array{"<<<", "< <", "asm", "unroll", "alignas"},
+                [&](StringRef Sign) { return Text.contains(Sign); });
 }
 
 /// If three \p Bracket start at \p At, moves them together and returns true.
-static bool joinChevrons(std::string &Text, ArrayRef<RawToken> At, char Bracket) {
+static bool joinChevrons(std::string &Text, Tokens At, char Bracket) {
   size_t Count = 0, Used = 0;
   for (; Used < At.size() && Count < 3 &&
          At[Used].Text.find_first_not_of(Bracket) == StringRef::npos;
@@ -28,39 +26,73 @@ static bool joinChevrons(std::string &Text, ArrayRef<RawToken> At, char Bracket)
     return false;
   const size_t Begin = At.front().Offset, End = At[Used - 1].end();
   if (StringRef(Text).slice(Begin, End).find_first_not_of(
-          std::string(" \t") + Bracket) == StringRef::npos)
-    std::stable_partition(&Text[Begin], &Text[End],
-                          [&](char C) { return C == Bracket; });
+          std::string(" \t") + Bracket) == StringRef::npos) {
+    blankOut(Text, Begin, End);
+    Text.replace(Begin, Count, Count, Bracket);
+  }
   return true;
+}
+
+/// kernel << <grid, block>> >(...)
+static void adaptLaunches(std::string &Text, Tokens All) {
+  bool InLaunch = false;
+  for (size_t I = 1; I < All.size(); ++I) {
+    if (InLaunch)
+      InLaunch = !joinChevrons(Text, All.drop_front(I), '>');
+    else if (All[I - 1].Text != "operator" && !All[I - 1].Text.ends_with("<"))
+      InLaunch = joinChevrons(Text, All.drop_front(I), '<');
+  }
+}
+
+/// A "C" operand is a compile-time string, and operands need no commas.
+static void adaptAsm(std::string &Text, Tokens All) {
+  int Depth = 0;
+  bool InOperands = false;
+  for (size_t I = 1; I + 1 < All.size() && All[I].Kind != tok::semi; ++I) {
+    Depth += (All[I].Kind == tok::l_paren) - (All[I].Kind == tok::r_paren);
+    if (All[I].Kind == tok::r_paren && Depth <= 0)
+      return;
+    InOperands |= All[I].Text.starts_with(":");
+    if (!InOperands || Depth != 1 || All[I].Kind != tok::string_literal ||
+        All[I + 1].Kind != tok::l_paren)
+      continue;
+    if (All[I].Text == "\"C\"")
+      Text[All[I].Offset + 1] = 'l';
+    if (All[I - 1].Kind == tok::r_paren && Text[All[I].Offset - 1] == ' ')
+      Text[All[I].Offset - 1] = ',';
+  }
+}
+
+/// nvcc ignores a #pragma unroll that no loop follows.
+static void adaptUnroll(std::string &Text, Tokens All) {
+  const Tokens Line = All.drop_front().take_until(
+      [](const RawToken &T) { return T.StartsLine; });
+  const Tokens Rest = All.drop_front(1 + Line.size());
+  if (Line.size() >= 2 && Line[0].Text == "pragma" &&
+      Line[1].Text.ends_with("unroll") &&
+      (Rest.empty() || !is_contained({"for", "while", "do"}, Rest[0].Text)))
+    blankOut(Text, All[0].Offset, Line.back().end());
 }
 
 void adaptDialect(std::string &Text) {
   const std::string Original = Text;
-  std::vector<RawToken> All;
-  for (RawTokens Tokens(Original); All.empty() || All.back().Kind != tok::eof;)
-    All.push_back(Tokens.next());
-  bool InLaunch = false;
-  for (size_t I = 1; I + 3 < All.size(); ++I) {
-    const ArrayRef<RawToken> At = ArrayRef(All).drop_front(I).drop_back();
-    if (!InLaunch && All[I - 1].Text != "operator" &&
-        !All[I - 1].Text.ends_with("<"))
-      InLaunch = joinChevrons(Text, At, '<');
-    else if (InLaunch && joinChevrons(Text, At, '>'))
-      InLaunch = false;
-
-    // An asm operand that is a compile-time string.
-    if (At[0].Text == "\"C\"" && At[1].Kind == tok::l_paren)
-      Text[At[0].Offset + 1] = 'l';
-  }
-  for (size_t I = 0; I + 3 < All.size(); ++I) {
-    if (All[I].Kind != tok::hash || All[I + 1].Text != "pragma" ||
-        !All[I + 2].Text.ends_with("unroll"))
-      continue;
-    size_t Next = I + 3;
-    while (All[Next].Kind != tok::eof && !All[Next].StartsLine)
-      ++Next;
-    if (!is_contained({"for", "while", "do"}, All[Next].Text))
-      blankOut(Text, All[I].Offset, All[Next - 1].end());
+  std::vector<RawToken> List;
+  RawTokens Reader(Original);
+  for (RawToken T = Reader.next(); T.Kind != tok::eof; T = Reader.next())
+    List.push_back(T);
+  const Tokens All = List;
+  adaptLaunches(Text, All);
+  for (auto [I, T] : enumerate(All)) {
+    if (T.Kind == tok::hash)
+      adaptUnroll(Text, All.drop_front(I));
+    else if (is_contained({"asm", "__asm", "__asm__"}, T.Text))
+      adaptAsm(Text, All.drop_front(I));
+    // Clang takes it among the specifiers only in C's spelling.
+    else if (I && T.Text == "alignas" &&
+             is_contained({"__shared__", "__device__", "__constant__", "static",
+                           "extern", "const"},
+                          All[I - 1].Text))
+      Text.replace(T.Offset, T.Text.size(), "__ALGNS");
   }
 }
 

@@ -169,7 +169,7 @@ static void runChecks(const Job &J, ASTContext &Ctx,
   };
   for (const CheckInfo &Check : allChecks())
     if (is_contained(J.Chosen.Checks, Check.Name))
-      Check.Make(Check.Name, &Tidy.Context, Shared)->run(Ctx);
+      Check.Make(Check.Name, &Tidy.Context, Shared)->inspectUnit(Ctx);
 }
 
 void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Shared,

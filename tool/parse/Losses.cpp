@@ -46,7 +46,7 @@ public:
 class Assessor {
 public:
   Assessor(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx)
-      : Log(Log), Code(Code), Ctx(Ctx), SM(Ctx.getSourceManager()), Known(SM) {
+      : Log(Log), Code(Code), SM(Ctx.getSourceManager()), Known(SM) {
     Known.ShouldVisitTemplateInstantiations = true;
     Known.TraverseAST(Ctx);
     for (const ParseLog::Problem &Error : Log.Errors) {
@@ -141,7 +141,6 @@ private:
 
   const ParseLog &Log;
   const DeviceCode &Code;
-  ASTContext &Ctx;
   const SourceManager &SM;
   Inventory Known;
   std::set<SourceLocation> Failures;

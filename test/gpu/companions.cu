@@ -1,0 +1,179 @@
+// Checks and times each rewrite. Exit status 77 means that there is no GPU.
+#include "advice.cuh"
+#include "compare.cuh"
+#include <algorithm>
+#include <cstdio>
+#include <vector>
+
+// generate.py writes these: the sources before and after, and cases.inc.
+namespace before {
+#include "before/rewrites.cuh"
+}
+namespace after {
+#include "after/rewrites.cuh"
+}
+namespace before::single {
+#include "before/stencil.cuh"
+}
+namespace after::single {
+#include "after/stencil.cuh"
+}
+#undef REAL
+#define REAL double
+namespace before::wide {
+#include "before/stencil.cuh"
+}
+namespace after::wide {
+#include "after/stencil.cuh"
+}
+
+constexpr int Threads = 1 << 20, Block = 256, Rounds = 512, Runs = 15;
+__device__ float Sink[Threads];
+
+/// An arithmetic-bound loop around \p F, with other values in each thread.
+template <auto F> __device__ __forceinline__ void exercise(float Bound) {
+  using T = typename Signature<decltype(F)>::Type;
+  const unsigned Thread = blockIdx.x * blockDim.x + threadIdx.x;
+  auto Seed = [&](unsigned N) {
+    const int Word = int(scramble(2 * Thread + N));
+    return std::is_integral_v<T> ? T(Word) : T(float(Word) / 2147483648.f);
+  };
+  T X = Seed(0), Y = Seed(1), Sum = T(0);
+#pragma unroll 8
+  for (int Round = 0; Round < Rounds; ++Round) {
+    Sum += apply<F>(X, Y, T(Bound));
+    if constexpr (std::is_integral_v<T>) {
+      X = int(unsigned(X) * 1664525 + 1);
+      Y = int(unsigned(Y) * 22695477 + 1);
+    } else {
+      X = T(0.25f) - X * T(0.999f);
+      Y = T(0.1f) - Y * T(0.998f);
+    }
+  }
+  Sink[Thread] = float(Sum);
+}
+
+// Plain names let run.sh find each kernel in the disassembly.
+#define TIMED(Name, Before, After)                                             \
+  extern "C" __global__ void Name##_before(float Bound) { exercise<Before>(Bound); } \
+  extern "C" __global__ void Name##_after(float Bound) { exercise<After>(Bound); }
+#define REWRITE(Name, Kind, Changes) TIMED(Name, before::Name, after::Name)
+#define ADVICE(Name, Kind, Before, After) TIMED(Name, advice::Before, advice::After)
+#include "cases.inc"
+#undef REWRITE
+#undef ADVICE
+
+struct Timing {
+  float Median, Spread;
+};
+
+/// The spread is the interquartile range over the median.
+template <class Launch> Timing measure(Launch Start) {
+  cudaEvent_t Begin, End;
+  cudaEventCreate(&Begin);
+  cudaEventCreate(&End);
+  std::vector<float> Times(Runs);
+  Start();
+  for (float &Time : Times) {
+    cudaEventRecord(Begin);
+    Start();
+    cudaEventRecord(End);
+    cudaEventSynchronize(End);
+    cudaEventElapsedTime(&Time, Begin, End);
+  }
+  cudaEventDestroy(Begin);
+  cudaEventDestroy(End);
+  std::sort(Times.begin(), Times.end());
+  return {Times[Runs / 2], (Times[3 * Runs / 4] - Times[Runs / 4]) / Times[Runs / 2]};
+}
+
+template <class A, class B> void race(const char *Name, const char *Kind, A Before, B After) {
+  const Timing Old = measure(Before), New = measure(After);
+  printf("time %s %s %.4f %.4f %.2f %.1f%%\n", Name, Kind, Old.Median, New.Median,
+         Old.Median / New.Median, 100 * std::max(Old.Spread, New.Spread));
+}
+
+template <class T> T *upload(const std::vector<T> &Values) {
+  T *Device = nullptr;
+  cudaMalloc(&Device, Values.size() * sizeof(T));
+  cudaMemcpy(Device, Values.data(), Values.size() * sizeof(T), cudaMemcpyHostToDevice);
+  return Device;
+}
+
+template <class T> std::vector<T> noise(size_t Count) {
+  std::vector<T> Values(Count);
+  unsigned State = 1;
+  for (T &Value : Values) Value = T((State = State * 1664525 + 1013904223) >> 8) / (1 << 24);
+  return Values;
+}
+
+template <class T>
+void raceStencil(const char *Name, void (*Before)(const T *, T *, int), void (*After)(const T *, T *, int)) {
+  constexpr int Width = 4096;
+  const std::vector<T> Field = noise<T>(size_t(Width) * Width);
+  T *In = upload(Field), *Out = upload(Field);
+  const dim3 Grid(Width / Block, Width);
+  race(Name, "whole-kernel", [&] { Before<<<Grid, Block>>>(In, Out, Width); },
+       [&] { After<<<Grid, Block>>>(In, Out, Width); });
+  cudaFree(In);
+  cudaFree(Out);
+}
+
+/// Most rows have up to 64 values, and one in 32 has up to 2048.
+void raceRows() {
+  constexpr int Rows = 1 << 18;
+  std::vector<int> Starts{0};
+  const std::vector<float> Draws = noise<float>(2 * Rows);
+  for (size_t Row = 0; Row < Rows; ++Row)
+    Starts.push_back(Starts.back() + int(Draws[2 * Row] * (Draws[2 * Row + 1] * 32 < 1 ? 2048 : 64)));
+  float *Values = upload(noise<float>(Starts.back())), *Sums = upload(Draws);
+  int *Offsets = upload(Starts);
+  race("unevenRows", "warp-per-row",
+       [&] { advice::threadPerRow<<<Rows / Block, Block>>>(Values, Offsets, Sums, Rows); },
+       [&] { advice::warpPerRow<<<32 * Rows / Block, Block>>>(Values, Offsets, Sums, Rows); });
+  cudaFree(Values);
+  cudaFree(Sums);
+  cudaFree(Offsets);
+}
+
+template <auto Before, auto After> bool holds(const char *Name, const char *Changes) {
+  Tally Found;
+  const std::string Fault = compare<Before, After>(Changes, Found);
+  printf("%s %s [%s] %llu differ %s\n", Fault.empty() ? "pass" : "FAIL", Name, Changes,
+         Found.Differing, Fault.c_str());
+  return Fault.empty();
+}
+
+/// The harness must notice a wrong function, a missing class and a spare one.
+bool catchesWrongRewrites() {
+  Tally Found;
+  const bool Caught =
+      !compare<before::maxOfTwo, after::minOfTwo>("nan zero subnormal", Found).empty() &&
+      !compare<before::maxWithOneFirst, after::maxWithOneFirst>("", Found).empty() &&
+      !compare<before::maxWithOne, after::maxWithOne>("nan", Found).empty();
+  printf("%s wrong rewrites are caught\n", Caught ? "pass" : "FAIL");
+  return Caught;
+}
+
+int main() {
+  cudaDeviceProp Device;
+  if (cudaGetDeviceProperties(&Device, 0) != cudaSuccess) {
+    printf("skipped: no GPU\n");
+    return 77;
+  }
+  printf("device %s, nvcc %d.%d\n", Device.name, __CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__);
+  bool Good = catchesWrongRewrites();
+#define ADVICE(Name, Kind, ...)                                                \
+  race(#Name, Kind, [] { Name##_before<<<Threads / Block, Block>>>(0.5f); },   \
+       [] { Name##_after<<<Threads / Block, Block>>>(0.5f); });
+#define REWRITE(Name, Kind, Changes)                                           \
+  Good &= holds<before::Name, after::Name>(#Name, Changes);                    \
+  ADVICE(Name, Kind, )
+#include "cases.inc"
+  raceRows();
+  raceStencil<float>("stencilFloat", before::single::advect, after::single::advect);
+  raceStencil<double>("stencilDouble", before::wide::advect, after::wide::advect);
+  const cudaError_t Error = cudaDeviceSynchronize();
+  if (Error != cudaSuccess) printf("FAIL %s\n", cudaGetErrorString(Error));
+  return Good && Error == cudaSuccess ? 0 : 1;
+}

@@ -1,0 +1,73 @@
+#!/usr/bin/env python3
+"""Write a folder of companion kernels that needs only nvcc: generate.py WARPLINT FOLDER
+
+The "after" of each rewrite is what warplint's own fix makes of the "before".
+"""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).parent
+MODES = {"precise": [], "fast": ["--use_fast_math"]}
+FIXED = ["rewrites.cuh", "stencil.cuh"]
+# Advice without a fix: the kind, and the two functions in advice.cuh.
+PAIRS = {
+    "signs-as-data": ("targetPerThread", "signsAsData"),
+    "target-per-warp": ("targetPerThread", "targetPerWarp"),
+    "global-table": ("constantTable", "globalTable"),
+    "uniform-branch": ("armPerThread", "armPerWarp"),
+    "minmax-double": ("doubleByHand", "doubleByFmax"),
+}
+# These have kernels of their own in companions.cu.
+WHOLE_KERNELS = {"warp-per-row"}
+
+
+def lint(warplint: str, options: list[str], flags: list[str]) -> str:
+    flags = ["-arch=sm_90", "-include", "cuda_fp16.h", *flags]
+    run = subprocess.run([warplint, *options, "--", *flags], capture_output=True, text=True)
+    if run.returncode > 1:
+        sys.exit(run.stderr)
+    return run.stdout
+
+
+def write_mode(warplint: str, folder: Path, flags: list[str]) -> set[str]:
+    """Write the sources for one set of flags, and return the kinds that they cover."""
+    for side in ("before", "after"):
+        (folder / side).mkdir(parents=True, exist_ok=True)
+        for name in FIXED:
+            shutil.copy(HERE / name, folder / side)
+    source = folder / "before/rewrites.cuh"
+    findings = json.loads(lint(warplint, ["--format=json", str(source)], flags))["findings"]
+    lint(warplint, ["--fix-unsafe", str(folder / "after")], flags)
+
+    lines, kinds = [], set(PAIRS) | WHOLE_KERNELS
+    for name in re.findall(r"^__device__ \w+ (\w+)\(", source.read_text(), re.M):
+        fixes = [f["fix"] for f in findings if f["function"] == name and f["fix"]]
+        if len(fixes) != 1:
+            sys.exit(f"{name} has {len(fixes)} fixes, not one")
+        kind, changes = fixes[0]["kind"], " ".join(fixes[0]["changes"])
+        kinds.add(kind)
+        lines.append(f'REWRITE({name}, "{kind}", "{changes}")')
+    lines += [f'ADVICE({new}, "{kind}", {old}, {new})' for kind, (old, new) in PAIRS.items()]
+    (folder / "cases.inc").write_text("\n".join(lines) + "\n")
+    return kinds
+
+
+def main() -> None:
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    warplint, folder = sys.argv[1], Path(sys.argv[2])
+    advice = {line.split()[0] for line in lint(warplint, ["--list-advice"], []).splitlines()}
+    for mode, flags in MODES.items():
+        if missing := advice - write_mode(warplint, folder / mode, flags):
+            sys.exit(f"no companion for: {', '.join(sorted(missing))}")
+    for name in ("companions.cu", "compare.cuh", "advice.cuh", "run.sh"):
+        shutil.copy(HERE / name, folder)
+
+
+if __name__ == "__main__":
+    main()
