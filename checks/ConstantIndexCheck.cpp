@@ -60,7 +60,7 @@ class ConstantIndexCheck : public WarpCheck {
     Result.note(Fact.Table->getLocation(),
                 "declare it __device__, or copy it to shared memory" +
                     (Ways == WarpSize ? speedClaim(Advice::GlobalTable) : ""));
-    report(std::move(Result));
+    report(std::move(Result), Fact.Table->getLocation());
   }
 };
 

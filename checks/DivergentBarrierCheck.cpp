@@ -22,7 +22,11 @@ bool meetsInOtherArm(const SyncFault &Fault, ArrayRef<const SyncFault *> All) {
     });
     return Found;
   };
-  return HasBarrier(If->getThen()) && HasBarrier(If->getElse());
+  // Where the first arm returns, what follows it is the other.
+  return HasBarrier(If->getThen()) &&
+         (HasBarrier(If->getElse()) || any_of(All, [&](const SyncFault *Other) {
+           return Other->Construct == If && Other->Jump;
+         }));
 }
 
 class DivergentBarrierCheck : public WarpCheck {
@@ -74,7 +78,7 @@ class DivergentBarrierCheck : public WarpCheck {
     explainSplit(Fault, Result);
     if (!Remedy.empty())
       Result.note(Fault.Construct->getBeginLoc(), Remedy);
-    report(std::move(Result));
+    report(std::move(Result), Fault.Construct->getBeginLoc());
   }
 };
 

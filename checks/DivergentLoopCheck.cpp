@@ -16,19 +16,14 @@ bool retries(const Stmt *S) {
          Name.starts_with("compare_exchange");
 }
 
-/// A loop that halves or doubles an integer runs almost equally often for all.
+/// A binary search runs almost equally often in all threads.
 bool bisects(const Stmt *S, const ASTContext &Ctx) {
   const auto *Op = dyn_cast<BinaryOperator>(S);
-  if (!Op || !Op->getType()->isIntegerType())
+  const auto *Range = Op ? dyn_cast<BinaryOperator>(bare(Op->getLHS())) : nullptr;
+  if (!Range || !Range->isAdditiveOp() || !Op->getType()->isIntegerType())
     return false;
-  switch (Op->getOpcode()) {
-  case BO_Div:
-    return constantValue(Op->getRHS(), Ctx) == 2;
-  case BO_Shr:
-    return constantValue(Op->getRHS(), Ctx) == 1;
-  default:
-    return is_contained({BO_ShrAssign, BO_DivAssign}, Op->getOpcode());
-  }
+  return (Op->getOpcode() == BO_Div && constantValue(Op->getRHS(), Ctx) == 2) ||
+         (Op->getOpcode() == BO_Shr && constantValue(Op->getRHS(), Ctx) == 1);
 }
 
 const Stmt *bodyOf(const Stmt *Loop) {
@@ -45,7 +40,7 @@ public:
   DivergentLoopCheck(StringRef Name, tidy::ClangTidyContext *Context,
                      std::shared_ptr<Session> Shared)
       : WarpCheck(Name, Context, std::move(Shared)),
-        CostThreshold(Options.get("CostThreshold", 8U)) {}
+        CostThreshold(Options.get("CostThreshold", 9U)) {}
 
 private:
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
@@ -76,7 +71,7 @@ private:
     const bool Endless = !Condition || constantValue(Condition, In.Ctx);
     const Variance Gate = Endless ? facts().LoopExits.lookup(Loop)
                                   : facts().of(Condition).value_or(Variance());
-    if (!Gate.perThread() || Gate.Source != Dependence::Data ||
+    if (!facts().LoopExits.contains(Loop) || !Gate.perThread() || Gate.Source != Dependence::Data ||
         (Condition && constantValue(Condition, In.Ctx) == 0) ||
         costs().cost(bodyOf(Loop)) < CostThreshold || isStrided(Loop, In))
       return false;

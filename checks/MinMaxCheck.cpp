@@ -9,7 +9,15 @@ namespace warplint {
 namespace {
 
 class MinMaxCheck : public WarpCheck {
-  using WarpCheck::WarpCheck;
+  public:
+  MinMaxCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared)
+      : WarpCheck(Name, Context, std::move(Shared)), WarnOnConstants(Options.get("WarnOnConstants", true)) {}
+
+private:
+  void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
+    WarpCheck::storeOptions(Map);
+    Options.store(Map, "WarnOnConstants", WarnOnConstants);
+  }
 
   void inspect(const DeviceFunction &In) override {
     for (const Idiom &Found : In.Idioms) {
@@ -19,6 +27,8 @@ class MinMaxCheck : public WarpCheck {
       std::optional<Finding> Result = idiomFinding(Found, Better, In);
       if (!Result)
         continue;
+      if (Better.Kind == Advice::MinMaxConstant && !Better.Repeated)
+        Result->IsWarning &= WarnOnConstants;
       Result->Message = Found.What == Idiom::Clamp ? "hand-made clamp"
                         : Found.What == Idiom::Max ? "hand-made maximum"
                                                    : "hand-made minimum";
@@ -40,6 +50,8 @@ class MinMaxCheck : public WarpCheck {
                     In.quote(O.E) + " is compared as unsigned, so a negative "
                                     "value counts as very large");
   }
+
+  const bool WarnOnConstants;
 };
 
 } // namespace

@@ -99,7 +99,7 @@ class SyncMaskCheck : public WarpCheck {
                                       *Fault.Arriving));
     explainSplit(Fault, Result);
     Result.note(Result.Loc, Remedy);
-    report(std::move(Result));
+    report(std::move(Result), Fault.Construct ? Fault.Construct->getBeginLoc() : SourceLocation());
   }
 };
 

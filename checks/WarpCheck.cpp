@@ -5,6 +5,8 @@ using namespace llvm;
 
 namespace warplint {
 
+constexpr size_t ShownPerCause = 4;
+
 WarpCheck::WarpCheck(StringRef Name, tidy::ClangTidyContext *Context,
                      std::shared_ptr<Session> Shared)
     : ClangTidyCheck(Name, Context), Shared(std::move(Shared)),
@@ -38,6 +40,9 @@ void WarpCheck::inspectUnit(ASTContext &Ctx) {
       inspect(F);
     }
   });
+  for (const auto &Places : make_second_range(Effects))
+    if (Places.size() > ShownPerCause)
+      Findings[Places[ShownPerCause - 1]].note(Places[ShownPerCause], formatv("the same holds for {0} more in this function, from here on", Places.size() - ShownPerCause));
   for (auto &[Loc, Found] : Findings) {
     if (WithoutFix.contains(Loc))
       Found.Rewritten.reset();
@@ -61,11 +66,17 @@ static bool sameEdits(const Fix &A, const Fix &B) {
   });
 }
 
-void WarpCheck::report(Finding Found) {
+void WarpCheck::report(Finding Found, SourceLocation Cause) {
   Found.Loc = SM->getFileLoc(Found.Loc);
   Found.Function = Current;
   if (Found.Loc.isInvalid() || SM->isInSystemHeader(Found.Loc))
     return;
+  if (Cause.isValid()) {
+    auto &Places = Effects[{Cause, Current->getLocation()}];
+    Places.insert(Found.Loc);
+    if (!is_contained(Places.getArrayRef().take_front(ShownPerCause), Found.Loc))
+      return;
+  }
   auto [Entry, New] = Findings.try_emplace(Found.Loc, Found);
   if (New)
     return;
@@ -121,7 +132,7 @@ std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,
     Gate->join(facts().of(Condition).value_or(Variance()));
   const bool Varies = !Gate->uniformIn(Warp);
   Finding Result{Better.Repeated ||
-                     (Varies && Better.Kind && gainsSpeed(*Better.Kind)),
+                     (Varies && Better.Kind && (gainsSpeed(*Better.Kind) || Better.Kind == Advice::MinMaxConstant)),
                  placeOf(Whole), Whole->getSourceRange()};
   Result.Rewritten = Better.Rewritten;
   if (Better.Repeated)
@@ -131,6 +142,8 @@ std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,
                     "that choose it");
   else if (auto Trail = explain(Gate->Why); Result.IsWarning && !Trail.empty())
     Result.note(Trail.back().Loc, (Gate->variesIn(Warp) ? "the operands vary, since " : "the operands may vary: ") + Trail.back().Message);
+  if (Result.IsWarning && !Better.Alias.empty())
+    Result.note(Result.Loc, "where '" + Better.Alias + "' is double, the rewrite is slower");
   return Result;
 }
 

@@ -29,7 +29,8 @@ protected:
 
   const Facts &facts() { return Shared->facts(); }
   CostModel &costs() { return Shared->Costs; }
-  void report(Finding Found);
+  /// Of many findings with one \p Cause, only the first few are shown.
+  void report(Finding Found, clang::SourceLocation Cause = {});
 
   /// A finding for an idiom, but for its message; none in unreachable code.
   std::optional<Finding> idiomFinding(const Idiom &Found, const Remedy &Better,
@@ -45,6 +46,8 @@ private:
   const clang::FunctionDecl *Current = nullptr;
   llvm::MapVector<clang::SourceLocation, Finding> Findings;
   llvm::DenseSet<clang::SourceLocation> WithoutFix;
+  /// The places of the findings that each cause has in each function.
+  llvm::MapVector<std::pair<clang::SourceLocation, clang::SourceLocation>, llvm::SmallSetVector<clang::SourceLocation, 4>> Effects;
 };
 
 /// The option that gives the shape of blocks whose launch is in another file.

@@ -34,11 +34,13 @@ std::string recommend(const Remedy &Better, const Finding &Found) {
     return Better.Function.empty()
                ? "; no rewrite is known to be faster for these types"
                : "; if it is used with float, " + Name + " is faster";
-  if (*Better.Kind == Advice::MinMaxDouble)
-    return "; leave it, as " + Name + " on doubles is slower";
+  if (!infoOf(*Better.Kind).HasFix)
+    return "; leave it, as the form with " + Name + " is slower for this type";
+  if (Found.IsWarning && *Better.Kind == Advice::MinMaxConstant)
+    return "; " + Name + " asks for the one instruction that nvcc now has to find itself";
   if (Found.IsWarning)
     return " takes more instructions than " + Name + speedClaim(*Better.Kind);
-  return "; " + Name + " says the same" +
+  return "; " + Name + " is plainer" +
          (gainsSpeed(*Better.Kind) ? " (its operands are uniform in a warp)"
                                    : ", at no gain in speed");
 }

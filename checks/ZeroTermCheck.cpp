@@ -25,6 +25,11 @@ SmallVector<const Expr *, 2> sensitiveOperands(const Stmt *S) {
   return {};
 }
 
+bool isProduct(const Expr *E) {
+  const auto *Op = dyn_cast<BinaryOperator>(bare(E));
+  return Op && Op->getOpcode() == BO_Mul;
+}
+
 /// Whether the comment lines just above \p In's function ask for the fix.
 bool isOptedIn(const Source &In) {
   const FunctionDecl *F = In.Function;
@@ -138,6 +143,10 @@ class ZeroTermCheck : public WarpCheck {
             ? std::nullopt
             : constantValue(Operand, In.Ctx);
     const bool Adds = is_contained({BO_Add, BO_AddAssign}, Op->getOpcode());
+    // An integer cannot become -0, and the compiler knows it.
+    const Expr *Other = Operand == Op->getLHS() ? Op->getRHS() : Op->getLHS();
+    if (Adds && Other->IgnoreParenCasts()->getType()->isIntegerType())
+      return false;
     if (Constant) {
       if (*Constant != 0 || (Adds && std::signbit(*Constant)) ||
           constantValue(Op, In.Ctx) || isGuarded(In.parent(Op), Operand, In))
@@ -146,6 +155,9 @@ class ZeroTermCheck : public WarpCheck {
       if (!Result)
         return false;
       Result->Rewritten = foldTerm(Op, Operand, In);
+      // Adding to a product is free: the two are one instruction.
+      if (Result->IsWarning && Result->Rewritten && !isProduct(Op->getLHS()) && !isProduct(Op->getRHS()))
+        Result->Message += "; fold it" + speedClaim(Advice::ZeroTerm);
       finish(std::move(*Result), In);
       return true;
     }

@@ -219,10 +219,12 @@ static Value less(const Value &A, const Value &B, IntType Type) {
   Value R = boolResult(A, B, numberOf(BO_LT, Type.Signed, A.Number, B.Number));
   if (!Type)
     return R;
-  // The threads' values lie in one aligned run that the bound does not cut.
+  // The threads' values lie in one aligned run that the bound does not cut. A
+  // run that spans the sign bit wraps around.
   for (Scope S : {Warp, Block, Grid})
-    if ((!B.Varies[S] && !(upToTop(A.Varies[S]) & ~B.Known.Zero)) ||
-        (!A.Varies[S] && !(upToTop(B.Varies[S]) & ~A.Known.One)))
+    if (int64_t(A.Varies[S] | B.Varies[S]) >= 0 &&
+        ((!B.Varies[S] && !(upToTop(A.Varies[S]) & ~B.Known.Zero)) ||
+        (!A.Varies[S] && !(upToTop(B.Varies[S]) & ~A.Known.One))))
       R.Varies[S] = 0;
   if (differUniformly(A, B) && A.Source <= Dependence::Index &&
       (Type.Signed || (A.Known.Counts && B.Known.Counts)))

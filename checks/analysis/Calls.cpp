@@ -404,7 +404,8 @@ void Interpreter::initializeMembers(const CXXConstructorDecl *Constructor) {
         Passed.push_back(Here.Cells.get(frame().Variables[Parameter]));
       call(userDefinition(Inherited->getConstructor()), E, Passed);
     } else {
-      storeFields(This, rvalue(E), E->getType()->getAsCXXRecordDecl(), E);
+      const Type *Base = Init->getBaseClass();
+      storeFields(This, rvalue(E), Base ? Base->getAsCXXRecordDecl() : nullptr, E);
     }
   }
 }

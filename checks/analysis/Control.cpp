@@ -58,7 +58,7 @@ void Interpreter::enterArm(const Stmt *Construct, const Expr *Condition,
   if (!Launches && !Gate.uniformIn(Warp)) {
     if (singleLane())
       Out.Leaders.insert(Condition);
-    if (Holds.Lanes && !all_equal(*Holds.Lanes) && Shape.Size[0].Hi <= WarpSize)
+    if (Holds.Lanes && Shape.Size[0].Hi <= WarpSize)
       Out.NarrowSplits.insert(Condition);
   }
   if (Here.Lanes && Holds.Lanes) {
@@ -242,7 +242,10 @@ void Interpreter::iterate(const Stmt *Loop,
       }
   }
   LoopHeads[Site >> 1] = Head.Cells;
-  if (!Launches)
+  auto IsUneven = [&](const Departure &D) {
+    return Targets[D.Target].What == Target::LeaveLoop && D.Gate.Source == Dependence::Data;
+  };
+  if (!Launches && none_of(Targets[Exit].Entry.Gone, IsUneven))
     Out.LoopExits[Loop].join(Targets[Exit].Gate);
   Here.Live = false;
   close();

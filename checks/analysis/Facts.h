@@ -57,9 +57,11 @@ struct Facts {
       SyncFaults;
   /// Conditions that give one of their arms to a single lane of a warp.
   llvm::DenseSet<const clang::Expr *> Leaders;
-  /// Conditions that split the first warp of a block no wider than a warp.
+  /// Conditions on threadIdx alone, in a block no wider than a warp. There an
+  /// edge is no rare case.
   llvm::DenseSet<const clang::Expr *> NarrowSplits;
-  /// What decides in which round a thread leaves a loop.
+  /// What decides in which round a thread leaves a loop. A loop that runs only
+  /// inside another one of per-thread length is absent.
   llvm::DenseMap<const clang::Stmt *, Variance> LoopExits;
   /// The functions that run on the device, with or without a specifier.
   llvm::SetVector<const clang::FunctionDecl *> Functions;

@@ -141,6 +141,10 @@ void Interpreter::checkMask(SyncFault Fault, const Value &Mask,
   if (Here.Lanes.value_or(0))
     Fault.Arriving = *Here.Lanes & maskTrailingOnes<uint32_t>(std::min<int64_t>(
                                        Shape.blockSize().Known.Hi, WarpSize));
+  // A template's argument may be the size of a block that is smaller than a warp.
+  if (!Shape.blockSize().asConstant() && isMask_32(Named) && Named != UINT32_MAX &&
+      Frames[1].Function->isTemplateInstantiation())
+    return;
   if (Fault.Arriving && (*Fault.Arriving & ~Named)) {
     Fault.What = SyncFault::MissingLanes;
     return record(Out, Fault);

@@ -4,6 +4,7 @@
 #include "fixes/CountedLoop.h"
 #include "fixes/Rewrite.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace llvm;
@@ -31,8 +32,10 @@ public:
     std::string A = fold(Op->getLHS()), B = fold(Op->getRHS());
     if (!A.empty() && !B.empty())
       return enclose(Written, A + " " + Op->getOpcodeStr().str() + " " + B);
-    if (Op->getOpcode() == BO_Mul || (A.empty() && B.empty()))
+    if (Op->getOpcode() == BO_Mul || (A.empty() && B.empty())) {
+      Dropped.push_back(A + B);
       return "";
+    }
     if (A.empty() && Op->getOpcode() == BO_Sub)
       return "(-(" + B + "))";
     return enclose(Written, A + B);
@@ -40,6 +43,8 @@ public:
 
   int64_t Round = 0;
   bool SumIsZero = false, Failed = false;
+ /// The factors that met a zero.
+ std::vector<std::string> Dropped;
 
 private:
   static std::string enclose(const Expr *Written, const std::string &Text) {
@@ -159,7 +164,12 @@ std::optional<Fix> foldLoop(const Expr *Term, const Source &In) {
   auto Edits = (Out << Text + join(Lines, Buffer.detectEOL().str() + Indent)).edits();
   if (Writer.Failed || Edits.empty())
     return std::nullopt;
-  return Fix{Advice::ZeroLoop, std::move(Edits), ForNaN | ForInfinity | ForZero};
+  // A NaN still shows in the result if its factor is used in another round.
+  const bool HidesNaN = any_of(Writer.Dropped, [&](const std::string &Factor) {
+    const Regex Use("(^|[^[:alnum:]_])" + Regex::escape(Factor) + "[^[:alnum:]_]");
+    return !Factor.empty() && none_of(Lines, [&](StringRef Line) { return Use.match(Line); });
+  });
+  return Fix{Advice::ZeroLoop, std::move(Edits), Changes((HidesNaN ? ForNaN : 0) | ForInfinity | ForZero)};
 }
 
 } // namespace warplint

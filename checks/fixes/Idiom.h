@@ -41,6 +41,8 @@ struct Remedy {
   std::optional<Fix> Rewritten;
   /// An operand with a side effect that runs twice.
   const clang::Expr *Repeated = nullptr;
+  /// A typedef for float, where the rewrite would be slower for double.
+  std::string Alias;
 };
 
 Remedy remedyFor(const Idiom &Found, const Source &In, CostModel &Costs);

@@ -64,6 +64,7 @@ bool Narrowing::collect(const Expr *Written) {
   }
   if (const auto *Op = dyn_cast<BinaryOperator>(E)) {
     ++Operations;
+    Inexact |= Op->getOpcode() == BO_Div && usesFastMath(In.Ctx);
     return (Op->isAdditiveOp() || Op->isMultiplicativeOp()) &&
            collect(Op->getLHS()) && collect(Op->getRHS());
   }
@@ -85,6 +86,7 @@ std::optional<Narrowing> Narrowing::at(const Expr *E, const Source &In) {
            Found.collect(Cast->getSubExpr());
   } else if (const auto *Op = dyn_cast<CompoundAssignOperator>(E)) {
     Found.Operations = 1;
+    Found.Inexact = Op->getOpcode() == BO_DivAssign && usesFastMath(In.Ctx);
     Fits = isFloat(Op->getType()) && isDouble(Op->getComputationResultType()) &&
            Found.collect(Op->getLHS()) && Found.collect(Op->getRHS());
   } else if (const auto *Op = dyn_cast<BinaryOperator>(E)) {
@@ -135,7 +137,7 @@ std::optional<Fix> Narrowing::fix() const {
                            (isDigit(Text.ltrim("+- ").front()) ||
                             Text.ltrim("+- ").front() == '.');
     Result.Edits.push_back(FixItHint::CreateReplacement(
-        Range, IsLiteral ? (Text + "f").str() : (Open + Text + ")").str()));
+        Range, IsLiteral ? (Text + "f").str() : !TypeName && all_of(Text, llvm::isDigit) && Text.front() != '0' ? (Text + ".f").str() : (Open + Text + ")").str()));
     return true;
   };
   if (!all_of(Constants, Wrap))
@@ -159,8 +161,7 @@ std::optional<Fix> Narrowing::fix() const {
                      Result.Edits.end());
   if (Result.Kind != Advice::FloatExact)
     Result.Differs = InRounding;
-  else if (flushesSubnormals(In.Ctx) && !Compares)
-    Result.Differs = usesFastMath(In.Ctx) ? ForSubnormal | InRounding : ForSubnormal;
+  
   return Result;
 }
 

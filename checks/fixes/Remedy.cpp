@@ -160,8 +160,15 @@ private:
     if ((Type->isIntegerType() || Generic) && Found.Shape.AlsoOnHost &&
         !In.Ctx.Idents.get("__NVCC__").hasMacroDefinition())
       Out.abandon();
-    if (IsClamp && saturates())
+    const bool Saturated = IsClamp && saturates();
+    // nvcc itself turns a comparison with a constant into one instruction.
+    if (isFloat(Type) && !Found.isChain() &&
+        count_if(Found.Shape.Operands, [](auto &O) { return !O.Constant; }) == 1)
+      Result.Kind = Advice::MinMaxConstant;
+    if (Saturated)
       return;
+    if (isFloat(Type) && TypeName && !Generic)
+      Result.Alias = *TypeName;
 
     auto Order = to_vector<3>(seq<unsigned>(Found.Roles.size()));
     bool InnerIsMax = Found.What == Idiom::Max, OuterIsMax = InnerIsMax;
@@ -235,6 +242,9 @@ private:
     const bool Enclose =
         ThreeWay && isa<Expr>(Found.Where.Whole) &&
         cast<ConditionalOperator>(Found.Where.Whole)->getQuestionLoc().isMacroID();
+    // nvcc's code for it gives -0 for a negative subnormal.
+    if (ThreeWay && Found.Shape.Flushes)
+      Differs |= ForSubnormal;
     if (ThreeWay) {
       Out << (Enclose ? "(" : "");
       Out.operand(Found.role(0).E) << " == 0 ? 0 : ";

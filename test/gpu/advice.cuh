@@ -37,6 +37,9 @@ __device__ float armPerWarp(float X, float Y) { return arm(threadIdx.x / 32 % 4,
 __device__ double doubleByHand(double X, double Y) { return X > Y ? X : Y; }
 __device__ double doubleByFmax(double X, double Y) { return fmax(X, Y); }
 
+__device__ int byteByChain(int X) { return X < 0 ? 0 : X > 255 ? 255 : X; }
+__device__ int byteByMinMax(int X) { return min(max(X, 0), 255); }
+
 __global__ void threadPerRow(const float *Values, const int *Starts, float *Sums, int Rows) {
   const int Row = blockIdx.x * blockDim.x + threadIdx.x;
   if (Row >= Rows) return;

@@ -88,6 +88,7 @@ template <class Launch> Timing measure(Launch Start) {
 }
 
 template <class A, class B> void race(const char *Name, const char *Kind, A Before, B After) {
+  if (IsDebug) return;
   const Timing Old = measure(Before), New = measure(After);
   printf("time %s %s %.4f %.4f %.2f %.1f%%\n", Name, Kind, Old.Median, New.Median,
          Old.Median / New.Median, 100 * std::max(Old.Spread, New.Spread));
@@ -137,20 +138,23 @@ void raceRows() {
 }
 
 template <auto Before, auto After> bool holds(const char *Name, const char *Changes) {
-  Tally Found;
-  const std::string Fault = compare<Before, After>(Changes, Found);
-  printf("%s %s [%s] %llu differ %s\n", Fault.empty() ? "pass" : "FAIL", Name, Changes,
-         Found.Differing, Fault.c_str());
-  return Fault.empty();
+  const Verdict Outcome = compare<Before, After>(Changes);
+  if (Outcome.isExplained())
+    printf("pass %s [%s] %llu differ\n", Name, Changes, Outcome.Found.Differing);
+  else
+    printf("FAIL %s [%s] %llu inputs outside the note differ, such as number %llu\n", Name, Changes,
+           Outcome.Found.Unexplained, Outcome.Found.Example);
+  for (unsigned Bit = 0; Bit < std::size(ClassNames); ++Bit)
+    if (Outcome.Unseen >> Bit & 1) printf("unseen %s %s\n", Name, ClassNames[Bit]);
+  return Outcome.isExplained();
 }
 
 /// The harness must notice a wrong function, a missing class and a spare one.
 bool catchesWrongRewrites() {
-  Tally Found;
   const bool Caught =
-      !compare<before::maxOfTwo, after::minOfTwo>("nan zero subnormal", Found).empty() &&
-      !compare<before::maxWithOneFirst, after::maxWithOneFirst>("", Found).empty() &&
-      !compare<before::maxWithOne, after::maxWithOne>("nan", Found).empty();
+      !compare<before::maxOfTwo, after::minOfTwo>("nan zero subnormal").isExplained() &&
+      !compare<before::maxWithOneFirst, after::maxWithOneFirst>("").isExplained() &&
+      compare<before::maxWithOne, after::maxWithOne>("nan").Unseen;
   printf("%s wrong rewrites are caught\n", Caught ? "pass" : "FAIL");
   return Caught;
 }

@@ -76,11 +76,19 @@ __device__ inline unsigned long long scramble(unsigned long long N) {
   return N ^ N >> 31;
 }
 
+/// A debug build shows what the optimiser hides, and is too slow for a sweep.
+#ifdef __CUDACC_DEBUG__
+constexpr bool IsDebug = true;
+#else
+constexpr bool IsDebug = false;
+#endif
+template <class T, int Arity> constexpr bool isExhaustive = sizeof(T) * Arity <= 4 && !IsDebug;
+
 /// Where all inputs fit in 32 bits, input N is those bits. Else the first ones
 /// are all tuples of special values, and the rest are random.
 template <class T, int Arity> __device__ T argument(unsigned long long N, int Position) {
   using B = Bits<T>;
-  if (sizeof(T) * Arity <= 4) return B::from(N >> (Position % Arity * 8 * sizeof(T)));
+  if (isExhaustive<T, Arity>) return B::from(N >> (Position % Arity * 8 * sizeof(T)));
   const unsigned Scale[] = {1, B::Specials, B::Specials * B::Specials};
   if (N < Scale[2] * B::Specials) return B::special(N / Scale[Position] % B::Specials);
   const unsigned long long Word = scramble(3 * N + Position);
@@ -92,7 +100,7 @@ template <auto Before, auto After> __global__ void sweep(unsigned Named) {
   using T = typename Signature<decltype(Before)>::Type;
   using B = Bits<T>;
   constexpr int Arity = Signature<decltype(Before)>::Arity;
-  constexpr unsigned long long Count = 1ULL << (sizeof(T) * Arity <= 4 ? 32 : 28);
+  constexpr unsigned long long Count = 1ULL << (isExhaustive<T, Arity> ? 32 : IsDebug ? 24 : 28);
   Tally Mine{};
   for (unsigned long long N = blockIdx.x * blockDim.x + threadIdx.x; N < Count;
        N += gridDim.x * blockDim.x) {
@@ -102,8 +110,9 @@ template <auto Before, auto After> __global__ void sweep(unsigned Named) {
     if (B::of(Old) == B::of(New) || (B::classOf(Old) == NaN && B::classOf(New) == NaN)) continue;
     const unsigned Outputs = (B::classOf(Old) | B::classOf(New)) & (Zero | Subnormal);
     const bool OnlySign = (B::of(Old) ^ B::of(New)) == B::Sign;
-    unsigned Classes = B::classOf(X) | B::classOf(Y) | B::classOf(Z) | Outputs | Rounding;
-    if (!OnlySign) Classes &= ~Zero;
+    const unsigned Inputs = B::classOf(X) | B::classOf(Y) | B::classOf(Z);
+    unsigned Classes = Inputs | Outputs | Rounding;
+    if (!OnlySign || (Inputs & Named & (Zero | Subnormal)) == Subnormal) Classes &= ~Zero;
     if (Arity == 3 && Y > Z) Classes |= Bounds;
     Classes &= Named;
     ++Mine.Differing;
@@ -120,22 +129,22 @@ template <auto Before, auto After> __global__ void sweep(unsigned Named) {
   atomicOr(&Result.Witnessed, Mine.Witnessed);
 }
 
-/// Empty if the two differ on each class that \p Changes names, and nowhere else.
-template <auto Before, auto After> std::string compare(const std::string &Changes, Tally &Found) {
+struct Verdict {
+  Tally Found;
+  /// The classes that the note names, and on which nothing differs.
+  unsigned Unseen;
+
+  bool isExplained() const { return !Found.Unexplained; }
+};
+
+template <auto Before, auto After> Verdict compare(const std::string &Changes) {
   unsigned Named = 0;
   for (unsigned Bit = 0; Bit < std::size(ClassNames); ++Bit)
     Named |= unsigned(Changes.find(ClassNames[Bit]) != std::string::npos) << Bit;
-  Found = {};
+  Tally Found{};
   cudaMemcpyToSymbol(Result, &Found, sizeof Found);
   sweep<Before, After><<<4096, 256>>>(Named);
-  if (cudaError_t Error = cudaMemcpyFromSymbol(&Found, Result, sizeof Found))
-    return cudaGetErrorString(Error);
-  std::string Fault;
-  if (Found.Unexplained)
-    Fault = std::to_string(Found.Unexplained) + " inputs outside the note differ, such as number " +
-            std::to_string(Found.Example) + "; ";
-  for (unsigned Bit = 0; Bit < std::size(ClassNames); ++Bit)
-    if ((Named & ~Found.Witnessed) >> Bit & 1)
-      Fault += std::string("no difference for ") + ClassNames[Bit] + "; ";
-  return Fault;
+  if (cudaMemcpyFromSymbol(&Found, Result, sizeof Found) != cudaSuccess)
+    Found.Unexplained = ~0ULL;
+  return {Found, Named & ~Found.Witnessed};
 }

@@ -21,6 +21,7 @@ PAIRS = {
     "global-table": ("constantTable", "globalTable"),
     "uniform-branch": ("armPerThread", "armPerWarp"),
     "minmax-double": ("doubleByHand", "doubleByFmax"),
+    "clamp-integer": ("byteByChain", "byteByMinMax"),
 }
 # These have kernels of their own in companions.cu.
 WHOLE_KERNELS = {"warp-per-row"}

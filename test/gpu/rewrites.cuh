@@ -7,7 +7,7 @@
 __device__ float maxOfTwo(float x, float y) { return MAX(x, y); }
 __device__ float minOfTwo(float x, float y) { return x <= y ? x : y; }
 __device__ float maxOfThree(float x, float y, float z) { return MAX(MAX(x, y), z); }
-__device__ float maxOfCalls(float x, float y) { return MAX(sinf(x), cosf(y)); }
+__device__ float maxOfCalls(float x, float y) { return MAX(atanf(x), tanhf(y)); }
 __device__ float maxWithOne(float x) { return MAX(x, 1.f); }
 __device__ float maxWithOneFirst(float x) { return MAX(1.f, x); }
 __device__ float maxWithZero(float x) { return x > 0 ? x : 0; }
@@ -34,7 +34,6 @@ __device__ float clampToUnit(float x) { return x < 0.f ? 0.f : x > 1.f ? 1.f : x
 __device__ float clampToUnitByMacros(float x) { return MIN(MAX(x, 0.f), 1.f); }
 __device__ float clampToConstants(float x) { return x < -0.5f ? -0.5f : x > 0.5f ? 0.5f : x; }
 __device__ float clampToBounds(float x, float lo, float hi) { return x < lo ? lo : x > hi ? hi : x; }
-__device__ int clampToByte(int x) { return x < 0 ? 0 : x > 255 ? 255 : x; }
 
 __device__ float absolute(float x) { return x < 0 ? -x : x; }
 __device__ float absoluteReversed(float x) { return x > 0 ? x : -x; }
@@ -52,7 +51,7 @@ __device__ float sameCall(float x, float y) {
   return x < -0.3f ? sinf(x) : x < 0.f ? sinf(y) : x < 0.3f ? sinf(x + y) : sinf(x * y);
 }
 __device__ float signsOnly(float x, float y) {
-  return x < -0.3f ? sinf(y) : x < 0.3f ? -sinf(y) : sinf(y);
+  return x < -0.3f ? atanf(y) : x < 0.3f ? -atanf(y) : atanf(y);
 }
 
 __device__ float doubleLiterals(float x) { return x * 0.3 + 1.7; }

@@ -9,14 +9,25 @@ arch=native
 for mode in precise fast; do
   flags=
   [ $mode = precise ] || flags=--use_fast_math
-  nvcc -std=c++17 -O3 -arch=$arch $flags -I. -I$mode companions.cu -o $mode/companions
+  nvcc -std=c++17 -O3 -arch=$arch $flags -I. -I$mode companions.cu -o $mode/companions &
+  optimised=$!
+  [ "${1-}" = build ] || nvcc -std=c++17 -G -arch=$arch $flags -I. -I$mode companions.cu -o $mode/debug
+  wait $optimised
 done
 [ "${1-}" != build ] || exit 0
 
 status=0
 for mode in precise fast; do
   echo "mode $mode"
-  $mode/companions || status=$?
+  $mode/companions >$mode/log || status=$?
+  $mode/debug >$mode/debug.log || status=$?
+  grep -v ^unseen $mode/log
+  # nvcc makes some of these rewrites itself, so a class that a note names has
+  # to show in the optimised build or in the debug one.
+  if { grep -h ^unseen $mode/log $mode/debug.log | sort | uniq -d; grep ^FAIL $mode/debug.log; } |
+    sed 's/^/FAIL with -G too: /' | grep .; then
+    status=1
+  fi
   if command -v cuobjdump >/dev/null; then
     cuobjdump -sass $mode/companions | awk '
       /Function :/ { name = $3 }

@@ -37,8 +37,8 @@ WARPLINT_BOUNDS(double, double, float)
 unsigned umin(unsigned, unsigned), umax(unsigned, unsigned);
 long long llmin(long long, long long), llmax(long long, long long);
 unsigned long long ullmin(unsigned long long, unsigned long long), ullmax(unsigned long long, unsigned long long);
-float pow(float, int), exp10(float), fdividef(float, float), rhypotf(float, float), norm3df(float, float, float), rnorm3df(float, float, float), norm4df(float, float, float, float);
-double pow(double, int), rhypot(double, double), norm3d(double, double, double), rnorm3d(double, double, double);
+float exp10(float), fdividef(float, float), rhypotf(float, float), norm3df(float, float, float), rnorm3df(float, float, float), norm4df(float, float, float, float);
+double rhypot(double, double), norm3d(double, double, double), rnorm3d(double, double, double);
 void sincos(float, float *, float *), sincospif(float, float *, float *), sincospi(float, float *, float *), sincospi(double, double *, double *);
 
 // The C library declares most of the fast float functions already.
