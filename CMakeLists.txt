@@ -27,10 +27,19 @@ option(WARPLINT_STATIC "Link Clang and LLVM into the command" ${has_archives})
 add_compile_definitions(WARPLINT_VERSION="${PROJECT_VERSION}")
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 add_compile_options(-fPIC -fno-exceptions -Wall -Wextra
-                    -Wno-missing-field-initializers)
+                    -Wno-missing-field-initializers -Wno-deprecated-declarations)
 if(NOT LLVM_ENABLE_RTTI)
   add_compile_options(-fno-rtti)
 endif()
 
 add_subdirectory(checks)
 add_subdirectory(tool)
+
+file(WRITE ${PROJECT_BINARY_DIR}/llvm-tools ${LLVM_TOOLS_BINARY_DIR})
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")
+  add_executable(fuzz-flags test/stress/FuzzFlags.cpp tool/driver/Flags.cpp
+                            tool/Support.cpp)
+  target_include_directories(fuzz-flags PRIVATE tool)
+  target_compile_options(fuzz-flags PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz-flags PRIVATE -fsanitize=fuzzer LLVMSupport)
+endif()

@@ -32,3 +32,5 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/compat ${share}/compat SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/checks ${share}/checks SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/output/report.css
      ${share}/report.css SYMBOLIC)
+
+include(packaging/Install.cmake)

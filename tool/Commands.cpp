@@ -74,6 +74,8 @@ static Result present(const Request &Asked, Report &Found) {
       return E;
   if (!Asked.NewBaseline.empty()) {
     writeProblems(errs(), Found);
+    if (any_of(Found.Files, [](auto &F) { return F.State == Status::Failed; }))
+      return failure("the baseline was not written, as it would lack some files");
     if (Error E = Baseline::write(Asked.NewBaseline, Found))
       return E;
     errs() << "warplint: " << counted(Found.Findings.size(), "finding")

@@ -6,6 +6,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace warplint;
@@ -148,6 +149,8 @@ int main(int Count, const char **Words) {
     return runWorker();
   }
   InitLLVM Init(Count, Words);
+  // A write past the limit on file size then fails like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
   setBugReportMsg("warplint crashed. Please report it, with the command line and "
                   "the output of 'warplint --version'.\n");
   cl::SetVersionPrinter([](raw_ostream &Out) {

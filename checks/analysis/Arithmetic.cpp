@@ -133,7 +133,8 @@ Value convert(const Value &V, IntType From, IntType To) {
   if (auto C = V.asConstant())
     return Value::constant(wrapTo(*C, To));
   Value R = V;
-  wrap(R, From);
+ wrap(R, From);
+ if (From.Width == 1) return R;
   if (fits(R.Known, To) && (From.Signed || R.Known.Lo >= 0 || From.Width <= 32) &&
       (To.Width <= From.Width || From.Signed || R.Known.Counts))
     return R;
@@ -160,6 +161,9 @@ Value convert(const Value &V, IntType From, IntType To) {
 static Value boolResult(const Value &A, const Value &B, uint64_t Number) {
   Value R = opaqueResult(A, B, Number);
   R.Targets.reset();
+  // Comparing a value with its neighbour's is no step of a reduction.
+  if (std::max(A.Source, B.Source) == Dependence::Swapped)
+    R.Source = Dependence::Data;
   R.Known.Lo = 0;
   R.Known.Hi = 1;
   R.normalize();

@@ -112,8 +112,7 @@ std::vector<FixItHint> Rewrite::edits() const {
   auto Flush = [&](SourceLocation To) {
     std::string Comments = commentsIn(At, To, Pieces);
     CrossesDirective |= Comments == "#";
-    Gap = To == Whole.getEnd() && !Comments.empty() ? " " + Comments + Gap
-                                                    : Gap + Comments;
+    Gap = To == Whole.getEnd() && !Comments.empty() ? " " + Comments + Gap : Gap + Comments;
     auto Range = CharSourceRange::getCharRange(At, To);
     if (Gap != In.text(Range))
       Edits.push_back(FixItHint::CreateReplacement(Range, Gap));

@@ -51,7 +51,7 @@ __device__ float sameCall(float x, float y) {
   return x < -0.3f ? sinf(x) : x < 0.f ? sinf(y) : x < 0.3f ? sinf(x + y) : sinf(x * y);
 }
 __device__ float signsOnly(float x, float y) {
-  return x < -0.3f ? atanf(y) : x < 0.3f ? -atanf(y) : atanf(y);
+  return x < -0.3f ? tanhf(y) : x < 0.3f ? -tanhf(y) : tanhf(y);
 }
 
 __device__ float doubleLiterals(float x) { return x * 0.3 + 1.7; }

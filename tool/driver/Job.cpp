@@ -25,7 +25,7 @@ static json::Object question(const Job &J) {
                       {"arguments", encode(J.Arguments)},
                       {"checks", J.Chosen.Checks},
                       {"options", std::move(Options)},
-                      {"headers", J.Chosen.HeaderFilter},
+                      
                       {"excluded", J.Chosen.ExcludeHeaderFilter},
                       {"targets", encode(J.Targets)},
                       {"findings", J.WantsFindings},
@@ -65,7 +65,7 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
   return decode(In, "arguments", J.Arguments) &&
          decode(In, "targets", J.Targets) && In.map("checks", J.Chosen.Checks) &&
          In.map("options", J.Chosen.Options) &&
-         In.map("headers", J.Chosen.HeaderFilter) &&
+         
          In.map("excluded", J.Chosen.ExcludeHeaderFilter) &&
          In.map("findings", J.WantsFindings) &&
          In.map("conditions", J.WantsConditions) &&

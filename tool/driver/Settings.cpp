@@ -97,7 +97,7 @@ Expected<Settings> SettingsReader::forFile(StringRef Path) {
       Result.Options[Key.str()] = Option.Value;
   if (!BlockShape.empty())
     Result.Options[BlockShapeOption.str()] = BlockShape;
-  Result.HeaderFilter = Configuration->HeaderFilterRegex.value_or("");
+  // HeaderFilterRegex is ignored: one written for C++ seldom matches .cuh.
   Result.ExcludeHeaderFilter =
       Configuration->ExcludeHeaderFilterRegex.value_or("");
   for (const auto &Extra :

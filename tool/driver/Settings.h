@@ -9,7 +9,7 @@ namespace warplint {
 struct Settings {
   std::vector<std::string> Checks;
   std::map<std::string, std::string> Options;
-  std::string HeaderFilter, ExcludeHeaderFilter;
+  std::string ExcludeHeaderFilter;
   std::vector<std::string> ExtraArguments;
 };
 

@@ -47,13 +47,13 @@ static Error refusal(StringRef Text) {
 
 /// Drops what is outside the files that the job is about.
 static void keepWanted(const Job &J, Report &Result) {
-  const Regex Wanted(J.Chosen.HeaderFilter), Excluded(J.Chosen.ExcludeHeaderFilter);
+  const Regex  Excluded(J.Chosen.ExcludeHeaderFilter);
   auto Unwanted = [&](const auto &Item) {
     const std::string &Path = Item.At.Path;
     if (is_contained(J.Targets, Path))
       return false;
     return !is_contained(J.Targets, J.File) || Path.empty() ||
-           (!J.Chosen.HeaderFilter.empty() && !Wanted.match(Path)) ||
+           
            (!J.Chosen.ExcludeHeaderFilter.empty() && Excluded.match(Path));
   };
   erase_if(Result.Findings, Unwanted);

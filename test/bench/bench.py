@@ -1,0 +1,179 @@
+"""Time warplint against stock clang-tidy: bench.py WARPLINT [FOLDER...]
+
+A FOLDER holds a compile_commands.json. With none, a project is generated, and
+the growth of time and memory with the size of the input is measured too.
+"""
+
+import json
+import os
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import programs
+from client import Client
+
+WARPLINT = sys.argv[1]
+CUDA = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parent.parent
+PEER = ["clang-tidy", "--config={Checks: '-*,misc-unused-alias-decls'}", "--quiet"]
+PEER_FLAGS = ["-xcuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "-nocudalib", "-w"]
+PEER_FLAGS += ["-Xclang", "-target-sdk-version=13.0", f"--cuda-path={CUDA}", "-ferror-limit=0"]
+PEER_FLAGS += [f"-isystem{CUDA}/include/cccl"]
+EDIT = "\n__global__ void edited(float *v) {{ v[threadIdx.x] = {}; }}\n"
+
+
+def measure(command, folder=None):
+    """Return the seconds and the peak megabytes of the largest process."""
+    start = time.perf_counter()
+    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    usage = os.wait4(child.pid, 0)[2]
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def words(entry):
+    return entry.get("arguments") or shlex.split(entry["command"])
+
+
+def peer(entry):
+    own = [word for word in words(entry) if word.startswith(("-I", "-D", "-std="))]
+    return measure([*PEER, entry["file"], "--", *PEER_FLAGS, *own], entry["directory"])
+
+
+def clear():
+    subprocess.run([WARPLINT, "--clear-cache"], check=True)
+
+
+def median(run, count=5):
+    return statistics.median(run(index) for index in range(count))
+
+
+def one_file(entry, scratch):
+    """Return the four ratios for a copy of one file, which can be edited."""
+    source = Path(entry["directory"], entry["file"])
+    copy, text = scratch / source.name, source.read_text(errors="replace")
+    copy.write_text(text)
+    entry = {**entry, "file": str(copy), "arguments": [*words(entry), f"-I{source.parent}"]}
+    (scratch / "compile_commands.json").write_text(json.dumps([entry]))
+    command = [WARPLINT, "-p", scratch, copy]
+
+    def cold(_):
+        clear()
+        return measure(command)[0]
+
+    def edited(index):
+        copy.write_text(text + EDIT.format(index))
+        return measure(command)[0]
+
+    def typed(index):
+        start = time.perf_counter()
+        client.set_text(copy, text + EDIT.format(index + 100), index + 2)
+        client.diagnostics(copy, index + 2)
+        return time.perf_counter() - start
+
+    base = median(lambda _: peer(entry)[0], 3)
+    times = [median(cold, 3), median(edited)]
+    client = Client(WARPLINT, "lsp")
+    client.set_text(copy, text, 1)
+    client.diagnostics(copy, 1)
+    times += [median(typed), median(lambda _: measure(command)[0])]
+    client.close()
+    return [base / seconds for seconds in times]
+
+
+def project(folder, scratch):
+    entries = json.loads((folder / "compile_commands.json").read_text())
+    entries = [entry for entry in entries if entry["file"].endswith(".cu")]
+    start = time.perf_counter()
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        peers = list(pool.map(peer, entries))
+    base = time.perf_counter() - start
+    clear()
+    cold, memory = measure([WARPLINT, "-p", folder])
+    warm = median(lambda _: measure([WARPLINT, "-p", folder])[0])
+    # The files at the quartiles of the peer's time; the median of each ratio.
+    ranked = sorted(zip(peers, range(len(entries))))
+    chosen = [entries[ranked[len(ranked) * quarter // 4][1]] for quarter in (1, 2, 3)]
+    single = [statistics.median(r) for r in zip(*(one_file(e, scratch) for e in chosen))]
+    ratios = [single[0], base / cold, single[1], single[2], single[3], base / warm]
+    print(f"| {folder.name} | {len(entries)} | {base:.0f} s |", *(f"{r:.1f} |" for r in ratios), end=" ")
+    print(f"{memory:.0f} / {max(size for _, size in peers):.0f} MB |", flush=True)
+
+
+def generate(folder, count):
+    folder.mkdir()
+    (folder / "common.cuh").write_text("#include <cooperative_groups.h>\n#include <cuda_fp16.h>\n")
+    for index in range(count):
+        (folder / f"{index}.cu").write_text('#include "common.cuh"\n' + programs.branches(50 + index % 9))
+    commands = [
+        {"directory": str(folder), "file": f"{i}.cu", "command": f"nvcc -arch=sm_90 -c {i}.cu"}
+        for i in range(count)
+    ]
+    (folder / "compile_commands.json").write_text(json.dumps(commands))
+    return folder
+
+
+def growth(scratch):
+    print("\n| input | seconds | at ten times the size | time | memory |\n|---|---|---|---|---|")
+
+    def row(name, small, large):
+        print(f"| {name} | {small[0]:.2f} | {large[0]:.2f} |", end=" ")
+        print(f"{large[0] / small[0]:.1f}x | {large[1] / small[1]:.1f}x |", flush=True)
+
+    def lint(text):
+        (scratch / "sized.cu").write_text(text)
+        return measure([WARPLINT, scratch / "sized.cu", "--"])
+
+    lint("")  # The toolkit's headers are precompiled from here on.
+    for shape, size in {"branches": 1000, "calls": 100, "lines": 10000, "ternaries": 500}.items():
+        make = getattr(programs, shape)
+        row(f"{size} {shape}", lint(make(size)), lint(make(10 * size)))
+    sizes = []
+    for count in (20, 200):
+        clear()
+        sizes.append(measure([WARPLINT, "-p", generate(scratch / f"files{count}", count)]))
+    row("20 files", *sizes)
+
+
+def server_memory(folder):
+    def resident():
+        return int(Path(f"/proc/{client.server.pid}/statm").read_text().split()[1]) / 256
+
+    client = Client(WARPLINT, "lsp")
+    files = sorted(folder.glob("*.cu"))
+    for path in files:
+        client.set_text(path, path.read_text(), 1)
+        client.diagnostics(path, 1)
+    sizes = []
+    for version in range(2, 1102):
+        client.set_text(files[0], files[0].read_text() + EDIT.format(version), version)
+        client.diagnostics(files[0], version)
+        sizes.append(resident())
+    client.close()
+    print(f"\nThe server with {len(files)} files open: {sizes[99]:.0f} MB;", end=" ")
+    print(f"1,000 edits later: {sizes[-1]:.0f} MB.")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        os.environ["WARPLINT_CACHE_DIR"] = str(scratch / "cache")
+        given = [Path(word).resolve() for word in sys.argv[2:]]
+        folders = given or [generate(scratch / "generated", 20)]
+        print("| project | files | clang-tidy | one file, empty cache | project, empty cache |", end=" ")
+        print("after an edit | server | one file, unchanged | project, unchanged | peak memory, ours / peer's |")
+        print("|---" * 10 + "|")
+        for folder in folders:
+            project(folder, scratch)
+        if not given:
+            growth(scratch)
+            server_memory(folders[0])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,28 @@
+// RUN: check-file %s %t
+struct Entry { float weight; int id; };
+__constant__ float Table[256], Pair[2];
+__constant__ Entry Entries[64];
+__device__ float InGlobal[256];
+
+__device__ float lookUp(const float *from, int i) {
+  return from[i];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table' is read at a per-thread address, and a warp's up to 32 addresses{{.*}}[warp-constant-index]
+  // NOTE: note: declare it __device__, or copy it to shared memory
+}
+
+__global__ void reads(float *v, const int *code, int layer) {
+  int t = threadIdx.x;
+  __shared__ float staged[256];
+  v[t] = Table[code[t]];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}}[warp-constant-index]
+  v[t] = Table[t & 3];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}up to 4 addresses{{.*}}[warp-constant-index]
+  Entry entry = Entries[t];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Entries'{{.*}}[warp-constant-index]
+  v[t] = Pair[code[t]] * entry.weight;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}up to 2 addresses{{.*}}[warp-constant-index]
+  v[t] = lookUp(Table, t) + Table[layer] + Table[t / 32] + Table[blockIdx.x] + InGlobal[t];
+  staged[t] = Table[t];
+  __syncthreads();
+  v[t] = staged[code[t]];
+}

@@ -1,0 +1,74 @@
+// RUN: check-file %s %t
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+
+__device__ void wait() { __syncthreads(); }
+
+__global__ void skipped(float *v, int n) {
+  if (threadIdx.x < n) __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads of a block reach this barrier{{.*}}[warp-divergent-barrier]
+  // NOTE: note: this condition differs between the threads
+  // NOTE: note: move the barrier to where all threads pass
+  if (v[threadIdx.x] > 0) wait();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads of a block reach the barrier in this call{{.*}}[warp-divergent-barrier]
+  // NOTE: note: the call leads to '__syncthreads' here
+  if (threadIdx.x / 32 == 1) cg::this_thread_block().sync();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+  v[0] = threadIdx.x & 1 && __syncthreads_count(1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+  for (int i = threadIdx.x; i < n; i += blockDim.x) __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the threads of a block reach this barrier a different number of times{{.*}}[warp-divergent-barrier]
+  for (int i = 0; i < n; ++i) {
+    if (v[threadIdx.x] < 0) continue;
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+  // NOTE: note: the other threads leave here
+  }
+  __syncthreads();
+}
+
+__device__ void leavesEarly(int n) {
+  if (threadIdx.x >= n) return;
+  __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+}
+
+__global__ void exits(float *v, int n) {
+  leavesEarly(n);
+  if (threadIdx.x >= n) return;
+  __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: some threads of the block exit before this barrier{{.*}}[warp-divergent-barrier]
+  __syncthreads();
+}
+
+__global__ void specialised(float *v) {
+  if (threadIdx.x / 32 == 0) {
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: the warps of a block meet at this barrier and at one in the other arm{{.*}}[warp-divergent-barrier]
+  } else {
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: the warps of a block meet{{.*}}[warp-divergent-barrier]
+  }
+  v[threadIdx.x] = 0;
+}
+
+__global__ void together(float *v, int n) {
+  __shared__ int done, votes[32];
+  if (blockIdx.x >= n) return;
+  for (int step = blockDim.x / 2; step; step /= 2) {
+    if (threadIdx.x < step) v[threadIdx.x] += v[threadIdx.x + step];
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) done = v[0] > 0;
+  __syncthreads();
+  if (done) __syncthreads();
+  if (__any_sync(~0u, votes[threadIdx.x % 32])) __syncthreads();
+  while (__syncthreads_or(v[threadIdx.x] > 1)) v[threadIdx.x] /= 2;
+}
+
+__global__ void allThreads(float *v) {
+  if (threadIdx.x < 128) __syncthreads();
+  for (int i = threadIdx.x; i < 512; i += 128) __syncthreads();
+  v[0] = 0;
+}
+void launch(float *v) { allThreads<<<1, 128>>>(v); }

@@ -1,0 +1,38 @@
+// RUN: check-file %s %t
+#define ALPHA 0.3
+typedef float real;
+
+__global__ void literals(float *v, double *d, real *r, float scale) {
+  int t = threadIdx.x;
+  float x = v[t];
+  v[0] = x * 0.3 + 1e-3;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: '0.3' makes this float arithmetic run in double; use float (3.4x{{.*}}[warp-double-promotion]
+  // NOTE: note: the fix is unsafe: the result is rounded to float sooner
+  // SAFE: v[0] = x * 0.3 + 1e-3;
+  // FIXED: v[0] = x * 0.3f + 1e-3f;
+  v[1] = sin(2 * M_PI * x);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: '2 * M_PI' makes{{.*}}[warp-double-promotion]
+  // FIXED: v[1] = sin(float(2 * M_PI) * x);
+  v[2] += ALPHA * x;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: 'ALPHA' makes{{.*}}[warp-double-promotion]
+  // FIXED: v[2] += float(ALPHA) * x;
+  v[3] = pow(x, 2);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the double form of 'pow'{{.*}}[warp-double-promotion]
+  // FIXED: v[3] = pow(x, 2.f);
+  if (x > 0.1) v[4] = 1;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: '0.1' makes this a comparison of doubles{{.*}}[warp-double-promotion]
+  // FIXED: if (x > 0.1f)
+  v[5] = x * 0.5;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: '0.5' is a double, though the compiler narrows{{.*}}[warp-double-promotion]
+  // SAFE: v[5] = x * 0.5f;
+  v[6] = scale * 0.3;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: '0.3' makes{{.*}}[warp-double-promotion]
+  r[t] = r[t] * 0.3;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: '0.3' makes{{.*}}[warp-double-promotion]
+  // FIXED: r[t] = r[t] * real(0.3);
+  d[0] = x * 0.3;
+  v[7] = d[t] * 0.3 * x;
+  v[8] = double(x) * 0.3;
+  v[9] = 1.0 / 3.0;
+  v[10] = x * 1e300 * 1e-300;
+}

@@ -1,0 +1,49 @@
+// RUN: check-file %s %t
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+__global__ void wrong(int *v, int n) {
+  int t = threadIdx.x, x = v[t];
+  if (x > 0) x += __shfl_down_sync(~0u, x, 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that do not reach this call{{.*}}[warp-sync-mask]
+  if (t < 16) __syncwarp();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes{{.*}}[warp-sync-mask]
+  // NOTE: note: in the first warp, the lanes that arrive are 0x0000ffff
+  if (t < 16) x = __shfl_sync(0xff, x, 0);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask 0x000000ff leaves out lanes that make this call{{.*}}[warp-sync-mask]
+  x = __shfl_xor_sync(__activemask(), x, 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __activemask() gives the lanes that happen to run together{{.*}}[warp-sync-mask]
+  x = MAX(x, __shfl_xor_sync(~0u, x, 2));
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum in 'MAX' evaluates an operand twice{{.*}}[warp-minmax]
+  // CHECK: input.cu:[[@LINE-2]]:{{.*}} warning: 'MAX' repeats this call in only some lanes{{.*}}[warp-sync-mask]
+  // FIXED: x = max(x, __shfl_xor_sync(~0u, x, 2));
+  unsigned mask = __ballot_sync(~0u, t < n);
+  for (int i = t; i < n; i += 32) x += __shfl_down_sync(mask, x, 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask was taken before the loop{{.*}}[warp-sync-mask]
+  // NOTE: note: the mask is taken here
+  if (x > 3) x = __any_sync(mask, x);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that a later condition keeps away{{.*}}[warp-sync-mask]
+  if (t >= n) return;
+  v[t] = __shfl_down_sync(~0u, x, 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: this shuffle can read a lane that has exited{{.*}}[warp-sync-mask]
+}
+
+__global__ void right(int *v, int n) {
+  int t = threadIdx.x, x = v[t];
+  unsigned both = __ballot_sync(~0u, x > 0 && t < n);
+  if (x > 0)
+    if (t < n) x = __shfl_down_sync(both, x, 1);
+  if (t < 16) x = __shfl_xor_sync(0xffff, x, 1);
+  if (t < 32) x = __shfl_xor_sync(~0u, x, 1);
+  if (t / 32 == n) __syncwarp();
+  if (x & 1) x = __shfl_sync(~0u, x, 0); else x = __shfl_sync(~0u, x, 1);
+  if (x > 5) {
+    unsigned here = __activemask();
+    x = __shfl_sync(here, x, __ffs(here) - 1);
+  }
+  for (int i = t;; i += 32) {
+    unsigned mask = __ballot_sync(__activemask(), i < n);
+    if (i >= n) break;
+    x += __shfl_down_sync(mask, x, 1);
+  }
+  v[t] = x;
+}

@@ -1,0 +1,24 @@
+# What `cmake --install` and the packages hold. The layout is relocatable.
+install(TARGETS warplint DESTINATION bin)
+install(TARGETS warplintPlugin DESTINATION lib)
+install(DIRECTORY compat ${PROJECT_SOURCE_DIR}/docs/checks DESTINATION share/warplint)
+install(FILES output/report.css DESTINATION share/warplint)
+get_filename_component(real_headers ${clang_headers} REALPATH)
+install(DIRECTORY ${real_headers}/ DESTINATION share/warplint/clang/include)
+install(FILES packaging/warplint-config.cmake DESTINATION lib/cmake/warplint)
+install(FILES packaging/warplint.1 DESTINATION share/man/man1)
+install(FILES packaging/completion.bash RENAME warplint
+        DESTINATION share/bash-completion/completions)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/warplint)
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The warplint developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Finds divergence in CUDA device code")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# CUDA code includes the C++ library's headers.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libstdc++-dev | g++")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS clang-tidy-22)
+include(CPack)
