@@ -28,6 +28,8 @@ add_compile_definitions(WARPLINT_VERSION="${PROJECT_VERSION}")
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 add_compile_options(-fPIC -fno-exceptions -Wall -Wextra
                     -Wno-missing-field-initializers -Wno-deprecated-declarations)
+# A system update that leaves a header's text alone must not break the build.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 if(NOT LLVM_ENABLE_RTTI)
   add_compile_options(-fno-rtti)
 endif()

@@ -1,7 +1,6 @@
 // warp-constant-index: __constant__ memory read at a per-thread address.
 #include "Checks.h"
 
-
 using namespace clang;
 using namespace llvm;
 
@@ -49,7 +48,8 @@ class ConstantIndexCheck : public WarpCheck {
     if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Read))
       if (const auto *Array = In.Ctx.getAsConstantArrayType(
               Subscript->getBase()->IgnoreParenImpCasts()->getType());
-          Array && isa<DeclRefExpr>(Subscript->getBase()->IgnoreParenImpCasts()))
+          Array &&
+          isa<DeclRefExpr>(Subscript->getBase()->IgnoreParenImpCasts()))
         Ways = std::min<uint64_t>(Ways, Array->getZExtSize());
     Finding Result{Ways > 2, Read->getBeginLoc(), Read->getSourceRange()};
     Result.Message = formatv(
@@ -66,7 +66,9 @@ class ConstantIndexCheck : public WarpCheck {
 
 } // namespace
 
-std::unique_ptr<WarpCheck> makeConstantIndexCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+std::unique_ptr<WarpCheck>
+makeConstantIndexCheck(StringRef Name, tidy::ClangTidyContext *Context,
+                       std::shared_ptr<Session> Shared) {
   return std::make_unique<ConstantIndexCheck>(Name, Context, std::move(Shared));
 }
 

@@ -1,7 +1,6 @@
 // warp-divergent-barrier: a block's barrier that only some threads reach.
 #include "Checks.h"
 
-
 using namespace clang;
 using namespace llvm;
 
@@ -17,7 +16,9 @@ bool meetsInOtherArm(const SyncFault &Fault, ArrayRef<const SyncFault *> All) {
   auto HasBarrier = [&](const Stmt *Arm) {
     bool Found = false;
     walk(Arm, [&](const Stmt *S) {
-      Found |= any_of(All, [&](const SyncFault *Other) { return Other->Calls.front() == S; });
+      Found |= any_of(All, [&](const SyncFault *Other) {
+        return Other->Calls.front() == S;
+      });
       return !Found;
     });
     return Found;
@@ -25,8 +26,8 @@ bool meetsInOtherArm(const SyncFault &Fault, ArrayRef<const SyncFault *> All) {
   // Where the first arm returns, what follows it is the other.
   return HasBarrier(If->getThen()) &&
          (HasBarrier(If->getElse()) || any_of(All, [&](const SyncFault *Other) {
-           return Other->Construct == If && Other->Jump;
-         }));
+            return Other->Construct == If && Other->Jump;
+          }));
 }
 
 class DivergentBarrierCheck : public WarpCheck {
@@ -36,7 +37,7 @@ class DivergentBarrierCheck : public WarpCheck {
     // One exit is reported at the first barrier after it.
     DenseSet<const Stmt *> Exits;
     const auto Faults = facts().syncFaultsIn(In.Function);
- for (const SyncFault *Fault : Faults)
+    for (const SyncFault *Fault : Faults)
       if (Fault->Primitive.Group != Warp &&
           (Fault->What != SyncFault::Exited ||
            Exits.insert(Fault->Construct).second))
@@ -52,7 +53,8 @@ class DivergentBarrierCheck : public WarpCheck {
                    Call->getSourceRange()};
     StringRef Remedy;
     if (Fault.What == SyncFault::Exited) {
-      Result.IsWarning = Fault.Primitive.Group == Grid && Fault.Gate.variesIn(Grid);
+      Result.IsWarning =
+          Fault.Primitive.Group == Grid && Fault.Gate.variesIn(Grid);
       Result.Message = formatv(
           "some threads of the {0} exit before {1}{2}", Group, Subject,
           Result.IsWarning
@@ -61,7 +63,10 @@ class DivergentBarrierCheck : public WarpCheck {
                 "would have written is missing");
     } else if (meetsInOtherArm(Fault, All)) {
       Result.IsWarning = false;
-      Result.Message = formatv("the warps of a block meet at {0} and at one in the other arm; this works only while both arms pass equally many", Subject);
+      Result.Message =
+          formatv("the warps of a block meet at {0} and at one in the other "
+                  "arm; this works only while both arms pass equally many",
+                  Subject);
     } else if (Fault.What == SyncFault::UnevenLoop) {
       Result.Message = formatv("the threads of a {0} reach {1} a different "
                                "number of times, which can hang or race",
@@ -84,8 +89,11 @@ class DivergentBarrierCheck : public WarpCheck {
 
 } // namespace
 
-std::unique_ptr<WarpCheck> makeDivergentBarrierCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
-  return std::make_unique<DivergentBarrierCheck>(Name, Context, std::move(Shared));
+std::unique_ptr<WarpCheck>
+makeDivergentBarrierCheck(StringRef Name, tidy::ClangTidyContext *Context,
+                          std::shared_ptr<Session> Shared) {
+  return std::make_unique<DivergentBarrierCheck>(Name, Context,
+                                                 std::move(Shared));
 }
 
 } // namespace warplint

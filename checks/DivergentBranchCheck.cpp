@@ -1,7 +1,6 @@
 // warp-divergent-branch: costly arms under a per-thread condition.
 #include "Checks.h"
 
-
 using namespace clang;
 using namespace llvm;
 
@@ -66,8 +65,8 @@ private:
         costs().cost(If->getThen()) < CostThreshold)
       return std::nullopt;
     std::optional<Arm> Rest;
-    for (const Stmt *S : make_range(std::next(find(Block->body(), If)),
-                                    Block->body_end())) {
+    for (const Stmt *S :
+         make_range(std::next(find(Block->body(), If)), Block->body_end())) {
       if (!Rest)
         Rest = {S->getBeginLoc(), 0};
       if ((Rest->Cost += costs().cost(S)) >= 100 * CostThreshold)
@@ -145,8 +144,11 @@ private:
 
 } // namespace
 
-std::unique_ptr<WarpCheck> makeDivergentBranchCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
-  return std::make_unique<DivergentBranchCheck>(Name, Context, std::move(Shared));
+std::unique_ptr<WarpCheck>
+makeDivergentBranchCheck(StringRef Name, tidy::ClangTidyContext *Context,
+                         std::shared_ptr<Session> Shared) {
+  return std::make_unique<DivergentBranchCheck>(Name, Context,
+                                                std::move(Shared));
 }
 
 } // namespace warplint

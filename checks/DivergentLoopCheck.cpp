@@ -1,7 +1,6 @@
 // warp-divergent-loop: a costly loop whose trip count is per-thread data.
 #include "Checks.h"
 
-
 using namespace clang;
 using namespace llvm;
 
@@ -19,7 +18,8 @@ bool retries(const Stmt *S) {
 /// A binary search runs almost equally often in all threads.
 bool bisects(const Stmt *S, const ASTContext &Ctx) {
   const auto *Op = dyn_cast<BinaryOperator>(S);
-  const auto *Range = Op ? dyn_cast<BinaryOperator>(bare(Op->getLHS())) : nullptr;
+  const auto *Range =
+      Op ? dyn_cast<BinaryOperator>(bare(Op->getLHS())) : nullptr;
   if (!Range || !Range->isAdditiveOp() || !Op->getType()->isIntegerType())
     return false;
   return (Op->getOpcode() == BO_Div && constantValue(Op->getRHS(), Ctx) == 2) ||
@@ -57,9 +57,10 @@ private:
   /// Whether the loop's step is a number of threads, so that they share a row.
   bool isStrided(const Stmt *Loop, const Source &In) {
     const auto *For = dyn_cast<ForStmt>(Loop);
-    const auto *Step = For && For->getInc()
-                           ? dyn_cast<CompoundAssignOperator>(bare(For->getInc()))
-                           : nullptr;
+    const auto *Step =
+        For && For->getInc()
+            ? dyn_cast<CompoundAssignOperator>(bare(For->getInc()))
+            : nullptr;
     return Step && Step->getOpcode() == BO_AddAssign &&
            constantValue(Step->getRHS(), In.Ctx).value_or(WarpSize) >= 8 &&
            facts().of(Step->getRHS()).value_or(Variance()).uniformIn(Warp);
@@ -71,7 +72,8 @@ private:
     const bool Endless = !Condition || constantValue(Condition, In.Ctx);
     const Variance Gate = Endless ? facts().LoopExits.lookup(Loop)
                                   : facts().of(Condition).value_or(Variance());
-    if (!facts().LoopExits.contains(Loop) || !Gate.perThread() || Gate.Source != Dependence::Data ||
+    if (!facts().LoopExits.contains(Loop) || !Gate.perThread() ||
+        Gate.Source != Dependence::Data ||
         (Condition && constantValue(Condition, In.Ctx) == 0) ||
         costs().cost(bodyOf(Loop)) < CostThreshold || isStrided(Loop, In))
       return false;
@@ -85,7 +87,9 @@ private:
 
     Finding Result{true,
                    Loop->getBeginLoc(),
-                   {Loop->getBeginLoc(), isa<DoStmt>(Loop) || !Condition ? Loop->getBeginLoc() : Condition->getEndLoc()},
+                   {Loop->getBeginLoc(), isa<DoStmt>(Loop) || !Condition
+                                             ? Loop->getBeginLoc()
+                                             : Condition->getEndLoc()},
                    "each thread takes this loop's trip count from its own "
                    "data, and its warp waits for the longest"};
     Result.trace(Gate);
@@ -106,7 +110,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<WarpCheck> makeDivergentLoopCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+std::unique_ptr<WarpCheck>
+makeDivergentLoopCheck(StringRef Name, tidy::ClangTidyContext *Context,
+                       std::shared_ptr<Session> Shared) {
   return std::make_unique<DivergentLoopCheck>(Name, Context, std::move(Shared));
 }
 

@@ -47,8 +47,11 @@ class DoublePromotionCheck : public WarpCheck {
 
 } // namespace
 
-std::unique_ptr<WarpCheck> makeDoublePromotionCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
-  return std::make_unique<DoublePromotionCheck>(Name, Context, std::move(Shared));
+std::unique_ptr<WarpCheck>
+makeDoublePromotionCheck(StringRef Name, tidy::ClangTidyContext *Context,
+                         std::shared_ptr<Session> Shared) {
+  return std::make_unique<DoublePromotionCheck>(Name, Context,
+                                                std::move(Shared));
 }
 
 } // namespace warplint

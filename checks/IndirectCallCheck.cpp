@@ -49,7 +49,9 @@ class IndirectCallCheck : public WarpCheck {
 
 } // namespace
 
-std::unique_ptr<WarpCheck> makeIndirectCallCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+std::unique_ptr<WarpCheck>
+makeIndirectCallCheck(StringRef Name, tidy::ClangTidyContext *Context,
+                      std::shared_ptr<Session> Shared) {
   return std::make_unique<IndirectCallCheck>(Name, Context, std::move(Shared));
 }
 

@@ -1,7 +1,6 @@
 // warp-minmax: min and max spelled as a macro, a ternary or a one-line if.
 #include "Checks.h"
 
-
 using namespace clang;
 using namespace llvm;
 
@@ -9,9 +8,11 @@ namespace warplint {
 namespace {
 
 class MinMaxCheck : public WarpCheck {
-  public:
-  MinMaxCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared)
-      : WarpCheck(Name, Context, std::move(Shared)), WarnOnConstants(Options.get("WarnOnConstants", true)) {}
+public:
+  MinMaxCheck(StringRef Name, tidy::ClangTidyContext *Context,
+              std::shared_ptr<Session> Shared)
+      : WarpCheck(Name, Context, std::move(Shared)),
+        WarnOnConstants(Options.get("WarnOnConstants", true)) {}
 
 private:
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
@@ -56,7 +57,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<WarpCheck> makeMinMaxCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+std::unique_ptr<WarpCheck> makeMinMaxCheck(StringRef Name,
+                                           tidy::ClangTidyContext *Context,
+                                           std::shared_ptr<Session> Shared) {
   return std::make_unique<MinMaxCheck>(Name, Context, std::move(Shared));
 }
 

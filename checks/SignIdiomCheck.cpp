@@ -28,7 +28,8 @@ std::optional<Pun> punOf(const Expr *Read, const ASTContext &Ctx) {
   const Expr *From = Cast->getSubExpr()->IgnoreParenCasts();
   if (IsPointer && !From->getType()->isPointerType())
     return std::nullopt;
-  QualType Real = IsPointer ? From->getType()->getPointeeType() : From->getType();
+  QualType Real =
+      IsPointer ? From->getType()->getPointeeType() : From->getType();
   if (!(isFloat(Real) || isDouble(Real)) ||
       Ctx.getTypeSize(Real) != Ctx.getTypeSize(Integer))
     return std::nullopt;
@@ -126,9 +127,9 @@ class SignIdiomCheck : public WarpCheck {
       return;
 
     // signbit() gives a bool; the cast keeps the type where that can matter.
-    const bool Casts = Op->isShiftOp() && !isOnlyTested(Op, In) &&
-                       (*Prefix == "-" ||
-                        !isa_and_nonnull<CastExpr>(In.user(Op)));
+    const bool Casts =
+        Op->isShiftOp() && !isOnlyTested(Op, In) &&
+        (*Prefix == "-" || !isa_and_nonnull<CastExpr>(In.user(Op)));
     Rewrite Out(In, Op);
     Out << *Prefix;
     if (Casts)
@@ -151,7 +152,9 @@ class SignIdiomCheck : public WarpCheck {
 
 } // namespace
 
-std::unique_ptr<WarpCheck> makeSignIdiomCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+std::unique_ptr<WarpCheck> makeSignIdiomCheck(StringRef Name,
+                                              tidy::ClangTidyContext *Context,
+                                              std::shared_ptr<Session> Shared) {
   return std::make_unique<SignIdiomCheck>(Name, Context, std::move(Shared));
 }
 

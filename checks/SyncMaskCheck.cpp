@@ -1,7 +1,6 @@
 // warp-sync-mask: a lane mask that does not match the lanes that arrive.
 #include "Checks.h"
 
-
 using namespace clang;
 using namespace llvm;
 
@@ -76,10 +75,11 @@ class SyncMaskCheck : public WarpCheck {
       break;
     }
     if (!Macro.empty())
-      return {formatv("'{0}' repeats this call in only some lanes, but its mask "
-                      "names them all",
-                      Macro),
-              "make the call once, into a variable"};
+      return {
+          formatv("'{0}' repeats this call in only some lanes, but its mask "
+                  "names them all",
+                  Macro),
+          "make the call once, into a variable"};
     return {"the mask names lanes that do not reach this call, which can hang "
             "or give undefined values",
             "move the call to where all lanes pass, or take the mask from "
@@ -94,18 +94,22 @@ class SyncMaskCheck : public WarpCheck {
     if (Fault.MaskSource)
       Result.note(Fault.MaskSource->getBeginLoc(), "the mask is taken here");
     if (Fault.Arriving && Fault.Mask)
-      Result.note(Result.Loc, formatv("in the first warp, the lanes that arrive "
-                                      "are {0:x8}",
-                                      *Fault.Arriving));
+      Result.note(Result.Loc,
+                  formatv("in the first warp, the lanes that arrive "
+                          "are {0:x8}",
+                          *Fault.Arriving));
     explainSplit(Fault, Result);
     Result.note(Result.Loc, Remedy);
-    report(std::move(Result), Fault.Construct ? Fault.Construct->getBeginLoc() : SourceLocation());
+    report(std::move(Result),
+           Fault.Construct ? Fault.Construct->getBeginLoc() : SourceLocation());
   }
 };
 
 } // namespace
 
-std::unique_ptr<WarpCheck> makeSyncMaskCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+std::unique_ptr<WarpCheck> makeSyncMaskCheck(StringRef Name,
+                                             tidy::ClangTidyContext *Context,
+                                             std::shared_ptr<Session> Shared) {
   return std::make_unique<SyncMaskCheck>(Name, Context, std::move(Shared));
 }
 

@@ -70,10 +70,10 @@ private:
             : "this chain chooses per thread, but its arms are too cheap to "
               "cost much";
     if (Found.commonCallee(In)) {
-      Result.Message += "; call '" +
-                        Found.commonCallee(In)->getNameAsString() +
-                        "' once, on a selected argument" +
-                        (Result.IsWarning ? speedClaim(Advice::MergeCalls) : "");
+      Result.Message +=
+          "; call '" + Found.commonCallee(In)->getNameAsString() +
+          "' once, on a selected argument" +
+          (Result.IsWarning ? speedClaim(Advice::MergeCalls) : "");
       Result.Rewritten = Found.mergeCalls(In, costs());
     } else if (Found.differsInSign(In)) {
       Result.IsWarning &= gainsSpeed(Advice::SignFactor);
@@ -99,7 +99,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<WarpCheck> makeTernaryChainCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+std::unique_ptr<WarpCheck>
+makeTernaryChainCheck(StringRef Name, tidy::ClangTidyContext *Context,
+                      std::shared_ptr<Session> Shared) {
   return std::make_unique<TernaryChainCheck>(Name, Context, std::move(Shared));
 }
 

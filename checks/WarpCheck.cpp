@@ -42,7 +42,10 @@ void WarpCheck::inspectUnit(ASTContext &Ctx) {
   });
   for (const auto &Places : make_second_range(Effects))
     if (Places.size() > ShownPerCause)
-      Findings[Places[ShownPerCause - 1]].note(Places[ShownPerCause], formatv("the same holds for {0} more in this function, from here on", Places.size() - ShownPerCause));
+      Findings[Places[ShownPerCause - 1]].note(
+          Places[ShownPerCause],
+          formatv("the same holds for {0} more in this function, from here on",
+                  Places.size() - ShownPerCause));
   for (auto &[Loc, Found] : Findings) {
     if (WithoutFix.contains(Loc))
       Found.Rewritten.reset();
@@ -60,10 +63,11 @@ SourceLocation placeOf(const Stmt *S) {
 }
 
 static bool sameEdits(const Fix &A, const Fix &B) {
-  return llvm::equal(A.Edits, B.Edits, [](const FixItHint &X, const FixItHint &Y) {
-    return X.RemoveRange.getAsRange() == Y.RemoveRange.getAsRange() &&
-           X.CodeToInsert == Y.CodeToInsert;
-  });
+  return llvm::equal(
+      A.Edits, B.Edits, [](const FixItHint &X, const FixItHint &Y) {
+        return X.RemoveRange.getAsRange() == Y.RemoveRange.getAsRange() &&
+               X.CodeToInsert == Y.CodeToInsert;
+      });
 }
 
 void WarpCheck::report(Finding Found, SourceLocation Cause) {
@@ -74,7 +78,8 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
   if (Cause.isValid()) {
     auto &Places = Effects[{Cause, Current->getLocation()}];
     Places.insert(Found.Loc);
-    if (!is_contained(Places.getArrayRef().take_front(ShownPerCause), Found.Loc))
+    if (!is_contained(Places.getArrayRef().take_front(ShownPerCause),
+                      Found.Loc))
       return;
   }
   auto [Entry, New] = Findings.try_emplace(Found.Loc, Found);
@@ -96,7 +101,8 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
 void WarpCheck::emit(const Finding &Found) {
   const std::optional<Fix> &Rewritten = Found.Rewritten;
   // clang-tidy applies the fix of a note only with --fix-notes.
-  const bool Automatic = Rewritten && (!Rewritten->Differs || Rewritten->OptedIn);
+  const bool Automatic =
+      Rewritten && (!Rewritten->Differs || Rewritten->OptedIn);
   Shared->Emitting = &Found;
   {
     DiagnosticBuilder Main =
@@ -131,8 +137,9 @@ std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,
   for (const Expr *Condition : Found.Shape.Conditions)
     Gate->join(facts().of(Condition).value_or(Variance()));
   const bool Varies = !Gate->uniformIn(Warp);
-  Finding Result{Better.Repeated ||
-                     (Varies && Better.Kind && (gainsSpeed(*Better.Kind) || Better.Kind == Advice::MinMaxConstant)),
+  Finding Result{Better.Repeated || (Varies && Better.Kind &&
+                                     (gainsSpeed(*Better.Kind) ||
+                                      Better.Kind == Advice::MinMaxConstant)),
                  placeOf(Whole), Whole->getSourceRange()};
   Result.Rewritten = Better.Rewritten;
   if (Better.Repeated)
@@ -141,9 +148,13 @@ std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,
                     " has a side effect, and runs a second time in the threads "
                     "that choose it");
   else if (auto Trail = explain(Gate->Why); Result.IsWarning && !Trail.empty())
-    Result.note(Trail.back().Loc, (Gate->variesIn(Warp) ? "the operands vary, since " : "the operands may vary: ") + Trail.back().Message);
+    Result.note(Trail.back().Loc,
+                (Gate->variesIn(Warp) ? "the operands vary, since "
+                                      : "the operands may vary: ") +
+                    Trail.back().Message);
   if (Result.IsWarning && !Better.Alias.empty())
-    Result.note(Result.Loc, "where '" + Better.Alias + "' is double, the rewrite is slower");
+    Result.note(Result.Loc, "where '" + Better.Alias +
+                                "' is double, the rewrite is slower");
   return Result;
 }
 

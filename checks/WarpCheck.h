@@ -47,7 +47,9 @@ private:
   llvm::MapVector<clang::SourceLocation, Finding> Findings;
   llvm::DenseSet<clang::SourceLocation> WithoutFix;
   /// The places of the findings that each cause has in each function.
-  llvm::MapVector<std::pair<clang::SourceLocation, clang::SourceLocation>, llvm::SmallSetVector<clang::SourceLocation, 4>> Effects;
+  llvm::MapVector<std::pair<clang::SourceLocation, clang::SourceLocation>,
+                  llvm::SmallSetVector<clang::SourceLocation, 4>>
+      Effects;
 };
 
 /// The option that gives the shape of blocks whose launch is in another file.

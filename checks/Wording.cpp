@@ -37,7 +37,8 @@ std::string recommend(const Remedy &Better, const Finding &Found) {
   if (!infoOf(*Better.Kind).HasFix)
     return "; leave it, as the form with " + Name + " is slower for this type";
   if (Found.IsWarning && *Better.Kind == Advice::MinMaxConstant)
-    return "; " + Name + " asks for the one instruction that nvcc now has to find itself";
+    return "; " + Name +
+           " asks for the one instruction that nvcc now has to find itself";
   if (Found.IsWarning)
     return " takes more instructions than " + Name + speedClaim(*Better.Kind);
   return "; " + Name + " is plainer" +

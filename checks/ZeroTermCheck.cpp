@@ -39,7 +39,8 @@ bool isOptedIn(const Source &In) {
   auto [File, Offset] =
       In.SM.getDecomposedExpansionLoc((Outer ? Outer : F)->getBeginLoc());
   StringRef Above = In.SM.getBufferData(File).take_front(Offset);
-  Above = Above.take_front(Above.rfind('\n') + 1).drop_back(Above.contains('\n'));
+  Above =
+      Above.take_front(Above.rfind('\n') + 1).drop_back(Above.contains('\n'));
   while (!Above.empty()) {
     const size_t Start = Above.rfind('\n') + 1;
     StringRef Line = Above.drop_front(Start).trim();
@@ -82,8 +83,9 @@ const Expr *zeroUseIn(const FunctionDecl *Helper, const ParmVarDecl *Parameter,
           Use = cast<Expr>(S);
     }
     const auto *Call = dyn_cast<CallExpr>(S);
-    const FunctionDecl *Inner =
-        Call && Depth < MaxDepth ? userDefinition(Call->getDirectCallee()) : nullptr;
+    const FunctionDecl *Inner = Call && Depth < MaxDepth
+                                    ? userDefinition(Call->getDirectCallee())
+                                    : nullptr;
     if (Inner && !isa<CXXOperatorCallExpr>(Call))
       for (auto [Argument, Next] : zip(Call->arguments(), Inner->parameters()))
         if (auto Passed = Element::from(Argument, Counters(), In.Ctx);
@@ -156,7 +158,8 @@ class ZeroTermCheck : public WarpCheck {
         return false;
       Result->Rewritten = foldTerm(Op, Operand, In);
       // Adding to a product is free: the two are one instruction.
-      if (Result->IsWarning && Result->Rewritten && !isProduct(Op->getLHS()) && !isProduct(Op->getRHS()))
+      if (Result->IsWarning && Result->Rewritten && !isProduct(Op->getLHS()) &&
+          !isProduct(Op->getRHS()))
         Result->Message += "; fold it" + speedClaim(Advice::ZeroTerm);
       finish(std::move(*Result), In);
       return true;
@@ -169,11 +172,11 @@ class ZeroTermCheck : public WarpCheck {
       auto Read = Element::from(Operand, Now, In.Ctx);
       return Read && Read->isZero();
     });
-    auto Result =
-        Zeros ? start(Op, Op,
-                      formatv("{0} is zero in {1} of {2} rounds",
-                              In.quote(Operand), Zeros, Rounds.size()))
-              : std::nullopt;
+    auto Result = Zeros
+                      ? start(Op, Op,
+                              formatv("{0} is zero in {1} of {2} rounds",
+                                      In.quote(Operand), Zeros, Rounds.size()))
+                      : std::nullopt;
     if (!Result)
       return false;
     Result->Rewritten = foldLoop(Op, In);
@@ -197,7 +200,8 @@ class ZeroTermCheck : public WarpCheck {
       return std::nullopt;
     // The sum that the term is a part of, and the rest of that sum.
     const Expr *Whole = Op, *Rest = Multiplies ? nullptr : Other;
-    while (const auto *Product = dyn_cast_or_null<BinaryOperator>(In.user(Whole))) {
+    while (const auto *Product =
+               dyn_cast_or_null<BinaryOperator>(In.user(Whole))) {
       const bool OnLeft = bare(Product->getLHS()) == Whole;
       const Expr *Beside = OnLeft ? Product->getRHS() : Product->getLHS();
       const bool Sums = Product->getOpcode() == BO_Add ||
@@ -260,7 +264,9 @@ class ZeroTermCheck : public WarpCheck {
 
 } // namespace
 
-std::unique_ptr<WarpCheck> makeZeroTermCheck(StringRef Name, tidy::ClangTidyContext *Context, std::shared_ptr<Session> Shared) {
+std::unique_ptr<WarpCheck> makeZeroTermCheck(StringRef Name,
+                                             tidy::ClangTidyContext *Context,
+                                             std::shared_ptr<Session> Shared) {
   return std::make_unique<ZeroTermCheck>(Name, Context, std::move(Shared));
 }
 

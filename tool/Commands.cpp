@@ -51,8 +51,9 @@ public:
       erase_if(Found.Findings, [](const Reported &R) { return !R.IsWarning; });
     if (Accepted)
       Accepted->filter(Found);
-    return Asked.ChangedSince.empty() ? Error::success()
-                                      : keepChangedSince(Asked.ChangedSince, Found);
+    return Asked.ChangedSince.empty()
+               ? Error::success()
+               : keepChangedSince(Asked.ChangedSince, Found);
   }
 
   StringSet<> Enabled;
@@ -75,7 +76,8 @@ static Result present(const Request &Asked, Report &Found) {
   if (!Asked.NewBaseline.empty()) {
     writeProblems(errs(), Found);
     if (any_of(Found.Files, [](auto &F) { return F.State == Status::Failed; }))
-      return failure("the baseline was not written, as it would lack some files");
+      return failure(
+          "the baseline was not written, as it would lack some files");
     if (Error E = Baseline::write(Asked.NewBaseline, Found))
       return E;
     errs() << "warplint: " << counted(Found.Findings.size(), "finding")
@@ -119,7 +121,9 @@ static Error converge(const Request &Asked, const Plan &Work,
     std::vector<Job> Again;
     std::vector<Report *> Stale;
     for (auto [J, Old] : zip(Work.Jobs, Reports))
-      if (any_of(*Changed, [&, &Old = Old](auto &Path) { return Old.Digests.count(Path); })) {
+      if (any_of(*Changed, [&, &Old = Old](auto &Path) {
+            return Old.Digests.count(Path);
+          })) {
         Again.push_back(J);
         Stale.push_back(&Old);
       }
@@ -157,15 +161,17 @@ Result runLint(const Request &Asked) {
   Report Found = joined(Reports, Work->Refused);
   if (Error E = Wanted->select(Found, {}))
     return E;
-  if (!(Asked.Fixes || Asked.FixesUnsafe || Asked.Diffs) || !Asked.ExportFixes.empty())
+  if (!(Asked.Fixes || Asked.FixesUnsafe || Asked.Diffs) ||
+      !Asked.ExportFixes.empty())
     return present(Asked, Found);
 
   const ExitStatus Before = Found.exitStatus();
   Fixer Mender(Asked.FixesUnsafe);
   if (Error E = converge(Asked, *Work, *Wanted, Reports, Mender, Found))
     return E;
-  const std::string Extent = formatv("{0} in {1}\n", counted(Mender.Applied, "finding"),
-                                    counted(Mender.Texts.size(), "file"));
+  const std::string Extent =
+      formatv("{0} in {1}\n", counted(Mender.Applied, "finding"),
+              counted(Mender.Texts.size(), "file"));
   if (Asked.Diffs) {
     Mender.printDiff(outs());
     writeProblems(errs(), Found);
@@ -191,18 +197,19 @@ Result runVariance(const Request &Asked) {
     J.WantsFindings = false;
     J.WantsConditions = true;
   }
-  const Report Found = joined(runJobs(Work->Jobs, {}, Asked.Running), Work->Refused);
+  const Report Found =
+      joined(runJobs(Work->Jobs, {}, Asked.Running), Work->Refused);
   Sources Text;
   if (Asked.Output == Format::Text)
     writeVariance(outs(), Found, Text, Asked.Explains);
   else
-    outs() << formatv("{0:1}\n", json::Value(json::Object{
-                                     {"files", Found.Files},
-                                     {"conditions", Found.Conditions}}));
+    outs() << formatv(
+        "{0:1}\n", json::Value(json::Object{{"files", Found.Files},
+                                            {"conditions", Found.Conditions}}));
   outs().flush();
   writeProblems(errs(), Found);
-  errs() << "warplint: " << counted(Found.Conditions.size(), "condition") << " in "
-         << counted(Found.Files.size(), "file") << "\n";
+  errs() << "warplint: " << counted(Found.Conditions.size(), "condition")
+         << " in " << counted(Found.Files.size(), "file") << "\n";
   return Found.exitStatus();
 }
 

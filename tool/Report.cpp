@@ -49,10 +49,11 @@ static std::string notesKey(const std::vector<Message> &Notes) {
 }
 
 static bool sameEdits(const ReportedFix &A, const ReportedFix &B) {
-  return llvm::equal(A.Edits, B.Edits, [](const TextEdit &X, const TextEdit &Y) {
-    return std::tie(X.Offset, X.Length, X.Text) ==
-           std::tie(Y.Offset, Y.Length, Y.Text);
-  });
+  return llvm::equal(A.Edits, B.Edits,
+                     [](const TextEdit &X, const TextEdit &Y) {
+                       return std::tie(X.Offset, X.Length, X.Text) ==
+                              std::tie(Y.Offset, Y.Length, Y.Text);
+                     });
 }
 
 static void joinFindings(Reported &Into, Reported &Other) {

@@ -43,8 +43,8 @@ bool fromJSON(const json::Value &Value, Message &M, json::Path At) {
 
 json::Value toJSON(const TextEdit &E) {
   json::Object Fields = located(E.At, json::Object{{"offset", E.Offset},
-                                       {"length", E.Length},
-                                       {"text", jsonText(E.Text)}});
+                                                   {"length", E.Length},
+                                                   {"text", jsonText(E.Text)}});
   if (!json::isUTF8(E.Text))
     Fields["hex"] = toHex(E.Text);
   return json::Object(std::move(Fields));
@@ -55,7 +55,8 @@ bool fromJSON(const json::Value &Value, TextEdit &E, json::Path At) {
   std::string Hex;
   return readSpan(In, E.At) && In.map("offset", E.Offset) &&
          In.map("length", E.Length) && In.map("text", E.Text) &&
-         In.mapOptional("hex", Hex) && (Hex.empty() || tryGetFromHex(Hex, E.Text));
+         In.mapOptional("hex", Hex) &&
+         (Hex.empty() || tryGetFromHex(Hex, E.Text));
 }
 
 json::Value toJSON(const ReportedFix &F) {
@@ -75,15 +76,16 @@ bool fromJSON(const json::Value &Value, ReportedFix &F, json::Path At) {
 }
 
 json::Value toJSON(const Reported &R) {
-  return located(R.At, json::Object{{"check", R.Check},
-                        {"level", R.IsWarning ? "warning" : "remark"},
-                        {"message", jsonText(R.Text)},
-                        {"function", jsonText(R.Function)},
-                        {"code", R.Code},
-                        {"context", R.Context},
-                        {"generic", R.Generic},
-                        {"notes", R.Notes},
-                        {"fix", R.Fix}});
+  return located(R.At,
+                 json::Object{{"check", R.Check},
+                              {"level", R.IsWarning ? "warning" : "remark"},
+                              {"message", jsonText(R.Text)},
+                              {"function", jsonText(R.Function)},
+                              {"code", R.Code},
+                              {"context", R.Context},
+                              {"generic", R.Generic},
+                              {"notes", R.Notes},
+                              {"fix", R.Fix}});
 }
 
 bool fromJSON(const json::Value &Value, Reported &R, json::Path At) {
@@ -101,9 +103,9 @@ bool fromJSON(const json::Value &Value, Reported &R, json::Path At) {
 
 json::Value toJSON(const Condition &C) {
   return located(C.At, json::Object{{"class", C.Class},
-                        {"why", C.Why},
-                        {"firstLine", C.FirstLine},
-                        {"lastLine", C.LastLine}});
+                                    {"why", C.Why},
+                                    {"firstLine", C.FirstLine},
+                                    {"lastLine", C.LastLine}});
 }
 
 bool fromJSON(const json::Value &Value, Condition &C, json::Path At) {

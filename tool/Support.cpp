@@ -112,7 +112,9 @@ std::string toText(const json::Value &Value) {
 std::string percentEncode(StringRef Path) {
   std::string Encoded;
   for (char C : Path)
-    Encoded += isAlnum(C) || StringRef("/-_.~").contains(C) ? std::string(1, C) : "%" + toHex(StringRef(&C, 1));
+    Encoded += isAlnum(C) || StringRef("/-_.~").contains(C)
+                   ? std::string(1, C)
+                   : "%" + toHex(StringRef(&C, 1));
   return Encoded;
 }
 
@@ -130,7 +132,8 @@ StringRef Sources::text(const std::string &Path) {
 std::vector<StringRef> splitLines(StringRef Text) {
   std::vector<StringRef> Lines;
   while (!Text.empty()) {
-    Lines.push_back(Text.take_front(std::min(Text.find('\n'), Text.size()) + 1));
+    Lines.push_back(
+        Text.take_front(std::min(Text.find('\n'), Text.size()) + 1));
     Text = Text.drop_front(Lines.back().size());
   }
   return Lines;

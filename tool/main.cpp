@@ -34,21 +34,26 @@ public:
   bool ListsChecks = false, ListsAdvice = false;
 
   CommandLine() {
-    add("p", Asked.Planning.BuildFolder, "Where compile_commands.json is", "dir");
-    add("checks", Asked.Planning.Checks, "Checks to add or, after '-', remove", "globs");
+    add("p", Asked.Planning.BuildFolder, "Where compile_commands.json is",
+        "dir");
+    add("checks", Asked.Planning.Checks, "Checks to add or, after '-', remove",
+        "globs");
     add("fix", Asked.Fixes, "Apply the safe fixes");
     add("fix-unsafe", Asked.FixesUnsafe, "Apply all fixes");
     add("diff", Asked.Diffs, "Print the fixes as a patch, and change no file");
     add("export-fixes", Asked.ExportFixes,
         "Write the fixes for clang-apply-replacements", "file");
     add("no-remarks", Asked.HidesRemarks, "Report warnings only");
-    add("j", Asked.Running.Threads, "Files to lint at once (default: all cores)", "n")
+    add("j", Asked.Running.Threads,
+        "Files to lint at once (default: all cores)", "n")
         .setFormattingFlag(cl::Prefix);
     add("shard", Shard, "Lint share I of N, counted from 1", "I/N");
     add("no-cache", NoCache, "Neither read nor write the cache");
-    add("no-shortcuts", NoShortcuts, "Use no cache, and parse library functions too");
+    add("no-shortcuts", NoShortcuts,
+        "Use no cache, and parse library functions too");
     add("clear-cache", ClearsCache, "Empty the cache and exit");
-    add("baseline", Asked.Baseline, "Hide the findings that this file lists", "file");
+    add("baseline", Asked.Baseline, "Hide the findings that this file lists",
+        "file");
     add("write-baseline", Asked.NewBaseline, "Accept today's findings", "file");
     add("changed-since", Asked.ChangedSince,
         "Report only what touches lines changed since a git revision", "ref");
@@ -60,17 +65,21 @@ public:
         "Read each architecture of a command, not only the newest");
     add("block-shape", Asked.Planning.BlockShape,
         "The shape of launches that a file does not show", "XxYxZ");
-    add("timeout", Asked.Running.TimeLimit, "Seconds for one file (default: 120)", "n");
-    add("why", Asked.Explains, "With 'variance': say why each condition varies");
+    add("timeout", Asked.Running.TimeLimit,
+        "Seconds for one file (default: 120)", "n");
+    add("why", Asked.Explains,
+        "With 'variance': say why each condition varies");
     add("list-checks", ListsChecks, "Name the checks and exit");
-    add("list-advice", ListsAdvice, "Name each rewrite and its measured gain, and exit");
+    add("list-advice", ListsAdvice,
+        "Name each rewrite and its measured gain, and exit");
   }
 
   Error parse(ArrayRef<const char *> Words) {
     cl::HideUnrelatedOptions(Category);
     std::string Complaint;
     raw_string_ostream Errors(Complaint);
-    if (!cl::ParseCommandLineOptions(int(Words.size()), Words.data(), Overview, &Errors))
+    if (!cl::ParseCommandLineOptions(int(Words.size()), Words.data(), Overview,
+                                     &Errors))
       return failure(Complaint.empty()
                          ? "see 'warplint --help'"
                          : StringRef(Complaint).split(": ").second.trim());
@@ -81,16 +90,18 @@ public:
     if (!NoCache && !NoShortcuts)
       Asked.Running.CacheFolder = Cache::defaultFolder();
     auto [Index, Count] = StringRef(Shard).split('/');
-    if (!Shard.empty() &&
-        (!to_integer(Index, Asked.Shard, 10) || !to_integer(Count, Asked.Shards, 10) ||
-         !Asked.Shard || Asked.Shard > Asked.Shards))
-      return failure("--shard takes I/N with I from 1 to N, not '" + Shard + "'");
+    if (!Shard.empty() && (!to_integer(Index, Asked.Shard, 10) ||
+                           !to_integer(Count, Asked.Shards, 10) ||
+                           !Asked.Shard || Asked.Shard > Asked.Shards))
+      return failure("--shard takes I/N with I from 1 to N, not '" + Shard +
+                     "'");
     return Error::success();
   }
 
 private:
   template <typename T>
-  cl::Option &add(StringRef Name, T &Into, StringRef Help, StringRef Value = "") {
+  cl::Option &add(StringRef Name, T &Into, StringRef Help,
+                  StringRef Value = "") {
     auto New = std::make_shared<cl::opt<T, true>>(
         Name, cl::desc(Help), cl::value_desc(Value), cl::location(Into),
         cl::cat(Category));
@@ -100,23 +111,28 @@ private:
 
   cl::OptionCategory Category{"Options"};
   std::vector<std::shared_ptr<cl::Option>> Options;
-  cl::list<std::string> Paths{cl::Positional, cl::desc("[path...] [-- compiler flags]"),
+  cl::list<std::string> Paths{cl::Positional,
+                              cl::desc("[path...] [-- compiler flags]"),
                               cl::cat(Category)};
   cl::opt<Format> Output{
       "format", cl::desc("The form of the results"), cl::cat(Category),
-      cl::values(clEnumValN(Format::Text, "text", "for people (the default)"),
-                 clEnumValN(Format::Json, "json", "for scripts"),
-                 clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
-                 clEnumValN(Format::GitHub, "github", "GitHub Actions annotations"),
-                 clEnumValN(Format::Html, "html", "one self-contained page"))};
+      cl::values(
+          clEnumValN(Format::Text, "text", "for people (the default)"),
+          clEnumValN(Format::Json, "json", "for scripts"),
+          clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+          clEnumValN(Format::GitHub, "github", "GitHub Actions annotations"),
+          clEnumValN(Format::Html, "html", "one self-contained page"))};
 };
 
 } // namespace
 
 static Result run(std::vector<const char *> Words) {
   static const StringMap<Result (*)(const Request &)> Subcommands{
-      {"variance", runVariance}, {"explain", runExplain},     {"lsp", runServer},
-      {"merge", runMerge},       {"translate", runTranslate}};
+      {"variance", runVariance},
+      {"explain", runExplain},
+      {"lsp", runServer},
+      {"merge", runMerge},
+      {"translate", runTranslate}};
   auto *Run = Words.size() > 1 ? Subcommands.lookup(Words[1]) : nullptr;
   if (Run)
     Words.erase(Words.begin() + 1);
@@ -151,8 +167,12 @@ int main(int Count, const char **Words) {
   InitLLVM Init(Count, Words);
   // A write past the limit on file size then fails like any other.
   std::signal(SIGXFSZ, SIG_IGN);
-  setBugReportMsg("warplint crashed. Please report it, with the command line and "
-                  "the output of 'warplint --version'.\n");
+  // Huge pages for the workers' heaps spare them most page faults.
+  setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.arena_max=1",
+         0);
+  setBugReportMsg(
+      "warplint crashed. Please report it, with the command line and "
+      "the output of 'warplint --version'.\n");
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "warplint " WARPLINT_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });

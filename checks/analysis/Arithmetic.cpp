@@ -105,8 +105,9 @@ Value uniformRange(int64_t Lo, int64_t Hi, uint64_t Number) {
 static bool fits(const Numbers &N, IntType Type) {
   if (Type.Width == 64)
     return true;
-  return Type.Signed ? N.Lo >= minIntN(Type.Width) && N.Hi <= maxIntN(Type.Width)
-                     : N.Lo >= 0 && uint64_t(N.Hi) <= maxUIntN(Type.Width);
+  return Type.Signed
+             ? N.Lo >= minIntN(Type.Width) && N.Hi <= maxIntN(Type.Width)
+             : N.Lo >= 0 && uint64_t(N.Hi) <= maxUIntN(Type.Width);
 }
 
 /// Truncates a 64-bit result to \p Type.
@@ -133,9 +134,11 @@ Value convert(const Value &V, IntType From, IntType To) {
   if (auto C = V.asConstant())
     return Value::constant(wrapTo(*C, To));
   Value R = V;
- wrap(R, From);
- if (From.Width == 1) return R;
-  if (fits(R.Known, To) && (From.Signed || R.Known.Lo >= 0 || From.Width <= 32) &&
+  wrap(R, From);
+  if (From.Width == 1)
+    return R;
+  if (fits(R.Known, To) &&
+      (From.Signed || R.Known.Lo >= 0 || From.Width <= 32) &&
       (To.Width <= From.Width || From.Signed || R.Known.Counts))
     return R;
   if (To.Width < 32 || (To.Width > From.Width && !R.Known.Counts)) {
@@ -152,8 +155,7 @@ Value convert(const Value &V, IntType From, IntType To) {
       R.Source = Dependence::Derived;
   }
   R.Number = numberOf(V.Number, To.Width, To.Signed);
-  R.Lanes =
-      foldLanes(V, V, [To](int64_t X, int64_t) { return wrapTo(X, To); });
+  R.Lanes = foldLanes(V, V, [To](int64_t X, int64_t) { return wrapTo(X, To); });
   wrap(R, To);
   return R;
 }
@@ -228,7 +230,7 @@ static Value less(const Value &A, const Value &B, IntType Type) {
   for (Scope S : {Warp, Block, Grid})
     if (int64_t(A.Varies[S] | B.Varies[S]) >= 0 &&
         ((!B.Varies[S] && !(upToTop(A.Varies[S]) & ~B.Known.Zero)) ||
-        (!A.Varies[S] && !(upToTop(B.Varies[S]) & ~A.Known.One))))
+         (!A.Varies[S] && !(upToTop(B.Varies[S]) & ~A.Known.One))))
       R.Varies[S] = 0;
   if (differUniformly(A, B) && A.Source <= Dependence::Index &&
       (Type.Signed || (A.Known.Counts && B.Known.Counts)))
@@ -458,7 +460,8 @@ Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
   if (Type && C && A.asConstant())
     if (auto Folded = fold(Op, A.Known.Lo, *C, Type))
       return Value::constant(*Folded);
-  bool Commutes = Op == BO_Add || Op == BO_Mul || clang::BinaryOperator::isBitwiseOp(Op);
+  bool Commutes =
+      Op == BO_Add || Op == BO_Mul || clang::BinaryOperator::isBitwiseOp(Op);
   auto Rank = [](const Value &V) {
     return std::tuple(!V.uniformIn(Warp), !V.uniformIn(Block), !V.asConstant());
   };

@@ -104,9 +104,9 @@ Interpreter::Operand Interpreter::evaluateCall(const CallExpr *Call) {
                               {}},
                              numberOf(Method))};
   const FunctionDecl *Definition = userDefinition(Callee);
-  Operand Result = Definition ? Operand{call(Definition, Call, Passed),
-                                        Call->isGLValue()}
-                              : callLibrary(Call, Passed);
+  Operand Result =
+      Definition ? Operand{call(Definition, Call, Passed), Call->isGLValue()}
+                 : callLibrary(Call, Passed);
   if (Callee && Callee->isNoReturn())
     Here.Live = false;
   return Result;
@@ -405,7 +405,8 @@ void Interpreter::initializeMembers(const CXXConstructorDecl *Constructor) {
       call(userDefinition(Inherited->getConstructor()), E, Passed);
     } else {
       const Type *Base = Init->getBaseClass();
-      storeFields(This, rvalue(E), Base ? Base->getAsCXXRecordDecl() : nullptr, E);
+      storeFields(This, rvalue(E), Base ? Base->getAsCXXRecordDecl() : nullptr,
+                  E);
     }
   }
 }

@@ -49,11 +49,13 @@ void Interpreter::enterArm(const Stmt *Construct, const Expr *Condition,
   const auto *If = dyn_cast<IfStmt>(Construct);
   bool IsBound = Holds.UsesBlockIndex && !Gate.perThread() &&
                  (If ? !If->getElse() : isLoop(Construct));
-  Guards = new (Scratch)
-      Guard{Construct,    Condition,
-            Gate,         Holds.Number,
-            unsigned(Frames.size() - 1), IsBound && endsKernel(Construct),
-            Guards};
+  Guards = new (Scratch) Guard{Construct,
+                               Condition,
+                               Gate,
+                               Holds.Number,
+                               unsigned(Frames.size() - 1),
+                               IsBound && endsKernel(Construct),
+                               Guards};
   Here.Pins |= Holds.PinsWhen[1];
   if (!Launches && !Gate.uniformIn(Warp)) {
     if (singleLane())
@@ -88,9 +90,10 @@ void Interpreter::mergeInto(Path &Into, const Path &From, uint64_t Site,
 }
 
 static bool sameDepartures(const Path &A, const Path &B) {
-  return llvm::equal(A.Gone, B.Gone, [](const Departure &X, const Departure &Y) {
-    return X.Cause == Y.Cause;
-  });
+  return llvm::equal(A.Gone, B.Gone,
+                     [](const Departure &X, const Departure &Y) {
+                       return X.Cause == Y.Cause;
+                     });
 }
 
 void Interpreter::branch(const Stmt *Construct, const Expr *Condition,
@@ -158,11 +161,11 @@ void Interpreter::taintCarried(unsigned Index) {
   if (!From)
     return;
   const Step *Cause = choice(From->Condition, Gate);
-  Here.Cells.combine(Targets[Index].Entry.Cells, Top,
-                     [&, &Gate = Gate](unsigned, const Value &Now,
-                                       const Value &Before) {
-                       return taintChanged(Now, Before, Gate, Cause);
-                     });
+  Here.Cells.combine(
+      Targets[Index].Entry.Cells, Top,
+      [&, &Gate = Gate](unsigned, const Value &Now, const Value &Before) {
+        return taintChanged(Now, Before, Gate, Cause);
+      });
 }
 
 void Interpreter::jump(unsigned Index, const Stmt *Jump) {
@@ -231,8 +234,9 @@ void Interpreter::iterate(const Stmt *Loop,
                        [&](unsigned Cell, const Value &Old, const Value &New) {
                          Value Joined = join(Old, New, numberOf(Site, Cell),
                                              /*Widen=*/true);
-                         Grew |= !Joined.sameFacts(Old) ||
-                                 Joined.flatten().Number != Old.flatten().Number;
+                         Grew |=
+                             !Joined.sameFacts(Old) ||
+                             Joined.flatten().Number != Old.flatten().Number;
                          return Joined;
                        });
     for (const Departure &D : Here.Gone)
@@ -243,7 +247,8 @@ void Interpreter::iterate(const Stmt *Loop,
   }
   LoopHeads[Site >> 1] = Head.Cells;
   auto IsUneven = [&](const Departure &D) {
-    return Targets[D.Target].What == Target::LeaveLoop && D.Gate.Source == Dependence::Data;
+    return Targets[D.Target].What == Target::LeaveLoop &&
+           D.Gate.Source == Dependence::Data;
   };
   if (!Launches && none_of(Targets[Exit].Entry.Gone, IsUneven))
     Out.LoopExits[Loop].join(Targets[Exit].Gate);

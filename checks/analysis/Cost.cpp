@@ -61,7 +61,8 @@ bool canRunEagerly(const Expr *E) {
 static unsigned libraryCost(const CallExpr *Call) {
   StringRef Name = calleeName(Call);
   const FunctionDecl *Callee = Call->getDirectCallee();
-  const bool Single = Call->getType()->isSpecificBuiltinType(BuiltinType::Float);
+  const bool Single =
+      Call->getType()->isSpecificBuiltinType(BuiltinType::Float);
   if (Name != "erf" && Name != "modf")
     Name.consume_back("f");
   const bool Fast = Single && Callee && usesFastMath(Callee->getASTContext());
@@ -70,10 +71,10 @@ static unsigned libraryCost(const CallExpr *Call) {
               "log2", "log10", "tanh"},
              Fast ? FastMathCost : MathCost)
       .Case("pow", 2 * (Fast ? FastMathCost : MathCost))
-      .Cases({"asin",   "acos",   "atan",  "atan2",  "sinh",     "cosh",
-              "asinh",  "acosh",  "atanh", "expm1",  "log1p",    "erf",
-              "erfc",   "erfinv", "cbrt",  "lgamma", "tgamma",   "fmod",
-              "hypot",  "sinpi",  "cospi", "normcd", "normcdf", "remainder"},
+      .Cases({"asin",  "acos",   "atan",  "atan2",  "sinh",    "cosh",
+              "asinh", "acosh",  "atanh", "expm1",  "log1p",   "erf",
+              "erfc",  "erfinv", "cbrt",  "lgamma", "tgamma",  "fmod",
+              "hypot", "sinpi",  "cospi", "normcd", "normcdf", "remainder"},
              MathCost)
       .Case("sqrt", Fast ? FastMathCost : DivisionCost)
       .StartsWith("curand", MathCost)
@@ -139,7 +140,8 @@ bool CostModel::effects(const Stmt *Root, const FunctionDecl *Owner) {
   bool Found = false;
   auto Writes = [&](const Expr *To) { Found |= !Owner || !isLocalObject(To); };
   walk(Root, [&](const Stmt *S) {
-    if (const auto *Op = dyn_cast<BinaryOperator>(S); Op && Op->isAssignmentOp())
+    if (const auto *Op = dyn_cast<BinaryOperator>(S);
+        Op && Op->isAssignmentOp())
       Writes(Op->getLHS());
     if (const auto *Op = dyn_cast<UnaryOperator>(S);
         Op && Op->isIncrementDecrementOp())

@@ -159,8 +159,11 @@ Interpreter::Operand Interpreter::evaluateRare(const Expr *E) {
     if (New->getNumPlacementArgs())
       return {blur(Pointer)};
     Pointer.Targets = std::make_shared<Places>(
-        1, Place{Place::Heap, false, 0,
-                 New->getAllocatedType()->getAsCXXRecordDecl(), {}});
+        1, Place{Place::Heap,
+                 false,
+                 0,
+                 New->getAllocatedType()->getAsCXXRecordDecl(),
+                 {}});
     return {Pointer};
   }
   case Stmt::CXXThrowExprClass:
@@ -244,9 +247,10 @@ Interpreter::Operand Interpreter::evaluateName(const DeclRefExpr *Name) {
       Enumerator && !Name->isValueDependent())
     return {constantOf(Enumerator->getInitVal())};
   if (isa<FunctionDecl>(D))
-    return {Value::pointerTo({Place::Function, false, 0, D->getCanonicalDecl(), {}},
-                             numberOf(D->getCanonicalDecl())),
-            true};
+    return {
+        Value::pointerTo({Place::Function, false, 0, D->getCanonicalDecl(), {}},
+                         numberOf(D->getCanonicalDecl())),
+        true};
   const auto *Variable = dyn_cast<VarDecl>(D);
   if (Variable && !Name->isValueDependent() && intType(Variable->getType()) &&
       Variable->isUsableInConstantExpressions(*Ctx)) {
@@ -267,7 +271,8 @@ Interpreter::Operand Interpreter::evaluateName(const DeclRefExpr *Name) {
     return {unknown(Name, "has no known value", D), true};
   if (auto V = launchVariable(Variable, "", Name); V && V->asConstant())
     return {*V};
-  return {Value::pointerTo({Place::Global, false, 0, D, {}}, numberOf(D)), true};
+  return {Value::pointerTo({Place::Global, false, 0, D, {}}, numberOf(D)),
+          true};
 }
 
 Interpreter::Operand Interpreter::evaluateMember(const MemberExpr *Member) {
@@ -334,7 +339,8 @@ Value Interpreter::arithmetic(BinaryOperatorKind Op, const Value &A,
     if (TypeB->isPointerType())
       return elementAddress(B, A);
     return elementAddress(
-        A, Op == BO_Add ? B : binary(BO_Sub, Value::constant(0), B, {64, true}));
+        A,
+        Op == BO_Add ? B : binary(BO_Sub, Value::constant(0), B, {64, true}));
   }
   Value Result = binary(Op, A, B, intType(TypeB) ? intType(TypeA) : IntType());
   if (TypeA->isPointerType())

@@ -27,7 +27,8 @@ std::optional<Variance> Facts::of(const Expr *E) const {
   return Result;
 }
 
-SmallVector<const SyncFault *> Facts::syncFaultsIn(const FunctionDecl *F) const {
+SmallVector<const SyncFault *>
+Facts::syncFaultsIn(const FunctionDecl *F) const {
   SmallVector<const SyncFault *> Found;
   for (const SyncFault &Fault : make_second_range(SyncFaults))
     if (Fault.Holder == F)

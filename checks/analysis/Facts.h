@@ -38,7 +38,7 @@ struct SyncFault {
   /// From the call in the function that splits the threads to the primitive.
   llvm::SmallVector<const clang::Expr *, 2> Calls;
   const clang::FunctionDecl *Holder = nullptr; ///< Of the first call.
-  const clang::Stmt *Construct = nullptr; ///< The if, loop, switch or ?:.
+  const clang::Stmt *Construct = nullptr;      ///< The if, loop, switch or ?:.
   const clang::Expr *Condition = nullptr;
   const clang::Stmt *Jump = nullptr; ///< By which the other threads leave.
   Variance Gate;

@@ -1,4 +1,5 @@
-// The interpreter's entry point, its budget, and the values that it starts from.
+// The interpreter's entry point, its budget, and the values that it starts
+// from.
 #include "analysis/Interpreter.h"
 
 using namespace clang;

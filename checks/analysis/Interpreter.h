@@ -83,8 +83,7 @@ private:
   Value traced(Value V, Step::Kind What, clang::SourceLocation Loc,
                const clang::NamedDecl *Subject);
   Value unknown(const clang::Stmt *At, llvm::StringRef What,
-                const clang::NamedDecl *Subject = nullptr,
-                Scope From = Warp);
+                const clang::NamedDecl *Subject = nullptr, Scope From = Warp);
   Value varying(const clang::Stmt *At, Scope From, llvm::StringRef What,
                 const clang::NamedDecl *Subject = nullptr);
   bool singleLane() const { return !(LaneDimensions & ~Here.Pins); }
@@ -105,7 +104,8 @@ private:
   void jump(unsigned Index, const clang::Stmt *Jump);
   void close();
   void taintCarried(unsigned Index);
-  void iterate(const clang::Stmt *Loop, llvm::function_ref<void(unsigned)> Round);
+  void iterate(const clang::Stmt *Loop,
+               llvm::function_ref<void(unsigned)> Round);
   bool endsKernel(const clang::Stmt *S);
 
   // Statements.cpp

@@ -32,7 +32,9 @@ static SmallVector<QualType> passedTypes(const CallExpr *Call, size_t Count) {
                      {Call->getArgs(), Call->getNumArgs()});
 }
 
-static bool isAddress(QualType Type) { return Type->isPointerOrReferenceType(); }
+static bool isAddress(QualType Type) {
+  return Type->isPointerOrReferenceType();
+}
 
 static bool isWritable(QualType Type) {
   return isAddress(Type) && !Type->getPointeeType().isConstQualified();
@@ -62,7 +64,9 @@ Value Interpreter::callOpaque(const Expr *Call, const NamedDecl *Callee,
              : unknown(Call, "the function that this calls is not known");
   const auto *Direct = dyn_cast_or_null<FunctionDecl>(Callee);
   SmallVector<QualType> Types = passedTypes(
-      Direct, Direct ? std::min<size_t>(Passed.size(), Direct->getNumParams() + 1) : 0, {});
+      Direct,
+      Direct ? std::min<size_t>(Passed.size(), Direct->getNumParams() + 1) : 0,
+      {});
   for (auto [Index, V] : enumerate(Passed)) {
     Result.absorb(V.flatten());
     if (Index >= Types.size() || !isAddress(Types[Index]) ||
@@ -121,7 +125,8 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
       Result = inputs(Passed[1], Types[1], Call);
     // A proxy, such as the result of tie(), writes to what it refers to.
     if (Value Old = load(Passed[0], Call).flatten();
-        Old.pointsToLocal() && Passed[0].Targets && !Passed[0].Targets->front().Decl)
+        Old.pointsToLocal() && Passed[0].Targets &&
+        !Passed[0].Targets->front().Decl)
       store(blur(Old), Result, Call);
     store(Passed[0], Result, Call);
     return {Passed[0], true};
@@ -131,7 +136,8 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
   const bool Steps = Op && (Op->getOperator() == OO_PlusPlus ||
                             Op->getOperator() == OO_MinusMinus);
   Value Address = Result;
-  for (auto [Index, V, Type] : enumerate(ArrayRef(Passed).take_front(Types.size()), Types)) {
+  for (auto [Index, V, Type] :
+       enumerate(ArrayRef(Passed).take_front(Types.size()), Types)) {
     if (!isAddress(Type))
       continue;
     if (Accesses && (isWritable(Type) || Call->getType().isConstQualified()))
@@ -141,7 +147,8 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
       continue;
     const ParmVarDecl *Parameter =
         Callee && Index + Callee->getNumParams() >= Types.size()
-            ? Callee->getParamDecl(Index + Callee->getNumParams() - Types.size())
+            ? Callee->getParamDecl(Index + Callee->getNumParams() -
+                                   Types.size())
             : nullptr;
     if (Parameter && Parameter->getName() == "block_aggregate")
       store(V, varying(Call, Grid, "gives one total to each block", Callee),
@@ -168,7 +175,8 @@ Value Interpreter::collective(const CallExpr *Call, const PrimitiveCall &Kind,
   const auto AllTypes = passedTypes(Call, Passed.size());
   // The mask or the group comes first.
   const bool HasGroup = !AllTypes.empty() && isAddress(AllTypes.front());
-  const size_t First = std::min<size_t>(Kind.TakesMask || HasGroup, AllTypes.size());
+  const size_t First =
+      std::min<size_t>(Kind.TakesMask || HasGroup, AllTypes.size());
   auto Operand = [&](size_t I) {
     return First + I < AllTypes.size()
                ? inputs(Passed[First + I], AllTypes[First + I], Call)
@@ -208,15 +216,17 @@ Value Interpreter::collective(const CallExpr *Call, const PrimitiveCall &Kind,
                                  : "gives each block its own result",
                    Callee);
   // The second stage of a block's reduction gives all warps the same values.
-  if (Group == Warp && (comesFromShared(Data.Why) || (Data.uniformIn(Block) && Kind.Kind != P::ActiveMask))) {
+  if (Group == Warp &&
+      (comesFromShared(Data.Why) ||
+       (Data.uniformIn(Block) && Kind.Kind != P::ActiveMask))) {
     Result.Varies[Block] = 0;
     Result.Doubts = scopesFrom(Block);
   }
   if (Kind.Kind == P::Ballot || Kind.Kind == P::ActiveMask) {
     const bool Asks = Kind.Kind == P::Ballot && First < Passed.size();
-    Masks.push_back({Call, Asks ? Call->getArg(Call->getNumArgs() - 1) : nullptr,
-                     Asks ? toBool(Passed[First]).Number : 0, Guards,
-                     Here.Gone});
+    Masks.push_back(
+        {Call, Asks ? Call->getArg(Call->getNumArgs() - 1) : nullptr,
+         Asks ? toBool(Passed[First]).Number : 0, Guards, Here.Gone});
     Result = convert(Result, UInt32, UInt32);
     Result.Mask = &Masks.back();
   }
@@ -242,10 +252,10 @@ Value Interpreter::groupProperty(const CallExpr *Call,
                ? varying(Call, Warp, "differs in each thread", Callee)
                : unknown(Call, "belongs to a group of unknown size", Callee);
   if (Kind.Kind == P::GroupSize)
-    return Kind.TileSize         ? Tile
-           : Kind.Group == Block ? Shape.blockSize()
-                                 : Op(BO_Mul, Shape.blockSize(),
-                                      Product(BlockShape::gridDim));
+    return Kind.TileSize ? Tile
+           : Kind.Group == Block
+               ? Shape.blockSize()
+               : Op(BO_Mul, Shape.blockSize(), Product(BlockShape::gridDim));
   Value Rank = Shape.threadRank();
   if (!Rank.asConstant())
     Rank.Why = varying(Call, Warp, "differs in each thread", Callee).Why;
@@ -302,7 +312,8 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
       break;
     return {load(Passed[0], Call)};
   case P::PerThread: {
-    Value Result = varying(Call, Warp, "gives each thread its own result", Callee);
+    Value Result =
+        varying(Call, Warp, "gives each thread its own result", Callee);
     inputs(Passed, Types, Call);
     return callPure(Call, Passed, Result);
   }
@@ -347,9 +358,9 @@ static bool onlyComputes(StringRef Text) {
       "ex2|tanh|and|or|xor|not|lop3|shl|shr|shf|bfe|bfi|bfind|brev|popc|clz|"
       "prmt|dp4a|dp2a|cvt|cvta|set|setp|selp|slct|sad)[. \t]|^[{} \t\n]*$");
   static const Regex Special("%[a-z]{3}");
-  return !Special.match(Text) &&
-         all_of(split(Text, ';'),
-                [](StringRef Line) { return Computes.match(Line); });
+  return !Special.match(Text) && all_of(split(Text, ';'), [](StringRef Line) {
+    return Computes.match(Line);
+  });
 }
 
 void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
@@ -367,15 +378,16 @@ void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
   }
 
   const std::string Text = Asm->getAsmString();
-  static const Regex ReadsRegister(
-      "^[{ \t\n]*mov\\.[bus](32|64)[ \t]+%0[ \t]*,[ \t]*%+([a-z_.]+)[; \t\n}]*$");
+  static const Regex ReadsRegister("^[{ \t\n]*mov\\.[bus](32|64)[ \t]+%0[ "
+                                   "\t]*,[ \t]*%+([a-z_.]+)[; \t\n}]*$");
   SmallVector<StringRef> Match;
   StringRef Register = ReadsRegister.match(Text, &Match) ? Match[2] : "";
   if (Register == "laneid" || Register.starts_with("tid.")) {
-    Result = Register == "laneid"
-                 ? binary(BO_And, Shape.threadRank(),
-                          Value::constant(WarpSize - 1), UInt32)
-                 : Shape.threadIdx(std::min(unsigned(Register.back() - 'x'), 2U));
+    Result =
+        Register == "laneid"
+            ? binary(BO_And, Shape.threadRank(), Value::constant(WarpSize - 1),
+                     UInt32)
+            : Shape.threadIdx(std::min(unsigned(Register.back() - 'x'), 2U));
     Result.Why = varying(Asm, Warp, "this register differs in each lane").Why;
   } else if (Register.starts_with("lanemask")) {
     Result = varying(Asm, Warp, "this register differs in each lane");

@@ -25,9 +25,9 @@ Value Interpreter::addressOf(unsigned Cell, const Decl *Variable) {
 static bool isLaunchVariable(const Decl *D) {
   const auto *Variable = dyn_cast_or_null<VarDecl>(D);
   return Variable && Variable->getIdentifier() &&
-         is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim",
-                       "warpSize"},
-                      Variable->getName()) &&
+         is_contained(
+             {"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"},
+             Variable->getName()) &&
          Variable->getDeclContext()->getRedeclContext()->isTranslationUnit();
 }
 
@@ -77,8 +77,8 @@ Value Interpreter::elementAddress(const Value &Pointer, const Value &Index) {
   std::optional<int64_t> Offset = Index.asConstant();
   if (Offset == 0)
     return Pointer;
-  Value Result =
-      movePointer(Pointer, numberOf(Pointer.Number, Index.Number), [&](Place &P) {
+  Value Result = movePointer(
+      Pointer, numberOf(Pointer.Number, Index.Number), [&](Place &P) {
         if (P.Path.empty() || !isElement(P.Path.back())) {
           P.Blurred = true;
           P.Path.clear();
@@ -126,10 +126,9 @@ std::optional<Value> Interpreter::launchVariable(const NamedDecl *Variable,
       "'threadIdx.x' differs in each thread",
       "'threadIdx.y' differs within a warp in a block of this shape",
       "'threadIdx.z' differs within a warp in a block of this shape"};
-  static constexpr StringRef ByWarp[] = {
-      "'threadIdx.x' differs between warps",
-      "'threadIdx.y' differs between warps",
-      "'threadIdx.z' differs between warps"};
+  static constexpr StringRef ByWarp[] = {"'threadIdx.x' differs between warps",
+                                         "'threadIdx.y' differs between warps",
+                                         "'threadIdx.z' differs between warps"};
   bool IsThread = Name == "threadIdx";
   Value V = IsThread ? Shape.threadIdx(D) : BlockShape::blockIdx(D);
   if (!V.asConstant())

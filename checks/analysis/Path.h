@@ -44,7 +44,7 @@ struct Path {
     for (Departure &Old : Gone) {
       if (Old.Target != New.Target)
         continue;
-      if (New.Gate.Varies > Old.Gate.Varies)
+      if (New.Gate.Varies >= Old.Gate.Varies)
         Old = {New.Target, New.Jump, New.Cause, Old.Gate};
       return Old.Gate.join(New.Gate);
     }

@@ -49,7 +49,8 @@ static StringRef fileOf(const Decl *D) {
 
 bool isStandard(const Decl *D) {
   if (!isLibrary(D) && !D->getCanonicalDecl()->isImplicit())
-    return isLibrary(D->getCanonicalDecl()) && isStandard(D->getCanonicalDecl());
+    return isLibrary(D->getCanonicalDecl()) &&
+           isStandard(D->getCanonicalDecl());
   StringRef Library = libraryOf(D);
   if (!Library.empty())
     return is_contained({"std", "__gnu_cxx", "cuda", "thrust"}, Library);
@@ -145,27 +146,27 @@ static const CXXRecordDecl *subjectOf(const CallExpr *Call) {
 
 static PrimitiveCall classifyGroupCall(const CallExpr *Call, StringRef Name) {
   PrimitiveCall Result;
-  Result.Kind =
-      StringSwitch<P>(Name)
-          .StartsWith("this_", P::MakeGroup)
-          .Case("tiled_partition", P::MakeGroup)
-          .Cases({"sync", "wait", "wait_prior"}, P::Barrier)
-          .Case("thread_rank", P::ThreadRank)
-          .Case("thread_index", P::ThreadIndex)
-          .Case("meta_group_rank", P::GroupRank)
-          .Cases({"size", "num_threads"}, P::GroupSize)
-          .Cases({"meta_group_size", "group_index", "group_dim", "dim_threads",
-                  "block_rank", "block_index", "num_blocks", "dim_blocks",
-                  "is_valid"},
-                 P::BlockProperty)
-          .Case("ballot", P::Ballot)
-          .Cases({"any", "all", "match_all"}, P::Vote)
-          .Case("shfl", P::Broadcast)
-          .Cases({"shfl_up", "shfl_down"}, P::ShiftLanes)
-          .Case("shfl_xor", P::SwapLanes)
-          .Case("reduce", P::Collective)
-          .Cases({"inclusive_scan", "exclusive_scan", "match_any"}, P::PerThread)
-          .Default(P::Opaque);
+  Result.Kind = StringSwitch<P>(Name)
+                    .StartsWith("this_", P::MakeGroup)
+                    .Case("tiled_partition", P::MakeGroup)
+                    .Cases({"sync", "wait", "wait_prior"}, P::Barrier)
+                    .Case("thread_rank", P::ThreadRank)
+                    .Case("thread_index", P::ThreadIndex)
+                    .Case("meta_group_rank", P::GroupRank)
+                    .Cases({"size", "num_threads"}, P::GroupSize)
+                    .Cases({"meta_group_size", "group_index", "group_dim",
+                            "dim_threads", "block_rank", "block_index",
+                            "num_blocks", "dim_blocks", "is_valid"},
+                           P::BlockProperty)
+                    .Case("ballot", P::Ballot)
+                    .Cases({"any", "all", "match_all"}, P::Vote)
+                    .Case("shfl", P::Broadcast)
+                    .Cases({"shfl_up", "shfl_down"}, P::ShiftLanes)
+                    .Case("shfl_xor", P::SwapLanes)
+                    .Case("reduce", P::Collective)
+                    .Cases({"inclusive_scan", "exclusive_scan", "match_any"},
+                           P::PerThread)
+                    .Default(P::Opaque);
   const CXXRecordDecl *Class = subjectOf(Call);
   StringRef Group = identifierOf(Class);
   if (Group == "thread_block") {
@@ -214,8 +215,8 @@ PrimitiveCall classifyCall(const CallExpr *Call) {
   if (!Callee) {
     const auto *Lookup =
         dyn_cast<UnresolvedLookupExpr>(Call->getCallee()->IgnoreParens());
-    bool Known = Lookup && Lookup->getNumDecls() &&
-                 all_of(Lookup->decls(), isStandard);
+    bool Known =
+        Lookup && Lookup->getNumDecls() && all_of(Lookup->decls(), isStandard);
     return {Known ? classifyPlain(Name) : P::Opaque};
   }
   StringRef Library = libraryOf(Callee);

@@ -256,7 +256,8 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
         !intType(Condition->getType()))
       return {true, false};
     auto Equal = binary(BO_EQ, Selector,
-                        Value::constant(Label.Val.getInt().extOrTrunc(64).getZExtValue()),
+                        Value::constant(
+                            Label.Val.getInt().extOrTrunc(64).getZExtValue()),
                         intType(Condition->getType()))
                      .asConstant();
     return {Equal != 0, Equal == 1};
@@ -346,11 +347,10 @@ void Interpreter::declare(const VarDecl *Variable) {
     construct(Construct, addressOf(Cell, Variable));
   } else {
     Value V = bind(Init, Type);
-    Here.Cells.set(Cell,
-                   Variable->isImplicit()
-                       ? V
-                       : traced(V, Step::Assigned, Variable->getLocation(),
-                                Variable));
+    Here.Cells.set(Cell, Variable->isImplicit()
+                             ? V
+                             : traced(V, Step::Assigned,
+                                      Variable->getLocation(), Variable));
   }
   // A destructor runs unseen, and may write through what the object holds.
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();

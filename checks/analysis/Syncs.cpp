@@ -66,11 +66,10 @@ bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
       Exits = Frames[Frame].EndsKernel;
     else if (D && !isLoop(D->Jump))
       Exits = false;
-    SyncFault::Kind What =
-        Exits ? SyncFault::Exited
-        : D && Targets[D->Target].What == Target::LeaveLoop
-            ? SyncFault::UnevenLoop
-            : SyncFault::Skipped;
+    SyncFault::Kind What = Exits ? SyncFault::Exited
+                           : D && Targets[D->Target].What == Target::LeaveLoop
+                               ? SyncFault::UnevenLoop
+                               : SyncFault::Skipped;
     // A hang outranks an exit; then the innermost function wins.
     if (Worst && std::pair(Fault.What != SyncFault::Exited, Holder) >=
                      std::pair(!Exits, Frame))
@@ -103,8 +102,8 @@ bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
 }
 
 static void record(Facts &Out, const SyncFault &Fault) {
-  auto [Entry, New] = Out.SyncFaults.insert(
-      {{Fault.Calls.front(), Fault.Calls.back()}, Fault});
+  auto [Entry, New] =
+      Out.SyncFaults.insert({{Fault.Calls.front(), Fault.Calls.back()}, Fault});
   if (!New && Entry->second.What == SyncFault::Exited)
     Entry->second = Fault;
 }
@@ -113,9 +112,9 @@ static void record(Facts &Out, const SyncFault &Fault) {
 static bool readsFixedLanes(const PrimitiveCall &Kind, ArrayRef<Value> Passed) {
   if (Kind.Kind == Primitive::Broadcast)
     return Passed.size() > 2 && Passed[2].asConstant();
-  return is_contained({Primitive::ShiftLanes, Primitive::SwapLanes,
-                       Primitive::Collective},
-                      Kind.Kind);
+  return is_contained(
+      {Primitive::ShiftLanes, Primitive::SwapLanes, Primitive::Collective},
+      Kind.Kind);
 }
 
 void Interpreter::checkMask(SyncFault Fault, const Value &Mask,
@@ -141,9 +140,10 @@ void Interpreter::checkMask(SyncFault Fault, const Value &Mask,
   if (Here.Lanes.value_or(0))
     Fault.Arriving = *Here.Lanes & maskTrailingOnes<uint32_t>(std::min<int64_t>(
                                        Shape.blockSize().Known.Hi, WarpSize));
-  // A template's argument may be the size of a block that is smaller than a warp.
-  if (!Shape.blockSize().asConstant() && isMask_32(Named) && Named != UINT32_MAX &&
-      Frames[1].Function->isTemplateInstantiation())
+  // A template's argument may be the size of a block that is smaller than a
+  // warp.
+  if (!Shape.blockSize().asConstant() && isMask_32(Named) &&
+      Named != UINT32_MAX && Frames[1].Function->isTemplateInstantiation())
     return;
   if (Fault.Arriving && (*Fault.Arriving & ~Named)) {
     Fault.What = SyncFault::MissingLanes;

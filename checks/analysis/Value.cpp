@@ -56,8 +56,9 @@ bool Value::pointsToLocal() const {
   if (Targets &&
       any_of(*Targets, [](const Place &P) { return P.Where == Place::Local; }))
     return true;
-  return Members &&
-         any_of(*Members, [](const auto &M) { return M.second.pointsToLocal(); });
+  return Members && any_of(*Members, [](const auto &M) {
+           return M.second.pointsToLocal();
+         });
 }
 
 /// The explanation of whichever value varies most.
@@ -230,9 +231,10 @@ bool Value::sameFacts(const Value &Other) const {
   if (Members == Other.Members)
     return true;
   return Members && Other.Members &&
-         llvm::equal(*Members, *Other.Members, [](const auto &A, const auto &B) {
-           return A.first == B.first && A.second.sameFacts(B.second);
-         });
+         llvm::equal(
+             *Members, *Other.Members, [](const auto &A, const auto &B) {
+               return A.first == B.first && A.second.sameFacts(B.second);
+             });
 }
 
 /// Gives \p Result a member for each key of \p A or \p B.
@@ -299,8 +301,8 @@ Value join(const Value &A, const Value &B, uint64_t Site, bool Widen) {
   J.PinsWhen[0] &= B.PinsWhen[0];
   J.PinsWhen[1] &= B.PinsWhen[1];
   auto BaseOf = [](const Value &V) { return V.Base ? V.Base : V.Number; };
-  bool SameForm = BaseOf(A) == BaseOf(B) && A.Stride == B.Stride &&
-                  BaseOf(A) != J.Number;
+  bool SameForm =
+      BaseOf(A) == BaseOf(B) && A.Stride == B.Stride && BaseOf(A) != J.Number;
   J.Base = SameForm ? BaseOf(A) : 0;
   J.Stride = SameForm ? A.Stride : 1;
   if (A.Mask != B.Mask)

@@ -58,7 +58,8 @@ std::optional<unsigned> Chain::differingArgument(const Source &In) const {
   std::optional<unsigned> Differing;
   for (const Expr *Arm : Arms) {
     const CallExpr *Call = plainCall(Arm);
-    if (!Call || !First || Call->getDirectCallee() != First->getDirectCallee() ||
+    if (!Call || !First ||
+        Call->getDirectCallee() != First->getDirectCallee() ||
         Call->getNumArgs() != First->getNumArgs())
       return std::nullopt;
     for (unsigned I = 0; I < Call->getNumArgs(); ++I)
@@ -82,7 +83,8 @@ std::optional<Fix> Chain::mergeCalls(const Source &In, CostModel &Costs) const {
   auto Selected = [&](const Expr *Arm) {
     return plainCall(Arm)->getArg(*Differing);
   };
-  // The selection must not convert an argument, nor copy one that is a reference.
+  // The selection must not convert an argument, nor copy one that is a
+  // reference.
   const QualType Type = bare(Selected(First))->getType();
   if (!all_of(Arms, [&](const Expr *Arm) {
         return In.Ctx.hasSameUnqualifiedType(bare(Selected(Arm))->getType(),

@@ -43,8 +43,8 @@ public:
 
   int64_t Round = 0;
   bool SumIsZero = false, Failed = false;
- /// The factors that met a zero.
- std::vector<std::string> Dropped;
+  /// The factors that met a zero.
+  std::vector<std::string> Dropped;
 
 private:
   static std::string enclose(const Expr *Written, const std::string &Text) {
@@ -126,7 +126,8 @@ std::optional<Fix> foldLoop(const Expr *Term, const Source &In) {
     Range.setEnd(Lexer::findLocationAfterToken(
         For->getEndLoc(), tok::semi, In.SM, In.Ctx.getLangOpts(), false));
 
-  const StringRef Buffer = In.SM.getBufferData(In.SM.getFileID(Range.getBegin()));
+  const StringRef Buffer =
+      In.SM.getBufferData(In.SM.getFileID(Range.getBegin()));
   const std::string Indent =
       Lexer::getIndentationForLine(Range.getBegin(), In.SM).str();
   std::string Text;
@@ -156,20 +157,24 @@ std::optional<Fix> foldLoop(const Expr *Term, const Source &In) {
     const bool First = Writer.SumIsZero && Update->getOpcode() == BO_AddAssign;
     Writer.SumIsZero = Value.empty();
     if (Value != Sum || !Replaces)
-      Lines.push_back((Sum + " " + (First ? "=" : Update->getOpcodeStr()) + " " +
-                       (Value.empty() ? "0" : Value) + ";")
+      Lines.push_back((Sum + " " + (First ? "=" : Update->getOpcodeStr()) +
+                       " " + (Value.empty() ? "0" : Value) + ";")
                           .str());
   }
   Rewrite Out(In, Range);
-  auto Edits = (Out << Text + join(Lines, Buffer.detectEOL().str() + Indent)).edits();
+  auto Edits =
+      (Out << Text + join(Lines, Buffer.detectEOL().str() + Indent)).edits();
   if (Writer.Failed || Edits.empty())
     return std::nullopt;
   // A NaN still shows in the result if its factor is used in another round.
   const bool HidesNaN = any_of(Writer.Dropped, [&](const std::string &Factor) {
-    const Regex Use("(^|[^[:alnum:]_])" + Regex::escape(Factor) + "[^[:alnum:]_]");
-    return !Factor.empty() && none_of(Lines, [&](StringRef Line) { return Use.match(Line); });
+    const Regex Use("(^|[^[:alnum:]_])" + Regex::escape(Factor) +
+                    "[^[:alnum:]_]");
+    return !Factor.empty() &&
+           none_of(Lines, [&](StringRef Line) { return Use.match(Line); });
   });
-  return Fix{Advice::ZeroLoop, std::move(Edits), Changes((HidesNaN ? ForNaN : 0) | ForInfinity | ForZero)};
+  return Fix{Advice::ZeroLoop, std::move(Edits),
+             Changes((HidesNaN ? ForNaN : 0) | ForInfinity | ForZero)};
 }
 
 } // namespace warplint

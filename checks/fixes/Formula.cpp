@@ -77,7 +77,9 @@ double Machine::minOrMax(bool IsMax, double A, double B) const {
 
 class Formula::Builder {
 public:
-  Builder(Formula &Out, const Selection &Root, const Source &In, Reach Extent) : Out(Out), Root(Root), In(In), Deep(Extent != OneSelection), Signs(Extent == SelectionsAndSigns) {}
+  Builder(Formula &Out, const Selection &Root, const Source &In, Reach Extent)
+      : Out(Out), Root(Root), In(In), Deep(Extent != OneSelection),
+        Signs(Extent == SelectionsAndSigns) {}
 
   unsigned select(const Selection &S, bool Guarded) {
     if (++Depth > MaxNodes / 4)
@@ -120,7 +122,8 @@ private:
       Right = Plain->getRHS();
     } else if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
                Call && Call->isComparisonOp() &&
-               (Call->isTypeDependent() || isHalf(Call->getArg(0)->getType()))) {
+               (Call->isTypeDependent() ||
+                isHalf(Call->getArg(0)->getType()))) {
       Op = BinaryOperator::getOverloadedOpcode(Call->getOperator());
       Left = Call->getArg(0);
       Right = Call->getArg(1);
@@ -288,9 +291,10 @@ double Formula::run(unsigned At, const Machine &On,
 SmallVector<double> Formula::samples() const {
   SmallVector<double> Magnitudes{3, 7, 11};
   for (const Operand &O : Operands)
-    if (double C = std::fabs(O.Constant.value_or(0)); C != 0 && std::isfinite(C))
-      Magnitudes.append({C, Integral ? C + 1 : C * 1.001,
-                         Integral ? C - 1 : C * 0.999});
+    if (double C = std::fabs(O.Constant.value_or(0));
+        C != 0 && std::isfinite(C))
+      Magnitudes.append(
+          {C, Integral ? C + 1 : C * 1.001, Integral ? C - 1 : C * 0.999});
   SmallVector<double> All;
   for (double M : Magnitudes)
     if (M != 0)

@@ -98,11 +98,14 @@ static bool matchClamp(Idiom &Found) {
       Found.UpperFirst = UpperFirst;
       auto Clamp = [&, X = X, Low = Low, High = High](const Machine &On,
                                                       Values V) {
-        double First = On.minOrMax(!UpperFirst, V[X], V[UpperFirst ? High : Low]);
+        double First =
+            On.minOrMax(!UpperFirst, V[X], V[UpperFirst ? High : Low]);
         return On.minOrMax(UpperFirst, First, V[UpperFirst ? Low : High]);
       };
       if (matches(Found, Idiom::Clamp, Order, Clamp,
-                  [Low = Low, High = High](Values V) { return V[Low] > V[High]; }) &&
+                  [Low = Low, High = High](Values V) {
+                    return V[Low] > V[High];
+                  }) &&
           (!Best || popcount(Found.Differs) < popcount(Best->Differs)))
         Best = Found;
     }
@@ -119,18 +122,22 @@ std::optional<Idiom> recognise(const Selection &S, const Source &In) {
   };
   if (!IsNumber(S.type()))
     return std::nullopt;
-  for (Formula::Reach Extent : {Formula::SelectionsAndSigns, Formula::Selections, Formula::OneSelection}) {
+  for (Formula::Reach Extent : {Formula::SelectionsAndSigns,
+                                Formula::Selections, Formula::OneSelection}) {
     std::optional<Formula> Shape = Formula::build(S, In, Extent);
     if (!Shape || all_of(Shape->Operands, [](auto &O) { return O.Constant; }) ||
-        !all_of(Shape->Operands,
-                [&](auto &O) { return O.Constant || IsNumber(O.E->getType()); }))
+        !all_of(Shape->Operands, [&](auto &O) {
+          return O.Constant || IsNumber(O.E->getType());
+        }))
       continue;
     Idiom Found{Idiom::Min, S, std::move(*Shape)};
     const bool OneType = Found.Shape.OneType || S.type()->isDependentType();
     const bool Signed = none_of(Found.Shape.Operands, [](auto &O) {
       return !O.Constant && O.E->getType()->isUnsignedIntegerType();
     });
-    if (Extent == Formula::SelectionsAndSigns ? Signed && matchSign(Found) : OneType && (matchMinMax(Found) || matchClamp(Found)))
+    if (Extent == Formula::SelectionsAndSigns
+            ? Signed && matchSign(Found)
+            : OneType && (matchMinMax(Found) || matchClamp(Found)))
       return Found;
   }
   return std::nullopt;

@@ -8,7 +8,15 @@
 namespace warplint {
 
 struct Idiom {
-  enum Kind : uint8_t { Min, Max, Clamp, Abs, Sign, ThreeWaySign, SignTransfer };
+  enum Kind : uint8_t {
+    Min,
+    Max,
+    Clamp,
+    Abs,
+    Sign,
+    ThreeWaySign,
+    SignTransfer
+  };
   Kind What;
   Selection Where;
   Formula Shape;

@@ -21,7 +21,8 @@ void Narrowing::addInput(const Expr *E) {
     const auto *Part = dyn_cast<Expr>(S);
     if (!Part || !isFloat(Part->getType()))
       return false;
-    if (auto Name = In.variableType(Part); Name && TypeName.value_or("").empty())
+    if (auto Name = In.variableType(Part);
+        Name && TypeName.value_or("").empty())
       TypeName = Name;
     return !isa<ExplicitCastExpr>(Part);
   });
@@ -137,7 +138,10 @@ std::optional<Fix> Narrowing::fix() const {
                            (isDigit(Text.ltrim("+- ").front()) ||
                             Text.ltrim("+- ").front() == '.');
     Result.Edits.push_back(FixItHint::CreateReplacement(
-        Range, IsLiteral ? (Text + "f").str() : !TypeName && all_of(Text, llvm::isDigit) && Text.front() != '0' ? (Text + ".f").str() : (Open + Text + ")").str()));
+        Range, IsLiteral ? (Text + "f").str()
+               : !TypeName && all_of(Text, llvm::isDigit) && Text.front() != '0'
+                   ? (Text + ".f").str()
+                   : (Open + Text + ")").str()));
     return true;
   };
   if (!all_of(Constants, Wrap))
@@ -161,7 +165,7 @@ std::optional<Fix> Narrowing::fix() const {
                      Result.Edits.end());
   if (Result.Kind != Advice::FloatExact)
     Result.Differs = InRounding;
-  
+
   return Result;
 }
 

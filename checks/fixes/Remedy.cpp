@@ -15,8 +15,9 @@ static CharSourceRange wholeRange(const Stmt *S, const Source &In) {
   CharSourceRange Range = In.range(S);
   if (isa<Expr>(S) || Range.isInvalid() || In.text(Range).ends_with("}"))
     return Range;
-  auto Next = Lexer::findNextToken(In.SM.getExpansionRange(S->getEndLoc()).getEnd(),
-                                   In.SM, In.Ctx.getLangOpts());
+  auto Next =
+      Lexer::findNextToken(In.SM.getExpansionRange(S->getEndLoc()).getEnd(),
+                           In.SM, In.Ctx.getLangOpts());
   if (!Next || Next->isNot(tok::semi))
     return {};
   return CharSourceRange::getCharRange(Range.getBegin(), Next->getEndLoc());
@@ -163,7 +164,8 @@ private:
     const bool Saturated = IsClamp && saturates();
     // nvcc itself turns a comparison with a constant into one instruction.
     if (isFloat(Type) && !Found.isChain() &&
-        count_if(Found.Shape.Operands, [](auto &O) { return !O.Constant; }) == 1)
+        count_if(Found.Shape.Operands, [](auto &O) { return !O.Constant; }) ==
+            1)
       Result.Kind = Advice::MinMaxConstant;
     if (Saturated)
       return;
@@ -197,9 +199,10 @@ private:
         !isa<FloatingLiteral, IntegerLiteral>(
             Found.role(2).E->IgnoreParenCasts()))
       return false;
-    auto Exact = Found.Shape.compare([&](const Machine &On, ArrayRef<double> V) {
-      return On.minOrMax(false, On.minOrMax(true, V[Found.Roles[0]], 0), 1);
-    });
+    auto Exact =
+        Found.Shape.compare([&](const Machine &On, ArrayRef<double> V) {
+          return On.minOrMax(false, On.minOrMax(true, V[Found.Roles[0]], 0), 1);
+        });
     if (!Exact)
       return false;
     Differs = *Exact;
@@ -239,9 +242,10 @@ private:
                   : Found.What == Idiom::SignTransfer ? Advice::SignTransfer
                                                       : Advice::SignThreeWay;
     const bool ThreeWay = Found.What == Idiom::ThreeWaySign;
-    const bool Enclose =
-        ThreeWay && isa<Expr>(Found.Where.Whole) &&
-        cast<ConditionalOperator>(Found.Where.Whole)->getQuestionLoc().isMacroID();
+    const bool Enclose = ThreeWay && isa<Expr>(Found.Where.Whole) &&
+                         cast<ConditionalOperator>(Found.Where.Whole)
+                             ->getQuestionLoc()
+                             .isMacroID();
     // nvcc's code for it gives -0 for a negative subnormal.
     if (ThreeWay && Found.Shape.Flushes)
       Differs |= ForSubnormal;

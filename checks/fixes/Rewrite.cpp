@@ -82,7 +82,8 @@ std::string Rewrite::commentsIn(SourceLocation From, SourceLocation To,
   Lex.SetCommentRetentionState(true);
   std::string Comments;
   Token Next;
-  for (Lex.LexFromRawLexer(Next); Next.isNot(tok::eof) && Next.getLocation() < To;
+  for (Lex.LexFromRawLexer(Next);
+       Next.isNot(tok::eof) && Next.getLocation() < To;
        Lex.LexFromRawLexer(Next)) {
     SourceLocation At = Next.getLocation();
     if (Next.is(tok::hash) && At != Whole.getBegin())
@@ -95,7 +96,8 @@ std::string Rewrite::commentsIn(SourceLocation From, SourceLocation To,
     StringRef Comment(In.SM.getCharacterData(At), Next.getLength());
     Comments += Comment.rtrim('\r');
     if (Comment.starts_with("//"))
-      Comments += (Buffer.detectEOL() + Lexer::getIndentationForLine(At, In.SM)).str();
+      Comments +=
+          (Buffer.detectEOL() + Lexer::getIndentationForLine(At, In.SM)).str();
     else
       Comments += " ";
   }
@@ -112,7 +114,8 @@ std::vector<FixItHint> Rewrite::edits() const {
   auto Flush = [&](SourceLocation To) {
     std::string Comments = commentsIn(At, To, Pieces);
     CrossesDirective |= Comments == "#";
-    Gap = To == Whole.getEnd() && !Comments.empty() ? " " + Comments + Gap : Gap + Comments;
+    Gap = To == Whole.getEnd() && !Comments.empty() ? " " + Comments + Gap
+                                                    : Gap + Comments;
     auto Range = CharSourceRange::getCharRange(At, To);
     if (Gap != In.text(Range))
       Edits.push_back(FixItHint::CreateReplacement(Range, Gap));
@@ -130,7 +133,8 @@ std::vector<FixItHint> Rewrite::edits() const {
   if (CrossesDirective)
     return {};
   // `return(a<b?a:b)` must not become one word.
-  if (!Edits.empty() && Edits.front().RemoveRange.getBegin() == Whole.getBegin() &&
+  if (!Edits.empty() &&
+      Edits.front().RemoveRange.getBegin() == Whole.getBegin() &&
       In.SM.getFileOffset(Whole.getBegin())) {
     char Before = In.SM.getCharacterData(Whole.getBegin())[-1];
     std::string &Text = Edits.front().CodeToInsert;

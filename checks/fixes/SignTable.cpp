@@ -40,7 +40,8 @@ private:
     Negative ^= Minus;
     if (const auto *Choice = dyn_cast<ConditionalOperator>(Inner))
       if (auto Taken = constantValue(Choice->getCond(), Ctx))
-        return strip(*Taken != 0 ? Choice->getTrueExpr() : Choice->getFalseExpr(),
+        return strip(*Taken != 0 ? Choice->getTrueExpr()
+                                 : Choice->getFalseExpr(),
                      Negative);
     return Inner;
   }

@@ -90,8 +90,7 @@ std::optional<std::string> Source::variableType(const Expr *E) const {
   QualType Type = bare(E)->getType();
   const Expr *Original = inTemplate(E);
   if (const auto *Argument = Type->getAs<SubstTemplateTypeParmType>();
-      Argument && Original &&
-      Original->getType() == Ctx.DependentTy) {
+      Argument && Original && Original->getType() == Ctx.DependentTy) {
     // The name is of use only if the parameter is in scope here.
     const TemplateTypeParmDecl *Parameter = Argument->getReplacedParameter();
     if (!isLibrary(Parameter) && !Parameter->isImplicit() &&
@@ -107,7 +106,7 @@ std::optional<std::string> Source::variableType(const Expr *E) const {
   if (Alias && !isLibrary(Alias->getDecl())) {
     const DeclContext *Home = Alias->getDecl()->getDeclContext();
     bool Visible = Home->getRedeclContext()->Encloses(Function) || Original;
-    return Visible ? Alias->getDecl()->getNameAsString()
+    return Visible               ? Alias->getDecl()->getNameAsString()
            : Home->isNamespace() ? Alias->getDecl()->getQualifiedNameAsString()
                                  : "";
   }
@@ -118,12 +117,14 @@ std::optional<std::string> Source::variableType(const Expr *E) const {
 
 static bool declares(const DeclContext *Context, DeclarationName Name) {
   if (Context->isFunctionOrMethod())
-    return any_of(Context->decls(), [&](const Decl *D) {
-      const auto *Named = dyn_cast<NamedDecl>(D);
-      return Named && Named->getDeclName() == Name;
-    }) || (isa<FunctionDecl>(Context) &&
-           any_of(cast<FunctionDecl>(Context)->parameters(),
-                  [&](const auto *P) { return P->getDeclName() == Name; }));
+    return any_of(Context->decls(),
+                  [&](const Decl *D) {
+                    const auto *Named = dyn_cast<NamedDecl>(D);
+                    return Named && Named->getDeclName() == Name;
+                  }) ||
+           (isa<FunctionDecl>(Context) &&
+            any_of(cast<FunctionDecl>(Context)->parameters(),
+                   [&](const auto *P) { return P->getDeclName() == Name; }));
   if (!Context->isLookupContext())
     return false;
   if (any_of(Context->lookup(Name), [&](const NamedDecl *D) {

@@ -27,7 +27,9 @@ inline std::map<int, std::pair<bool, bool>> Splits;
 
 class Scope {
 public:
-  explicit Scope(int Line) : Start(Where.size()) { Where.insert(Where.end(), {Line, 0}); }
+  explicit Scope(int Line) : Start(Where.size()) {
+    Where.insert(Where.end(), {Line, 0});
+  }
   Scope(const Scope &) = delete;
   ~Scope() { Where.resize(Start); }
   void next() const { ++Where[Start + 1]; }
@@ -82,7 +84,8 @@ struct Launch {
   static void tally() {
     for (const auto &[Place, Values] : Outcomes) {
       auto &[InWarp, InBlock] = Splits[Place[Place.size() - 2]];
-      for (auto A = Values.begin(), B = std::next(A); B != Values.end(); ++A, ++B) {
+      for (auto A = Values.begin(), B = std::next(A); B != Values.end();
+           ++A, ++B) {
         InBlock |= A->second != B->second;
         InWarp |= A->second != B->second && A->first / 32 == B->first / 32;
       }

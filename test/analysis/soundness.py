@@ -88,7 +88,8 @@ class Writer:
         inner, start = [*names, i], f"{self.value(names, 1)} & 3"
         add(f"{{ «Scope in_{i}(__LINE__);» int {i} = {start};")
         if roll < 0.5:
-            add(f"for (; «in_{i}.next(), seen(__LINE__, »{i} < ({self.value(names)} & 7)«)»; ++{i}) {{")
+            bound = f"({self.value(names)} & 7)"
+            add(f"for (; «in_{i}.next(), seen(__LINE__, »{i} < {bound}«)»; ++{i}) {{")
             self.block(inner, [*jumps, "break", "continue"], depth, "}}")
         elif roll < 0.7:
             add(f"do {{ «in_{i}.next();»")
@@ -119,7 +120,9 @@ class Writer:
         add, pick, roll = self.lines.append, self.rng.choice, self.rng.random()
         if depth == 0 or roll < 0.3:
             others = ["p = &a;", "p = &b;", "p = &v[1];", "t = s;", "q = &t;", "u.bytes[1] = c;"]
-            others += [f"{self.place(names)} {pick(['+=', '-=', '^='])} {self.value(names, 1)};"] * 4
+            others += [
+                f"{self.place(names)} {pick(['+=', '-=', '^='])} {self.value(names, 1)};"
+            ] * 4
             others += [f"{self.place(names)} = {self.value(names)};"] * 14
             others += [f"a = ({self.condition(names)}) ? b : {self.value(names, 1)};"] * 2
             add(pick(others))
@@ -205,7 +208,9 @@ def main() -> int:
     subprocess.run(build, cwd=folder, check=True)
     splits = subprocess.check_output([folder / "lanes"], text=True)
     command = [warplint, "variance", "--format=json", str(folder / "kernels.cu"), "--"]
-    classes = {c["line"]: c["class"] for c in json.loads(subprocess.check_output(command))["conditions"]}
+    classes = {
+        c["line"]: c["class"] for c in json.loads(subprocess.check_output(command))["conditions"]
+    }
 
     broken = proved = calm = 0
     for line, in_warp, in_block in (map(int, row.split()) for row in splits.splitlines()):

@@ -31,7 +31,9 @@ EDIT = "\n__global__ void edited(float *v) {{ v[threadIdx.x] = {}; }}\n"
 def measure(command, folder=None):
     """Return the seconds and the peak megabytes of the largest process."""
     start = time.perf_counter()
-    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    child = subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     usage = os.wait4(child.pid, 0)[2]
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
@@ -101,7 +103,11 @@ def project(folder, scratch):
     chosen = [entries[ranked[len(ranked) * quarter // 4][1]] for quarter in (1, 2, 3)]
     single = [statistics.median(r) for r in zip(*(one_file(e, scratch) for e in chosen))]
     ratios = [single[0], base / cold, single[1], single[2], single[3], base / warm]
-    print(f"| {folder.name} | {len(entries)} | {base:.0f} s |", *(f"{r:.1f} |" for r in ratios), end=" ")
+    print(
+        f"| {folder.name} | {len(entries)} | {base:.0f} s |",
+        *(f"{r:.1f} |" for r in ratios),
+        end=" ",
+    )
     print(f"{memory:.0f} / {max(size for _, size in peers):.0f} MB |", flush=True)
 
 
@@ -109,7 +115,9 @@ def generate(folder, count):
     folder.mkdir()
     (folder / "common.cuh").write_text("#include <cooperative_groups.h>\n#include <cuda_fp16.h>\n")
     for index in range(count):
-        (folder / f"{index}.cu").write_text('#include "common.cuh"\n' + programs.branches(50 + index % 9))
+        (folder / f"{index}.cu").write_text(
+            '#include "common.cuh"\n' + programs.branches(50 + index % 9)
+        )
     commands = [
         {"directory": str(folder), "file": f"{i}.cu", "command": f"nvcc -arch=sm_90 -c {i}.cu"}
         for i in range(count)
@@ -165,8 +173,13 @@ def main():
         os.environ["WARPLINT_CACHE_DIR"] = str(scratch / "cache")
         given = [Path(word).resolve() for word in sys.argv[2:]]
         folders = given or [generate(scratch / "generated", 20)]
-        print("| project | files | clang-tidy | one file, empty cache | project, empty cache |", end=" ")
-        print("after an edit | server | one file, unchanged | project, unchanged | peak memory, ours / peer's |")
+        print(
+            "| project | files | clang-tidy | one file, empty cache | project, empty cache |",
+            end=" ",
+        )
+        print(
+            "after an edit | server | one file, unchanged | project, unchanged | memory |"
+        )
         print("|---" * 10 + "|")
         for folder in folders:
             project(folder, scratch)

@@ -27,7 +27,9 @@ def calls(size):
 
 def fan_out(size):
     text = "__device__ void f0(int &n) { if (n) n += 3; }\n"
-    text += "".join(f"__device__ void f{i + 1}(int &n) {{ f{i}(n); f{i}(n); }}\n" for i in range(size))
+    text += "".join(
+        f"__device__ void f{i + 1}(int &n) {{ f{i}(n); f{i}(n); }}\n" for i in range(size)
+    )
     return text + START + f"  f{size}(n);\n}}\n"
 
 

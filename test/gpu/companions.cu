@@ -55,10 +55,15 @@ template <auto F> __device__ __forceinline__ void exercise(float Bound) {
 
 // Plain names let run.sh find each kernel in the disassembly.
 #define TIMED(Name, Before, After)                                             \
-  extern "C" __global__ void Name##_before(float Bound) { exercise<Before>(Bound); } \
-  extern "C" __global__ void Name##_after(float Bound) { exercise<After>(Bound); }
+  extern "C" __global__ void Name##_before(float Bound) {                      \
+    exercise<Before>(Bound);                                                   \
+  }                                                                            \
+  extern "C" __global__ void Name##_after(float Bound) {                       \
+    exercise<After>(Bound);                                                    \
+  }
 #define REWRITE(Name, Kind, Changes) TIMED(Name, before::Name, after::Name)
-#define ADVICE(Name, Kind, Before, After) TIMED(Name, advice::Before, advice::After)
+#define ADVICE(Name, Kind, Before, After)                                      \
+  TIMED(Name, advice::Before, advice::After)
 #include "cases.inc"
 #undef REWRITE
 #undef ADVICE
@@ -84,38 +89,46 @@ template <class Launch> Timing measure(Launch Start) {
   cudaEventDestroy(Begin);
   cudaEventDestroy(End);
   std::sort(Times.begin(), Times.end());
-  return {Times[Runs / 2], (Times[3 * Runs / 4] - Times[Runs / 4]) / Times[Runs / 2]};
+  return {Times[Runs / 2],
+          (Times[3 * Runs / 4] - Times[Runs / 4]) / Times[Runs / 2]};
 }
 
-template <class A, class B> void race(const char *Name, const char *Kind, A Before, B After) {
-  if (IsDebug) return;
+template <class A, class B>
+void race(const char *Name, const char *Kind, A Before, B After) {
+  if (IsDebug)
+    return;
   const Timing Old = measure(Before), New = measure(After);
-  printf("time %s %s %.4f %.4f %.2f %.1f%%\n", Name, Kind, Old.Median, New.Median,
-         Old.Median / New.Median, 100 * std::max(Old.Spread, New.Spread));
+  printf("time %s %s %.4f %.4f %.2f %.1f%%\n", Name, Kind, Old.Median,
+         New.Median, Old.Median / New.Median,
+         100 * std::max(Old.Spread, New.Spread));
 }
 
 template <class T> T *upload(const std::vector<T> &Values) {
   T *Device = nullptr;
   cudaMalloc(&Device, Values.size() * sizeof(T));
-  cudaMemcpy(Device, Values.data(), Values.size() * sizeof(T), cudaMemcpyHostToDevice);
+  cudaMemcpy(Device, Values.data(), Values.size() * sizeof(T),
+             cudaMemcpyHostToDevice);
   return Device;
 }
 
 template <class T> std::vector<T> noise(size_t Count) {
   std::vector<T> Values(Count);
   unsigned State = 1;
-  for (T &Value : Values) Value = T((State = State * 1664525 + 1013904223) >> 8) / (1 << 24);
+  for (T &Value : Values)
+    Value = T((State = State * 1664525 + 1013904223) >> 8) / (1 << 24);
   return Values;
 }
 
 template <class T>
-void raceStencil(const char *Name, void (*Before)(const T *, T *, int), void (*After)(const T *, T *, int)) {
+void raceStencil(const char *Name, void (*Before)(const T *, T *, int),
+                 void (*After)(const T *, T *, int)) {
   constexpr int Width = 4096;
   const std::vector<T> Field = noise<T>(size_t(Width) * Width);
   T *In = upload(Field), *Out = upload(Field);
   const dim3 Grid(Width / Block, Width);
-  race(Name, "whole-kernel", [&] { Before<<<Grid, Block>>>(In, Out, Width); },
-       [&] { After<<<Grid, Block>>>(In, Out, Width); });
+  race(
+      Name, "whole-kernel", [&] { Before<<<Grid, Block>>>(In, Out, Width); },
+      [&] { After<<<Grid, Block>>>(In, Out, Width); });
   cudaFree(In);
   cudaFree(Out);
 }
@@ -126,34 +139,49 @@ void raceRows() {
   std::vector<int> Starts{0};
   const std::vector<float> Draws = noise<float>(2 * Rows);
   for (size_t Row = 0; Row < Rows; ++Row)
-    Starts.push_back(Starts.back() + int(Draws[2 * Row] * (Draws[2 * Row + 1] * 32 < 1 ? 2048 : 64)));
+    Starts.push_back(
+        Starts.back() +
+        int(Draws[2 * Row] * (Draws[2 * Row + 1] * 32 < 1 ? 2048 : 64)));
   float *Values = upload(noise<float>(Starts.back())), *Sums = upload(Draws);
   int *Offsets = upload(Starts);
-  race("unevenRows", "warp-per-row",
-       [&] { advice::threadPerRow<<<Rows / Block, Block>>>(Values, Offsets, Sums, Rows); },
-       [&] { advice::warpPerRow<<<32 * Rows / Block, Block>>>(Values, Offsets, Sums, Rows); });
+  race(
+      "unevenRows", "warp-per-row",
+      [&] {
+        advice::threadPerRow<<<Rows / Block, Block>>>(Values, Offsets, Sums,
+                                                      Rows);
+      },
+      [&] {
+        advice::warpPerRow<<<32 * Rows / Block, Block>>>(Values, Offsets, Sums,
+                                                         Rows);
+      });
   cudaFree(Values);
   cudaFree(Sums);
   cudaFree(Offsets);
 }
 
-template <auto Before, auto After> bool holds(const char *Name, const char *Changes) {
+template <auto Before, auto After>
+bool holds(const char *Name, const char *Changes) {
   const Verdict Outcome = compare<Before, After>(Changes);
   if (Outcome.isExplained())
-    printf("pass %s [%s] %llu differ\n", Name, Changes, Outcome.Found.Differing);
+    printf("pass %s [%s] %llu differ\n", Name, Changes,
+           Outcome.Found.Differing);
   else
-    printf("FAIL %s [%s] %llu inputs outside the note differ, such as number %llu\n", Name, Changes,
-           Outcome.Found.Unexplained, Outcome.Found.Example);
+    printf("FAIL %s [%s] %llu inputs outside the note differ, such as number "
+           "%llu\n",
+           Name, Changes, Outcome.Found.Unexplained, Outcome.Found.Example);
   for (unsigned Bit = 0; Bit < std::size(ClassNames); ++Bit)
-    if (Outcome.Unseen >> Bit & 1) printf("unseen %s %s\n", Name, ClassNames[Bit]);
+    if (Outcome.Unseen >> Bit & 1)
+      printf("unseen %s %s\n", Name, ClassNames[Bit]);
   return Outcome.isExplained();
 }
 
 /// The harness must notice a wrong function, a missing class and a spare one.
 bool catchesWrongRewrites() {
   const bool Caught =
-      !compare<before::maxOfTwo, after::minOfTwo>("nan zero subnormal").isExplained() &&
-      !compare<before::maxWithOneFirst, after::maxWithOneFirst>("").isExplained() &&
+      !compare<before::maxOfTwo, after::minOfTwo>("nan zero subnormal")
+           .isExplained() &&
+      !compare<before::maxWithOneFirst, after::maxWithOneFirst>("")
+           .isExplained() &&
       compare<before::maxWithOne, after::maxWithOne>("nan").Unseen;
   printf("%s wrong rewrites are caught\n", Caught ? "pass" : "FAIL");
   return Caught;
@@ -165,19 +193,24 @@ int main() {
     printf("skipped: no GPU\n");
     return 77;
   }
-  printf("device %s, nvcc %d.%d\n", Device.name, __CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__);
+  printf("device %s, nvcc %d.%d\n", Device.name, __CUDACC_VER_MAJOR__,
+         __CUDACC_VER_MINOR__);
   bool Good = catchesWrongRewrites();
 #define ADVICE(Name, Kind, ...)                                                \
-  race(#Name, Kind, [] { Name##_before<<<Threads / Block, Block>>>(0.5f); },   \
-       [] { Name##_after<<<Threads / Block, Block>>>(0.5f); });
+  race(                                                                        \
+      #Name, Kind, [] { Name##_before<<<Threads / Block, Block>>>(0.5f); },    \
+      [] { Name##_after<<<Threads / Block, Block>>>(0.5f); });
 #define REWRITE(Name, Kind, Changes)                                           \
   Good &= holds<before::Name, after::Name>(#Name, Changes);                    \
   ADVICE(Name, Kind, )
 #include "cases.inc"
   raceRows();
-  raceStencil<float>("stencilFloat", before::single::advect, after::single::advect);
-  raceStencil<double>("stencilDouble", before::wide::advect, after::wide::advect);
+  raceStencil<float>("stencilFloat", before::single::advect,
+                     after::single::advect);
+  raceStencil<double>("stencilDouble", before::wide::advect,
+                      after::wide::advect);
   const cudaError_t Error = cudaDeviceSynchronize();
-  if (Error != cudaSuccess) printf("FAIL %s\n", cudaGetErrorString(Error));
+  if (Error != cudaSuccess)
+    printf("FAIL %s\n", cudaGetErrorString(Error));
   return Good && Error == cudaSuccess ? 0 : 1;
 }

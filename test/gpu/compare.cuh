@@ -6,8 +6,16 @@
 #include <type_traits>
 
 /// The classes of input that a fix's note can name, in the order of their bits.
-constexpr const char *ClassNames[] = {"nan", "infinity", "subnormal", "zero", "bounds", "rounding"};
-enum : unsigned { NaN = 1, Infinity = 2, Subnormal = 4, Zero = 8, Bounds = 16, Rounding = 32 };
+constexpr const char *ClassNames[] = {"nan",  "infinity", "subnormal",
+                                      "zero", "bounds",   "rounding"};
+enum : unsigned {
+  NaN = 1,
+  Infinity = 2,
+  Subnormal = 4,
+  Zero = 8,
+  Bounds = 16,
+  Rounding = 32
+};
 
 struct Tally {
   /// Inputs that differ, and those of them that are in no class of the note.
@@ -18,11 +26,16 @@ struct Tally {
 __device__ Tally Result;
 
 template <class T> struct Bits {
-  using Word = std::conditional_t<sizeof(T) == 8, unsigned long long,
-                                  std::conditional_t<sizeof(T) == 4, unsigned, unsigned short>>;
-  static constexpr int Fraction = sizeof(T) == 8 ? 52 : sizeof(T) == 4 ? 23 : 10;
-  static constexpr Word Sign = Word(1) << (8 * sizeof(T) - 1), Normal = Word(1) << Fraction;
-  static constexpr Word Infinite = Sign - Normal, One = Infinite >> 1 & Infinite;
+  using Word = std::conditional_t<
+      sizeof(T) == 8, unsigned long long,
+      std::conditional_t<sizeof(T) == 4, unsigned, unsigned short>>;
+  static constexpr int Fraction = sizeof(T) == 8   ? 52
+                                  : sizeof(T) == 4 ? 23
+                                                   : 10;
+  static constexpr Word Sign = Word(1) << (8 * sizeof(T) - 1),
+                        Normal = Word(1) << Fraction;
+  static constexpr Word Infinite = Sign - Normal,
+                        One = Infinite >> 1 & Infinite;
 
   static __device__ Word of(T X) {
     Word W;
@@ -38,14 +51,20 @@ template <class T> struct Bits {
   /// By bits, so that the build's flags cannot flush what is being classified.
   static __device__ unsigned classOf(T X) {
     const Word Size = of(X) & ~Sign;
-    if (std::is_integral_v<T>) return 0;
-    return Size > Infinite ? NaN : Size == Infinite ? Infinity : !Size ? Zero : Size < Normal ? Subnormal : 0;
+    if (std::is_integral_v<T>)
+      return 0;
+    return Size > Infinite    ? NaN
+           : Size == Infinite ? Infinity
+           : !Size            ? Zero
+           : Size < Normal    ? Subnormal
+                              : 0;
   }
 
   static constexpr unsigned Specials = 24;
   static __device__ T special(unsigned Index) {
-    const Word Sizes[Specials / 2] = {0,       1,   Normal - 1, Normal,       One - Normal, One - 1,
-                                      One, One + 1, Infinite - 1, Infinite,   Infinite + 1, Sign - 1};
+    const Word Sizes[Specials / 2] = {
+        0,   1,       Normal - 1,   Normal,   One - Normal, One - 1,
+        One, One + 1, Infinite - 1, Infinite, Infinite + 1, Sign - 1};
     return from(Sizes[Index / 2] | (Index % 2 ? Sign : 0));
   }
 };
@@ -58,9 +77,12 @@ template <class T, class... Rest> struct Signature<T (*)(T, Rest...)> {
 
 template <auto F, class T> __device__ __forceinline__ T apply(T X, T Y, T Z) {
   constexpr int Arity = Signature<decltype(F)>::Arity;
-  if constexpr (Arity == 1) return F(X);
-  else if constexpr (Arity == 2) return F(X, Y);
-  else return F(X, Y, Z);
+  if constexpr (Arity == 1)
+    return F(X);
+  else if constexpr (Arity == 2)
+    return F(X, Y);
+  else
+    return F(X, Y, Z);
 }
 
 /// Keeps the compiler from sharing work between the two sides.
@@ -82,46 +104,61 @@ constexpr bool IsDebug = true;
 #else
 constexpr bool IsDebug = false;
 #endif
-template <class T, int Arity> constexpr bool isExhaustive = sizeof(T) * Arity <= 4 && !IsDebug;
+template <class T, int Arity>
+constexpr bool isExhaustive = sizeof(T) * Arity <= 4 && !IsDebug;
 
 /// Where all inputs fit in 32 bits, input N is those bits. Else the first ones
 /// are all tuples of special values, and the rest are random.
-template <class T, int Arity> __device__ T argument(unsigned long long N, int Position) {
+template <class T, int Arity>
+__device__ T argument(unsigned long long N, int Position) {
   using B = Bits<T>;
-  if (isExhaustive<T, Arity>) return B::from(N >> (Position % Arity * 8 * sizeof(T)));
+  if (isExhaustive<T, Arity>)
+    return B::from(N >> (Position % Arity * 8 * sizeof(T)));
   const unsigned Scale[] = {1, B::Specials, B::Specials * B::Specials};
-  if (N < Scale[2] * B::Specials) return B::special(N / Scale[Position] % B::Specials);
+  if (N < Scale[2] * B::Specials)
+    return B::special(N / Scale[Position] % B::Specials);
   const unsigned long long Word = scramble(3 * N + Position);
   // Every other value is near 1, where sums and comparisons are close calls.
-  return B::from(N % 2 ? Word : (Word & (B::Sign | (4 * B::Normal - 1))) + B::One - 3 * B::Normal);
+  return B::from(N % 2 ? Word
+                       : (Word & (B::Sign | (4 * B::Normal - 1))) + B::One -
+                             3 * B::Normal);
 }
 
 template <auto Before, auto After> __global__ void sweep(unsigned Named) {
   using T = typename Signature<decltype(Before)>::Type;
   using B = Bits<T>;
   constexpr int Arity = Signature<decltype(Before)>::Arity;
-  constexpr unsigned long long Count = 1ULL << (isExhaustive<T, Arity> ? 32 : IsDebug ? 24 : 28);
+  constexpr unsigned long long Count = 1ULL << (isExhaustive<T, Arity> ? 32
+                                                : IsDebug              ? 24
+                                                                       : 28);
   Tally Mine{};
   for (unsigned long long N = blockIdx.x * blockDim.x + threadIdx.x; N < Count;
        N += gridDim.x * blockDim.x) {
     const T X = argument<T, Arity>(N, 0), Y = argument<T, Arity>(N, Arity > 1),
             Z = argument<T, Arity>(N, Arity - 1);
     const T Old = applyAlone<Before>(X, Y, Z), New = applyAlone<After>(X, Y, Z);
-    if (B::of(Old) == B::of(New) || (B::classOf(Old) == NaN && B::classOf(New) == NaN)) continue;
-    const unsigned Outputs = (B::classOf(Old) | B::classOf(New)) & (Zero | Subnormal);
+    if (B::of(Old) == B::of(New) ||
+        (B::classOf(Old) == NaN && B::classOf(New) == NaN))
+      continue;
+    const unsigned Outputs =
+        (B::classOf(Old) | B::classOf(New)) & (Zero | Subnormal);
     const bool OnlySign = (B::of(Old) ^ B::of(New)) == B::Sign;
     const unsigned Inputs = B::classOf(X) | B::classOf(Y) | B::classOf(Z);
     unsigned Classes = Inputs | Outputs | Rounding;
-    if (!OnlySign || (Inputs & Named & (Zero | Subnormal)) == Subnormal) Classes &= ~Zero;
-    if (Arity == 3 && Y > Z) Classes |= Bounds;
+    if (!OnlySign || (Inputs & Named & (Zero | Subnormal)) == Subnormal)
+      Classes &= ~Zero;
+    if (Arity == 3 && Y > Z)
+      Classes |= Bounds;
     Classes &= Named;
     ++Mine.Differing;
     if (!Classes) {
       ++Mine.Unexplained;
       Mine.Example = N;
     }
-    if (Classes != Rounding) Classes &= ~Rounding;
-    if (__popc(Classes) == 1) Mine.Witnessed |= Classes;
+    if (Classes != Rounding)
+      Classes &= ~Rounding;
+    if (__popc(Classes) == 1)
+      Mine.Witnessed |= Classes;
   }
   atomicAdd(&Result.Differing, Mine.Differing);
   atomicAdd(&Result.Unexplained, Mine.Unexplained);
@@ -140,7 +177,8 @@ struct Verdict {
 template <auto Before, auto After> Verdict compare(const std::string &Changes) {
   unsigned Named = 0;
   for (unsigned Bit = 0; Bit < std::size(ClassNames); ++Bit)
-    Named |= unsigned(Changes.find(ClassNames[Bit]) != std::string::npos) << Bit;
+    Named |= unsigned(Changes.find(ClassNames[Bit]) != std::string::npos)
+             << Bit;
   Tally Found{};
   cudaMemcpyToSymbol(Result, &Found, sizeof Found);
   sweep<Before, After><<<4096, 256>>>(Named);

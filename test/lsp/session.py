@@ -62,7 +62,9 @@ assert summary(client.diagnostics("limit.cuh", 1)) == [("warp-minmax", 2)]
 client.set_text("limit.cuh", HEADER.replace("REAL", "int"), 2)
 while summary(client.diagnostics("a.cu", 1))[0] != ("warp-minmax", 4):
     pass
-client.send("textDocument/didClose", {"textDocument": {"uri": Path("limit.cuh").resolve().as_uri()}})
+client.send(
+    "textDocument/didClose", {"textDocument": {"uri": Path("limit.cuh").resolve().as_uri()}}
+)
 
 # An edit cancels the run for the older text, and the requests that wait for it.
 slow = TEXT + "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(40)) + "#define M0\nM40\n"

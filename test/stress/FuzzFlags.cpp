@@ -17,8 +17,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   // No input may get a flag through that makes Clang load or write a file.
   if (Flags)
     for (const StringRef Flag : Flags->Parser)
-      if (!Flag.starts_with("-") || Flag.starts_with("-X") || Flag.starts_with("-o") ||
-          Flag.starts_with("-M") || Flag.starts_with("-fplugin") || Flag == "-D" || Flag == "-I")
+      if (!Flag.starts_with("-") || Flag.starts_with("-X") ||
+          Flag.starts_with("-o") || Flag.starts_with("-M") ||
+          Flag.starts_with("-fplugin") || Flag == "-D" || Flag == "-I")
         std::abort();
   return 0;
 }

@@ -1,5 +1,5 @@
-// nvcc's traits of extended lambdas. Clang cannot see a lambda's specifiers from
-// its type, so each trait holds for any lambda.
+// nvcc's traits of extended lambdas. Clang cannot see a lambda's specifiers
+// from its type, so each trait holds for any lambda.
 #ifndef WARPLINT_LAMBDA_TRAITS_H
 #define WARPLINT_LAMBDA_TRAITS_H
 #pragma clang system_header

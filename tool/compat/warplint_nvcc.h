@@ -36,7 +36,10 @@
 #include <cmath>
 #include <cstdlib>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
 
 // What nvcc's front end knows without a declaration.
 template <class... Args> void __nv_tex_surf_handler(const char *, Args...);

@@ -12,13 +12,12 @@ constexpr int64_t FormatVersion = 1;
 
 /// What stays the same when a finding's lines move or are formatted anew.
 static json::Object identity(const Reported &Found, const std::string &Folder) {
-  return json::Object{
-      {"path", jsonText(std::filesystem::path(Found.At.Path)
-                            .lexically_relative(Folder)
-                            .string())},
-      {"check", Found.Check},
-      {"function", jsonText(Found.Function)},
-      {"code", Found.Code}};
+  return json::Object{{"path", jsonText(std::filesystem::path(Found.At.Path)
+                                            .lexically_relative(Folder)
+                                            .string())},
+                      {"check", Found.Check},
+                      {"function", jsonText(Found.Function)},
+                      {"code", Found.Code}};
 }
 
 static std::string folderOf(StringRef Path) {
@@ -52,7 +51,8 @@ Expected<Baseline> Baseline::load(StringRef Path) {
     json::ObjectMapper In(Entry, Root);
     json::Object Key;
     std::string Field;
-    for (StringLiteral Name : std::array<StringLiteral, 4>{"path", "check", "function", "code"}) {
+    for (StringLiteral Name :
+         std::array<StringLiteral, 4>{"path", "check", "function", "code"}) {
       if (!In || !In.map(Name, Field))
         return Broken("an entry has no '" + Name + "'");
       Key[Name] = Field;

@@ -34,7 +34,7 @@ static std::string identity(const struct stat &Info) {
 
 std::string stampOf(StringRef Path) {
   constexpr time_t CoarsestTick = 2;
-  struct stat Info {};
+  struct stat Info{};
   if (stat(Path.str().c_str(), &Info) ||
       Info.st_ctim.tv_sec + CoarsestTick >= time(nullptr))
     return "-";
@@ -44,8 +44,8 @@ std::string stampOf(StringRef Path) {
 std::string listingOf(StringRef Folder) {
   std::vector<std::string> Names;
   std::error_code Failed;
-  for (sys::fs::directory_iterator At(Folder, Failed), End; !Failed && At != End;
-       At.increment(Failed))
+  for (sys::fs::directory_iterator At(Folder, Failed), End;
+       !Failed && At != End; At.increment(Failed))
     Names.push_back(At->path());
   sort(Names);
   return digest(join(Names, "\n"));
@@ -62,7 +62,7 @@ std::string Cache::defaultFolder() {
 std::string Cache::pathOf(StringRef Key) const {
   // Another build of warplint has other entries.
   static const std::string Build = [] {
-    struct stat Info {};
+    struct stat Info{};
     stat(executablePath().c_str(), &Info);
     return identity(Info);
   }();
@@ -78,12 +78,13 @@ bool Cache::holds(StringRef Line) {
   if (Fields.size() != 4 || Fields[0].empty())
     return false;
   const StringRef Digest = Fields[1], Stamp = Fields[2], Path = Fields[3];
-  const auto Unsaved =
-      none_of(Texts, [&](const auto &Text) {
-        return sys::path::filename(Text.first) == sys::path::filename(Path);
-      })
-          ? Texts.end()
-          : Texts.find(canonicalPath(Path));
+  const auto Unsaved = none_of(Texts,
+                               [&](const auto &Text) {
+                                 return sys::path::filename(Text.first) ==
+                                        sys::path::filename(Path);
+                               })
+                           ? Texts.end()
+                           : Texts.find(canonicalPath(Path));
   switch (Fields[0].front()) {
   case Observations::Absent:
     return Unsaved == Texts.end() && !sys::fs::exists(Path);
@@ -150,7 +151,8 @@ void Cache::trim(uint64_t Bytes) const {
     if (auto Info = At->status();
         Info && sys::path::filename(At->path()).starts_with(EntryPrefix))
       Entries.emplace_back(Info->getLastModificationTime(),
-                           std::max<uint64_t>(Info->getSize(), 4096), At->path());
+                           std::max<uint64_t>(Info->getSize(), 4096),
+                           At->path());
   sort(Entries, std::greater<>());
   uint64_t Total = 0;
   for (const auto &[Time, Size, Path] : Entries)

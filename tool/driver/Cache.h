@@ -9,10 +9,16 @@
 namespace warplint {
 
 /// What the parser asked of the file system, and what it was told. A header
-/// that was looked for and not found counts too: a new one would shadow another.
+/// that was looked for and not found counts too: a new one would shadow
+/// another.
 class Observations {
 public:
-  enum Kind : char { Absent = 'A', Present = 'P', Content = 'C', Listing = 'L' };
+  enum Kind : char {
+    Absent = 'A',
+    Present = 'P',
+    Content = 'C',
+    Listing = 'L'
+  };
 
   void add(Kind What, llvm::StringRef Path, llvm::StringRef Digest = "-",
            llvm::StringRef Stamp = "-");

@@ -9,8 +9,10 @@ namespace warplint {
 
 using LineRanges = std::vector<std::pair<unsigned, unsigned>>;
 
-static Expected<std::string> git(StringRef Folder, ArrayRef<std::string> Words) {
-  std::vector<std::string> Command{"git", "--literal-pathspecs", "-C", Folder.str()};
+static Expected<std::string> git(StringRef Folder,
+                                 ArrayRef<std::string> Words) {
+  std::vector<std::string> Command{"git", "--literal-pathspecs", "-C",
+                                   Folder.str()};
   append_range(Command, Words);
   Expected<Outcome> End = runProgram(Command);
   if (!End)
@@ -30,9 +32,9 @@ static Expected<LineRanges> changedLines(const std::string &Root,
     return Tracked.takeError();
   if (Tracked->empty())
     return LineRanges{{1, UINT_MAX}};
-  Expected<std::string> Diff =
-      git(Root, {"diff", "--no-ext-diff", "--no-textconv", "--no-color", "--text",
-                 "--inter-hunk-context=0", "-U0", Commit, "--", Path});
+  Expected<std::string> Diff = git(
+      Root, {"diff", "--no-ext-diff", "--no-textconv", "--no-color", "--text",
+             "--inter-hunk-context=0", "-U0", Commit, "--", Path});
   if (!Diff)
     return Diff.takeError();
   LineRanges Ranges;
@@ -51,10 +53,11 @@ static Expected<LineRanges> changedLines(const std::string &Root,
 
 Error keepChangedSince(StringRef Revision, Report &Found) {
   const std::string Folder =
-      Found.Files.empty() ? "." : sys::path::parent_path(Found.Files[0].Path).str();
+      Found.Files.empty() ? "."
+                          : sys::path::parent_path(Found.Files[0].Path).str();
   Expected<std::string> Answer =
-      git(Folder, {"rev-parse", "--show-toplevel", "--verify", "--end-of-options",
-                   (Revision + "^{commit}").str()});
+      git(Folder, {"rev-parse", "--show-toplevel", "--verify",
+                   "--end-of-options", (Revision + "^{commit}").str()});
   if (!Answer)
     return failure("--changed-since: cannot find the revision '" + Revision +
                    "': " + toString(Answer.takeError()));
@@ -67,16 +70,19 @@ Error keepChangedSince(StringRef Revision, Report &Found) {
       Changed[Note.At.Path];
   }
   for (auto &[Path, Ranges] : Changed)
-    if (Error E = changedLines(canonicalPath(Root), Commit.str(), Path).moveInto(Ranges))
+    if (Error E = changedLines(canonicalPath(Root), Commit.str(), Path)
+                      .moveInto(Ranges))
       return E;
   auto IsChanged = [&](const Span &At) {
     return any_of(Changed[At.Path], [&](const auto &Range) {
-      return Range.first <= std::max(At.Line, At.EndLine) && At.Line <= Range.second;
+      return Range.first <= std::max(At.Line, At.EndLine) &&
+             At.Line <= Range.second;
     });
   };
   erase_if(Found.Findings, [&](const Reported &One) {
-    return !IsChanged(One.At) &&
-           none_of(One.Notes, [&](const Message &N) { return IsChanged(N.At); });
+    return !IsChanged(One.At) && none_of(One.Notes, [&](const Message &N) {
+      return IsChanged(N.At);
+    });
   });
   return Error::success();
 }

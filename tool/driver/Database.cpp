@@ -12,9 +12,9 @@ constexpr StringLiteral DatabaseName = "compile_commands.json";
 
 static bool compilesCuda(const clang::tooling::CompileCommand &Entry) {
   // A response file is read later, where a failure can be reported.
-  auto Given = expectedToOptional(
-      parseCommand(Entry.CommandLine, Entry.Directory,
-                   [](StringRef) { return std::string(); }));
+  auto Given =
+      expectedToOptional(parseCommand(Entry.CommandLine, Entry.Directory,
+                                      [](StringRef) { return std::string(); }));
   if (Given && !Given->Language.empty())
     return is_contained({"cu", "cuda"}, Given->Language);
   return sys::path::extension(Entry.Filename) == ".cu";
@@ -64,7 +64,7 @@ std::string Database::find(StringRef Folder) {
 std::string Database::nearest(StringRef File) const {
   auto Common = [&](StringRef Other) {
     return std::mismatch(File.begin(), File.end(), Other.begin(), Other.end())
-               .first;
+        .first;
   };
   auto Best = max_element(Commands, [&](const auto &A, const auto &B) {
     return Common(A.first) < Common(B.first);
@@ -86,10 +86,12 @@ StringSet<> IncludeGraph::reach(const std::string &File, const Flags &Given) {
         New ? expectedToOptional(readFile(From)).value_or("") : "";
     for (StringRef Line : splitLines(Text)) {
       Line = Line.ltrim("\xEF\xBB\xBF \t");
-      if (Line.consume_front("#") && (Line = Line.ltrim()).consume_front("include"))
-        Entry->second.push_back(Line.ltrim(" \t\"<")
-                                    .take_until([](char C) { return C == '"' || C == '>'; })
-                                    .str());
+      if (Line.consume_front("#") &&
+          (Line = Line.ltrim()).consume_front("include"))
+        Entry->second.push_back(
+            Line.ltrim(" \t\"<")
+                .take_until([](char C) { return C == '"' || C == '>'; })
+                .str());
     }
     Folders.front() = sys::path::parent_path(From);
     for (const std::string &Name : Entry->second) {

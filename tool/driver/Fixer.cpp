@@ -6,7 +6,8 @@ using namespace llvm;
 
 namespace warplint {
 
-std::vector<const Reported *> compatibleFixes(ArrayRef<const Reported *> Findings) {
+std::vector<const Reported *>
+compatibleFixes(ArrayRef<const Reported *> Findings) {
   std::map<unsigned, unsigned> Taken; // The end of each edit, by its start.
   auto Touches = [&](const TextEdit &Edit) {
     auto After = Taken.upper_bound(Edit.Offset + Edit.Length);
@@ -41,7 +42,8 @@ fixableByFile(const Report &Found, bool AllowsUnsafe) {
   return ByFile;
 }
 
-std::string applyEdits(StringRef Text, ArrayRef<TextEdit> Edits, unsigned Offset) {
+std::string applyEdits(StringRef Text, ArrayRef<TextEdit> Edits,
+                       unsigned Offset) {
   std::string Result;
   size_t At = 0;
   for (const TextEdit &Edit : Edits) {
@@ -66,7 +68,8 @@ Expected<std::vector<std::string>> Fixer::apply(const Report &Found) {
       Texts[Path] = Originals[Path];
     }
     auto Analysed = Found.Digests.find(Path);
-    if (Analysed == Found.Digests.end() || Analysed->second != digest(Texts[Path]))
+    if (Analysed == Found.Digests.end() ||
+        Analysed->second != digest(Texts[Path]))
       return changedMeanwhile(Path);
     const auto Chosen = compatibleFixes(Findings);
     Texts[Path] = applyEdits(Texts[Path], editsOf(Chosen));
@@ -76,7 +79,8 @@ Expected<std::vector<std::string>> Fixer::apply(const Report &Found) {
   return Changed;
 }
 
-static Error replace(const std::string &Path, StringRef Before, StringRef After) {
+static Error replace(const std::string &Path, StringRef Before,
+                     StringRef After) {
   auto Mode = sys::fs::getPermissions(Path);
   if (!sys::fs::can_write(Path) || (Mode && !(*Mode & sys::fs::all_write)))
     return failure("cannot fix '" + displayPath(Path) + "': it is read-only");

@@ -151,10 +151,12 @@ private:
         StringRef Rest = Argument;
         if (Spelling.empty() || !Rest.consume_front(Spelling))
           continue;
-        const bool Exact = Rest.empty() || (O.TakesValue && Rest.consume_front("="));
-        if (!Exact && !(O.TakesValue && is_contained({"-I", "-D", "-U", "-isystem",
-                                                      "-iquote", "-idirafter", "-x"},
-                                                     Spelling)))
+        const bool Exact =
+            Rest.empty() || (O.TakesValue && Rest.consume_front("="));
+        if (!Exact &&
+            !(O.TakesValue && is_contained({"-I", "-D", "-U", "-isystem",
+                                            "-iquote", "-idirafter", "-x"},
+                                           Spelling)))
           continue;
         Name = Spelling;
         Value = Argument == Spelling ? std::nullopt : std::optional(Rest);
@@ -307,7 +309,8 @@ Expected<Flags> parseCommand(ArrayRef<std::string> Command, StringRef Directory,
   Flags Result;
   const auto *Compiler = find_if(Command, [&](const std::string &Word) {
     Result.Compiler = Word;
-    return !StringRef(Word).starts_with("-") && !StringRef(Word).contains('=') &&
+    return !StringRef(Word).starts_with("-") &&
+           !StringRef(Word).contains('=') &&
            !sys::path::extension(Word).starts_with(".c") &&
            (Result.isNvcc() || Result.isClang());
   });
@@ -316,7 +319,8 @@ Expected<Flags> parseCommand(ArrayRef<std::string> Command, StringRef Directory,
     Result.Compiler.clear();
   }
   if (Compiler != Command.end())
-    if (Error E = parseFlags({Compiler + 1, Command.end()}, Directory, Read, Result))
+    if (Error E =
+            parseFlags({Compiler + 1, Command.end()}, Directory, Read, Result))
       return E;
   return Result;
 }

@@ -25,7 +25,7 @@ static json::Object question(const Job &J) {
                       {"arguments", encode(J.Arguments)},
                       {"checks", J.Chosen.Checks},
                       {"options", std::move(Options)},
-                      
+
                       {"excluded", J.Chosen.ExcludeHeaderFilter},
                       {"targets", encode(J.Targets)},
                       {"findings", J.WantsFindings},
@@ -63,9 +63,10 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
   for (size_t I = 0; I + 1 < Texts.size(); I += 2)
     J.Texts[Texts[I]] = Texts[I + 1];
   return decode(In, "arguments", J.Arguments) &&
-         decode(In, "targets", J.Targets) && In.map("checks", J.Chosen.Checks) &&
+         decode(In, "targets", J.Targets) &&
+         In.map("checks", J.Chosen.Checks) &&
          In.map("options", J.Chosen.Options) &&
-         
+
          In.map("excluded", J.Chosen.ExcludeHeaderFilter) &&
          In.map("findings", J.WantsFindings) &&
          In.map("conditions", J.WantsConditions) &&

@@ -21,7 +21,8 @@ static Error listCudaFiles(StringRef Folder, bool Recurse,
     const StringRef Name = sys::path::filename(At->path());
     if (!Recurse || Name.starts_with(".") || Name == "CMakeFiles")
       At.no_push();
-    if (!Name.starts_with(".") && (isCudaSource(Name) || Name.ends_with(".cuh")) &&
+    if (!Name.starts_with(".") &&
+        (isCudaSource(Name) || Name.ends_with(".cuh")) &&
         !sys::fs::is_directory(At->path()))
       Files.insert(canonicalPath(At->path()));
   }
@@ -124,7 +125,8 @@ private:
       auto Own = (*Known)->Commands.find(File);
       if (Own != (*Known)->Commands.end())
         return Own->second;
-      return std::vector{(*Known)->Commands.at((*Known)->nearest(File)).front()};
+      return std::vector{
+          (*Known)->Commands.at((*Known)->nearest(File)).front()};
     }
     Command Fixed{canonicalPath("."), {""}};
     if (Options.FixedFlags)
@@ -136,8 +138,9 @@ private:
     auto [Entry, New] = Included.try_emplace(File);
     if (New)
       if (auto Commands = expectedToOptional(commandsFor(File)))
-        if (auto Given = expectedToOptional(parseCommand(
-                Commands->front().Words, Commands->front().Directory, readFile)))
+        if (auto Given = expectedToOptional(
+                parseCommand(Commands->front().Words,
+                             Commands->front().Directory, readFile)))
           Entry->second = Graph.reach(File, *Given);
     return Entry->second;
   }
@@ -157,7 +160,8 @@ private:
     auto Try = [&](const auto &Candidates) {
       for (const std::string &Other : Candidates)
         if (Found.empty() && Other != File && isCudaSource(Other) &&
-            includedBy(Other).contains(File) && !includedBy(File).contains(Other))
+            includedBy(Other).contains(File) &&
+            !includedBy(File).contains(Other))
           Found = Other;
     };
     if (Wanted.size() > 1)
@@ -185,8 +189,8 @@ private:
     std::set<std::vector<std::string>> Seen;
     for (const Command &One : *Commands) {
       Expected<Flags> Given = parseCommand(One.Words, One.Directory, readFile);
-      Error Broken = Given ? parseFlags(New.Chosen.ExtraArguments, One.Directory,
-                                        readFile, *Given)
+      Error Broken = Given ? parseFlags(New.Chosen.ExtraArguments,
+                                        One.Directory, readFile, *Given)
                            : Given.takeError();
       if (Broken) {
         Refuse(std::move(Broken));
@@ -219,7 +223,8 @@ private:
 
 } // namespace
 
-Expected<Plan> makePlan(ArrayRef<std::string> Paths, const PlanOptions &Options) {
+Expected<Plan> makePlan(ArrayRef<std::string> Paths,
+                        const PlanOptions &Options) {
   Expected<Translator> Translate = Translator::create(Options.CudaPath);
   if (!Translate)
     return Translate.takeError();

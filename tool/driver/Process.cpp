@@ -44,10 +44,12 @@ Expected<Outcome> runProgram(ArrayRef<std::string> Command, StringRef Input,
   Words.push_back(nullptr);
   pid_t Child = 0;
   if (!Failed)
-    Failed = posix_spawnp(&Child, Words[0], &Actions, nullptr, Words.data(), environ);
+    Failed = posix_spawnp(&Child, Words[0], &Actions, nullptr, Words.data(),
+                          environ);
   for_each(Theirs, Close);
   if (Failed)
-    return failure("cannot run '" + Command.front() + "': " + sys::StrError(Failed));
+    return failure("cannot run '" + Command.front() +
+                   "': " + sys::StrError(Failed));
 
   Outcome Result;
   constexpr int CancelCheckMs = 10;
@@ -73,7 +75,8 @@ Expected<Outcome> runProgram(ArrayRef<std::string> Command, StringRef Input,
       if (Size <= 0)
         Close(Ours[Stream].fd);
       else
-        (Stream == 1 ? Result.Output : Result.Errors).append(Buffer.data(), Size);
+        (Stream == 1 ? Result.Output : Result.Errors)
+            .append(Buffer.data(), Size);
     }
   }
   int State = 0;

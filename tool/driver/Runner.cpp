@@ -19,7 +19,8 @@ static std::string describeEnd(const Outcome &End, const Job &J) {
   if (End.Signal == SIGALRM)
     return formatv("gave up after {0} seconds; --timeout sets the limit",
                    J.TimeLimit);
-  if (End.Signal == SIGKILL || StringRef(End.Errors).contains("out of memory") ||
+  if (End.Signal == SIGKILL ||
+      StringRef(End.Errors).contains("out of memory") ||
       StringRef(End.Errors).contains("bad_alloc"))
     return "ran out of memory, or was killed";
   return formatv("warplint crashed ({0}). Please report it, with this file, "
@@ -29,7 +30,8 @@ static std::string describeEnd(const Outcome &End, const Job &J) {
 }
 
 static Report runInWorker(const Job &J, const std::atomic<bool> *Cancel) {
-  auto End = runProgram({executablePath(), "worker"}, toText(toJSON(J)), Cancel);
+  auto End =
+      runProgram({executablePath(), "worker"}, toText(toJSON(J)), Cancel);
   std::string Why;
   if (!End)
     Why = toString(End.takeError());
@@ -52,7 +54,7 @@ static void planPrefixes(ArrayRef<Job *> Pending, const Cache &Store,
   std::vector<std::vector<std::string>> Keys;
   StringMap<unsigned> Users;
   for (const Job *J : Pending) {
-    const Prefix Start(Text.text(J->File));
+    const Prefix Start(Text.text(J->File), *J);
     Keys.emplace_back();
     for (size_t Length = 0; Length <= Start.size(); ++Length)
       ++Users[Keys.back().emplace_back(Start.key(*J, Length))];
@@ -74,7 +76,8 @@ std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
   std::vector<Job *> Pending;
   for (auto [J, Answer] : zip(Jobs, Reports)) {
     if (auto Entry = Store.find(J.key());
-        Entry && !errorToBool(json::parse<Report>(Entry->Payload).moveInto(Answer)))
+        Entry &&
+        !errorToBool(json::parse<Report>(Entry->Payload).moveInto(Answer)))
       continue;
     J.Texts = Texts;
     J.CacheFolder = Options.CacheFolder;

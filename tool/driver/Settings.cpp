@@ -1,6 +1,6 @@
 #include "driver/Settings.h"
-#include "parse/Linter.h"
 #include "clang-tidy/GlobList.h"
+#include "parse/Linter.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -42,11 +42,14 @@ static SmallVector<StringRef> globsOf(StringRef List) {
   return Globs;
 }
 
-static bool isOurs(StringRef Glob) { return Glob.ltrim('-').starts_with("warp"); }
+static bool isOurs(StringRef Glob) {
+  return Glob.ltrim('-').starts_with("warp");
+}
 
 static Error requireMatch(StringRef Glob, StringRef Where) {
   const tidy::GlobList One(Glob.ltrim('-'));
-  if (any_of(allChecks(), [&](auto &Check) { return One.contains(Check.Name); }))
+  if (any_of(allChecks(),
+             [&](auto &Check) { return One.contains(Check.Name); }))
     return Error::success();
   return failure("unknown check '" + Glob.ltrim('-') + "' in " + Where +
                  "; 'warplint --list-checks' names them all");
@@ -54,7 +57,8 @@ static Error requireMatch(StringRef Glob, StringRef Where) {
 
 static Expected<std::vector<std::string>> chooseChecks(StringRef Configured,
                                                        StringRef Given) {
-  // A file's '-*' is meant for clang-tidy, unless it goes on to name our checks.
+  // A file's '-*' is meant for clang-tidy, unless it goes on to name our
+  // checks.
   const auto FromFile = globsOf(Configured);
   const bool Selects = any_of(
       FromFile, [](StringRef G) { return isOurs(G) && !G.starts_with("-"); });

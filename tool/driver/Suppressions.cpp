@@ -1,6 +1,6 @@
 // Finds the NOLINT comments that no longer suppress anything.
-#include "driver/Filters.h"
 #include "clang-tidy/GlobList.h"
+#include "driver/Filters.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -37,10 +37,12 @@ void addUnusedSuppressions(const StringSet<> &Checks, Sources &Text,
         const clang::tidy::GlobList Names(Glob = Glob.trim());
         auto Hides = [&](const Reported &Hidden) {
           return Hidden.At.Path == Path && Covered.first <= Hidden.At.Line &&
-                 Hidden.At.Line <= Covered.second && Names.contains(Hidden.Check);
+                 Hidden.At.Line <= Covered.second &&
+                 Names.contains(Hidden.Check);
         };
         if (!Glob.starts_with("warp") || any_of(Found.Suppressed, Hides) ||
-            none_of(Checks.keys(), [&](StringRef C) { return Names.contains(C); }))
+            none_of(Checks.keys(),
+                    [&](StringRef C) { return Names.contains(C); }))
           continue;
         const unsigned Column = Glob.data() - Before.data() + 1;
         Found.Findings.push_back(

@@ -16,8 +16,8 @@ namespace warplint {
 static std::vector<std::string> entriesOf(const Twine &Folder) {
   std::vector<std::string> Entries;
   std::error_code Failed;
-  for (sys::fs::directory_iterator At(Folder, Failed), End; !Failed && At != End;
-       At.increment(Failed))
+  for (sys::fs::directory_iterator At(Folder, Failed), End;
+       !Failed && At != End; At.increment(Failed))
     Entries.push_back(At->path());
   sort(Entries);
   return Entries;
@@ -63,7 +63,8 @@ static StringRef prefixOf(StringRef Program) {
 const std::optional<Toolkit> &Translator::toolkitFor(const Flags &Given) {
   if (Chosen)
     return Choice;
-  auto [Entry, New] = Toolkits.try_emplace(Given.CudaPath + "\n" + Given.Compiler);
+  auto [Entry, New] =
+      Toolkits.try_emplace(Given.CudaPath + "\n" + Given.Compiler);
   if (!New)
     return Entry->second;
   const std::string Roots[] = {
@@ -127,7 +128,7 @@ std::vector<Architecture> Translator::architectures(const Flags &Given,
   std::vector<Architecture> Named = Given.Architectures;
   if (Named.empty()) {
     const std::optional<Toolkit> &Kit = toolkitFor(Given);
-    return {{!Given.isNvcc()             ? 90U
+    return {{!Given.isNvcc()               ? 90U
              : Kit && Kit->Version < 13000 ? 52U
                                            : 75U,
              0}};
@@ -147,7 +148,9 @@ std::vector<std::string> Translator::arguments(const Flags &Given,
   const unsigned Version = Kit ? Kit->Version : 13000;
   const unsigned Major = Version / 1000, Minor = Version % 1000 / 10;
   std::vector<std::string> Out;
-  auto Add = [&](std::initializer_list<std::string> Some) { append_range(Out, Some); };
+  auto Add = [&](std::initializer_list<std::string> Some) {
+    append_range(Out, Some);
+  };
   Add({"--no-default-config", "-x", "cuda", "--cuda-device-only", "-nocudalib",
        "--cuda-gpu-arch=sm_90", "-Xclang",
        formatv("-target-sdk-version={0}.{1}", Major, Minor), "-w",
@@ -173,19 +176,34 @@ std::vector<std::string> Translator::arguments(const Flags &Given,
     Add({"--cuda-path=" + Kit->Root});
   } else {
     // --hipstdpar turns off Clang's rules for calls between host and device.
-    Add({"-nocudainc", "-nobuiltininc", "-Xclang", "--hipstdpar", "-Xclang",
-         "-fno-cuda-host-device-constexpr", "-Wno-return-mismatch",
-         "-Wno-c++11-narrowing", "-Wno-register", "-Wno-non-pod-varargs",
-         "-Wno-reserved-user-defined-literal", "-Wno-dynamic-exception-spec",
-         "-Wno-increment-bool", "-Wno-address-of-temporary",
-         "-Wno-invalid-constexpr", "-Wno-invalid-specialization",
+    Add({"-nocudainc",
+         "-nobuiltininc",
+         "-Xclang",
+         "--hipstdpar",
+         "-Xclang",
+         "-fno-cuda-host-device-constexpr",
+         "-Wno-return-mismatch",
+         "-Wno-c++11-narrowing",
+         "-Wno-register",
+         "-Wno-non-pod-varargs",
+         "-Wno-reserved-user-defined-literal",
+         "-Wno-dynamic-exception-spec",
+         "-Wno-increment-bool",
+         "-Wno-address-of-temporary",
+         "-Wno-invalid-constexpr",
+         "-Wno-invalid-specialization",
          "-Wno-missing-template-arg-list-after-template-kw",
-         "-Wno-elaborated-enum-base", "-Wno-elaborated-enum-class",
-         "-D__CUDACC__", "-D__NVCC__", "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
-         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__", "-DCUDA_DOUBLE_MATH_FUNCTIONS",
+         "-Wno-elaborated-enum-base",
+         "-Wno-elaborated-enum-class",
+         "-D__CUDACC__",
+         "-D__NVCC__",
+         "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
+         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__",
+         "-DCUDA_DOUBLE_MATH_FUNCTIONS",
          formatv("-D__CUDA_ARCH_LIST__={0}0", Target.Number),
          formatv("-D__CUDACC_VER_MAJOR__={0}", Major),
-         formatv("-D__CUDACC_VER_MINOR__={0}", Minor), "-D__CUDACC_VER_BUILD__=0",
+         formatv("-D__CUDACC_VER_MINOR__={0}", Minor),
+         "-D__CUDACC_VER_BUILD__=0",
          formatv("-D__CUDA_API_VER_MAJOR__={0}", Major),
          formatv("-D__CUDA_API_VER_MINOR__={0}", Minor),
          "--include=" + resourcePath("compat/warplint_nvcc.h")});
@@ -196,7 +214,8 @@ std::vector<std::string> Translator::arguments(const Flags &Given,
   if (Kit && Kit->Include != "/usr/include")
     Add({"-isystem" + Kit->Include, "-isystem" + Kit->Include + "/cccl"});
   if (!Kit)
-    Add({"-D__WARPLINT_NO_TOOLKIT__", "-isystem" + resourcePath("compat/builtin")});
+    Add({"-D__WARPLINT_NO_TOOLKIT__",
+         "-isystem" + resourcePath("compat/builtin")});
   if (!Native)
     Add({"-isystem" + resourcePath("clang/include")});
   return Out;

@@ -13,12 +13,14 @@ enum Severity : uint8_t { AsWarning = 2, AsInformation = 3, AsHint = 4 };
 
 lsp::Range DocumentView::range(const Span &At) {
   auto Position = [&](unsigned Line, unsigned Column) {
-    return lsp::Position(int(Line) - 1, int(Text.utf16Column(At.Path, Line, Column)));
+    return lsp::Position(int(Line) - 1,
+                         int(Text.utf16Column(At.Path, Line, Column)));
   };
   if (!At.Line)
     return {};
-  return {Position(At.Line, At.Column), At.EndLine ? Position(At.EndLine, At.EndColumn)
-                                                   : Position(At.Line, At.Column)};
+  return {Position(At.Line, At.Column), At.EndLine
+                                            ? Position(At.EndLine, At.EndColumn)
+                                            : Position(At.Line, At.Column)};
 }
 
 static bool overlap(const lsp::Range &A, const lsp::Range &B) {
@@ -28,11 +30,13 @@ static bool overlap(const lsp::Range &A, const lsp::Range &B) {
 json::Value DocumentView::diagnostic(const Reported &One) {
   Array Related;
   for (const Message &Note : One.Notes)
-    Related.push_back(Object{
-        {"location",
-         Object{{"uri", Note.At.Path == Path ? Uri : "file://" + percentEncode(Note.At.Path)},
-                {"range", range(Note.At)}}},
-        {"message", jsonText(Note.Text)}});
+    Related.push_back(
+        Object{{"location",
+                Object{{"uri", Note.At.Path == Path
+                                   ? Uri
+                                   : "file://" + percentEncode(Note.At.Path)},
+                       {"range", range(Note.At)}}},
+               {"message", jsonText(Note.Text)}});
   return Object{{"range", range(One.At)},
                 {"severity", int(One.IsWarning ? AsWarning : AsHint)},
                 {"code", One.Check},
@@ -46,15 +50,18 @@ json::Value DocumentView::diagnostics() {
   for (const Reported &One : Found.Findings)
     if (One.At.Path == Path)
       All.push_back(diagnostic(One));
-  // clangd shows the errors themselves. Silence must not look like a clean file.
+  // clangd shows the errors themselves. Silence must not look like a clean
+  // file.
   for (const FileReport &File : Found.Files) {
     if (File.State == Status::Complete)
       continue;
-    const Message Cause = File.Problems.empty() ? Message() : File.Problems.front();
-    All.push_back(Object{{"range", range(Cause.At.Path == Path ? Cause.At : Span())},
-                         {"severity", int(AsInformation)},
-                         {"source", "warplint"},
-                         {"message", jsonText(describeLoss(File) + " (" + Cause.Text + ")")}});
+    const Message Cause =
+        File.Problems.empty() ? Message() : File.Problems.front();
+    All.push_back(Object{
+        {"range", range(Cause.At.Path == Path ? Cause.At : Span())},
+        {"severity", int(AsInformation)},
+        {"source", "warplint"},
+        {"message", jsonText(describeLoss(File) + " (" + Cause.Text + ")")}});
   }
   return All;
 }
@@ -62,41 +69,50 @@ json::Value DocumentView::diagnostics() {
 json::Value DocumentView::edit(ArrayRef<TextEdit> Edits) {
   Array All;
   for (const TextEdit &Edit : Edits)
-    All.push_back(Object{{"range", range(Edit.At)}, {"newText", jsonText(Edit.Text)}});
+    All.push_back(
+        Object{{"range", range(Edit.At)}, {"newText", jsonText(Edit.Text)}});
   return Object{{"changes", Object{{Uri, std::move(All)}}}};
 }
 
 TextEdit DocumentView::suppression(const Reported &One) {
   const StringRef Line = Text.line(Path, One.At.Line);
-  const StringRef Indent = Line.take_while([](char C) { return C == ' ' || C == '\t'; });
+  const StringRef Indent =
+      Line.take_while([](char C) { return C == ' ' || C == '\t'; });
   return {{Path, One.At.Line, 1},
           0,
           0,
-          (Indent + "// NOLINTNEXTLINE(" + One.Check + ")" + Text.text(Path).detectEOL()).str()};
+          (Indent + "// NOLINTNEXTLINE(" + One.Check + ")" +
+           Text.text(Path).detectEOL())
+              .str()};
 }
 
-json::Value DocumentView::actions(const lsp::Range &Within, ArrayRef<std::string> Only) {
+json::Value DocumentView::actions(const lsp::Range &Within,
+                                  ArrayRef<std::string> Only) {
   Array All;
   auto Offer = [&](StringRef Kind, const Twine &Title, ArrayRef<TextEdit> Edits,
                    const Reported *For = nullptr, bool Preferred = false) {
-    if (!Only.empty() &&
-        none_of(Only, [&](const std::string &Wanted) { return Kind.starts_with(Wanted); }))
+    if (!Only.empty() && none_of(Only, [&](const std::string &Wanted) {
+          return Kind.starts_with(Wanted);
+        }))
       return;
-    All.push_back(Object{{"title", jsonText(Title.str())},
-                         {"kind", Kind},
-                         {"isPreferred", Preferred},
-                         {"diagnostics", For ? Array{diagnostic(*For)} : Array()},
-                         {"edit", edit(Edits)}});
+    All.push_back(
+        Object{{"title", jsonText(Title.str())},
+               {"kind", Kind},
+               {"isPreferred", Preferred},
+               {"diagnostics", For ? Array{diagnostic(*For)} : Array()},
+               {"edit", edit(Edits)}});
   };
   for (const Reported &One : Found.Findings) {
     if (One.At.Path != Path || !overlap(range(One.At), Within))
       continue;
     if (One.Fix)
       Offer("quickfix",
-            One.Fix->isSafe() ? "Fix " + One.Check + " (safe)"
-                              : "Fix " + One.Check + " (unsafe: " + One.Fix->Caveat + ")",
+            One.Fix->isSafe()
+                ? "Fix " + One.Check + " (safe)"
+                : "Fix " + One.Check + " (unsafe: " + One.Fix->Caveat + ")",
             One.Fix->Edits, &One, One.Fix->isSafe());
-    Offer("quickfix", "Suppress " + One.Check + " on this line", suppression(One), &One);
+    Offer("quickfix", "Suppress " + One.Check + " on this line",
+          suppression(One), &One);
   }
   if (const auto Safe = fixableByFile(Found, false)[Path]; !Safe.empty())
     Offer("source.fixAll.warplint", "Apply all of warplint's safe fixes",
@@ -112,10 +128,12 @@ json::Value DocumentView::hover(const lsp::Position &At) {
     std::string Words = "warplint: " + C.Class;
     for (const Message &Step : C.Why)
       Words += formatv("\n{0}{1}: {2}",
-                       Step.At.Path == Path ? "line " : displayPath(Step.At.Path) + ":",
+                       Step.At.Path == Path ? "line "
+                                            : displayPath(Step.At.Path) + ":",
                        Step.At.Line, Step.Text);
-    return Object{{"contents", Object{{"kind", "plaintext"}, {"value", jsonText(Words)}}},
-                  {"range", range(C.At)}};
+    return Object{
+        {"contents", Object{{"kind", "plaintext"}, {"value", jsonText(Words)}}},
+        {"range", range(C.At)}};
   }
   for (const Reported &One : reverse(Found.Findings)) {
     if (One.At.Path != Path || One.Notes.empty() || !overlap(range(One.At), At))
@@ -123,8 +141,9 @@ json::Value DocumentView::hover(const lsp::Position &At) {
     std::string Words = "warplint: " + One.Check;
     for (const Message &Note : One.Notes)
       Words += formatv("\nline {0}: {1}", Note.At.Line, Note.Text);
-    return Object{{"contents", Object{{"kind", "plaintext"}, {"value", jsonText(Words)}}},
-                  {"range", range(One.At)}};
+    return Object{
+        {"contents", Object{{"kind", "plaintext"}, {"value", jsonText(Words)}}},
+        {"range", range(One.At)}};
   }
   return nullptr;
 }

@@ -68,7 +68,8 @@ public:
     Handler.notification("textDocument/didChange", this, &Server::change);
     Handler.notification("textDocument/didClose", this, &Server::close);
     Handler.notification("textDocument/didSave", this, &Server::refresh);
-    Handler.notification("workspace/didChangeWatchedFiles", this, &Server::refresh);
+    Handler.notification("workspace/didChangeWatchedFiles", this,
+                         &Server::refresh);
   }
 
   ExitStatus run() {
@@ -86,16 +87,19 @@ public:
 private:
   void initialize(const Parameters &, Reply Answer) {
     constexpr int FullText = 1;
-    Answer(Object{
-        {"serverInfo", Object{{"name", "warplint"}, {"version", WARPLINT_VERSION}}},
-        {"capabilities",
-         Object{{"positionEncoding", "utf-16"},
-                {"textDocumentSync",
-                 Object{{"openClose", true}, {"change", FullText}, {"save", true}}},
-                {"codeActionProvider",
-                 Object{{"codeActionKinds", Array{"quickfix", "source.fixAll.warplint"}}}},
-                {"hoverProvider", true},
-                {"inlayHintProvider", true}}}});
+    Answer(
+        Object{{"serverInfo",
+                Object{{"name", "warplint"}, {"version", WARPLINT_VERSION}}},
+               {"capabilities",
+                Object{{"positionEncoding", "utf-16"},
+                       {"textDocumentSync", Object{{"openClose", true},
+                                                   {"change", FullText},
+                                                   {"save", true}}},
+                       {"codeActionProvider",
+                        Object{{"codeActionKinds",
+                                Array{"quickfix", "source.fixAll.warplint"}}}},
+                       {"hoverProvider", true},
+                       {"inlayHintProvider", true}}}});
   }
 
   void shutDown(const Parameters &, Reply Answer) {
@@ -165,7 +169,8 @@ private:
     if (Found == Documents.end())
       return Answer(nullptr);
     Found->second.Waiting.emplace_back(
-        [Answer = std::move(Answer), Compute = std::move(Compute)](DocumentView *View) mutable {
+        [Answer = std::move(Answer),
+         Compute = std::move(Compute)](DocumentView *View) mutable {
           if (View)
             Answer(Compute(*View));
           else
@@ -178,8 +183,9 @@ private:
 
   void codeAction(const Parameters &In, Reply Answer) {
     withView(In, std::move(Answer), [In](DocumentView &View) {
-      return View.actions(In.get<lsp::Range>({"range"}),
-                          In.get<std::vector<std::string>>({"context", "only"}));
+      return View.actions(
+          In.get<lsp::Range>({"range"}),
+          In.get<std::vector<std::string>>({"context", "only"}));
     });
   }
 
@@ -234,7 +240,8 @@ private:
       if (Next == Documents.end() || (Cancel && Next->second.View))
         continue;
       Document &Done = Next->second;
-      Done.View = std::make_unique<DocumentView>(Uri, Path, std::move(Found), std::move(Texts));
+      Done.View = std::make_unique<DocumentView>(Uri, Path, std::move(Found),
+                                                 std::move(Texts));
       if (Cancel)
         continue;
       Done.Stale = 0;

@@ -17,7 +17,8 @@ struct Row {
 
 } // namespace
 
-static std::vector<Row> align(ArrayRef<StringRef> Old, ArrayRef<StringRef> New) {
+static std::vector<Row> align(ArrayRef<StringRef> Old,
+                              ArrayRef<StringRef> New) {
   using Anchors = std::vector<std::pair<size_t, StringRef>>;
   auto Number = [](ArrayRef<StringRef> Lines) {
     Anchors Numbered;
@@ -45,7 +46,8 @@ static std::vector<Row> align(ArrayRef<StringRef> Old, ArrayRef<StringRef> New) 
   return Rows;
 }
 
-void writeDiff(raw_ostream &Out, StringRef Path, StringRef Before, StringRef After) {
+void writeDiff(raw_ostream &Out, StringRef Path, StringRef Before,
+               StringRef After) {
   constexpr size_t Context = 3;
   const std::vector<Row> Rows = align(splitLines(Before), splitLines(After));
   const std::string Shown = displayPath(Path);
@@ -56,10 +58,12 @@ void writeDiff(raw_ostream &Out, StringRef Path, StringRef Before, StringRef Aft
     if (Rows[I].Mark == ' ')
       continue;
     const size_t First = I - std::min(I, Context);
-    for (size_t Next = I; Next < Rows.size() && Next <= I + 2 * Context + 1; ++Next)
+    for (size_t Next = I; Next < Rows.size() && Next <= I + 2 * Context + 1;
+         ++Next)
       if (Rows[Next].Mark != ' ')
         I = Next;
-    const auto Hunk = ArrayRef(Rows).drop_front(First).take_front(I + 1 + Context - First);
+    const auto Hunk =
+        ArrayRef(Rows).drop_front(First).take_front(I + 1 + Context - First);
     auto Lines = [&](char Other) {
       return count_if(Hunk, [&](const Row &R) { return R.Mark != Other; });
     };

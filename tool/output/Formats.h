@@ -15,7 +15,8 @@ void writeVariance(llvm::raw_ostream &Out, const Report &Found, Sources &Text,
                    bool Explains);
 void writeSarif(llvm::raw_ostream &Out, const Report &Found, Sources &Text);
 void writeGitHub(llvm::raw_ostream &Out, const Report &Found);
-llvm::Error writeHtml(llvm::raw_ostream &Out, const Report &Found, Sources &Text);
+llvm::Error writeHtml(llvm::raw_ostream &Out, const Report &Found,
+                      Sources &Text);
 /// For clang-apply-replacements.
 std::string exportFixes(const Report &Found, Sources &Text, bool AllowsUnsafe);
 void writeDiff(llvm::raw_ostream &Out, llvm::StringRef Path,

@@ -10,7 +10,8 @@ namespace warplint {
 static std::string escape(StringRef Text, StringRef Special = "%\r\n") {
   std::string Result;
   for (char C : Text)
-    Result += Special.contains(C) ? "%" + toHex(StringRef(&C, 1)) : std::string(1, C);
+    Result +=
+        Special.contains(C) ? "%" + toHex(StringRef(&C, 1)) : std::string(1, C);
   return Result;
 }
 
@@ -41,7 +42,8 @@ void writeGitHub(raw_ostream &Out, const Report &Found) {
                       Note.Text);
     if (One.Fix && !One.Fix->isSafe())
       Text += "\nthe fix is unsafe: " + One.Fix->Caveat;
-    annotate(Out, One.IsWarning ? "warning" : "notice", One.At, One.Check, Text);
+    annotate(Out, One.IsWarning ? "warning" : "notice", One.At, One.Check,
+             Text);
   }
 }
 

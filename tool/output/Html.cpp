@@ -16,7 +16,8 @@ static std::string escaped(StringRef Text) {
 }
 
 static std::string anchor(const Span &At) {
-  return formatv("f{0}-{1}", digest(displayPath(At.Path)).substr(0, 8), At.Line);
+  return formatv("f{0}-{1}", digest(displayPath(At.Path)).substr(0, 8),
+                 At.Line);
 }
 
 static std::string link(const Span &At, StringRef Text) {
@@ -32,7 +33,8 @@ static void writeRanking(raw_ostream &Out, const Report &Found) {
   std::map<std::pair<StringRef, StringRef>, Tally> ByFunction;
   for (const Reported &One : Found.Findings) {
     Tally &Entry =
-        ByFunction.try_emplace({One.At.Path, One.Function}, Tally{&One}).first->second;
+        ByFunction.try_emplace({One.At.Path, One.Function}, Tally{&One})
+            .first->second;
     ++(One.IsWarning ? Entry.Warnings : Entry.Remarks);
     Entry.Checks.insert(One.Check);
   }
@@ -63,8 +65,8 @@ static void writeFinding(raw_ostream &Out, const Reported &One, Sources &Text) {
         << escaped(Note.Text);
   if (One.Fix)
     Out << "<p>" << (One.Fix->isSafe() ? "Safe fix" : "Unsafe fix: ")
-        << escaped(One.Fix->Caveat) << "<pre>" << escaped(preview(*One.Fix, Text))
-        << "</pre>";
+        << escaped(One.Fix->Caveat) << "<pre>"
+        << escaped(preview(*One.Fix, Text)) << "</pre>";
   Out << "</details>\n";
 }
 
@@ -81,8 +83,9 @@ static void writeLine(raw_ostream &Out, StringRef Line,
     std::string Why = C->Class;
     for (const Message &Step : C->Why)
       Why += formatv("\nline {0}: {1}", Step.At.Line, Step.Text);
-    Out << formatv("<mark class=\"{0}\" title=\"{1}\">{2}</mark>", escaped(C->Class),
-                   escaped(Why), escaped(Line.slice(Begin, At)));
+    Out << formatv("<mark class=\"{0}\" title=\"{1}\">{2}</mark>",
+                   escaped(C->Class), escaped(Why),
+                   escaped(Line.slice(Begin, At)));
   }
   Out << escaped(Line.substr(At));
 }
@@ -104,13 +107,15 @@ Error writeHtml(raw_ostream &Out, const Report &Found, Sources &Text) {
   Out << "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">"
          "<meta name=\"viewport\" content=\"width=device-width\">"
          "<title>warplint report</title>\n<style>"
-      << *Style << "</style>\n<h1>" << escaped(Summary) << "</h1>\n<p>Conditions:";
-  for (StringRef Class : {"uniform", "warp-uniform", "edge", "per-thread", "unknown"})
+      << *Style << "</style>\n<h1>" << escaped(Summary)
+      << "</h1>\n<p>Conditions:";
+  for (StringRef Class :
+       {"uniform", "warp-uniform", "edge", "per-thread", "unknown"})
     Out << formatv(" <mark class=\"{0}\">{0}</mark>", Class);
   for (const FileReport &File : Found.Files)
     if (File.State != Status::Complete)
-      Out << "\n<p class=\"warning\">" << escaped(displayPath(File.Path)) << ": "
-          << escaped(describeLoss(File));
+      Out << "\n<p class=\"warning\">" << escaped(displayPath(File.Path))
+          << ": " << escaped(describeLoss(File));
   writeRanking(Out, Found);
 
   // The lines to show: the functions with a condition, and what findings name.
@@ -131,8 +136,8 @@ Error writeHtml(raw_ostream &Out, const Report &Found, Sources &Text) {
     Out << "<h2>" << escaped(displayPath(Path)) << "</h2><section>\n";
     for (const auto &[Number, Here] : Lines) {
       Out << formatv("<div id=\"{0}\" class=\"line{1}\"><span>{2}</span><code>",
-                     anchor({Path, Number}), Lines.count(Number - 1) ? "" : " first",
-                     Number);
+                     anchor({Path, Number}),
+                     Lines.count(Number - 1) ? "" : " first", Number);
       writeLine(Out, Text.line(Path, Number), Here.Conditions);
       Out << "</code></div>\n";
       for (const Reported *One : Here.Findings)

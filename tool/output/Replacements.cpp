@@ -18,11 +18,13 @@ std::string exportFixes(const Report &Found, Sources &Text, bool AllowsUnsafe) {
   for (const Reported &One : Found.Findings) {
     tooling::Diagnostic &Entry = All.Diagnostics.emplace_back(
         One.Check,
-        One.IsWarning ? tooling::Diagnostic::Warning : tooling::Diagnostic::Remark,
+        One.IsWarning ? tooling::Diagnostic::Warning
+                      : tooling::Diagnostic::Remark,
         canonicalPath("."));
     Entry.Message.Message = One.Text;
     Entry.Message.FilePath = One.At.Path;
-    if (const StringRef Line = Text.line(One.At.Path, One.At.Line); !Line.empty())
+    if (const StringRef Line = Text.line(One.At.Path, One.At.Line);
+        !Line.empty())
       Entry.Message.FileOffset =
           Line.data() - Text.text(One.At.Path).data() + One.At.Column - 1;
     if (One.Fix && Chosen.contains(&One))

@@ -28,11 +28,13 @@ static Object artifact(const std::string &Path) {
 }
 
 static Object region(const Span &At, Sources &Text) {
-  Object Region{{"startLine", At.Line},
-                {"startColumn", Text.utf16Column(At.Path, At.Line, At.Column) + 1}};
+  Object Region{
+      {"startLine", At.Line},
+      {"startColumn", Text.utf16Column(At.Path, At.Line, At.Column) + 1}};
   if (At.EndLine) {
     Region["endLine"] = At.EndLine;
-    Region["endColumn"] = Text.utf16Column(At.Path, At.EndLine, At.EndColumn) + 1;
+    Region["endColumn"] =
+        Text.utf16Column(At.Path, At.EndLine, At.EndColumn) + 1;
   }
   return Region;
 }
@@ -54,14 +56,18 @@ static Object fix(const Reported &One, const ReportedFix &Fix, Sources &Text) {
         Object{{"deletedRegion", region(Edit.At, Text)},
                {"insertedContent", Object{{"text", jsonText(Edit.Text)}}}});
   return Object{
-      {"description", message(Fix.isSafe() ? "Safe fix" : "Unsafe fix: " + Fix.Caveat)},
-      {"artifactChanges", Array{Object{{"artifactLocation", artifact(One.At.Path)},
-                                       {"replacements", std::move(Replacements)}}}}};
+      {"description",
+       message(Fix.isSafe() ? "Safe fix" : "Unsafe fix: " + Fix.Caveat)},
+      {"artifactChanges",
+       Array{Object{{"artifactLocation", artifact(One.At.Path)},
+                    {"replacements", std::move(Replacements)}}}}};
 }
 
-static Object result(const Reported &One, StringMap<unsigned> &Seen, Sources &Text) {
-  const std::string Identity = digest(One.Check + "\n" + displayPath(One.At.Path) +
-                                      "\n" + One.Function + "\n" + One.Code);
+static Object result(const Reported &One, StringMap<unsigned> &Seen,
+                     Sources &Text) {
+  const std::string Identity =
+      digest(One.Check + "\n" + displayPath(One.At.Path) + "\n" + One.Function +
+             "\n" + One.Code);
   Object Result{
       {"ruleId", One.Check},
       {"level", One.IsWarning ? "warning" : "note"},
@@ -82,8 +88,8 @@ static Object result(const Reported &One, StringMap<unsigned> &Seen, Sources &Te
   Result["relatedLocations"] = std::move(Related);
   if (!Steps.empty()) {
     Steps.push_back(Object{{"location", location(One.At, Text, One.Text)}});
-    Result["codeFlows"] = Array{
-        Object{{"threadFlows", Array{Object{{"locations", std::move(Steps)}}}}}};
+    Result["codeFlows"] = Array{Object{
+        {"threadFlows", Array{Object{{"locations", std::move(Steps)}}}}}};
   }
   if (One.Fix)
     Result["fixes"] = Array{fix(One, *One.Fix, Text)};
@@ -93,13 +99,16 @@ static Object result(const Reported &One, StringMap<unsigned> &Seen, Sources &Te
 void writeSarif(raw_ostream &Out, const Report &Found, Sources &Text) {
   Array Rules, Results, Notices;
   for (const CheckInfo &Check : allChecks()) {
-    const StringRef Page = Text.text(resourcePath(("checks/" + Check.Name + ".md").str()));
-    Rules.push_back(Object{{"id", Check.Name},
-                           {"shortDescription", message(Check.Summary)},
-                           {"help", Object{{"text", Page}, {"markdown", Page}}}});
+    const StringRef Page =
+        Text.text(resourcePath(("checks/" + Check.Name + ".md").str()));
+    Rules.push_back(
+        Object{{"id", Check.Name},
+               {"shortDescription", message(Check.Summary)},
+               {"help", Object{{"text", Page}, {"markdown", Page}}}});
   }
-  Rules.push_back(Object{{"id", UnusedNolint},
-                         {"shortDescription", message("a NOLINT comment suppresses nothing")}});
+  Rules.push_back(Object{
+      {"id", UnusedNolint},
+      {"shortDescription", message("a NOLINT comment suppresses nothing")}});
   StringMap<unsigned> Seen;
   for (const Reported &One : Found.Findings)
     Results.push_back(result(One, Seen, Text));
@@ -107,8 +116,10 @@ void writeSarif(raw_ostream &Out, const Report &Found, Sources &Text) {
     if (File.State != Status::Complete)
       Notices.push_back(Object{
           {"level", "error"},
-          {"message", message(describeLoss(File) +
-                              (File.Problems.empty() ? "" : ": " + File.Problems[0].Text))},
+          {"message",
+           message(describeLoss(File) + (File.Problems.empty()
+                                             ? ""
+                                             : ": " + File.Problems[0].Text))},
           {"locations", Array{location({File.Path}, Text)}}});
   const bool Complete = Notices.empty();
   Object Run{
@@ -116,18 +127,24 @@ void writeSarif(raw_ostream &Out, const Report &Found, Sources &Text) {
                                         {"version", WARPLINT_VERSION},
                                         {"rules", std::move(Rules)}}}}},
       {"originalUriBaseIds",
-       Object{{"SRCROOT",
-               Object{{"uri", "file://" + percentEncode(StringRef(canonicalPath(".")).rtrim('/')) + "/"}}}}},
+       Object{
+           {"SRCROOT",
+            Object{{"uri", "file://" +
+                               percentEncode(
+                                   StringRef(canonicalPath(".")).rtrim('/')) +
+                               "/"}}}}},
       {"columnKind", "utf16CodeUnits"},
-      {"invocations", Array{Object{{"executionSuccessful", Complete},
-                                   {"toolExecutionNotifications", std::move(Notices)}}}},
+      {"invocations",
+       Array{Object{{"executionSuccessful", Complete},
+                    {"toolExecutionNotifications", std::move(Notices)}}}},
       {"results", std::move(Results)}};
-  Out << formatv("{0:1}\n",
-                 json::Value(Object{
-                     {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/"
-                                 "os/schemas/sarif-schema-2.1.0.json"},
-                     {"version", "2.1.0"},
-                     {"runs", Array{std::move(Run)}}}));
+  Out << formatv(
+      "{0:1}\n",
+      json::Value(Object{
+          {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/"
+                      "os/schemas/sarif-schema-2.1.0.json"},
+          {"version", "2.1.0"},
+          {"runs", Array{std::move(Run)}}}));
 }
 
 } // namespace warplint

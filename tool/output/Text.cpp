@@ -35,19 +35,23 @@ static void writeSource(raw_ostream &Out, const Span &At, Sources &Text) {
   StringRef Line = Text.line(At.Path, At.Line);
   if (!At.Column || At.Column > Line.size())
     return;
-  const size_t Skipped = At.Column > WidestLine ? At.Column - WidestLine / 2 : 0;
+  const size_t Skipped =
+      At.Column > WidestLine ? At.Column - WidestLine / 2 : 0;
   const StringRef Before = Line.slice(Skipped, At.Column - 1);
   const StringRef Marked = Line.slice(
       At.Column - 1, At.EndLine == At.Line ? At.EndColumn - 1 : Line.size());
-  Out << formatv("{0,5} | ", At.Line) << printable(Line.substr(Skipped, WidestLine))
-      << "\n      | ";
+  Out << formatv("{0,5} | ", At.Line)
+      << printable(Line.substr(Skipped, WidestLine)) << "\n      | ";
   for (StringRef Rest = Before; !Rest.empty();) {
     auto [Part, After] = Rest.split('\t');
     Out.indent(utf16Length(Part)) << (Part.size() < Rest.size() ? "\t" : "");
     Rest = After;
   }
   WithColor(Out, raw_ostream::GREEN, true)
-      << '^' << std::string(std::max(utf16Length(Marked.take_front(WidestLine / 2)), 1U) - 1, '~');
+      << '^'
+      << std::string(
+             std::max(utf16Length(Marked.take_front(WidestLine / 2)), 1U) - 1,
+             '~');
   Out << "\n";
 }
 
@@ -56,7 +60,8 @@ std::string preview(const ReportedFix &Fix, Sources &Text) {
     return "";
   const StringRef Whole = Text.text(Fix.Edits.front().At.Path);
   const size_t Begin = Whole.rfind('\n', Fix.Edits.front().Offset) + 1;
-  const size_t End = Whole.find('\n', Fix.Edits.back().Offset + Fix.Edits.back().Length);
+  const size_t End =
+      Whole.find('\n', Fix.Edits.back().Offset + Fix.Edits.back().Length);
   return applyEdits(Whole.slice(Begin, End), Fix.Edits, Begin);
 }
 
@@ -111,11 +116,13 @@ void writeProblems(raw_ostream &Out, const Report &Found) {
     const bool Matters = File.State != Status::Complete;
     for (const Message &Problem : File.Problems)
       if (Said.insert(toText(Problem)).second)
-        writeHeading(Out, Problem.At.Path.empty() ? Span{File.Path} : Problem.At,
-                     Matters ? "error" : "note",
-                     Matters ? raw_ostream::RED : raw_ostream::CYAN, Problem.Text);
+        writeHeading(
+            Out, Problem.At.Path.empty() ? Span{File.Path} : Problem.At,
+            Matters ? "error" : "note",
+            Matters ? raw_ostream::RED : raw_ostream::CYAN, Problem.Text);
     if (File.State == Status::Incomplete)
-      writeHeading(Out, {File.Path}, "error", raw_ostream::RED, describeLoss(File));
+      writeHeading(Out, {File.Path}, "error", raw_ostream::RED,
+                   describeLoss(File));
     else if (!Matters && !File.Problems.empty() && File.Via.empty())
       writeHeading(Out, {File.Path}, "note", raw_ostream::CYAN,
                    "no device code was lost to this");
@@ -123,22 +130,27 @@ void writeProblems(raw_ostream &Out, const Report &Found) {
 }
 
 void writeSummary(raw_ostream &Out, const Report &Found) {
-  auto Count = [](const auto &All, auto Test) { return size_t(count_if(All, Test)); };
-  const size_t Warnings = Count(Found.Findings, [](auto &F) { return F.IsWarning; });
+  auto Count = [](const auto &All, auto Test) {
+    return size_t(count_if(All, Test));
+  };
+  const size_t Warnings =
+      Count(Found.Findings, [](auto &F) { return F.IsWarning; });
   const size_t Lost =
       Count(Found.Files, [](auto &F) { return F.State != Status::Complete; });
   const size_t Safe =
       Count(Found.Findings, [](auto &F) { return F.Fix && F.Fix->isSafe(); });
-  const size_t Unsafe = Count(Found.Findings, [](auto &F) { return F.Fix; }) - Safe;
+  const size_t Unsafe =
+      Count(Found.Findings, [](auto &F) { return F.Fix; }) - Safe;
   SmallVector<std::string> Parts;
   if (!Found.Findings.empty())
     Parts.push_back(counted(Warnings, "warning") + " and " +
-                    counted(Found.Findings.size() - Warnings, "remark") + " in " +
-                    counted(Found.Files.size(), "file"));
+                    counted(Found.Findings.size() - Warnings, "remark") +
+                    " in " + counted(Found.Files.size(), "file"));
   else if (!Lost)
     Parts.push_back("no findings in " + counted(Found.Files.size(), "file"));
   if (Safe || Unsafe)
-    Parts.push_back(formatv("--fix mends {0}, --fix-unsafe {1}", Safe, Safe + Unsafe));
+    Parts.push_back(
+        formatv("--fix mends {0}, --fix-unsafe {1}", Safe, Safe + Unsafe));
   if (Lost)
     Parts.push_back(formatv("{0} of {1} not analysed in full", Lost,
                             counted(Found.Files.size(), "file")));
@@ -161,7 +173,8 @@ void writeVariance(raw_ostream &Out, const Report &Found, Sources &Text,
   for (ArrayRef<Condition> Rest = Found.Conditions; !Rest.empty();) {
     const std::string &Path = Rest.front().At.Path;
     unsigned Number = std::min(Rest.front().FirstLine, Rest.front().At.Line);
-    WithColor(Out, raw_ostream::SAVEDCOLOR, true) << printable(displayPath(Path));
+    WithColor(Out, raw_ostream::SAVEDCOLOR, true)
+        << printable(displayPath(Path));
     Out << ":" << Number << "\n";
     for (unsigned Last = Rest.front().At.Line; Number <= Last; ++Number) {
       const auto Here = Rest.take_while([&](const Condition &C) {

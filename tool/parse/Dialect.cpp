@@ -25,8 +25,9 @@ static bool joinChevrons(std::string &Text, Tokens At, char Bracket) {
   if (Count < 3)
     return false;
   const size_t Begin = At.front().Offset, End = At[Used - 1].end();
-  if (StringRef(Text).slice(Begin, End).find_first_not_of(
-          std::string(" \t") + Bracket) == StringRef::npos) {
+  if (StringRef(Text)
+          .slice(Begin, End)
+          .find_first_not_of(std::string(" \t") + Bracket) == StringRef::npos) {
     blankOut(Text, Begin, End);
     Text.replace(Begin, Count, Count, Bracket);
   }
@@ -103,10 +104,11 @@ bool isHarmlessError(unsigned Id) {
        diag::err_pragma_loop_compatibility, diag::err_requires_positive_value,
        diag::err_thread_unsupported, diag::err_thread_dynamic_init,
        diag::err_thread_non_thread, diag::err_non_thread_thread,
-       diag::err_goto_into_protected_scope, diag::err_switch_into_protected_scope,
-       diag::err_cuda_device_exceptions, diag::err_cuda_vla,
-       diag::err_va_arg_in_device, diag::err_variadic_device_fn,
-       diag::err_target_unsupported_type, diag::err_mismatched_exception_spec,
+       diag::err_goto_into_protected_scope,
+       diag::err_switch_into_protected_scope, diag::err_cuda_device_exceptions,
+       diag::err_cuda_vla, diag::err_va_arg_in_device,
+       diag::err_variadic_device_fn, diag::err_target_unsupported_type,
+       diag::err_mismatched_exception_spec,
        diag::err_missing_exception_specification,
        diag::err_member_extra_qualification},
       Id);

@@ -28,7 +28,8 @@ private:
 
 } // namespace
 
-Files::Files(const Job &J) : ProxyFileSystem(vfs::createPhysicalFileSystem()), J(J) {
+Files::Files(const Job &J)
+    : ProxyFileSystem(vfs::createPhysicalFileSystem()), J(J) {
   (void)setCurrentWorkingDirectory(J.Directory);
 }
 
@@ -42,6 +43,15 @@ const std::string *Files::unsaved(const std::string &Path) const {
         Name == canonicalPath(Path))
       return &Text;
   return nullptr;
+}
+
+bool Files::isLibraryHeader(StringRef Path) const {
+  return Path.starts_with("/usr/include/") ||
+         any_of(J.Arguments, [&](StringRef Flag) {
+           return (Flag.consume_front("-isystem") ||
+                   Flag.consume_front("--gcc-install-dir=")) &&
+                  Path.starts_with(Flag.str() + "/");
+         });
 }
 
 ErrorOr<vfs::Status> Files::status(const Twine &Name) {
@@ -91,10 +101,10 @@ ErrorOr<std::unique_ptr<vfs::File>> Files::openFileForRead(const Twine &Name) {
   if (!Text)
     return Info->getSize() > MaxFileSize ? std::errc::file_too_large
                                          : std::errc::permission_denied;
-  if (mayNeedAdapting(*Text))
+  if (!isLibraryHeader(Path) && mayNeedAdapting(*Text))
     adaptDialect(*Text);
-  return std::make_unique<MemoryFile>(*Info,
-                                      MemoryBuffer::getMemBufferCopy(*Text, Path));
+  return std::make_unique<MemoryFile>(
+      *Info, MemoryBuffer::getMemBufferCopy(*Text, Path));
 }
 
 vfs::directory_iterator Files::dir_begin(const Twine &Folder,

@@ -30,6 +30,7 @@ public:
   Observations Observed;
 
 private:
+  bool isLibraryHeader(llvm::StringRef Path) const;
   const std::string *unsaved(const std::string &Path) const;
 
   const Job &J;

@@ -13,12 +13,15 @@ static CharSourceRange writtenRange(SourceRange Range, const SourceManager &SM,
   const SourceLocation Begin = SM.getFileLoc(Range.getBegin());
   SourceLocation Last = Range.getEnd();
   while (Last.isMacroID())
-    Last = SM.isMacroArgExpansion(Last) ? SM.getImmediateSpellingLoc(Last)
-                                        : SM.getImmediateExpansionRange(Last).getEnd();
-  if (Last.isInvalid() || SM.getFileID(Last) != SM.getFileID(Begin) || Last < Begin)
+    Last = SM.isMacroArgExpansion(Last)
+               ? SM.getImmediateSpellingLoc(Last)
+               : SM.getImmediateExpansionRange(Last).getEnd();
+  if (Last.isInvalid() || SM.getFileID(Last) != SM.getFileID(Begin) ||
+      Last < Begin)
     Last = Begin;
   return CharSourceRange::getCharRange(
-      Begin, Last.getLocWithOffset(int(Lexer::MeasureTokenLength(Last, SM, Lang))));
+      Begin,
+      Last.getLocWithOffset(int(Lexer::MeasureTokenLength(Last, SM, Lang))));
 }
 
 static Span spanOf(CharSourceRange Range, const SourceManager &SM) {
@@ -32,7 +35,8 @@ static Span spanOf(CharSourceRange Range, const SourceManager &SM) {
           SM.getSpellingColumnNumber(Range.getEnd())};
 }
 
-Span spanOf(SourceRange Range, const SourceManager &SM, const LangOptions &Lang) {
+Span spanOf(SourceRange Range, const SourceManager &SM,
+            const LangOptions &Lang) {
   return Range.getBegin().isValid() ? spanOf(writtenRange(Range, SM, Lang), SM)
                                     : Span();
 }
@@ -118,14 +122,16 @@ static Reported convert(const Finding &Found, StringRef Check,
   const CharSourceRange Range =
       writtenRange({Found.Loc, Found.Range.getEnd()}, SM, Ctx.getLangOpts());
   Reported Out{Check.str(), Found.IsWarning, spanOf(Range, SM), Found.Message};
-  const FunctionDecl *Pattern = Found.Function->getTemplateInstantiationPattern();
+  const FunctionDecl *Pattern =
+      Found.Function->getTemplateInstantiationPattern();
   const FunctionDecl *Named = Pattern ? Pattern : Found.Function;
   // A lambda's name would hold its line.
   while (const auto *Outer =
              dyn_cast_or_null<FunctionDecl>(Named->getParentFunctionOrMethod()))
     Named = Outer;
   const auto *Class = dyn_cast<CXXRecordDecl>(Named->getDeclContext());
-  Out.Function = (Class ? Class->getNameAsString() + "::" : "") + Named->getNameAsString();
+  Out.Function =
+      (Class ? Class->getNameAsString() + "::" : "") + Named->getNameAsString();
   Out.Generic = Found.Function->isDependentContext();
 
   const StringRef Text = SM.getBufferData(SM.getFileID(Found.Loc));
@@ -162,7 +168,8 @@ static void runChecks(const Job &J, ASTContext &Ctx,
     if (!Shared->Emitting)
       return;
     SmallVector<tooling::Diagnostic, 0> Unmatched;
-    const bool Hidden = Tidy.Context.shouldSuppressDiagnostic(Level, Info, Unmatched);
+    const bool Hidden =
+        Tidy.Context.shouldSuppressDiagnostic(Level, Info, Unmatched);
     (Hidden ? Into.Suppressed : Into.Findings)
         .push_back(convert(*Shared->Emitting,
                            Tidy.Context.getCheckName(Info.getID()), Ctx));
@@ -180,7 +187,8 @@ void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Shared,
     return;
   const SourceManager &SM = Ctx.getSourceManager();
   for (const ConditionClass &C : Shared->analysis().conditions()) {
-    const Span Whole = spanOf(C.Function->getSourceRange(), SM, Ctx.getLangOpts());
+    const Span Whole =
+        spanOf(C.Function->getSourceRange(), SM, Ctx.getLangOpts());
     Into.Conditions.push_back(
         {spanOf(C.Condition->getSourceRange(), SM, Ctx.getLangOpts()),
          nameOf(C.Class).str(),

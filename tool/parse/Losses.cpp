@@ -118,12 +118,13 @@ private:
       return;
     }
     // On the host, all that can be lost is an instantiation.
-    forEachName(F->getSourceRange(), [&](const RawToken &T, SourceLocation Loc) {
-      if (Templates.contains(T.Text) && T.Text != F->getNameAsString() &&
-          !Known.Resolved.contains(Loc) && !isSkipped(Loc))
-        Lost.insert(T.Text.str());
-      return true;
-    });
+    forEachName(
+        F->getSourceRange(), [&](const RawToken &T, SourceLocation Loc) {
+          if (Templates.contains(T.Text) && T.Text != F->getNameAsString() &&
+              !Known.Resolved.contains(Loc) && !isSkipped(Loc))
+            Lost.insert(T.Text.str());
+          return true;
+        });
     walk(F, [&](const Stmt *S) {
       const auto *Lookup = dyn_cast<OverloadExpr>(S);
       if (Lookup && !F->isDependentContext() &&
@@ -183,10 +184,11 @@ static bool mentions(QualType Type, const DenseSet<SourceLocation> &Classes) {
     return true;
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
   return Instance &&
-         any_of(Instance->getTemplateArgs().asArray(), [&](const auto &Argument) {
-           return Argument.getKind() == TemplateArgument::Type &&
-                  mentions(Argument.getAsType(), Classes);
-         });
+         any_of(Instance->getTemplateArgs().asArray(),
+                [&](const auto &Argument) {
+                  return Argument.getKind() == TemplateArgument::Type &&
+                         mentions(Argument.getAsType(), Classes);
+                });
 }
 
 bool needsLibraryBodies(const DeviceCode &Code) {

@@ -16,9 +16,11 @@ public:
   bool FileNotFound(StringRef Name) override {
     const auto *Reader = static_cast<const Lexer *>(PP.getCurrentFileLexer());
     const StringRef Before(Reader->getBuffer().begin(),
-                           Reader->getBufferLocation() - Reader->getBuffer().begin());
+                           Reader->getBufferLocation() -
+                               Reader->getBuffer().begin());
     const size_t At = Before.rfind(Name);
-    Log.MissesOwnHeader |= At == StringRef::npos || !At || Before[At - 1] != '<';
+    Log.MissesOwnHeader |=
+        At == StringRef::npos || !At || Before[At - 1] != '<';
     Log.MissingHeaders.push_back(
         {Reader->getFileLoc().getLocWithOffset(
              int(std::min(At, Before.size() - 1))),
@@ -58,7 +60,8 @@ void ParseLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
       Errors.back().Requests.push_back(Info.getLocation());
     return;
   }
-  TakesNotes = Level >= DiagnosticsEngine::Error && !isHarmlessError(Info.getID());
+  TakesNotes =
+      Level >= DiagnosticsEngine::Error && !isHarmlessError(Info.getID());
   if (!TakesNotes)
     return;
   Fatal |= Level == DiagnosticsEngine::Fatal;

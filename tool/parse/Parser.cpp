@@ -7,6 +7,7 @@
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Process.h"
+#include <malloc.h>
 
 using namespace clang;
 using namespace llvm;
@@ -19,7 +20,8 @@ std::vector<std::string> userFiles(const SourceManager &SM) {
   std::vector<std::string> Paths;
   for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
     const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
-    if (Entry.isFile() && !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+    if (Entry.isFile() &&
+        !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
       if (auto File = Entry.getFile().getContentCache().OrigEntry)
         Paths.push_back(SM.getFileManager().getCanonicalName(*File).str());
   }
@@ -45,7 +47,8 @@ public:
 
 class Action : public ASTFrontendAction {
 public:
-  using Factory = function_ref<std::unique_ptr<ASTConsumer>(CompilerInstance &)>;
+  using Factory =
+      function_ref<std::unique_ptr<ASTConsumer>(CompilerInstance &)>;
   Action(ParseLog &Log, TranslationUnitKind Kind, Factory Make)
       : Log(Log), Kind(Kind), Make(Make) {}
 
@@ -62,7 +65,7 @@ private:
   Factory Make;
 };
 
-/// Writes the precompiled header, after a line that lists what is the user's.
+/// Writes the precompiled header, and a line that lists what is the user's.
 class Writer : public Skipping<PCHGenerator> {
 public:
   Writer(CompilerInstance &Compiler, const std::shared_ptr<PCHBuffer> &Buffer,
@@ -87,7 +90,6 @@ public:
                                   {"files", std::move(Paths)}});
     Payload.resize(alignTo(Payload.size() + 1, 16) - 1, ' ');
     Payload += '\n';
-    Payload.append(Buffer->Data.begin(), Buffer->Data.end());
   }
 
 private:
@@ -99,7 +101,7 @@ private:
 class Reader : public Skipping<ASTConsumer> {
 public:
   Reader(CompilerInstance &Compiler, const Precompiled *Start,
-         function_ref<void(ASTContext &)> Use)
+         function_ref<bool(ASTContext &)> Use)
       : Compiler(Compiler), Start(Start), Use(Use) {}
 
   void HandleTranslationUnit(ASTContext &Ctx) override {
@@ -108,17 +110,18 @@ public:
       ASTReader &From = *Compiler.getASTReader();
       auto &Module = From.getModuleManager().getPrimaryModule();
       for (uint64_t Id : Start->Declarations)
-        Scope.push_back(From.GetLocalDecl(Module, LocalDeclID::get(From, Module, Id)));
+        Scope.push_back(
+            From.GetLocalDecl(Module, LocalDeclID::get(From, Module, Id)));
     }
     append_range(Scope, userDeclarations(Ctx));
     Ctx.setTraversalScope(Scope);
-    Use(Ctx);
+    Compiler.getFrontendOpts().DisableFree = Use(Ctx);
   }
 
 private:
   CompilerInstance &Compiler;
   const Precompiled *Start;
-  function_ref<void(ASTContext &)> Use;
+  function_ref<bool(ASTContext &)> Use;
 };
 
 } // namespace
@@ -154,6 +157,7 @@ static void build(const Job &J, const Cache &Store, const std::string &Key,
   Disk->provide(Header.Path, Header.Text);
   ParseLog Log;
   std::string Payload;
+  const auto Buffer = std::make_shared<PCHBuffer>();
   compile(
       J, Header.Path, Disk, Log,
       [](CompilerInvocation &Invocation) {
@@ -162,9 +166,12 @@ static void build(const Job &J, const Cache &Store, const std::string &Key,
         Invocation.getFrontendOpts().DisableFree = false;
       },
       Action(Log, TU_Prefix, [&](CompilerInstance &Compiler) {
-        return std::make_unique<Writer>(Compiler, std::make_shared<PCHBuffer>(),
-                                        Log, Payload);
+        return std::make_unique<Writer>(Compiler, Buffer, Log, Payload);
       }));
+  // The compiler's memory is free by now.
+  malloc_trim(0);
+  if (!Payload.empty())
+    Payload.append(Buffer->Data.begin(), Buffer->Data.end());
   Store.store(Key, Disk->Observed.text(), Payload);
 }
 
@@ -178,7 +185,8 @@ std::optional<Precompiled> precompile(const Job &J, const std::string &Key,
     if (sys::fs::create_directories(J.CacheFolder) ||
         sys::fs::openFileForWrite(Store.pathOf(Key) + ".lock", Lock))
       return std::nullopt;
-    const scope_exit Release([&] { sys::Process::SafelyCloseFileDescriptor(Lock); });
+    const scope_exit Release(
+        [&] { sys::Process::SafelyCloseFileDescriptor(Lock); });
     if (sys::fs::tryLockFile(Lock))
       return std::nullopt;
     build(J, Store, Key, Header);
@@ -201,8 +209,9 @@ std::optional<Precompiled> precompile(const Job &J, const std::string &Key,
   return Header;
 }
 
-void parse(const Job &J, IntrusiveRefCntPtr<Files> Disk, const Precompiled *Start,
-           ParseLog &Log, function_ref<void(ASTContext &)> Use) {
+void parse(const Job &J, IntrusiveRefCntPtr<Files> Disk,
+           const Precompiled *Start, ParseLog &Log,
+           function_ref<bool(ASTContext &)> Use) {
   if (Start) {
     Disk->provide(Start->Path, Start->Text);
     Disk->provide(PrecompiledPath.str(), Start->Bytes);
@@ -216,7 +225,8 @@ void parse(const Job &J, IntrusiveRefCntPtr<Files> Disk, const Precompiled *Star
         // The cache has checked more than Clang would.
         PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
         Options.ImplicitPCHInclude = PrecompiledPath;
-        Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+        Options.DisablePCHOrModuleValidation =
+            DisableValidationForModuleKind::PCH;
         Options.Includes.clear();
         Options.MacroIncludes.clear();
         Options.Macros.clear();

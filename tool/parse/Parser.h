@@ -22,10 +22,11 @@ std::optional<Precompiled> precompile(const Job &J, const std::string &Key,
                                       std::string Path, std::string Text);
 
 /// Parses \p J's file and calls \p Use, unless the flags are wrong. The user's
-/// declarations are the context's traversal scope.
+/// declarations are the context's traversal scope. \p Use returns whether the
+/// process is about to end, so that nothing has to be freed.
 void parse(const Job &J, llvm::IntrusiveRefCntPtr<Files> Disk,
            const Precompiled *Start, ParseLog &Log,
-           llvm::function_ref<void(clang::ASTContext &)> Use);
+           llvm::function_ref<bool(clang::ASTContext &)> Use);
 
 /// The canonical paths of the files that were read and are no library's.
 std::vector<std::string> userFiles(const clang::SourceManager &SM);

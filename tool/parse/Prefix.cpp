@@ -8,7 +8,18 @@ using namespace llvm;
 
 namespace warplint {
 
-Prefix::Prefix(StringRef Text) {
+/// Whether \p Words include a header that is in every file already. Leaving
+/// such lines out lets more files share a prefix.
+static bool includesNothingNew(ArrayRef<StringRef> Words) {
+  return is_contained({"include<cuda_runtime.h>", "include<cmath>",
+                       "include<cstdlib>", "include<math.h>",
+                       "include<stdlib.h>", "include<stdio.h>",
+                       "include<string.h>", "include<time.h>"},
+                      join(Words, ""));
+}
+
+Prefix::Prefix(StringRef Text, const Job &J) {
+  const bool IsNvcc = is_contained(J.Arguments, "-D__NVCC__");
   RawTokens Tokens(Text);
   int Depth = 0;
   bool Included = false;
@@ -21,7 +32,8 @@ Prefix::Prefix(StringRef Text) {
       End = Next.end();
     }
     const StringRef Name = Words.empty() ? "" : Words.front();
-    if (Name == "pragma" && Words.back() == "once")
+    if ((Name == "pragma" && Words.back() == "once") ||
+        (IsNvcc && !Depth && includesNothingNew(Words)))
       continue;
     if (!Name.starts_with("if") && !Name.starts_with("el") &&
         !is_contained({"include", "define", "undef", "endif"}, Name))
@@ -47,7 +59,8 @@ std::string Prefix::text(size_t Length) const {
 
 std::string Prefix::path(const Job &J, size_t Length) const {
   const bool LooksBeside = any_of(upTo(Length), [](const Directive &D) {
-    return StringRef(D.Text).contains("include") && !StringRef(D.Text).contains('<');
+    return StringRef(D.Text).contains("include") &&
+           !StringRef(D.Text).contains('<');
   });
   return joinPath(LooksBeside ? sys::path::parent_path(J.File) : "/",
                   ".warplint-prefix.cuh");
@@ -58,7 +71,8 @@ std::string Prefix::key(const Job &J, size_t Length) const {
   const bool UsesDirectory = any_of(J.Arguments, [](StringRef Argument) {
     return Argument.consume_front("--include=") && !Argument.starts_with("/");
   });
-  return digest(join(J.Arguments, "\n") + "\n" + (UsesDirectory ? J.Directory : "") +
+  return digest(join(J.Arguments, "\n") + "\n" +
+                (UsesDirectory ? J.Directory : "") +
                 (J.SkipsLibraryBodies ? "\nskip\n" : "\n") + path(J, Length) +
                 "\n" + text(Length));
 }

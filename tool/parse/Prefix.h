@@ -8,7 +8,7 @@ namespace warplint {
 
 class Prefix {
 public:
-  explicit Prefix(llvm::StringRef Text);
+  Prefix(llvm::StringRef Text, const Job &J);
 
   /// The number of places at which it can be cut: after an #include, or after
   /// the #endif around one.

@@ -19,8 +19,8 @@ class RawTokens {
 public:
   /// A null byte must follow \p Text. Comments are skipped.
   explicit RawTokens(llvm::StringRef Text, size_t From = 0)
-      : Whole(Text), Lex({}, language(), Text.begin(), Text.begin() + From,
-                         Text.end()) {}
+      : Whole(Text),
+        Lex({}, language(), Text.begin(), Text.begin() + From, Text.end()) {}
 
   /// At the end, the kind is eof.
   RawToken next() {

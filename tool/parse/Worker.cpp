@@ -29,31 +29,34 @@ static Error refusal(StringRef Text) {
   for (RawToken T = Tokens.next(); T.Kind != tok::eof; T = Tokens.next()) {
     if (Ended && T.Text != "else")
       Depth = Outer.empty() ? 0 : Outer.back() + 1;
-    Ended = T.Kind == tok::semi || T.Kind == tok::r_brace || T.Kind == tok::comma;
+    Ended =
+        T.Kind == tok::semi || T.Kind == tok::r_brace || T.Kind == tok::comma;
     if (is_contained({tok::l_paren, tok::l_brace, tok::l_square}, T.Kind)) {
       Outer.push_back(Depth++);
-    } else if (is_contained({tok::r_paren, tok::r_brace, tok::r_square}, T.Kind)) {
+    } else if (is_contained({tok::r_paren, tok::r_brace, tok::r_square},
+                            T.Kind)) {
       Depth = Outer.empty() ? 0 : Outer.back();
       Outer.resize(Outer.size() - !Outer.empty());
     } else {
       Depth += T.Kind == tok::question || T.Text == "else";
     }
     if (Depth > MaxNesting)
-      return failure("line " + Twine(Text.take_front(T.Offset).count('\n') + 1) +
-                     " is nested deeper than the limit of " + Twine(MaxNesting));
+      return failure(
+          "line " + Twine(Text.take_front(T.Offset).count('\n') + 1) +
+          " is nested deeper than the limit of " + Twine(MaxNesting));
   }
   return Error::success();
 }
 
 /// Drops what is outside the files that the job is about.
 static void keepWanted(const Job &J, Report &Result) {
-  const Regex  Excluded(J.Chosen.ExcludeHeaderFilter);
+  const Regex Excluded(J.Chosen.ExcludeHeaderFilter);
   auto Unwanted = [&](const auto &Item) {
     const std::string &Path = Item.At.Path;
     if (is_contained(J.Targets, Path))
       return false;
     return !is_contained(J.Targets, J.File) || Path.empty() ||
-           
+
            (!J.Chosen.ExcludeHeaderFilter.empty() && Excluded.match(Path));
   };
   erase_if(Result.Findings, Unwanted);
@@ -72,11 +75,12 @@ public:
     Expected<std::string> Text = Disk->read(J.File);
     if (Error E = Text ? refusal(*Text) : Text.takeError())
       return failed(toString(std::move(E)));
-    const Prefix Top(*Text);
+    const Prefix Top(*Text, J);
     std::optional<Precompiled> Start;
     if (J.Precompile >= 0) {
       const size_t Length = std::min<size_t>(J.Precompile, Top.size());
-      Start = precompile(J, Top.key(J, Length), Top.path(J, Length), Top.text(Length));
+      Start = precompile(J, Top.key(J, Length), Top.path(J, Length),
+                         Top.text(Length));
       if (Start)
         Top.blank(*Text, Length);
     }
@@ -92,13 +96,15 @@ public:
       Shared->start(Ctx, Shape == J.Chosen.Options.end()
                              ? std::nullopt
                              : BlockShape::parse(Shape->second));
-      Again = J.SkipsLibraryBodies && needsLibraryBodies(Shared->analysis().code());
+      Again =
+          J.SkipsLibraryBodies && needsLibraryBodies(Shared->analysis().code());
       if (!Again)
         Result = examine(Ctx, Shared, Log, Start ? &*Start : nullptr);
-      
-    });
+ return !Again && J.Targets.size() == 1; });
     if (Again) {
       J.SkipsLibraryBodies = false;
+ J.Precompile = -1;
+ Start.reset();
       return run();
     }
     if (!Result)

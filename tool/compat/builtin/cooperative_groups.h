@@ -15,7 +15,8 @@ struct thread_block : thread_group {
 
 struct grid_group : thread_group {
   bool is_valid() const;
-  static unsigned long long thread_rank(), size(), num_threads(), block_rank(), num_blocks();
+  static unsigned long long thread_rank(), size(), num_threads(), block_rank(),
+      num_blocks();
   static dim3 group_dim(), dim_blocks(), block_index();
 };
 
@@ -38,7 +39,8 @@ struct __lanes : thread_group {
 
 struct coalesced_group : __lanes {};
 
-template <unsigned Size, class Parent = void> struct thread_block_tile : __lanes {
+template <unsigned Size, class Parent = void>
+struct thread_block_tile : __lanes {
   static constexpr unsigned size() { return Size; }
   static constexpr unsigned num_threads() { return Size; }
 };
@@ -51,9 +53,11 @@ grid_group this_grid();
 cluster_group this_cluster();
 thread_block_tile<1> this_thread();
 coalesced_group coalesced_threads();
-template <unsigned Size, class Group> thread_block_tile<Size> tiled_partition(const Group &);
+template <unsigned Size, class Group>
+thread_block_tile<Size> tiled_partition(const Group &);
 thread_group tiled_partition(const thread_group &, unsigned);
-coalesced_group binary_partition(const __lanes &, bool), labeled_partition(const __lanes &, int);
+coalesced_group binary_partition(const __lanes &, bool),
+    labeled_partition(const __lanes &, int);
 
 template <class Group> void sync(const Group &);
 template <class Group> void wait(const Group &);
@@ -66,7 +70,9 @@ template <class T> struct bit_and {};
 template <class T> struct bit_or {};
 template <class T> struct bit_xor {};
 template <class Group, class T, class Op> T reduce(const Group &, T, Op);
-template <class Group, class T, class... Op> T inclusive_scan(const Group &, T, Op...);
-template <class Group, class T, class... Op> T exclusive_scan(const Group &, T, Op...);
+template <class Group, class T, class... Op>
+T inclusive_scan(const Group &, T, Op...);
+template <class Group, class T, class... Op>
+T exclusive_scan(const Group &, T, Op...);
 
 } // namespace cooperative_groups

@@ -1,21 +1,29 @@
 // Barriers, warp primitives, atomics, loads with cache hints, and textures.
 #pragma once
 
-template <class T> struct __warplint_same { typedef T type; };
+template <class T> struct __warplint_same {
+  typedef T type;
+};
 
-void __syncthreads(), __syncwarp(unsigned = 0xffffffff), __threadfence(), __threadfence_block(), __threadfence_system(), __nanosleep(unsigned), __brkpt();
+void __syncthreads(), __syncwarp(unsigned = 0xffffffff), __threadfence(),
+    __threadfence_block(), __threadfence_system(), __nanosleep(unsigned),
+    __brkpt();
 __attribute__((noreturn)) void __trap();
-int __syncthreads_count(int), __syncthreads_and(int), __syncthreads_or(int), __all_sync(unsigned, int), __any_sync(unsigned, int), __uni_sync(unsigned, int);
-unsigned __ballot_sync(unsigned, int), __activemask(), __isShared(const void *), __isGlobal(const void *);
+int __syncthreads_count(int), __syncthreads_and(int), __syncthreads_or(int),
+    __all_sync(unsigned, int), __any_sync(unsigned, int),
+    __uni_sync(unsigned, int);
+unsigned __ballot_sync(unsigned, int), __activemask(), __isShared(const void *),
+    __isGlobal(const void *);
 long long clock64();
-size_t __cvta_generic_to_shared(const void *), __cvta_generic_to_global(const void *);
+size_t __cvta_generic_to_shared(const void *),
+    __cvta_generic_to_global(const void *);
 
-#define WARPLINT_WARP(T) \
-  T __shfl_sync(unsigned, T, int, int = 32); \
-  T __shfl_up_sync(unsigned, T, unsigned, int = 32); \
-  T __shfl_down_sync(unsigned, T, unsigned, int = 32); \
-  T __shfl_xor_sync(unsigned, T, int, int = 32); \
-  unsigned __match_any_sync(unsigned, T); \
+#define WARPLINT_WARP(T)                                                       \
+  T __shfl_sync(unsigned, T, int, int = 32);                                   \
+  T __shfl_up_sync(unsigned, T, unsigned, int = 32);                           \
+  T __shfl_down_sync(unsigned, T, unsigned, int = 32);                         \
+  T __shfl_xor_sync(unsigned, T, int, int = 32);                               \
+  unsigned __match_any_sync(unsigned, T);                                      \
   unsigned __match_all_sync(unsigned, T, int *);
 WARPLINT_WARP(int)
 WARPLINT_WARP(unsigned)
@@ -26,8 +34,8 @@ WARPLINT_WARP(unsigned long long)
 WARPLINT_WARP(float)
 WARPLINT_WARP(double)
 
-#define WARPLINT_REDUCE(Name) \
-  int __reduce_##Name##_sync(unsigned, int); \
+#define WARPLINT_REDUCE(Name)                                                  \
+  int __reduce_##Name##_sync(unsigned, int);                                   \
   unsigned __reduce_##Name##_sync(unsigned, unsigned);
 WARPLINT_REDUCE(add)
 WARPLINT_REDUCE(min)
@@ -38,11 +46,12 @@ WARPLINT_REDUCE(xor)
 #undef WARPLINT_REDUCE
 
 // As templates, these give way to a project's own overloads.
-#define WARPLINT_SCOPED(Name, ...) \
-  template <class T> T Name(T *, __VA_ARGS__); \
-  template <class T> T Name##_block(T *, __VA_ARGS__); \
+#define WARPLINT_SCOPED(Name, ...)                                             \
+  template <class T> T Name(T *, __VA_ARGS__);                                 \
+  template <class T> T Name##_block(T *, __VA_ARGS__);                         \
   template <class T> T Name##_system(T *, __VA_ARGS__);
-#define WARPLINT_ATOMIC(Name) WARPLINT_SCOPED(Name, typename __warplint_same<T>::type)
+#define WARPLINT_ATOMIC(Name)                                                  \
+  WARPLINT_SCOPED(Name, typename __warplint_same<T>::type)
 WARPLINT_ATOMIC(atomicAdd)
 WARPLINT_ATOMIC(atomicSub)
 WARPLINT_ATOMIC(atomicExch)
@@ -53,15 +62,30 @@ WARPLINT_ATOMIC(atomicDec)
 WARPLINT_ATOMIC(atomicAnd)
 WARPLINT_ATOMIC(atomicOr)
 WARPLINT_ATOMIC(atomicXor)
-WARPLINT_SCOPED(atomicCAS, typename __warplint_same<T>::type, typename __warplint_same<T>::type)
+WARPLINT_SCOPED(atomicCAS, typename __warplint_same<T>::type,
+                typename __warplint_same<T>::type)
 #undef WARPLINT_ATOMIC
 #undef WARPLINT_SCOPED
 
-enum { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_SEQ_CST };
-enum { __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER, __NV_THREAD_SCOPE_DEVICE, __NV_THREAD_SCOPE_SYSTEM };
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
 
 #define WARPLINT_LOAD(Name) template <class T> T Name(const T *);
-#define WARPLINT_STORE(Name) template <class T> void Name(T *, typename __warplint_same<T>::type);
+#define WARPLINT_STORE(Name)                                                   \
+  template <class T> void Name(T *, typename __warplint_same<T>::type);
 WARPLINT_LOAD(__ldg)
 WARPLINT_LOAD(__ldca)
 WARPLINT_LOAD(__ldcg)

@@ -5,7 +5,9 @@
   struct Name##1 { T x; };                                                     \
   struct __align__(2 * sizeof(T)) Name##2 { T x, y; };                         \
   struct Name##3 { T x, y, z; };                                               \
-  struct __align__(sizeof(T) > 4 ? 16 : 4 * sizeof(T)) Name##4 { T x, y, z, w; }; \
+  struct __align__(sizeof(T) > 4 ? 16 : 4 * sizeof(T)) Name##4 {               \
+    T x, y, z, w;                                                              \
+  };                                                                           \
   Name##1 make_##Name##1(T);                                                   \
   Name##2 make_##Name##2(T, T);                                                \
   Name##3 make_##Name##3(T, T, T);                                             \
@@ -25,8 +27,12 @@ WARPLINT_VECTORS(double, double)
 #undef WARPLINT_VECTORS
 
 #define WARPLINT_WIDE(Name, T)                                                 \
-  struct __align__(16) Name##_16a { T x, y, z, w; };                           \
-  struct __align__(32) Name##_32a { T x, y, z, w; };                           \
+  struct __align__(16) Name##_16a {                                            \
+    T x, y, z, w;                                                              \
+  };                                                                           \
+  struct __align__(32) Name##_32a {                                            \
+    T x, y, z, w;                                                              \
+  };                                                                           \
   Name##_16a make_##Name##_16a(T, T, T, T);                                    \
   Name##_32a make_##Name##_32a(T, T, T, T);
 WARPLINT_WIDE(long4, long)
@@ -38,7 +44,8 @@ WARPLINT_WIDE(double4, double)
 
 struct dim3 {
   unsigned x, y, z;
-  constexpr dim3(unsigned X = 1, unsigned Y = 1, unsigned Z = 1) : x(X), y(Y), z(Z) {}
+  constexpr dim3(unsigned X = 1, unsigned Y = 1, unsigned Z = 1)
+      : x(X), y(Y), z(Z) {}
   constexpr dim3(uint3 V) : x(V.x), y(V.y), z(V.z) {}
   constexpr operator uint3() const { return uint3{x, y, z}; }
 };
