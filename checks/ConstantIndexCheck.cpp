@@ -51,7 +51,8 @@ class ConstantIndexCheck : public WarpCheck {
           Array &&
           isa<DeclRefExpr>(Subscript->getBase()->IgnoreParenImpCasts()))
         Ways = std::min<uint64_t>(Ways, Array->getZExtSize());
-    Finding Result{Ways > 2, Read->getBeginLoc(), Read->getSourceRange()};
+    Finding Result{Ways > 2 || Ways == Fact.Ways, Read->getBeginLoc(),
+                   Read->getSourceRange()};
     Result.Message = formatv(
         "__constant__ '{0}' is read at a per-thread address, and a warp's up "
         "to {1} addresses are served one at a time",

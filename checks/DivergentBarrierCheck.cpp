@@ -45,7 +45,7 @@ class DivergentBarrierCheck : public WarpCheck {
   }
 
   void inspectFault(const SyncFault &Fault, ArrayRef<const SyncFault *> All) {
-    const Expr *Call = Fault.Calls.front();
+    const Stmt *Call = Fault.Calls.front();
     const StringRef Subject =
         Fault.Calls.size() > 1 ? "the barrier in this call" : "this barrier";
     const StringRef Group = Fault.Primitive.Group == Grid ? "grid" : "block";

@@ -12,7 +12,10 @@ DeviceFunction::DeviceFunction(const FunctionDecl *F) : Source(F) {
     std::optional<Idiom> Found =
         Choice ? recognise(*Choice, *this) : std::nullopt;
     if (!Found)
-      return true;
+      return !Claimed.contains(S);
+    if (const Stmt *Sequel = Found->Where.Sequel)
+      walk(Sequel,
+           [&](const Stmt *Part) { return Claimed.insert(Part).second; });
     walk(S, [&](const Stmt *Part) {
       if (isa<ConditionalOperator, IfStmt>(Part))
         Claimed.insert(Part);

@@ -87,7 +87,7 @@ class SyncMaskCheck : public WarpCheck {
   }
 
   void inspectFault(const SyncFault &Fault, const Source &In) {
-    const Expr *Call = Fault.Calls.front();
+    const Stmt *Call = Fault.Calls.front();
     auto [Message, Remedy] = wording(Fault, In);
     Finding Result{Fault.What != SyncFault::Exited, Call->getBeginLoc(),
                    Call->getSourceRange(), Message};

@@ -47,7 +47,7 @@ void WarpCheck::inspectUnit(ASTContext &Ctx) {
           formatv("the same holds for {0} more in this function, from here on",
                   Places.size() - ShownPerCause));
   for (auto &[Loc, Found] : Findings) {
-    if (WithoutFix.contains(Loc))
+    if (Found.Rewritten && !fixSuitsAll(Found))
       Found.Rewritten.reset();
     emit(Found);
   }
@@ -82,6 +82,7 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
                       Found.Loc))
       return;
   }
+  Reporters.insert({Found.Loc, Current});
   auto [Entry, New] = Findings.try_emplace(Found.Loc, Found);
   if (New)
     return;
@@ -96,6 +97,19 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
     WithoutFix.insert(Found.Loc);
   if (Found.IsWarning && !Old.IsWarning)
     Old = std::move(Found);
+}
+
+/// An instantiation that has the construct and no finding forbids the fix too.
+bool WarpCheck::fixSuitsAll(const Finding &Found) const {
+  bool Suits = !WithoutFix.contains(Found.Loc);
+  for (const FunctionDecl *Other :
+       Shared->analysis().code().instancesLike(Found.Function))
+    if (!Reporters.contains({Found.Loc, Other}))
+      walk(Other, [&](const Stmt *S) {
+        Suits &= S->getSourceRange() != Found.Range;
+        return Suits;
+      });
+  return Suits;
 }
 
 void WarpCheck::emit(const Finding &Found) {

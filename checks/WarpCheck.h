@@ -38,6 +38,7 @@ protected:
 
 private:
   void emit(const Finding &Found);
+  bool fixSuitsAll(const Finding &Found) const;
 
   std::shared_ptr<Session> Shared;
   const std::string ShapeText;
@@ -46,6 +47,8 @@ private:
   const clang::FunctionDecl *Current = nullptr;
   llvm::MapVector<clang::SourceLocation, Finding> Findings;
   llvm::DenseSet<clang::SourceLocation> WithoutFix;
+  llvm::DenseSet<std::pair<clang::SourceLocation, const clang::FunctionDecl *>>
+      Reporters;
   /// The places of the findings that each cause has in each function.
   llvm::MapVector<std::pair<clang::SourceLocation, clang::SourceLocation>,
                   llvm::SmallSetVector<clang::SourceLocation, 4>>

@@ -8,7 +8,8 @@ namespace warplint {
 
 void explainSplit(const SyncFault &Fault, Finding &Found) {
   if (Fault.Calls.size() > 1) {
-    StringRef Name = calleeName(cast<CallExpr>(Fault.Calls.back()));
+    const auto *Call = dyn_cast<CallExpr>(Fault.Calls.back());
+    StringRef Name = Call ? calleeName(Call) : "asm";
     Name.consume_front("__warplint_");
     Found.note(Fault.Calls.back()->getBeginLoc(),
                "the call leads to '" +

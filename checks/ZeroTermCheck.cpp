@@ -66,6 +66,29 @@ bool isGuarded(const Stmt *S, const Expr *Coefficient, const Source &In) {
   return Found;
 }
 
+/// The constant array with a zero in it, if \p E is the variable of a loop over
+/// one.
+const Expr *rangeWithZero(const Expr *E, const Source &In) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  if (!Variable || !Variable->isCXXForRangeDecl())
+    return nullptr;
+  for (const Stmt *S = E; S; S = In.parent(S)) {
+    const auto *Loop = dyn_cast<CXXForRangeStmt>(S);
+    if (!Loop || Loop->getLoopVariable() != Variable)
+      continue;
+    auto Whole = Element::from(Loop->getRangeInit(), Counters(), In.Ctx);
+    const auto *Type =
+        In.Ctx.getAsConstantArrayType(Loop->getRangeInit()->getType());
+    if (Whole && Type && Whole->Indices.empty() &&
+        Type->getZExtSize() <= MaxRounds &&
+        any_of(seq<int64_t>(Type->getSExtSize()),
+               [&](int64_t I) { return Element{Whole->Array, {I}}.isZero(); }))
+      return Loop->getRangeInit();
+  }
+  return nullptr;
+}
+
 /// The operation in \p Helper that meets a zero of \p Array, which it is given
 /// as \p Parameter.
 const Expr *zeroUseIn(const FunctionDecl *Helper, const ParmVarDecl *Parameter,
@@ -163,6 +186,13 @@ class ZeroTermCheck : public WarpCheck {
         Result->Message += "; fold it" + speedClaim(Advice::ZeroTerm);
       finish(std::move(*Result), In);
       return true;
+    }
+    if (const Expr *Range = rangeWithZero(Inner, In);
+        Range && !isGuarded(Op, Operand, In)) {
+      auto Result = start(Op, Op, In.quote(Range) + " holds a zero");
+      if (Result)
+        report(std::move(*Result));
+      return Result.has_value();
     }
     const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Inner);
     if (!Subscript || !holdsConstants(Subscript) || isGuarded(Op, Operand, In))

@@ -109,11 +109,15 @@ static Result present(const Request &Asked, Report &Found) {
 }
 
 /// Fixes and lints again until no fix is left. \p Found is what then remains.
+/// It stops early if fixed code does not parse, and adds its files to \p
+/// Spared.
 static Error converge(const Request &Asked, const Plan &Work,
-                      const Selector &Wanted, std::vector<Report> &Reports,
-                      Fixer &Mender, Report &Found) {
+                      const Selector &Wanted, std::vector<Report> Reports,
+                      Fixer &Mender, Report &Found,
+                      std::set<std::string> &Spared) {
   // git compares the files on disk, so it cannot judge a second round.
   const unsigned Rounds = Asked.ChangedSince.empty() ? MaxFixRounds : 1;
+  const size_t SparedBefore = Spared.size();
   for (unsigned Round = 0; Round < Rounds; ++Round) {
     Expected<std::vector<std::string>> Changed = Mender.apply(Found);
     if (!Changed)
@@ -133,17 +137,57 @@ static Error converge(const Request &Asked, const Plan &Work,
     for (auto [Old, New] : zip(Stale, Fresh)) {
       if (New.exitStatus() == NotDone && Old->exitStatus() != NotDone) {
         writeProblems(errs(), New);
-        return failure("the fixed code does not parse, so no file was changed; "
-                       "please report this");
+        for (const std::string &Path : *Changed)
+          if (Old->Digests.count(Path))
+            Spared.insert(Path);
       }
       *Old = std::move(New);
     }
+    if (Spared.size() > SparedBefore)
+      break;
     Found = joined(Reports, Work.Refused);
     if (Asked.ChangedSince.empty())
       if (Error E = Wanted.select(Found, Mender.Texts))
         return E;
   }
   return Error::success();
+}
+
+static Result fix(const Request &Asked, const Plan &Work,
+                  const Selector &Wanted, const std::vector<Report> &Reports,
+                  const Report &Before) {
+  std::set<std::string> Spared;
+  std::optional<Fixer> Mender;
+  Report Found;
+  for (size_t Known = SIZE_MAX; Known != Spared.size();) {
+    Known = Spared.size();
+    Found = Before;
+    if (Error E =
+            converge(Asked, Work, Wanted, Reports,
+                     Mender.emplace(Asked.FixesUnsafe, Spared), Found, Spared))
+      return E;
+  }
+  for (const std::string &Path : Spared)
+    errs()
+        << "warplint: '" << displayPath(Path)
+        << "' is left as it is, since with its fixes the code does not parse\n";
+  const std::string Extent =
+      formatv("{0} in {1}\n", counted(Mender->Applied, "finding"),
+              counted(Mender->Texts.size(), "file"));
+  if (Asked.Diffs) {
+    Mender->printDiff(outs());
+    writeProblems(errs(), Found);
+    errs() << "warplint: the patch mends " << Extent;
+    return Spared.empty() ? Before.exitStatus() : NotDone;
+  }
+  if (Error E = Mender->save())
+    return E;
+  errs() << "warplint: fixed " << Extent;
+  if (!Asked.ChangedSince.empty() && Mender->Applied)
+    if (Error E = Wanted.select(Found, {}))
+      return E;
+  Result Status = present(Asked, Found);
+  return Status && !Spared.empty() ? Result(NotDone) : std::move(Status);
 }
 
 Result runLint(const Request &Asked) {
@@ -165,26 +209,7 @@ Result runLint(const Request &Asked) {
       !Asked.ExportFixes.empty())
     return present(Asked, Found);
 
-  const ExitStatus Before = Found.exitStatus();
-  Fixer Mender(Asked.FixesUnsafe);
-  if (Error E = converge(Asked, *Work, *Wanted, Reports, Mender, Found))
-    return E;
-  const std::string Extent =
-      formatv("{0} in {1}\n", counted(Mender.Applied, "finding"),
-              counted(Mender.Texts.size(), "file"));
-  if (Asked.Diffs) {
-    Mender.printDiff(outs());
-    writeProblems(errs(), Found);
-    errs() << "warplint: the patch mends " << Extent;
-    return Before;
-  }
-  if (Error E = Mender.save())
-    return E;
-  errs() << "warplint: fixed " << Extent;
-  if (!Asked.ChangedSince.empty() && Mender.Applied)
-    if (Error E = Wanted->select(Found, {}))
-      return E;
-  return present(Asked, Found);
+  return fix(Asked, *Work, *Wanted, Reports, Found);
 }
 
 Result runVariance(const Request &Asked) {

@@ -132,7 +132,8 @@ std::unique_ptr<Facts> Analysis::analyse(bool WholeWarps) {
                     F->isExternallyVisible() && !F->isInlined() &&
                     !F->isTemplateInstantiation();
     if (isDeviceFunction(F) && !isKernel(F) &&
-        (Exported || (Info.AddressTaken && !WholeWarps) ||
+        (Exported || isa<CXXDestructorDecl>(F) ||
+         (Info.AddressTaken && !WholeWarps) ||
          (!Info.Called && !Out->Functions.contains(F))))
       Run(F);
   }

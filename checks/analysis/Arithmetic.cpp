@@ -351,7 +351,8 @@ static Numbers computeNumbers(BinaryOperatorKind Op, const Numbers &A,
   return {Bits.Zero.getZExtValue(), Bits.One.getZExtValue(),
           Range.getSignedMin().getSExtValue(),
           Range.getSignedMax().getSExtValue(),
-          A.Counts && B.Counts && Op != BO_Sub};
+          Op == BO_And ? A.Counts || B.Counts
+                       : A.Counts && B.Counts && Op != BO_Sub};
 }
 
 static bool addsWithoutCarry(const Value &A, const Value &B, Scope S) {

@@ -122,7 +122,7 @@ static const CXXRecordDecl *dynamicClass(const Place &P) {
   QualType Type = Variable->getType();
   for (Key K : P.Path)
     if (!isElement(K))
-      Type = reinterpret_cast<const FieldDecl *>(K)->getType();
+      Type = fieldOf(K)->getType();
   return Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
 }
 

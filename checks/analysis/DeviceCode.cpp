@@ -196,8 +196,10 @@ DeviceCode::DeviceCode(ASTContext &Ctx) {
   }
   Found.dropInstantiatedPatterns();
 
-  for (const FunctionDecl *F : make_first_range(Functions))
+  for (const FunctionDecl *F : make_first_range(Functions)) {
     scan(F);
+    ByBody[F->getBody()->getBeginLoc()].push_back(F);
+  }
   for (const VarDecl *Variable : Found.Variables)
     walk(Variable->getInit(), [&](const Stmt *S) {
       if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
@@ -291,6 +293,14 @@ void DeviceCode::spreadToCallers(bool FunctionInfo::*Flag) {
     for (const FunctionDecl *Caller : Callers[Pending.pop_back_val()])
       if (!std::exchange(Functions[Caller].*Flag, true))
         Pending.push_back(Caller);
+}
+
+ArrayRef<const FunctionDecl *>
+DeviceCode::instancesLike(const FunctionDecl *F) const {
+  auto Found = ByBody.find(F->getBody()->getBeginLoc());
+  if (Found == ByBody.end())
+    return {};
+  return Found->second;
 }
 
 const FunctionInfo &DeviceCode::info(const FunctionDecl *F) const {

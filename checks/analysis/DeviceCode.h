@@ -66,6 +66,9 @@ public:
 
   const FunctionMap &functions() const { return Functions; }
   const FunctionInfo &info(const clang::FunctionDecl *F) const;
+  /// All that are made from the same text as \p F.
+  llvm::ArrayRef<const clang::FunctionDecl *>
+  instancesLike(const clang::FunctionDecl *F) const;
   /// The methods that a virtual call of \p Method on a \p Static can reach.
   llvm::SmallVector<const clang::CXXMethodDecl *>
   overriders(const clang::CXXMethodDecl *Method,
@@ -77,6 +80,9 @@ private:
   void spreadToCallers(bool FunctionInfo::*Flag);
 
   FunctionMap Functions;
+  llvm::DenseMap<clang::SourceLocation,
+                 llvm::SmallVector<const clang::FunctionDecl *, 1>>
+      ByBody;
   std::vector<const clang::CXXRecordDecl *> PolymorphicClasses;
 };
 

@@ -22,8 +22,11 @@ Value Interpreter::rvalue(const Expr *E) {
     Operand Result = evaluate(Inner);
     V = Result.IsAddress ? load(Result.V, Inner) : std::move(Result.V);
   }
-  if (Here.Live && !Launches)
-    Out.Values[E].join(observe(V));
+  if (Here.Live && !Launches) {
+    const Variance Seen = observe(V);
+    Out.Values[E].join(Seen);
+    Out.Values[Inner].join(Seen);
+  }
   return V;
 }
 
@@ -58,6 +61,8 @@ Interpreter::Operand Interpreter::evaluate(const Expr *E) {
     const Expr *Base = Subscript->getBase();
     Value Pointer =
         Base->getType()->isArrayType() ? decay(lvalue(Base)) : rvalue(Base);
+    if (!Base->IgnoreParenImpCasts()->getType()->isArrayType())
+      Pointer = acrossRows(Pointer);
     return {elementAddress(Pointer, rvalue(Subscript->getIdx())), true};
   }
   if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
@@ -293,6 +298,20 @@ Interpreter::Operand Interpreter::evaluateMember(const MemberExpr *Member) {
           true};
 }
 
+/// Fields are known by their declaration, so two copies of a base look alike.
+static bool mayRepeatBase(const CXXRecordDecl *Class) {
+  if (!Class || !Class->hasDefinition())
+    return false;
+  unsigned Derived = 0;
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl())
+      Derived += mayRepeatBase(Parent)
+                     ? 2
+                     : Parent->hasDefinition() && Parent->getNumBases() &&
+                           !Parent->isEmpty();
+  return Derived > 1;
+}
+
 Interpreter::Operand Interpreter::evaluateCast(const CastExpr *Cast) {
   const Expr *From = Cast->getSubExpr();
   switch (Cast->getCastKind()) {
@@ -301,14 +320,19 @@ Interpreter::Operand Interpreter::evaluateCast(const CastExpr *Cast) {
   case CK_NoOp:
   case CK_ConstructorConversion:
   case CK_UserDefinedConversion:
-  case CK_DerivedToBase:
-  case CK_UncheckedDerivedToBase:
   case CK_BaseToDerived:
   case CK_AddressSpaceConversion:
   case CK_NullToPointer:
   case CK_DerivedToBaseMemberPointer:
   case CK_BaseToDerivedMemberPointer:
     return evaluate(From);
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase: {
+    Operand Object = evaluate(From);
+    if (mayRepeatBase(From->getBestDynamicClassType()))
+      Object.V = blur(Object.V);
+    return Object;
+  }
   case CK_ToVoid:
     evaluate(From);
     return {};
@@ -318,9 +342,9 @@ Interpreter::Operand Interpreter::evaluateCast(const CastExpr *Cast) {
   case CK_BuiltinFnToFnPtr:
     return {evaluate(From).V};
   case CK_BitCast:
-    return {blur(rvalue(From))};
+    return {reinterpret(rvalue(From))};
   case CK_LValueBitCast:
-    return {blur(lvalue(From)), true};
+    return {reinterpret(lvalue(From)), true};
   case CK_IntegralToBoolean:
   case CK_PointerToBoolean:
     return {toBool(rvalue(From))};
@@ -337,9 +361,9 @@ Value Interpreter::arithmetic(BinaryOperatorKind Op, const Value &A,
   if (BinaryOperator::isAdditiveOp(Op) &&
       TypeA->isPointerType() != TypeB->isPointerType()) {
     if (TypeB->isPointerType())
-      return elementAddress(B, A);
+      return elementAddress(acrossRows(B), A);
     return elementAddress(
-        A,
+        acrossRows(A),
         Op == BO_Add ? B : binary(BO_Sub, Value::constant(0), B, {64, true}));
   }
   Value Result = binary(Op, A, B, intType(TypeB) ? intType(TypeA) : IntType());

@@ -36,7 +36,7 @@ struct SyncFault {
   Kind What;
   PrimitiveCall Primitive;
   /// From the call in the function that splits the threads to the primitive.
-  llvm::SmallVector<const clang::Expr *, 2> Calls;
+  llvm::SmallVector<const clang::Stmt *, 2> Calls;
   const clang::FunctionDecl *Holder = nullptr; ///< Of the first call.
   const clang::Stmt *Construct = nullptr;      ///< The if, loop, switch or ?:.
   const clang::Expr *Condition = nullptr;
@@ -52,7 +52,7 @@ struct Facts {
   llvm::MapVector<const clang::CallExpr *, IndirectCall> IndirectCalls;
   llvm::MapVector<const clang::Expr *, ConstantRead> ConstantReads;
   /// By the call to report and the primitive that it leads to.
-  llvm::MapVector<std::pair<const clang::Expr *, const clang::Expr *>,
+  llvm::MapVector<std::pair<const clang::Stmt *, const clang::Stmt *>,
                   SyncFault>
       SyncFaults;
   /// Conditions that give one of their arms to a single lane of a warp.

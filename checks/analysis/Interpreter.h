@@ -151,6 +151,8 @@ private:
   static Value elementAddress(const Value &Pointer, const Value &Index);
   static Value decay(const Value &Array);
   static Value blur(const Value &Pointer);
+  static Value reinterpret(const Value &Pointer);
+  static Value acrossRows(const Value &Pointer);
   Value load(const Value &Address, const clang::Expr *At);
   Value loadFrom(const Place &P, const Value &Address, const clang::Expr *At);
   void store(const Value &Address, const Value &V, const clang::Expr *At,
@@ -198,7 +200,7 @@ private:
   void executeAsm(const clang::GCCAsmStmt *Asm);
 
   // Syncs.cpp
-  void synchronize(const clang::CallExpr *Call, const PrimitiveCall &Kind,
+  void synchronize(const clang::Stmt *Call, const PrimitiveCall &Kind,
                    const Arguments &Passed);
   void checkMask(SyncFault Fault, const Value &Mask, const Arguments &Passed);
   /// Fills in what keeps threads of \p Within away, if anything does.

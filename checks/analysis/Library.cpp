@@ -357,7 +357,7 @@ static bool onlyComputes(StringRef Text) {
       "madc|mul24|mad24|div|rem|abs|neg|min|max|fma|rcp|sqrt|rsqrt|sin|cos|lg2|"
       "ex2|tanh|and|or|xor|not|lop3|shl|shr|shf|bfe|bfi|bfind|brev|popc|clz|"
       "prmt|dp4a|dp2a|cvt|cvta|set|setp|selp|slct|sad)[. \t]|^[{} \t\n]*$");
-  static const Regex Special("%[a-z]{3}");
+  static const Regex Special("[%$][a-z]{3}");
   return !Special.match(Text) && all_of(split(Text, ';'), [](StringRef Line) {
     return Computes.match(Line);
   });
@@ -378,8 +378,14 @@ void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
   }
 
   const std::string Text = Asm->getAsmString();
+  // With no thread count, this is __syncthreads().
+  static const Regex WholeBlock(
+      "^[{ \t\n]*bar(rier)?(\\.cta)?\\.sync(\\.aligned)?[ \t]+[0-9]+[; "
+      "\t\n}]*$");
+  if (WholeBlock.match(Text))
+    return synchronize(Asm, {P::Barrier, Block, true}, {});
   static const Regex ReadsRegister("^[{ \t\n]*mov\\.[bus](32|64)[ \t]+%0[ "
-                                   "\t]*,[ \t]*%+([a-z_.]+)[; \t\n}]*$");
+                                   "\t]*,[ \t]*[%$]+([a-z_.]+)[; \t\n}]*$");
   SmallVector<StringRef> Match;
   StringRef Register = ReadsRegister.match(Text, &Match) ? Match[2] : "";
   if (Register == "laneid" || Register.starts_with("tid.")) {

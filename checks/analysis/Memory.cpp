@@ -73,6 +73,27 @@ Value Interpreter::blur(const Value &Pointer) {
   });
 }
 
+/// As another type, a pointer to a scalar field can cover the next ones too.
+Value Interpreter::reinterpret(const Value &Pointer) {
+  return blur(movePointer(Pointer, Pointer.Number, [](Place &P) {
+    if (!P.Path.empty() && !isElement(P.Path.back()) &&
+        fieldOf(P.Path.back())->getType()->isScalarType())
+      P.Path.pop_back();
+  }));
+}
+
+/// A pointer into a row of an array is often stepped into the next rows.
+Value Interpreter::acrossRows(const Value &Pointer) {
+  if (!Pointer.pointsToLocal())
+    return Pointer;
+  return movePointer(Pointer, Pointer.Number, [](Place &P) {
+    auto Rows =
+        make_range(P.Path.rbegin(), find_if_not(reverse(P.Path), isElement));
+    if (range_size(Rows) > 1)
+      std::fill(Rows.begin(), Rows.end(), AnyElement);
+  });
+}
+
 Value Interpreter::elementAddress(const Value &Pointer, const Value &Index) {
   std::optional<int64_t> Offset = Index.asConstant();
   if (Offset == 0)
@@ -206,9 +227,7 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
     Whole = Here.Cells.get(P.Cell);
   } else if (isLaunchVariable(P.Decl)) {
     if (P.Path.size() == 1 && !isElement(P.Path[0]))
-      return *launchVariable(
-          Variable, reinterpret_cast<const FieldDecl *>(P.Path[0])->getName(),
-          At);
+      return *launchVariable(Variable, fieldOf(P.Path[0])->getName(), At);
     Whole = launchVariable(Variable, "", At);
   }
   if (Whole) {
@@ -296,6 +315,8 @@ void Interpreter::store(const Value &Address, const Value &V, const Expr *At,
       escape(V);
       continue;
     }
+    if (Escaped.contains(P.Cell))
+      escape(V);
     bool Certain = !Weak && !P.Blurred && Address.Targets->size() == 1 &&
                    !is_contained(P.Path, AnyElement);
     auto Change = [&](const Value &Old) {

@@ -354,8 +354,11 @@ void Interpreter::declare(const VarDecl *Variable) {
   }
   // A destructor runs unseen, and may write through what the object holds.
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (Class && Class->hasDefinition() && !Class->hasTrivialDestructor())
-    escape(Here.Cells.get(Cell));
+  if (Class && Class->hasDefinition() && !Class->hasTrivialDestructor()) {
+    const FunctionDecl *Own = userDefinition(Class->getDestructor());
+    escape(Own && !Own->hasTrivialBody() ? addressOf(Cell)
+                                         : Here.Cells.get(Cell));
+  }
   if (const auto *Parts = dyn_cast<DecompositionDecl>(Variable))
     for (const BindingDecl *Part : Parts->bindings())
       if (const VarDecl *Holder = Part->getHoldingVar())

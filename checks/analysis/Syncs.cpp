@@ -163,7 +163,7 @@ void Interpreter::checkMask(SyncFault Fault, const Value &Mask,
     record(Out, Fault);
 }
 
-void Interpreter::synchronize(const CallExpr *Call, const PrimitiveCall &Kind,
+void Interpreter::synchronize(const Stmt *Call, const PrimitiveCall &Kind,
                               const Arguments &Passed) {
   ++Syncs;
   if (Launches || !Kind.Group)

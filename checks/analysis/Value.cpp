@@ -22,7 +22,7 @@ bool Numbers::operator==(const Numbers &Other) const {
 
 Value Value::constant(int64_t C) {
   Value V = uniform(numberOf(C));
-  V.Known = {~uint64_t(C), uint64_t(C), C, C, C >= 0};
+  V.Known = {~uint64_t(C), uint64_t(C), C, C, C >= 0 && C <= INT32_MAX};
   return V;
 }
 

@@ -13,6 +13,7 @@
 
 namespace clang {
 class Decl;
+class FieldDecl;
 } // namespace clang
 
 namespace warplint {
@@ -33,6 +34,11 @@ inline Key elementKey(std::optional<int64_t> Index) {
 }
 inline Key fieldKey(const clang::Decl *Field) {
   return reinterpret_cast<uintptr_t>(Field);
+}
+
+inline const clang::FieldDecl *fieldOf(Key K) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<const clang::FieldDecl *>(K);
 }
 
 /// Something that a pointer can point to.

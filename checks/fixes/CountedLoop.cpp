@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace warplint {
 
-constexpr size_t MaxRounds = 64, MaxNestRounds = 1024;
+constexpr size_t MaxNestRounds = 1024;
 
 static const ValueDecl *named(const Expr *E) {
   const auto *Name = dyn_cast_or_null<DeclRefExpr>(E ? bare(E) : nullptr);

@@ -47,6 +47,15 @@ std::optional<Selection> Selection::from(const Stmt *S, const Source &In) {
   if (returned(If->getThen()) && returned(If->getElse()))
     return Selection{S, If->getCond(), returned(If->getThen()),
                      returned(If->getElse())};
+  if (returned(If->getThen()) && !If->getElse()) {
+    const auto *Block = dyn_cast_or_null<CompoundStmt>(In.parent(If));
+    const Stmt *Last = Block ? Block->body_back() : nullptr;
+    if (isa_and_nonnull<ReturnStmt>(Last) && returned(Last) &&
+        Block->body_end()[-2] == If)
+      return Selection{
+          S,       If->getCond(), returned(If->getThen()), returned(Last),
+          nullptr, Last};
+  }
   auto [To, Value] = assignment(If->getThen());
   if (!To)
     return std::nullopt;
@@ -207,10 +216,22 @@ private:
     return add({Node::Leaf, BO_EQ, {operand(E, Constant, Guarded)}});
   }
 
+  /// Empty for a plain number. A named constant can have another value in
+  /// another build, so it equals only itself.
+  std::string nameOf(const Expr *Constant) const {
+    const Expr *E = Constant->IgnoreParenCasts();
+    if (const auto *Minus = dyn_cast<UnaryOperator>(E))
+      E = Minus->getSubExpr()->IgnoreParenCasts();
+    const StringRef Text = In.text(In.range(E)).ltrim("( ");
+    const bool Plain = isa<IntegerLiteral, FloatingLiteral>(E) &&
+                       (Text.empty() || isDigit(Text[0]) || Text[0] == '.');
+    return Plain ? "" : In.quote(E);
+  }
+
   unsigned operand(const Expr *E, std::optional<double> Constant,
                    bool Guarded) {
     for (auto [Index, Known] : enumerate(Out.Operands))
-      if (Constant ? Known.Constant == Constant
+      if (Constant ? Known.Constant == Constant && nameOf(Known.E) == nameOf(E)
                    : !Known.Constant && sameExpression(Known.E, E, In.Ctx)) {
         Known.Guarded &= Guarded;
         ++Known.Uses;
@@ -221,6 +242,9 @@ private:
     Out.Operands.push_back({E, Constant, Guarded});
     Failed |= Out.Operands.size() > MaxOperands ||
               (Constant && std::isnan(*Constant)) ||
+              // A double cannot tell such integers apart.
+              (Constant && E->getType()->isIntegerType() &&
+               std::fabs(*Constant) >= 0x1p53) ||
               count_if(Out.Operands, [](const Operand &O) {
                 return !O.Constant;
               }) > MaxVariables;
@@ -349,9 +373,8 @@ Formula::compare(Candidate Other,
       Found |= ForSubnormal;
     } else if (Crossed && Crossed(Values)) {
       Found |= ForCrossedBounds;
-    } else if (HasZero && std::fabs(Before) == std::fabs(After) &&
-               (!Integral || Before == After)) {
-      Found |= Integral ? 0 : ForZero;
+    } else if (HasZero && std::fabs(Before) == std::fabs(After) && !Integral) {
+      Found |= ForZero;
     } else {
       return std::nullopt;
     }

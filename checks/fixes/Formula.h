@@ -13,6 +13,8 @@ struct Selection {
   const clang::Expr *Condition, *Then, *Else;
   /// What an if statement assigns to.
   const clang::Expr *Destination = nullptr;
+  /// The return statement after an if that returns.
+  const clang::Stmt *Sequel = nullptr;
 
   static std::optional<Selection> from(const clang::Stmt *S, const Source &In);
   clang::QualType type() const;

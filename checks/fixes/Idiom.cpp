@@ -68,7 +68,8 @@ static bool matchSign(Idiom &Found) {
 
 static bool matchMinMax(Idiom &Found) {
   auto All = to_vector<3>(seq<unsigned>(Found.Shape.Operands.size()));
-  if (All.size() != 2 && All.size() != 3)
+  if ((All.size() != 2 && All.size() != 3) ||
+      count_if(Found.Shape.Operands, [](auto &O) { return O.Constant; }) > 1)
     return false;
   return any_of(std::array{false, true}, [&](bool IsMax) {
     return matches(Found, IsMax ? Idiom::Max : Idiom::Min, All,

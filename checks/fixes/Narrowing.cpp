@@ -128,7 +128,9 @@ std::optional<Fix> Narrowing::fix() const {
   Fix Result{advice()};
   auto Wrap = [&](const Expr *E) {
     CharSourceRange Range = In.range(E);
-    if (Range.isInvalid())
+    // A macro can use its argument where float would not be exact.
+    if (Range.isInvalid() || (Result.Kind == Advice::FloatExact &&
+                              In.SM.isMacroArgExpansion(E->getBeginLoc())))
       return false;
     const auto *Minus = dyn_cast<UnaryOperator>(E);
     const Expr *Digits = Minus ? Minus->getSubExpr() : E;

@@ -23,12 +23,18 @@ static CharSourceRange wholeRange(const Stmt *S, const Source &In) {
   return CharSourceRange::getCharRange(Range.getBegin(), Next->getEndLoc());
 }
 
+static CharSourceRange wholeRange(const Selection &S, const Source &In) {
+  const CharSourceRange First = wholeRange(S.Whole, In);
+  const CharSourceRange Last = S.Sequel ? wholeRange(S.Sequel, In) : First;
+  return CharSourceRange::getCharRange(First.getBegin(), Last.getEnd());
+}
+
 namespace {
 
 class RemedyWriter {
 public:
   RemedyWriter(const Idiom &Found, const Source &In)
-      : Found(Found), In(In), Out(In, wholeRange(Found.Where.Whole, In)),
+      : Found(Found), In(In), Out(In, wholeRange(Found.Where, In)),
         Type(Found.isSign() ? Found.subject()->getType() : Found.Where.type()),
         Differs(Found.Differs) {
     for (unsigned I = 0; I < Found.Roles.size(); ++I) {
@@ -62,6 +68,8 @@ public:
         Result.Repeated = O.E;
         Differs |= InSideEffects;
       }
+      if (O.E->getType().isVolatileQualified())
+        Differs |= InSideEffects;
       bool InEveryArm = Found.What == Idiom::SignTransfer;
       if (O.Guarded && !InEveryArm && !canRunEagerly(O.E))
         Out.abandon();

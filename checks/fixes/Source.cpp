@@ -139,14 +139,26 @@ static bool declares(const DeclContext *Context, DeclarationName Name) {
          });
 }
 
+/// Whether a using-directive in \p Context brings in one of the user's \p Name.
+static bool imports(const DeclContext *Context, DeclarationName Name) {
+  auto Brings = [&](const Decl *D) {
+    const auto *Using = dyn_cast<UsingDirectiveDecl>(D);
+    return Using && !isLibrary(Using->getNominatedNamespace()) &&
+           declares(Using->getNominatedNamespace(), Name);
+  };
+  return Context->isFunctionOrMethod()
+             ? any_of(Context->decls(), Brings)
+             : Context->isFileContext() &&
+                   any_of(Context->using_directives(), Brings);
+}
+
 std::optional<std::string> Source::callee(StringRef Name) const {
   IdentifierInfo &Identifier = Ctx.Idents.get(Name);
   if (declares(Ctx.getTranslationUnitDecl(), &Identifier))
     return std::nullopt;
   std::string Spelling = Name.str();
-  for (const DeclContext *C = Function; !C->isTranslationUnit();
-       C = C->getParent())
-    if (declares(C, &Identifier)) {
+  for (const DeclContext *C = Function; C; C = C->getParent())
+    if (declares(C, &Identifier) || imports(C, &Identifier)) {
       Spelling.insert(0, "::");
       break;
     }

@@ -107,3 +107,30 @@ __global__ void intoABlock(int n) {
     if (n) use(); // unknown
   }
 }
+
+struct Setter {
+  int *to;
+  __device__ ~Setter() { *to = threadIdx.x; }
+};
+struct Left : Pair {};
+struct Right : Pair {};
+struct Both : Left, Right {};
+
+__global__ void aliases(const float2 *in) {
+  float4 four = {};
+  *(float2 *)&four.x = in[threadIdx.x];
+  if (four.y > 0) use(); // per-thread
+  float tile[2][2] = {}, *flat = tile[0];
+  flat[2] = in[threadIdx.x].x;
+  if (tile[1][0] > 0) use(); // per-thread
+  int below = threadIdx.x + -32, x = 0, lane;
+  if (below / 32 % 2) use(); // edge
+  { Setter setter; setter.to = &x; }
+  if (x) use(); // unknown
+  Both both;
+  both.Left::a = threadIdx.x % 3;
+  both.Right::a = 0;
+  if (both.Left::a) use(); // per-thread
+  asm("mov.u32 %0, %laneid;" : "=r"(lane));
+  if (lane & 1) use(); // per-thread
+}

@@ -14,6 +14,8 @@ __global__ void skipped(float *v, int n) {
   // NOTE: note: the call leads to '__syncthreads' here
   if (threadIdx.x / 32 == 1) cg::this_thread_block().sync();
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+  if (threadIdx.x < 7) asm volatile("bar.sync 0;");
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
   v[0] = threadIdx.x & 1 && __syncthreads_count(1);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
   for (int i = threadIdx.x; i < n; i += blockDim.x) __syncthreads();

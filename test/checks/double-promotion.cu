@@ -36,3 +36,10 @@ __global__ void literals(float *v, double *d, real *r, float scale) {
   v[9] = 1.0 / 3.0;
   v[10] = x * 1e300 * 1e-300;
 }
+
+template <class T> __device__ T halved(T a) {
+  return a * 0.5;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: '0.5' is a double{{.*}}[warp-double-promotion]
+  // FIXED: return a * 0.5;
+}
+__global__ void halves(float *v, int *n) { v[0] = halved(v[threadIdx.x]) + halved(n[0]); }

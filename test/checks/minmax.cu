@@ -113,4 +113,42 @@ __global__ void instances(float *v, double *d) {
   d[threadIdx.x] = both(d[threadIdx.x], d[0]);
 }
 
+__device__ float returned(float a, float b) {
+  if (a > b) return a;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum{{.*}}[warp-minmax]
+  // FIXED: return fmaxf(a, b);
+  return b;
+}
+
+namespace own { __device__ int min(int a, int b); }
+__device__ int imported(int a, int b) {
+  using namespace own;
+  return a < b ? a : b;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made minimum{{.*}}[warp-minmax]
+  // SAFE: return ::min(a, b);
+}
+
+// Another instantiation, another build or another read would see a difference.
+#define LIMIT 4
+template <int N> __device__ int capped(int x) {
+  return x > N ? N : x;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made minimum{{.*}}[warp-minmax]
+  // SAFE: return min(x, N);
+}
+struct Boxed { __host__ __device__ bool operator>(Boxed) const { return true; } };
+template <class T> __host__ __device__ T larger(T a, T b) {
+  return a > b ? a : b;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum{{.*}}[warp-minmax]
+  // FIXED: return a > b ? a : b;
+}
+Boxed boxed() { return larger(Boxed(), Boxed()); }
+__global__ void vetoes(int *n, volatile int *shared, long long *wide) {
+  int x = n[threadIdx.x];
+  n[0] = capped<4>(x) + capped<9>(x) + larger(x, 1) + (x > LIMIT ? 4 : x);
+  n[1] = shared[x] > 0 ? shared[x] : 0;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum{{.*}}[warp-minmax]
+  // SAFE: n[1] = shared[x] > 0
+  wide[0] = wide[x] > 0x7fffffffffffff00 ? 0x7fffffffffffffff : wide[x];
+}
+
 float onHost(float a, float b) { return MAX(a, b); }

@@ -26,6 +26,11 @@ __global__ void terms(float *v, int *n) {
   // NOTE: note: they are multiplied or added here
   v[2] = horner(x, Full) + blend<0>(x, y);
   v[3] = x - 0.f + (float(t) + 0);
+  v[4] = (x + 0.f) * y;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: '0.f' is zero{{.*}}[warp-zero-term]
+  // FIXED: v[4] = (x) * y;
+  for (float c : Odd) y = y * x + c;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: 'Odd' holds a zero{{.*}}[warp-zero-term]
   n[t] = n[t] + 0 * n[t + 1];
 }
 

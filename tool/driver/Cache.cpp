@@ -90,6 +90,8 @@ bool Cache::holds(StringRef Line) {
     return Unsaved == Texts.end() && !sys::fs::exists(Path);
   case Observations::Present:
     return sys::fs::exists(Path);
+  case Observations::RealName:
+    return digest(canonicalPath(Path)) == Digest;
   case Observations::Listing:
     return listingOf(Path) == Digest;
   default:

@@ -17,6 +17,7 @@ public:
     Absent = 'A',
     Present = 'P',
     Content = 'C',
+    RealName = 'R',
     Listing = 'L'
   };
 

@@ -62,6 +62,8 @@ static Error changedMeanwhile(StringRef Path) {
 Expected<std::vector<std::string>> Fixer::apply(const Report &Found) {
   std::vector<std::string> Changed;
   for (const auto &[Path, Findings] : fixableByFile(Found, AllowsUnsafe)) {
+    if (Spared.count(Path))
+      continue;
     if (!Texts.count(Path)) {
       if (Error E = readFile(Path).moveInto(Originals[Path]))
         return E;

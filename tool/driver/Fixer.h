@@ -3,6 +3,7 @@
 #define WARPLINT_TOOL_DRIVER_FIXER_H
 
 #include "Report.h"
+#include <set>
 
 namespace warplint {
 
@@ -20,7 +21,9 @@ std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<TextEdit> Edits,
 
 class Fixer {
 public:
-  explicit Fixer(bool AllowsUnsafe) : AllowsUnsafe(AllowsUnsafe) {}
+  /// It leaves the files in \p Spared alone.
+  Fixer(bool AllowsUnsafe, const std::set<std::string> &Spared)
+      : AllowsUnsafe(AllowsUnsafe), Spared(Spared) {}
 
   /// Applies the fixes of \p Found to the texts, and returns the changed files.
   llvm::Expected<std::vector<std::string>> apply(const Report &Found);
@@ -33,6 +36,7 @@ public:
 
 private:
   const bool AllowsUnsafe;
+  const std::set<std::string> &Spared;
   Overlay Originals;
 };
 

@@ -25,7 +25,6 @@ static json::Object question(const Job &J) {
                       {"arguments", encode(J.Arguments)},
                       {"checks", J.Chosen.Checks},
                       {"options", std::move(Options)},
-
                       {"excluded", J.Chosen.ExcludeHeaderFilter},
                       {"targets", encode(J.Targets)},
                       {"findings", J.WantsFindings},
@@ -66,7 +65,6 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
          decode(In, "targets", J.Targets) &&
          In.map("checks", J.Chosen.Checks) &&
          In.map("options", J.Chosen.Options) &&
-
          In.map("excluded", J.Chosen.ExcludeHeaderFilter) &&
          In.map("findings", J.WantsFindings) &&
          In.map("conditions", J.WantsConditions) &&

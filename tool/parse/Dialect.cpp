@@ -2,6 +2,7 @@
 #include "parse/Tokens.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using namespace llvm;
@@ -45,6 +46,14 @@ static void adaptLaunches(std::string &Text, Tokens All) {
   }
 }
 
+/// PTX's own registers need only one %, as in "mov.u32 %0, %laneid;". The
+/// analysis reads the $ that stands for it.
+static void adaptRegisters(std::string &Text, const RawToken &Template) {
+  for (size_t At = Template.Offset; At + 1 < Template.end(); ++At)
+    if (Text[At] == '%' && (isAlpha(Text[++At]) || Text[At] == '_'))
+      Text[At - 1] = '$';
+}
+
 /// A "C" operand is a compile-time string, and operands need no commas.
 static void adaptAsm(std::string &Text, Tokens All) {
   int Depth = 0;
@@ -54,6 +63,8 @@ static void adaptAsm(std::string &Text, Tokens All) {
     if (All[I].Kind == tok::r_paren && Depth <= 0)
       return;
     InOperands |= All[I].Text.starts_with(":");
+    if (!InOperands && All[I].Kind == tok::string_literal)
+      adaptRegisters(Text, All[I]);
     if (!InOperands || Depth != 1 || All[I].Kind != tok::string_literal ||
         All[I + 1].Kind != tok::l_paren)
       continue;

@@ -84,6 +84,9 @@ Expected<std::string> Files::read(const std::string &Path) {
   Expected<std::string> Text = Unsaved ? *Unsaved : readFile(Path);
   if (Text)
     Observed.add(Observations::Content, Path, digest(*Text), Stamp);
+  // A report names the file that a link leads to.
+  if (Text && !isLibraryHeader(Path))
+    Observed.add(Observations::RealName, Path, digest(canonicalPath(Path)));
   return Text;
 }
 

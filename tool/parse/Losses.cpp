@@ -57,12 +57,16 @@ public:
     for (const auto &[F, Info] : Code.functions())
       if ((F->isTemplated() || F->isTemplateInstantiation()) &&
           F->getIdentifier() && (isDeviceFunction(F) || Info.Launches))
-        Templates.insert(F->getName());
+        Templates[F->getName()] |= !F->isDependentContext();
   }
 
   std::set<std::string> lostFunctions() {
     for (const FunctionDecl *F : make_first_range(Code.functions()))
       inspect(F);
+    for (SourceLocation Failure : Failures)
+      if (Failure.isValid() && !Explained.count(Failure) &&
+          !SM.isInSystemHeader(Failure))
+        inspectDeclaration(Failure);
     for (SourceLocation Specifier : Log.Specifiers)
       if (!Known.Attributes.contains(Specifier))
         Lost.insert(nameAfter(Specifier));
@@ -90,17 +94,38 @@ private:
                 [&](const RawToken &T, SourceLocation) {
                   if (T.Kind == tok::raw_identifier)
                     Name = T.Text;
-                  return T.Kind != tok::semi &&
+                  return T.Kind != tok::semi && T.Kind != tok::less &&
                          (T.Kind != tok::l_paren || Name.starts_with("__"));
                 });
     return Name.str();
   }
 
+  /// Looks for device code in a broken declaration that is no known function.
+  void inspectDeclaration(SourceLocation Failure) {
+    const SourceLocation Line =
+        Failure.getLocWithOffset(1 - int(SM.getSpellingColumnNumber(Failure)));
+    StringRef First;
+    int Depth = 0;
+    forEachName({Line, SM.getLocForEndOfFile(SM.getFileID(Line))},
+                [&](const RawToken &T, SourceLocation) {
+                  First = First.empty() ? T.Text : First;
+                  if (Templates.contains(T.Text) || T.Text == "threadIdx")
+                    Lost.insert((T.Text == "threadIdx" ? First : T.Text).str());
+                  Depth += (T.Kind == tok::l_brace) - (T.Kind == tok::r_brace);
+                  return Depth > 0 ||
+                         (T.Kind != tok::semi && T.Kind != tok::r_brace);
+                });
+  }
+
   void inspect(const FunctionDecl *F) {
     const CharSourceRange Range = SM.getExpansionRange(F->getSourceRange());
     auto First = Failures.lower_bound(Range.getBegin());
-    bool Broken = F->isInvalidDecl() ||
-                  (First != Failures.end() && *First <= Range.getEnd());
+    const auto End = Failures.upper_bound(Range.getEnd());
+    bool Broken = F->isInvalidDecl();
+    if (Range.getBegin() <= Range.getEnd() && First != End) {
+      Broken = true;
+      Explained.insert(First, End);
+    }
     walk(F, [&](const Stmt *S) {
       const auto *E = dyn_cast<Expr>(S);
       Broken |= E && E->containsErrors();
@@ -121,7 +146,8 @@ private:
     forEachName(
         F->getSourceRange(), [&](const RawToken &T, SourceLocation Loc) {
           if (Templates.contains(T.Text) && T.Text != F->getNameAsString() &&
-              !Known.Resolved.contains(Loc) && !isSkipped(Loc))
+              (!Known.Resolved.contains(Loc) || !Templates[T.Text]) &&
+              !isSkipped(Loc))
             Lost.insert(T.Text.str());
           return true;
         });
@@ -144,9 +170,11 @@ private:
   const DeviceCode &Code;
   const SourceManager &SM;
   Inventory Known;
-  std::set<SourceLocation> Failures;
-  /// The names of the templates that hold or launch device code.
-  StringSet<> Templates;
+  /// Where errors are, and which of those are in a function.
+  std::set<SourceLocation> Failures, Explained;
+  /// The names of the templates that hold or launch device code, and whether
+  /// each has an instantiation.
+  StringMap<bool> Templates;
   std::set<std::string> Lost;
 };
 

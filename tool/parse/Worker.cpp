@@ -56,7 +56,6 @@ static void keepWanted(const Job &J, Report &Result) {
     if (is_contained(J.Targets, Path))
       return false;
     return !is_contained(J.Targets, J.File) || Path.empty() ||
-
            (!J.Chosen.ExcludeHeaderFilter.empty() && Excluded.match(Path));
   };
   erase_if(Result.Findings, Unwanted);
@@ -100,11 +99,12 @@ public:
           J.SkipsLibraryBodies && needsLibraryBodies(Shared->analysis().code());
       if (!Again)
         Result = examine(Ctx, Shared, Log, Start ? &*Start : nullptr);
- return !Again && J.Targets.size() == 1; });
+      return !Again && J.Targets.size() == 1;
+    });
     if (Again) {
       J.SkipsLibraryBodies = false;
- J.Precompile = -1;
- Start.reset();
+      J.Precompile = -1;
+      Start.reset();
       return run();
     }
     if (!Result)

@@ -10,6 +10,7 @@
 #define __cluster_dims__(...)
 #define __maxnreg__(...)
 #define __inline_hint__
+#define __nv_pure__
 #define __device_builtin__
 #define CUDARTAPI
 #define CUDART_CB

@@ -15,6 +15,9 @@ int __syncthreads_count(int), __syncthreads_and(int), __syncthreads_or(int),
 unsigned __ballot_sync(unsigned, int), __activemask(), __isShared(const void *),
     __isGlobal(const void *);
 long long clock64();
+void cudaGridDependencySynchronize(), cudaTriggerProgrammaticLaunchCompletion();
+unsigned __isConstant(const void *), __isLocal(const void *),
+    __clusterDimIsSpecified();
 size_t __cvta_generic_to_shared(const void *),
     __cvta_generic_to_global(const void *);
 

@@ -8,9 +8,8 @@
 #define WARPLINT_HALF_OPERATORS(T)                                             \
   WARPLINT_HALF_OPERATOR(T, +)                                                 \
   WARPLINT_HALF_OPERATOR(T, -)                                                 \
-  WARPLINT_HALF_OPERATOR(T, *) WARPLINT_HALF_OPERATOR(T, /) T operator-(       \
-      const T &),                                                              \
-  operator+(const T &);                                                        \
+  WARPLINT_HALF_OPERATOR(T, *)                                                 \
+  WARPLINT_HALF_OPERATOR(T, /) T operator-(const T &), operator+(const T &);   \
   bool operator==(const T &, const T &), operator!=(const T &, const T &),     \
                                          operator<(const T &, const T &),      \
                                          operator>(const T &, const T &),      \
@@ -64,12 +63,12 @@
   };                                                                           \
   WARPLINT_HALF_OPERATORS(H)                                                   \
   WARPLINT_HALF_OPERATORS(H2)                                                  \
-  WARPLINT_HALF_MATH(H, bool, ) WARPLINT_HALF_MATH(H2, H2, 2) H                \
-  __float2##Name(float),                                                       \
-      __float2##Name##_rn(float), __float2##Name##_rz(float),                  \
-      __double2##Name(double), __int2##Name##_rn(int),                         \
-      __short_as_##Name(short), __ushort_as_##Name(unsigned short),            \
-      __low2##Name(H2), __high2##Name(H2);                                     \
+  WARPLINT_HALF_MATH(H, bool, )                                                \
+  WARPLINT_HALF_MATH(H2, H2, 2)                                                \
+  H __float2##Name(float), __float2##Name##_rn(float),                         \
+      __float2##Name##_rz(float), __double2##Name(double),                     \
+      __int2##Name##_rn(int), __short_as_##Name(short),                        \
+      __ushort_as_##Name(unsigned short), __low2##Name(H2), __high2##Name(H2); \
   H2 make_##Name##2(H, H), __halves2##Name##2(H, H), __##Name##2##Name##2(H),  \
       __float2##Name##2_rn(float), __floats2##Name##2_rn(float, float),        \
       __float22##Name##2_rn(float2), __low2##Name##2(H2),                      \

@@ -116,3 +116,15 @@ WARPLINT_PACKED(absdiffu)
 WARPLINT_PACKED(sadu)
 WARPLINT_PACKED(avgu)
 #undef WARPLINT_PACKED
+
+#define WARPLINT_DPX(Name)                                                     \
+  int Name##_s32(int, int, int), Name##_s32_relu(int, int, int);               \
+  unsigned Name##_u32(unsigned, unsigned, unsigned),                           \
+      Name##_s16x2(unsigned, unsigned, unsigned),                              \
+      Name##_u16x2(unsigned, unsigned, unsigned),                              \
+      Name##_s16x2_relu(unsigned, unsigned, unsigned);
+WARPLINT_DPX(__vimax3)
+WARPLINT_DPX(__vimin3)
+WARPLINT_DPX(__viaddmax)
+WARPLINT_DPX(__viaddmin)
+#undef WARPLINT_DPX
