@@ -146,13 +146,25 @@ static bool imports(const DeclContext *Context, DeclarationName Name) {
     return Using && !isLibrary(Using->getNominatedNamespace()) &&
            declares(Using->getNominatedNamespace(), Name);
   };
-  return Context->isFunctionOrMethod()
-             ? any_of(Context->decls(), Brings)
-             : Context->isFileContext() &&
-                   any_of(Context->using_directives(), Brings);
+  bool Found =
+      Context->isFileContext() && any_of(Context->using_directives(), Brings);
+  if (const auto *F = dyn_cast<FunctionDecl>(Context))
+    walk(F, [&](const Stmt *S) {
+      const auto *Declarations = dyn_cast<DeclStmt>(S);
+      Found |= Declarations && any_of(Declarations->decls(), Brings);
+      return !isa<Expr>(S);
+    });
+  return Found;
 }
 
 std::optional<std::string> Source::callee(StringRef Name) const {
+  auto [Entry, New] = Callees.try_emplace(Name);
+  if (New)
+    Entry->second = findCallee(Name);
+  return Entry->second;
+}
+
+std::optional<std::string> Source::findCallee(StringRef Name) const {
   IdentifierInfo &Identifier = Ctx.Idents.get(Name);
   if (declares(Ctx.getTranslationUnitDecl(), &Identifier))
     return std::nullopt;

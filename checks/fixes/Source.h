@@ -39,6 +39,9 @@ public:
 
 private:
   const clang::Expr *inTemplate(const clang::Expr *E) const;
+  std::optional<std::string> findCallee(llvm::StringRef Name) const;
+
+  mutable llvm::StringMap<std::optional<std::string>> Callees;
 
   mutable llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> Parents;
   mutable std::optional<
