@@ -82,7 +82,7 @@ Value Interpreter::callOpaque(const Expr *Call, const NamedDecl *Callee,
 /// An object of \p Class with one of \p Parts in each field, if they fit.
 static std::optional<Value> fieldwise(const RecordDecl *Class,
                                       ArrayRef<Value> Parts, uint64_t Number) {
-  if (!Class || size_t(range_size(Class->fields())) != Parts.size())
+  if (!Class || range_size(Class->fields()) != Parts.size())
     return std::nullopt;
   Value Object = Value::uniform(Number);
   for (auto [Field, V] : zip(Class->fields(), Parts))

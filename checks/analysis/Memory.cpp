@@ -90,7 +90,7 @@ Value Interpreter::acrossRows(const Value &Pointer) {
     auto Rows =
         make_range(P.Path.rbegin(), find_if_not(reverse(P.Path), isElement));
     if (range_size(Rows) > 1)
-      std::fill(Rows.begin(), Rows.end(), AnyElement);
+      fill(Rows, AnyElement);
   });
 }
 

@@ -34,7 +34,9 @@ Value Value::uniform(uint64_t Number) {
 
 Value Value::pointerTo(Place P, uint64_t Number) {
   Value V = uniform(Number);
-  V.Targets = std::make_shared<Places>(1, std::move(P));
+  auto Only = std::make_shared<Places>();
+  Only->push_back(std::move(P));
+  V.Targets = std::move(Only);
   return V;
 }
 

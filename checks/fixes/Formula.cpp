@@ -158,8 +158,7 @@ private:
             !Variable->getType()->isFloatingType())
       return nullptr;
     const Stmt *Statement = Root.Whole;
-    while (In.parent(Statement) &&
-           isa<Expr, DeclStmt, ReturnStmt>(In.parent(Statement)))
+    while (isa_and_nonnull<Expr, DeclStmt, ReturnStmt>(In.parent(Statement)))
       Statement = In.parent(Statement);
     const auto *Block = dyn_cast_or_null<CompoundStmt>(In.parent(Statement));
     if (!Block)

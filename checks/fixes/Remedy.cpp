@@ -131,11 +131,11 @@ private:
   void argument(unsigned Role) {
     const Expr *E = Found.role(Role).E;
     const bool Overloaded = TypeName || !isFloat(Type);
-    if (In.Ctx.hasSameUnqualifiedType(E->getType(), Type) &&
-        (!Generic || In.dependsOnTemplate(E) || !Found.role(Role).Constant)) {
-      Out << E;
-    } else if (!Overloaded || (isDouble(Type) && !TypeName && !Generic &&
-                               Found.role(Role).Constant)) {
+    const bool IsConstant = Found.role(Role).Constant.has_value();
+    const bool HasType = In.Ctx.hasSameUnqualifiedType(E->getType(), Type) &&
+                         (!Generic || In.dependsOnTemplate(E) || !IsConstant);
+    if (HasType || !Overloaded ||
+        (isDouble(Type) && !TypeName && !Generic && IsConstant)) {
       Out << E;
     } else {
       std::string Name = TypeName.value_or(

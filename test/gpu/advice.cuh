@@ -10,7 +10,7 @@ template <int Signs> __device__ __noinline__ float term(float X, float Y) {
          (Signs & 16 ? -Y : Y);
 }
 #define FOUR(First)                                                            \
-  term<First>, term<First + 1>, term<First + 2>, term<First + 3>
+  term<First>, term<(First) + 1>, term<(First) + 2>, term<(First) + 3>
 __device__ float (*Terms[32])(float, float) = {FOUR(0),  FOUR(4),  FOUR(8),
                                                FOUR(12), FOUR(16), FOUR(20),
                                                FOUR(24), FOUR(28)};

@@ -8,24 +8,24 @@
 // generate.py writes these: the sources before and after, and cases.inc.
 namespace before {
 #include "before/rewrites.cuh"
-}
+} // namespace before
 namespace after {
 #include "after/rewrites.cuh"
-}
+} // namespace after
 namespace before::single {
 #include "before/stencil.cuh"
-}
+} // namespace before::single
 namespace after::single {
 #include "after/stencil.cuh"
-}
+} // namespace after::single
 #undef REAL
 #define REAL double
 namespace before::wide {
 #include "before/stencil.cuh"
-}
+} // namespace before::wide
 namespace after::wide {
 #include "after/stencil.cuh"
-}
+} // namespace after::wide
 
 constexpr int Threads = 1 << 20, Block = 256, Rounds = 512, Runs = 15;
 __device__ float Sink[Threads];

@@ -8,7 +8,7 @@
 /// The classes of input that a fix's note can name, in the order of their bits.
 constexpr const char *ClassNames[] = {"nan",  "infinity", "subnormal",
                                       "zero", "bounds",   "rounding"};
-enum : unsigned {
+enum : unsigned char {
   NaN = 1,
   Infinity = 2,
   Subnormal = 4,

@@ -62,10 +62,7 @@ std::string Database::find(StringRef Folder) {
 }
 
 std::string Database::nearest(StringRef File) const {
-  auto Common = [&](StringRef Other) {
-    return std::mismatch(File.begin(), File.end(), Other.begin(), Other.end())
-        .first;
-  };
+  auto Common = [&](StringRef Other) { return mismatch(File, Other).first; };
   auto Best = max_element(Commands, [&](const auto &A, const auto &B) {
     return Common(A.first) < Common(B.first);
   });

@@ -93,6 +93,7 @@ std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
   }
 
   std::vector<std::pair<uint64_t, Job *>> LongestFirst;
+  LongestFirst.reserve(Pending.size());
   for (Job *J : Pending)
     LongestFirst.emplace_back(fileSize(J->File), J);
   sort(LongestFirst, std::greater<>());

@@ -7,6 +7,8 @@ using namespace llvm;
 
 namespace warplint {
 
+constexpr StringLiteral Marker = "NOLINT";
+
 /// The lines that the comment in line \p Number covers. \p Rest follows its
 /// "NOLINT", and loses the rest of that word.
 static std::pair<unsigned, unsigned> reach(StringRef &Rest, unsigned Number,
@@ -15,7 +17,7 @@ static std::pair<unsigned, unsigned> reach(StringRef &Rest, unsigned Number,
     return {Number + 1, Number + 1};
   unsigned Last = Number;
   if (Rest.consume_front("BEGIN")) {
-    const std::string End = ("NOLINTEND" + Rest.split(')').first).str();
+    const std::string End = (Marker + "END" + Rest.split(')').first).str();
     while (Last < Lines.size() && !Lines[Last - 1].contains(End))
       ++Last;
   }
@@ -28,7 +30,7 @@ void addUnusedSuppressions(const StringSet<> &Checks, Sources &Text,
     const std::string &Path = Entry.first;
     const ArrayRef<StringRef> Lines = Text.lines(Path);
     for (unsigned Number = 1; Number <= Lines.size(); ++Number) {
-      auto [Before, Rest] = Lines[Number - 1].split("NOLINT");
+      auto [Before, Rest] = Lines[Number - 1].split(Marker);
       const auto Covered = reach(Rest, Number, Lines);
       // A bare NOLINT may be meant for another tool.
       if (!Rest.consume_front("("))

@@ -10,7 +10,7 @@ namespace {
 
 class MemoryFile : public vfs::File {
 public:
-  MemoryFile(vfs::Status Info, std::unique_ptr<MemoryBuffer> Bytes)
+  MemoryFile(const vfs::Status &Info, std::unique_ptr<MemoryBuffer> Bytes)
       : Info(vfs::Status::copyWithNewSize(Info, Bytes->getBufferSize())),
         Bytes(std::move(Bytes)) {}
 

@@ -186,7 +186,7 @@ std::optional<Precompiled> precompile(const Job &J, const std::string &Key,
         sys::fs::openFileForWrite(Store.pathOf(Key) + ".lock", Lock))
       return std::nullopt;
     const scope_exit Release(
-        [&] { sys::Process::SafelyCloseFileDescriptor(Lock); });
+        [&] { (void)sys::Process::SafelyCloseFileDescriptor(Lock); });
     if (sys::fs::tryLockFile(Lock))
       return std::nullopt;
     build(J, Store, Key, Header);
@@ -209,7 +209,7 @@ std::optional<Precompiled> precompile(const Job &J, const std::string &Key,
   return Header;
 }
 
-void parse(const Job &J, IntrusiveRefCntPtr<Files> Disk,
+void parse(const Job &J, const IntrusiveRefCntPtr<Files> &Disk,
            const Precompiled *Start, ParseLog &Log,
            function_ref<bool(ASTContext &)> Use) {
   if (Start) {

@@ -24,7 +24,7 @@ std::optional<Precompiled> precompile(const Job &J, const std::string &Key,
 /// Parses \p J's file and calls \p Use, unless the flags are wrong. The user's
 /// declarations are the context's traversal scope. \p Use returns whether the
 /// process is about to end, so that nothing has to be freed.
-void parse(const Job &J, llvm::IntrusiveRefCntPtr<Files> Disk,
+void parse(const Job &J, const llvm::IntrusiveRefCntPtr<Files> &Disk,
            const Precompiled *Start, ParseLog &Log,
            llvm::function_ref<bool(clang::ASTContext &)> Use);
 
