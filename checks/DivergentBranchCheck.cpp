@@ -10,7 +10,19 @@ namespace {
 struct Arm {
   SourceLocation Loc;
   unsigned Cost;
+  const Stmt *Code = nullptr;
 };
+
+/// A test of a pointer's alignment comes out alike for all threads, as a rule.
+bool testsAddress(const Expr *Condition) {
+  bool Found = false;
+  walk(Condition, [&](const Stmt *S) {
+    const auto *Cast = dyn_cast<CastExpr>(S);
+    Found |= Cast && Cast->getCastKind() == CK_PointerToIntegral;
+    return !Found;
+  });
+  return Found;
+}
 
 class DivergentBranchCheck : public WarpCheck {
 public:
@@ -40,7 +52,8 @@ private:
   std::optional<Variance> splitting(const Expr *Condition) {
     std::optional<Variance> Gate =
         Condition ? facts().of(Condition) : std::nullopt;
-    if (Gate && (Gate->perThread() || facts().NarrowSplits.contains(Condition)))
+    if (Gate && !testsAddress(Condition) &&
+        (Gate->perThread() || facts().NarrowSplits.contains(Condition)))
       return Gate;
     return std::nullopt;
   }
@@ -84,14 +97,14 @@ private:
     for (const IfStmt *If = First; If;) {
       Seen.insert(If);
       if (!facts().Leaders.contains(If->getCond()))
-        Arms.push_back(
-            {If->getThen()->getBeginLoc(), costs().cost(If->getThen())});
+        Arms.push_back({If->getThen()->getBeginLoc(),
+                        costs().cost(If->getThen()), If->getThen()});
       const IfStmt *Next = soleIf(If->getElse());
       if (Next && !splitting(Next->getCond()))
         Next = nullptr;
       if (If->getElse() && !Next)
-        Arms.push_back(
-            {If->getElse()->getBeginLoc(), costs().cost(If->getElse())});
+        Arms.push_back({If->getElse()->getBeginLoc(),
+                        costs().cost(If->getElse()), If->getElse()});
       else if (auto Rest = Next ? std::nullopt : armAfter(If, In);
                Rest && !In.Function->getReturnType()->isVoidType() &&
                Reported.insert(In.parent(If)).second)
@@ -116,10 +129,26 @@ private:
     reportArms(Switch, Arms, *Gate);
   }
 
+  /// Whether \p Code is costly without its loads and stores.
+  bool computes(const Stmt *Code) {
+    int64_t Left = costs().cost(Code);
+    walk(Code, [&](const Stmt *S) {
+      const bool Accesses = isa<ArraySubscriptExpr>(S);
+      Left -= Accesses ? costs().cost(S) : 0;
+      return !Accesses;
+    });
+    return Left >= CostThreshold;
+  }
+
   void reportArms(const Stmt *Branch, SmallVector<Arm> Arms,
                   const Variance &Gate) {
     constexpr size_t Shown = 3;
     erase_if(Arms, [&](const Arm &A) { return A.Cost < CostThreshold; });
+    // Two short arms of loads and stores are predicated, and wait together.
+    if (Arms.size() == 2)
+      erase_if(Arms, [&](const Arm &A) {
+        return A.Code && A.Cost < 4 * CostThreshold && !computes(A.Code);
+      });
     if (Arms.size() < 2)
       return;
     Finding Result{true,

@@ -26,6 +26,26 @@ bool bisects(const Stmt *S, const ASTContext &Ctx) {
          (Op->getOpcode() == BO_Shr && constantValue(Op->getRHS(), Ctx) == 1);
 }
 
+/// Whether the loop counts up to, or down from, a small constant.
+bool isShort(const Stmt *Loop, const ASTContext &Ctx) {
+  constexpr double FewRounds = 8;
+  const auto *For = dyn_cast<ForStmt>(Loop);
+  const auto *Step =
+      For ? dyn_cast_or_null<UnaryOperator>(For->getInc()) : nullptr;
+  if (!Step)
+    return false;
+  const Expr *Limit = nullptr;
+  if (const auto *Test = dyn_cast_or_null<BinaryOperator>(For->getCond());
+      Test && Step->isIncrementOp() &&
+      is_contained({BO_LT, BO_LE}, Test->getOpcode()))
+    Limit = Test->getRHS();
+  if (const auto *Start = dyn_cast_or_null<DeclStmt>(For->getInit());
+      Start && Step->isDecrementOp() && !Start->children().empty())
+    Limit = dyn_cast<Expr>(*Start->child_begin());
+  return Limit &&
+         constantValue(Limit, Ctx).value_or(FewRounds + 1) <= FewRounds;
+}
+
 const Stmt *bodyOf(const Stmt *Loop) {
   if (const auto *Do = dyn_cast<DoStmt>(Loop))
     return Do->getBody();
@@ -75,7 +95,8 @@ private:
     if (!facts().LoopExits.contains(Loop) || !Gate.perThread() ||
         Gate.Source != Dependence::Data ||
         (Condition && constantValue(Condition, In.Ctx) == 0) ||
-        costs().cost(bodyOf(Loop)) < CostThreshold || isStrided(Loop, In))
+        costs().cost(bodyOf(Loop)) < CostThreshold || isStrided(Loop, In) ||
+        isShort(Loop, In.Ctx))
       return false;
     bool Even = false;
     walk(Loop, [&](const Stmt *S) {

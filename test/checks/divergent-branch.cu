@@ -20,6 +20,8 @@ __global__ void branches(float *v, const int *kind, int n) {
   default: x = logf(x);
   }
   if (x > 2) x = expf(x); else x += 1;
+  if (size_t(v + t) % 16) x = expf(x); else x = logf(x);
+  if (x > 3) x = v[1] + v[2] + v[3] + v[4] + v[5]; else x = v[6] + v[7] + v[8] + v[9] + v[10];
   if (t < n) x = expf(x); else x = logf(x);
   if (t / 32 % 2) x = expf(x); else x = logf(x);
   if (t % 32 == 0) x = expf(x); else x = logf(x);

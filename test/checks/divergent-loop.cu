@@ -19,6 +19,7 @@ __global__ void rows(float *v, const int *start, const int *next, int *lock, int
   for (int i = t; i < n; i += gridDim.x * blockDim.x) sum += expf(v[i]);
   for (int i = start[t / 32] + t % 32; i < start[t / 32 + 1]; i += 32) sum += expf(v[i]);
   for (int i = 0; i < start[t]; ++i) sum += 1;
+  for (int i = start[t]; i < 4; ++i) sum += expf(v[i]);
   for (int i = 0; i < n; ++i)
     if (expf(v[i + t]) > 9) break;
   for (int low = 0, high = n; low < high;) {
