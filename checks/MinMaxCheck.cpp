@@ -1,5 +1,6 @@
 // warp-minmax: min and max spelled as a macro, a ternary or a one-line if.
 #include "Checks.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
 using namespace llvm;
@@ -11,13 +12,23 @@ class MinMaxCheck : public WarpCheck {
 public:
   MinMaxCheck(StringRef Name, tidy::ClangTidyContext *Context,
               std::shared_ptr<Session> Shared)
-      : WarpCheck(Name, Context, std::move(Shared)),
-        WarnOnConstants(Options.get("WarnOnConstants", true)) {}
+      : WarpCheck(Name, Context, std::move(Shared)) {
+    // GCC and Clang give Options.get<bool> different symbols, so it would not
+    // link against an LLVM that the other one built.
+    const StringRef Text = Options.get("WarnOnConstants", "true");
+    if (std::optional<bool> Given = yaml::parseBool(Text))
+      WarnOnConstants = *Given;
+    else
+      configurationDiag("invalid value '%0' for option '%1.WarnOnConstants'; "
+                        "expected true or false")
+          << Text << Name;
+  }
 
 private:
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
     WarpCheck::storeOptions(Map);
-    Options.store(Map, "WarnOnConstants", WarnOnConstants);
+    Options.store(Map, "WarnOnConstants",
+                  StringRef(WarnOnConstants ? "true" : "false"));
   }
 
   void inspect(const DeviceFunction &In) override {
@@ -52,7 +63,7 @@ private:
                                     "value counts as very large");
   }
 
-  const bool WarnOnConstants;
+  bool WarnOnConstants = true;
 };
 
 } // namespace
