@@ -52,6 +52,9 @@ for variable, feature in {"SARIF_SCHEMA": "sarif-schema", "CUDA12_PATH": "cuda12
 if (build / "bin/fuzz-flags").exists():
     config.available_features.add("sanitized")
     # clang-tidy cannot load a sanitized plugin. Clang's archives do not annotate
-    # their allocators, and the worker leaves its memory to the system.
+    # their allocators, the worker leaves its memory to the system, and LLVM sets
+    # a signal stack of its own.
     config.environment["PLUGIN"] = ""
-    config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0:detect_leaks=0:handle_sigill=0"
+    config.environment["ASAN_OPTIONS"] = (
+        "allow_user_poisoning=0:detect_leaks=0:handle_sigill=0:use_sigaltstack=0"
+    )

@@ -177,9 +177,7 @@ def main():
             "| project | files | clang-tidy | one file, empty cache | project, empty cache |",
             end=" ",
         )
-        print(
-            "after an edit | server | one file, unchanged | project, unchanged | memory |"
-        )
+        print("after an edit | server | one file, unchanged | project, unchanged | memory |")
         print("|---" * 10 + "|")
         for folder in folders:
             project(folder, scratch)
