@@ -105,14 +105,14 @@ constexpr bool IsDebug = true;
 constexpr bool IsDebug = false;
 #endif
 template <class T, int Arity>
-constexpr bool isExhaustive = sizeof(T) * Arity <= 4 && !IsDebug;
+constexpr bool IsExhaustive = sizeof(T) * Arity <= 4 && !IsDebug;
 
 /// Where all inputs fit in 32 bits, input N is those bits. Else the first ones
 /// are all tuples of special values, and the rest are random.
 template <class T, int Arity>
 __device__ T argument(unsigned long long N, int Position) {
   using B = Bits<T>;
-  if (isExhaustive<T, Arity>)
+  if (IsExhaustive<T, Arity>)
     return B::from(N >> (Position % Arity * 8 * sizeof(T)));
   const unsigned Scale[] = {1, B::Specials, B::Specials * B::Specials};
   if (N < Scale[2] * B::Specials)
@@ -128,7 +128,7 @@ template <auto Before, auto After> __global__ void sweep(unsigned Named) {
   using T = typename Signature<decltype(Before)>::Type;
   using B = Bits<T>;
   constexpr int Arity = Signature<decltype(Before)>::Arity;
-  constexpr unsigned long long Count = 1ULL << (isExhaustive<T, Arity> ? 32
+  constexpr unsigned long long Count = 1ULL << (IsExhaustive<T, Arity> ? 32
                                                 : IsDebug              ? 24
                                                                        : 28);
   Tally Mine{};
