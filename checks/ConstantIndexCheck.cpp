@@ -40,18 +40,46 @@ class ConstantIndexCheck : public WarpCheck {
     return Shared;
   }
 
+  /// Among how many elements of an array the lanes' indices can choose.
+  unsigned elementsReached(const Expr *Read, const ASTContext &Ctx) {
+    uint64_t Count = 1;
+    while (const auto *Element = dyn_cast<ArraySubscriptExpr>(Read)) {
+      Read = Element->getBase()->IgnoreParenImpCasts();
+      const auto *Array = Ctx.getAsConstantArrayType(Read->getType());
+      if (!Array)
+        return WarpSize;
+      if (!facts().of(Element->getIdx()).value_or(Variance()).uniformIn(Warp))
+        Count = std::min<uint64_t>(Count * Array->getZExtSize(), WarpSize);
+    }
+    return Count > 1 && isa<DeclRefExpr>(Read) ? Count : WarpSize;
+  }
+
+  /// Whether \p S runs only where an index has one value, as on a grid's face.
+  bool isBoundaryCode(const Stmt *S, const Source &In) {
+    for (const Stmt *Outer; (Outer = In.parent(S)); S = Outer) {
+      const auto *If = dyn_cast<IfStmt>(Outer);
+      const auto *Test = If && If->getThen() == S && If->getCond()
+                             ? dyn_cast<BinaryOperator>(bare(If->getCond()))
+                             : nullptr;
+      if (!Test || Test->getOpcode() != BO_EQ)
+        continue;
+      const Variance Gate = facts().of(Test).value_or(Variance());
+      if (Gate.variesIn(Grid) && !Gate.perThread())
+        return true;
+    }
+    return false;
+  }
+
   void inspectRead(const Expr *Read, const ConstantRead &Fact,
                    const Source &In) {
     if (Fact.Address.Source <= Dependence::Coarse || isStaging(Read, In))
       return;
-    unsigned Ways = Fact.Ways;
-    if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Read))
-      if (const auto *Array = In.Ctx.getAsConstantArrayType(
-              Subscript->getBase()->IgnoreParenImpCasts()->getType());
-          Array &&
-          isa<DeclRefExpr>(Subscript->getBase()->IgnoreParenImpCasts()))
-        Ways = std::min<uint64_t>(Ways, Array->getZExtSize());
-    Finding Result{Ways > 2 || Ways == Fact.Ways, Read->getBeginLoc(),
+    const unsigned Ways = std::min(Fact.Ways, elementsReached(Read, In.Ctx));
+    // The wait for a few pointers hides behind the access that follows.
+    const bool Brief = Read->getType()->isPointerType()
+                           ? Ways <= 4
+                           : Ways <= 2 && Ways < Fact.Ways;
+    Finding Result{!Brief && !isBoundaryCode(Read, In), Read->getBeginLoc(),
                    Read->getSourceRange()};
     Result.Message = formatv(
         "__constant__ '{0}' is read at a per-thread address, and a warp's up "

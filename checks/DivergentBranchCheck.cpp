@@ -1,5 +1,6 @@
 // warp-divergent-branch: costly arms under a per-thread condition.
 #include "Checks.h"
+#include "CostCheck.h"
 
 using namespace clang;
 using namespace llvm;
@@ -24,27 +25,17 @@ bool testsAddress(const Expr *Condition) {
   return Found;
 }
 
-class DivergentBranchCheck : public WarpCheck {
-public:
-  DivergentBranchCheck(StringRef Name, tidy::ClangTidyContext *Context,
-                       std::shared_ptr<Session> Shared)
-      : WarpCheck(Name, Context, std::move(Shared)),
-        CostThreshold(Options.get("CostThreshold", 20U)) {}
-
-private:
-  void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
-    WarpCheck::storeOptions(Map);
-    Options.store(Map, "CostThreshold", CostThreshold);
-  }
+class DivergentBranchCheck : public CostCheck<20> {
+  using CostCheck::CostCheck;
 
   void inspect(const DeviceFunction &In) override {
+    // The outermost branch of a nest stands for the nest.
     DenseSet<const Stmt *> Seen = In.Claimed;
     walk(In.Function, [&](const Stmt *S) {
       if (const auto *If = dyn_cast<IfStmt>(S); If && !Seen.contains(If))
-        inspectChain(If, Seen, In);
-      else if (const auto *Switch = dyn_cast<SwitchStmt>(S))
-        inspectSwitch(Switch);
-      return true;
+        return !inspectChain(If, Seen, In);
+      const auto *Switch = dyn_cast<SwitchStmt>(S);
+      return !Switch || !inspectSwitch(Switch);
     });
   }
 
@@ -88,11 +79,11 @@ private:
     return Rest;
   }
 
-  void inspectChain(const IfStmt *First, DenseSet<const Stmt *> &Seen,
+  bool inspectChain(const IfStmt *First, DenseSet<const Stmt *> &Seen,
                     const Source &In) {
     std::optional<Variance> Gate = splitting(First->getCond());
     if (!Gate)
-      return;
+      return false;
     SmallVector<Arm> Arms;
     for (const IfStmt *If = First; If;) {
       Seen.insert(If);
@@ -111,14 +102,14 @@ private:
         Arms.push_back(*Rest);
       If = Next;
     }
-    reportArms(First, Arms, *Gate);
+    return reportArms(First, Arms, *Gate);
   }
 
-  void inspectSwitch(const SwitchStmt *Switch) {
+  bool inspectSwitch(const SwitchStmt *Switch) {
     std::optional<Variance> Gate = splitting(Switch->getCond());
     const auto *Body = dyn_cast<CompoundStmt>(Switch->getBody());
     if (!Gate || !Body)
-      return;
+      return false;
     SmallVector<Arm> Arms;
     for (const Stmt *S : Body->body()) {
       if (isa<SwitchCase>(S))
@@ -126,7 +117,7 @@ private:
       if (!Arms.empty())
         Arms.back().Cost += costs().cost(S);
     }
-    reportArms(Switch, Arms, *Gate);
+    return reportArms(Switch, Arms, *Gate);
   }
 
   /// Whether \p Code is costly without its loads and stores.
@@ -140,9 +131,9 @@ private:
     return Left >= CostThreshold;
   }
 
-  void reportArms(const Stmt *Branch, SmallVector<Arm> Arms,
+  bool reportArms(const Stmt *Branch, SmallVector<Arm> Arms,
                   const Variance &Gate) {
-    constexpr size_t Shown = 3;
+    constexpr size_t Shown = 3, Outweighs = 10;
     erase_if(Arms, [&](const Arm &A) { return A.Cost < CostThreshold; });
     // Two short arms of loads and stores are predicated, and wait together.
     if (Arms.size() == 2)
@@ -150,7 +141,15 @@ private:
         return A.Code && A.Cost < 4 * CostThreshold && !computes(A.Code);
       });
     if (Arms.size() < 2)
-      return;
+      return false;
+    // The warp would run the dearest arm anyway.
+    uint64_t Dearest = 0, Others = 0;
+    for (const Arm &A : Arms) {
+      Others += std::min<uint64_t>(Dearest, A.Cost);
+      Dearest = std::max<uint64_t>(Dearest, A.Cost);
+    }
+    if (Others * Outweighs < Dearest || !matters(Others, Branch))
+      return false;
     Finding Result{true,
                    Branch->getBeginLoc(),
                    {Branch->getBeginLoc(), conditionOf(Branch)->getEndLoc()}};
@@ -164,9 +163,9 @@ private:
                 "move what the arms share out of them, select only what "
                 "differs, or group the work so that each warp takes one arm");
     report(std::move(Result));
+    return true;
   }
 
-  const unsigned CostThreshold;
   /// The blocks in which a run of early returns has had its finding.
   DenseSet<const Stmt *> Reported;
 };

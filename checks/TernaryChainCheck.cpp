@@ -1,5 +1,6 @@
 // warp-ternary-chain: nested ?: on per-thread conditions.
 #include "Checks.h"
+#include "CostCheck.h"
 #include "fixes/Chain.h"
 
 using namespace clang;
@@ -8,18 +9,8 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
-class TernaryChainCheck : public WarpCheck {
-public:
-  TernaryChainCheck(StringRef Name, tidy::ClangTidyContext *Context,
-                    std::shared_ptr<Session> Shared)
-      : WarpCheck(Name, Context, std::move(Shared)),
-        CostThreshold(Options.get("CostThreshold", 20U)) {}
-
-private:
-  void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
-    WarpCheck::storeOptions(Map);
-    Options.store(Map, "CostThreshold", CostThreshold);
-  }
+class TernaryChainCheck : public CostCheck<20> {
+  using CostCheck::CostCheck;
 
   void inspect(const DeviceFunction &In) override {
     for (const Idiom &Found : In.Idioms) {
@@ -93,8 +84,6 @@ private:
       Result.trace(Gate);
     report(std::move(Result));
   }
-
-  const unsigned CostThreshold;
 };
 
 } // namespace

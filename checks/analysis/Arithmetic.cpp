@@ -233,8 +233,13 @@ static Value less(const Value &A, const Value &B, IntType Type) {
          (!A.Varies[S] && !(upToTop(B.Varies[S]) & ~A.Known.One))))
       R.Varies[S] = 0;
   if (differUniformly(A, B) && A.Source <= Dependence::Index &&
-      (Type.Signed || (A.Known.Counts && B.Known.Counts)))
+      (Type.Signed || (A.Known.Counts && B.Known.Counts))) {
     makeBlockUniform(R);
+  } else if (differUniformly(A, B) && R.Source == Dependence::Data) {
+    // Only a sum that wraps around in some threads could tell them apart.
+    makeBlockUniform(R);
+    R.Doubts = scopesFrom(Warp);
+  }
   R.Lanes = foldLanes(
       A, B, [&](int64_t X, int64_t Y) { return fold(BO_LT, X, Y, Type); });
   R.normalize();
@@ -445,6 +450,8 @@ static void keepForm(Value &R, BinaryOperatorKind Op, const Value &A,
     R.Pins = A.Source == Dependence::Index ? A.Pins : 0;
     R.Base = baseOf(A);
     R.Stride = A.Stride * *C;
+  } else if (Op == BO_Mul && !C && B.uniformIn(Block) && !A.uniformIn(Block)) {
+    R.Base = numberOf(baseOf(A), A.Stride, B.Number);
   } else if (Op == BO_And && C && !(A.Varies[Warp] & ~*C) && !R.Doubts) {
     R.Pins = A.Pins;
   }

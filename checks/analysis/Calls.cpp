@@ -259,6 +259,18 @@ static Value generalize(const Value &V, uint64_t Number) {
   return Plain;
 }
 
+/// The same, but field by field.
+static Value generalizeParts(const Value &V, uint64_t Number) {
+  if (!V.Members)
+    return generalize(V, Number);
+  Value Rest = V;
+  Rest.Members.reset();
+  Value Result = generalize(Rest, Number);
+  for (const auto &[K, Part] : *V.Members)
+    Result.setMember(K, generalizeParts(Part, numberOf(Number, K)));
+  return Result;
+}
+
 Value Interpreter::call(const FunctionDecl *F, const Expr *Call,
                         Arguments Passed) {
   if (!Here.Live)
@@ -285,14 +297,14 @@ Value Interpreter::call(const FunctionDecl *F, const Expr *Call,
   Summary New{{}, singleLane(), Here.SharedWritten, false, {}};
   if (Summarise) {
     for (auto [Index, V] : enumerate(Passed))
-      V = generalize(V, numberOf(site(Call), Index));
+      V = generalizeParts(V, numberOf(site(Call), Index));
     for (const Summary &Old : Past.Summaries)
       if (Old.SingleLane == New.SingleLane &&
           Old.WrittenBefore == New.WrittenBefore &&
           llvm::equal(Old.Passed, Passed, std::mem_fn(&Value::sameFacts))) {
         Here.SharedWritten = Old.WrittenAfter;
         Syncs += Past.Synchronizes;
-        return generalize(Old.Result, site(Call));
+        return generalizeParts(Old.Result, site(Call));
       }
   }
 

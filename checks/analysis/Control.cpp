@@ -1,5 +1,6 @@
 // How paths split, jump and meet again.
 #include "analysis/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace llvm;
@@ -12,13 +13,38 @@ const Step *Interpreter::choice(const Expr *Condition, const Variance &Gate) {
              : Gate.Why;
 }
 
-/// Whether \p Wanted is the last thing that \p S does.
+/// The value that \p S tests, if it is an if with a bound on a variable.
+static const Decl *boundVariable(const Stmt *S) {
+  const auto *If = dyn_cast_or_null<IfStmt>(S);
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(
+      If && If->getCond() ? If->getCond()->IgnoreParens() : nullptr);
+  const auto *Name =
+      Test && Test->getOpcode() == BO_LT
+          ? dyn_cast<DeclRefExpr>(Test->getLHS()->IgnoreParenImpCasts())
+          : nullptr;
+  return Name ? Name->getDecl() : nullptr;
+}
+
+/// Whether each arm of \p Later is under a bound on the index that \p Guard
+/// bounds. The threads that have no work in one have none in the other.
+static bool guardsSameIndex(const Stmt *Later, const Stmt *Guard) {
+  const Decl *Index = boundVariable(Guard);
+  while (Index && boundVariable(Later) == Index)
+    Later = cast<IfStmt>(Later)->getElse();
+  return !Later;
+}
+
+/// Whether \p Wanted is the last thing that \p S does, or the last but for more
+/// work under the same kind of bound.
 static bool endsWith(const Stmt *S, const Stmt *Wanted) {
   while (S && S != Wanted) {
     if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
       auto Last = find_if(reverse(Block->body()), [&](const Stmt *Child) {
         const auto *Return = dyn_cast<ReturnStmt>(Child);
-        return !isa<NullStmt>(Child) && (!Return || Return->getRetValue());
+        return Child == Wanted ||
+               (!isa<NullStmt>(Child) && (!Return || Return->getRetValue()) &&
+                !(guardsSameIndex(Child, Wanted) &&
+                  is_contained(Block->body(), Wanted)));
       });
       S = Last == Block->body_rend() ? nullptr : *Last;
     } else if (const auto *If = dyn_cast<IfStmt>(S)) {
@@ -36,9 +62,19 @@ static bool endsWith(const Stmt *S, const Stmt *Wanted) {
   return S;
 }
 
-bool Interpreter::endsKernel(const Stmt *S) {
-  return frame().EndsKernel &&
-         (!frame().Function || endsWith(frame().Function->getBody(), S));
+bool Interpreter::endsKernel(const Stmt *S, const Frame &In) {
+  return In.EndsKernel && (!In.Function || endsWith(In.Function->getBody(), S));
+}
+
+void Interpreter::recordSetting(const Stmt *S) {
+  const Setting Now{Frames[1].Function,
+                    Nest && Nest->Loop == S ? Nest->Outer : Nest};
+  // The runs from one root follow each other.
+  auto &Known = Out.Settings[S];
+  if (Known.empty() || Known.back().Root != Now.Root)
+    Known.push_back(Now);
+  else if (Now.depth() > Known.back().depth())
+    Known.back() = Now;
 }
 
 void Interpreter::enterArm(const Stmt *Construct, const Expr *Condition,
@@ -62,6 +98,8 @@ void Interpreter::enterArm(const Stmt *Construct, const Expr *Condition,
       Out.Leaders.insert(Condition);
     if (Holds.Lanes && Shape.Size[0].Hi <= WarpSize)
       Out.NarrowSplits.insert(Condition);
+    if (Gate.perThread() || Holds.Lanes)
+      recordSetting(Construct);
   }
   if (Here.Lanes && Holds.Lanes) {
     for (auto [Lane, True] : enumerate(*Holds.Lanes))
@@ -215,6 +253,8 @@ void Interpreter::iterate(const Stmt *Loop,
                           function_ref<void(unsigned)> Round) {
   const unsigned Exit = open(Target::LeaveLoop, Loop), Cells = Top;
   const uint64_t Site = site(Loop);
+  const SaveAndRestore<const LoopNest *> Inside(
+      Nest, new (Out.Steps) LoopNest{Loop, Nest, Nest ? Nest->Depth + 1 : 1});
   if (auto Earlier = LoopHeads.find(Site >> 1); Earlier != LoopHeads.end())
     Here.Cells.combine(Earlier->second, Cells,
                        [&](unsigned Cell, const Value &Now, const Value &Then) {
@@ -246,12 +286,10 @@ void Interpreter::iterate(const Stmt *Loop,
       }
   }
   LoopHeads[Site >> 1] = Head.Cells;
-  auto IsUneven = [&](const Departure &D) {
-    return Targets[D.Target].What == Target::LeaveLoop &&
-           D.Gate.Source == Dependence::Data;
-  };
-  if (!Launches && none_of(Targets[Exit].Entry.Gone, IsUneven))
+  if (!Launches)
     Out.LoopExits[Loop].join(Targets[Exit].Gate);
+  if (!Launches && Targets[Exit].Gate.perThread())
+    recordSetting(Loop);
   Here.Live = false;
   close();
 }

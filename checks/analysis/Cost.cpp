@@ -1,6 +1,5 @@
 #include "analysis/Cost.h"
 #include "analysis/DeviceCode.h"
-#include "analysis/Facts.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -84,10 +83,23 @@ static unsigned libraryCost(const CallExpr *Call) {
       .Default(1);
 }
 
+/// Whether \p S is arithmetic on literals, which the compiler does.
+static bool isFolded(const Stmt *S) {
+  bool Folded = true;
+  walk(S, [&](const Stmt *Part) {
+    Folded &= isa<IntegerLiteral, FloatingLiteral, ParenExpr, CastExpr,
+                  UnaryOperator, BinaryOperator>(Part) &&
+              !accessesMemory(Part);
+    return Folded;
+  });
+  return Folded;
+}
+
 unsigned CostModel::callCost(const CallExpr *Call) {
   if (const FunctionDecl *F = userDefinition(Call->getDirectCallee()))
     return cost(F->getBody());
-  return libraryCost(Call);
+  const unsigned Cost = libraryCost(Call);
+  return Cost >= DivisionCost && all_of(Call->arguments(), isFolded) ? 0 : Cost;
 }
 
 unsigned CostModel::ownCost(const Stmt *S) {
@@ -96,6 +108,8 @@ unsigned CostModel::ownCost(const Stmt *S) {
   if (accessesMemory(S))
     return MemoryCost;
   const auto *Op = dyn_cast<BinaryOperator>(S);
+  if (divides(S) && isFolded(Op->getRHS()) && isFolded(Op->getLHS()))
+    return 0;
   if (divides(S))
     return isa<IntegerLiteral>(Op->getRHS()->IgnoreParenImpCasts()) &&
                    Op->getType()->isIntegerType()
@@ -133,6 +147,15 @@ unsigned CostModel::cost(const Stmt *S) {
   if (Kept)
     Costs[S] = Total;
   return Total;
+}
+
+double CostModel::share(uint64_t Cost, ArrayRef<Setting> Settings) {
+  double Largest = Settings.empty();
+  for (const Setting &In : Settings)
+    Largest =
+        std::max(Largest, double(Cost) * std::pow(LoopRounds, In.depth()) /
+                              std::max(cost(In.Root->getBody()), 1U));
+  return Largest;
 }
 
 /// With \p Owner, a write to one of its locals does not count.

@@ -2,6 +2,7 @@
 #ifndef WARPLINT_ANALYSIS_COST_H
 #define WARPLINT_ANALYSIS_COST_H
 
+#include "analysis/Facts.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -11,6 +12,8 @@ namespace warplint {
 class CostModel {
 public:
   unsigned cost(const clang::Stmt *S);
+  /// The largest part of a root's cost that \p Cost is, in any of \p Settings.
+  double share(uint64_t Cost, llvm::ArrayRef<Setting> Settings);
   /// Whether running \p S twice differs from running it once.
   bool hasEffects(const clang::Stmt *S) { return effects(S, nullptr); }
 

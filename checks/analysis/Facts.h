@@ -46,6 +46,21 @@ struct SyncFault {
   std::optional<uint32_t> Mask, Arriving;
 };
 
+/// A loop that is running, and those around it, in its callers too.
+struct LoopNest {
+  const clang::Stmt *Loop;
+  const LoopNest *Outer;
+  unsigned Depth;
+};
+
+/// Where a statement runs: below which root, and in which loops at its deepest.
+struct Setting {
+  const clang::FunctionDecl *Root;
+  const LoopNest *Loops;
+
+  unsigned depth() const { return Loops ? Loops->Depth : 0; }
+};
+
 struct Facts {
   /// Joined over all callers. An expression that no thread reaches is absent.
   llvm::DenseMap<const clang::Expr *, Variance> Values;
@@ -60,9 +75,10 @@ struct Facts {
   /// Conditions on threadIdx alone, in a block no wider than a warp. There an
   /// edge is no rare case.
   llvm::DenseSet<const clang::Expr *> NarrowSplits;
-  /// What decides in which round a thread leaves a loop. A loop that runs only
-  /// inside another one of per-thread length is absent.
+  /// What decides in which round a thread leaves a loop.
   llvm::DenseMap<const clang::Stmt *, Variance> LoopExits;
+  /// Of each branch and loop that can split a warp, one for each root.
+  llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<Setting, 1>> Settings;
   /// The functions that run on the device, with or without a specifier.
   llvm::SetVector<const clang::FunctionDecl *> Functions;
   llvm::BumpPtrAllocator Steps;

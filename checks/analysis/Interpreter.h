@@ -91,6 +91,7 @@ private:
   IntType intType(clang::QualType Type) const;
 
   // Control.cpp
+  void recordSetting(const clang::Stmt *S);
   void enterArm(const clang::Stmt *Construct, const clang::Expr *Condition,
                 const Value &Holds);
   void branch(const clang::Stmt *Construct, const clang::Expr *Condition,
@@ -106,7 +107,8 @@ private:
   void taintCarried(unsigned Index);
   void iterate(const clang::Stmt *Loop,
                llvm::function_ref<void(unsigned)> Round);
-  bool endsKernel(const clang::Stmt *S);
+  bool endsKernel(const clang::Stmt *S) { return endsKernel(S, frame()); }
+  static bool endsKernel(const clang::Stmt *S, const Frame &In);
 
   // Statements.cpp
   void execute(const clang::Stmt *S);
@@ -217,6 +219,7 @@ private:
 
   Path Here;
   const Guard *Guards = nullptr;
+  const LoopNest *Nest = nullptr;
   unsigned Top = 0; ///< The first free cell.
   std::deque<Frame> Frames;
   std::deque<Target> Targets;

@@ -1,5 +1,6 @@
 // What each statement does.
 #include "analysis/Interpreter.h"
+#include "analysis/Loops.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -173,12 +174,6 @@ void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {
         taintCarried(Exit);
     });
   }
-}
-
-static bool leavesLoop(const Stmt *Arm) {
-  while (const auto *Block = dyn_cast_or_null<CompoundStmt>(Arm))
-    Arm = Block->body_back();
-  return isa_and_nonnull<BreakStmt, ReturnStmt, GotoStmt>(Arm);
 }
 
 void Interpreter::executeIf(const IfStmt *If) {

@@ -1,5 +1,6 @@
 // Finds the barriers and warp primitives that some of their threads miss.
 #include "analysis/Interpreter.h"
+#include "analysis/Loops.h"
 
 using namespace clang;
 using namespace llvm;
@@ -66,6 +67,9 @@ bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
       Exits = Frames[Frame].EndsKernel;
     else if (D && !isLoop(D->Jump))
       Exits = false;
+    // In a loop that waits for other threads, a barrier only paces them.
+    else if (D && Within == Block && !Exits)
+      Exits = endsKernel(D->Jump, Frames[Frame]) && waitsForOthers(D->Jump);
     SyncFault::Kind What = Exits ? SyncFault::Exited
                            : D && Targets[D->Target].What == Target::LeaveLoop
                                ? SyncFault::UnevenLoop
@@ -153,6 +157,16 @@ void Interpreter::checkMask(SyncFault Fault, const Value &Mask,
       Named == UINT32_MAX || (Fault.Arriving && (Named & ~*Fault.Arriving));
   if (!TooWide || !findSplit(Fault, Warp, nullptr))
     return;
+  // The first lanes can reduce among themselves once the others have exited.
+  if (Fault.What == SyncFault::Skipped && Fault.Arriving &&
+      isMask_32(*Fault.Arriving) && Passed.size() > 2 &&
+      is_contained({Primitive::ShiftLanes, Primitive::SwapLanes}, Kind.Kind) &&
+      2 * std::min<int64_t>(Passed[2].Known.Hi, WarpSize) <=
+          popcount(*Fault.Arriving) &&
+      isa<IfStmt>(Fault.Construct) &&
+      !cast<IfStmt>(Fault.Construct)->getElse() &&
+      endsKernel(Fault.Construct, Frames[Frames.size() - Fault.Calls.size()]))
+    Fault.What = SyncFault::Exited;
   // Lanes that have exited matter only to a shuffle that can read them.
   bool ReadsOthers =
       (Kind.Kind == Primitive::SwapLanes ||

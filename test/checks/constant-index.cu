@@ -26,3 +26,16 @@ __global__ void reads(float *v, const int *code, int layer) {
   __syncthreads();
   v[t] = staged[code[t]];
 }
+
+__constant__ float *bins[64][4];
+__constant__ float weights[64][8];
+
+__global__ void brief(float *v, const int *kind, int width) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  v[x] = *bins[blockIdx.x][kind[x]];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: __constant__ 'bins' {{.*}} up to 4 addresses
+  v[x] += weights[blockIdx.x][kind[x]];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'weights' {{.*}} up to 8 addresses
+  if (blockIdx.y == width - 1) v[x] += weights[kind[x]][0];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: __constant__ 'weights' {{.*}} up to 32 addresses
+}

@@ -74,3 +74,20 @@ __global__ void allThreads(float *v) {
   v[0] = 0;
 }
 void launch(float *v) { allThreads<<<1, 128>>>(v); }
+
+__global__ void paced(volatile int *ready, int n) {
+  for (int i = threadIdx.x; i < n;) {
+    if (ready[i]) i += blockDim.x;
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: some threads of the block exit before this barrier{{.*}}[warp-divergent-barrier]
+  }
+}
+
+__global__ void pacedAndMore(volatile int *ready, int n) {
+  for (int i = threadIdx.x; i < n;) {
+    if (ready[i]) i += blockDim.x;
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the threads of a block reach this barrier a different{{.*}}[warp-divergent-barrier]
+  }
+  __syncthreads();
+}

@@ -33,3 +33,28 @@ __global__ void halves(float *v) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
 }
 void launch(float *v) { halves<<<1, 32>>>(v); }
+
+__global__ void nest(float *v) {
+  float x = v[threadIdx.x];
+  if (x < 0) {
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+    x *= 2;
+    if (x < -9) x = expf(x); else x = sinf(x);
+  } else {
+    x = logf(x);
+  }
+  if (x > 1) x = expf(-11.f) + 1 / 3.f; else x = logf(x);
+  v[threadIdx.x] = x;
+}
+
+// A sliver of the kernel; an arm that the other outweighs; the same arms in the hot loop.
+__global__ void weighed(float *v, int n) {
+  float x = v[threadIdx.x];
+  if (x < 0) x = expf(x); else x = logf(x);
+  if (x < 1) x = expf(x); else for (int i = 0; i < n; ++i) x = powf(x, v[i]);
+  for (int i = 0; i < n; ++i)
+    for (int k = 0; k < n; ++k)
+      if (x < 0) x = expf(x); else x = logf(x);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+  v[threadIdx.x] = x;
+}

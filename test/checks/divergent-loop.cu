@@ -29,3 +29,59 @@ __global__ void rows(float *v, const int *start, const int *next, int *lock, int
   while (atomicCAS(lock + t, 0, 1)) sum += expf(sum);
   v[t] = sum;
 }
+
+struct Cut { int count, leaves[4]; };
+__device__ int peek(const int *p) { return *(const volatile int *)p; }
+
+__global__ void alike(float *v, const int *start, int *queue, const Cut *cuts, int n) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x, first = start[t];
+  float sum = 0;
+  for (int i = first; i < first + n; ++i) sum += expf(v[i]);
+  for (int i = first * n; i < (first + 1) * n; ++i) sum += expf(v[i]);
+  for (int i = 0; i < cuts[t].count; ++i) sum += expf(cuts[t].leaves[i]);
+  for (int bits = first; bits; bits >>= 1) sum = expf(sum);
+  for (int low = 0, length = first; length > 1;) {
+    int middle = low + length / 2;
+    length = expf(v[middle]) > sum ? middle - low : length - 1;
+  }
+  for (int i = first; i < start[t + 1];) {
+    sum += expf(v[i]);
+    i += 32;
+  }
+  for (int i = 0; i < first; ++i)
+    if (queue[i] == n) { v[t] = expf(sum); return; }
+  while (!peek(queue + t)) sum += expf(sum);
+  for (int job = first; job < n;) {
+    sum += expf(v[job]);
+    job = atomicAdd(queue, 1);
+  }
+  v[t] = sum;
+}
+
+__global__ void uneven(float *v, const int *start, int *seen) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x, x = start[t], depth = 0;
+  for (int i = start[t]; i < start[t + 1]; ++i)
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+    if (!atomicCAS(seen + i, 0, 1)) v[i] = expf(v[i]);
+  while (x != 1) {
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+    if (x & 1) x = 3 * x + 1; else x /= 2;
+    v[t] += sinf(x);
+  }
+}
+
+__device__ float nested(const float *v, int count) {
+  float sum = 0;
+  for (int k = 0; k < count; ++k) sum += expf(v[k]);
+  return sum;
+}
+
+// The first loop is a sliver of the kernel, and the one in `nested` is inside the second.
+__global__ void mostly(float *v, const int *next) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x, node = t;
+  for (int i = 0; i < next[t]; ++i) v[i] += v[t] * v[0];
+  do {
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+    for (int k = 0; k < 4; ++k) v[t] += nested(v + k, next[node]);
+  } while ((node = next[node]) > 0);
+}

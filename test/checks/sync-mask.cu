@@ -47,3 +47,33 @@ __global__ void right(int *v, int n) {
   }
   v[t] = x;
 }
+
+__global__ void tails(int *v, int n, int whole) {
+  int row = (blockIdx.x * blockDim.x + threadIdx.x) / 4, x = 0;
+  if (row < n) x = __shfl_xor_sync(~0u, v[row], 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: this shuffle can read a lane that has exited{{.*}}[warp-sync-mask]
+  if (row < whole) v[row] = x; else if (row < n) v[row] = -x;
+}
+
+__global__ void tailAndMore(int *v, int n) {
+  int row = (blockIdx.x * blockDim.x + threadIdx.x) / 4, x = 0;
+  if (row < n) x = __shfl_xor_sync(~0u, v[row], 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that do not reach{{.*}}[warp-sync-mask]
+  if (row < n) v[row] = x; else __syncwarp();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that do not reach{{.*}}[warp-sync-mask]
+}
+
+__device__ void finish(int *v) {
+  if (threadIdx.x < 16) {
+    int x = v[threadIdx.x];
+    for (int step = 8; step; step /= 2) x += __shfl_down_sync(~0u, x, step);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: this shuffle can read a lane that has exited{{.*}}[warp-sync-mask]
+    v[threadIdx.x] = x;
+  }
+}
+__global__ void lastLanes(int *v) { finish(v); }
+
+__global__ void reachesPast(int *v) {
+  if (threadIdx.x < 16) v[threadIdx.x] = __shfl_down_sync(~0u, v[threadIdx.x], 16);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that do not reach{{.*}}[warp-sync-mask]
+}

@@ -1,0 +1,31 @@
+// The base of the checks that speak only about costly code.
+#ifndef WARPLINT_COSTCHECK_H
+#define WARPLINT_COSTCHECK_H
+
+#include "WarpCheck.h"
+
+namespace warplint {
+
+template <unsigned DefaultThreshold> class CostCheck : public WarpCheck {
+public:
+  using WarpCheck::WarpCheck;
+
+  void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) override {
+    WarpCheck::storeOptions(Map);
+    Options.store(Map, "CostThreshold", CostThreshold);
+  }
+
+protected:
+  /// Whether \p Cost, spent at \p Where, is more than a sliver of the work of a
+  /// kernel that runs it.
+  bool matters(uint64_t Cost, const clang::Stmt *Where) {
+    constexpr double Sliver = 0.04;
+    return costs().share(Cost, facts().Settings.lookup(Where)) >= Sliver;
+  }
+
+  const unsigned CostThreshold = Options.get("CostThreshold", DefaultThreshold);
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_COSTCHECK_H

@@ -1,0 +1,30 @@
+// The kinds of loop whose threads differ little, or not because of their data.
+#ifndef WARPLINT_ANALYSIS_LOOPS_H
+#define WARPLINT_ANALYSIS_LOOPS_H
+
+#include "analysis/Facts.h"
+
+namespace warplint {
+
+const clang::Stmt *bodyOf(const clang::Stmt *Loop);
+/// Whether \p Arm ends in a break, a return or a goto.
+bool leavesLoop(const clang::Stmt *Arm);
+
+/// Whether \p Loop polls, retries or draws from a queue. It then runs as long
+/// as other threads make it.
+bool waitsForOthers(const clang::Stmt *Loop);
+
+/// Whether each round halves what is left, as in a binary search. That takes
+/// almost equally long in all threads.
+bool halves(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
+
+/// Whether a small constant, or a small array, bounds the count.
+bool isShort(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
+
+/// Whether the step is a number of threads, so that they share a row.
+bool isStrided(const clang::Stmt *Loop, const Facts &Known,
+               const clang::ASTContext &Ctx);
+
+} // namespace warplint
+
+#endif // WARPLINT_ANALYSIS_LOOPS_H
