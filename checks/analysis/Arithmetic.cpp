@@ -61,7 +61,7 @@ static std::optional<int64_t> fold(BinaryOperatorKind Op, int64_t A, int64_t B,
 }
 
 /// Applies \p Op lane by lane, where both operands are known for each lane.
-static std::shared_ptr<const LaneValues>
+static Shared<LaneValues>
 foldLanes(const Value &A, const Value &B,
           function_ref<std::optional<int64_t>(int64_t, int64_t)> Op) {
   if ((!A.Lanes && !A.asConstant()) || (!B.Lanes && !B.asConstant()))
@@ -74,7 +74,7 @@ foldLanes(const Value &A, const Value &B,
       return nullptr;
     Result[L] = *Folded;
   }
-  return std::make_shared<LaneValues>(Result);
+  return share<LaneValues>(Result);
 }
 
 Value opaqueResult(const Value &A, const Value &B, uint64_t Number) {
@@ -88,7 +88,7 @@ Value opaqueResult(const Value &A, const Value &B, uint64_t Number) {
       P.Blurred = P.Where == Place::Local;
       P.Path.clear();
     }
-    R.Targets = std::make_shared<Places>(std::move(Blurred));
+    R.Targets = share<Places>(std::move(Blurred));
   }
   return R;
 }

@@ -98,11 +98,11 @@ static Value position(uint64_t Number, int64_t Count, uint64_t WithinWarp) {
   return V;
 }
 
-static std::shared_ptr<const LaneValues> lanes(int64_t Step, int64_t Period) {
+static Shared<LaneValues> lanes(int64_t Step, int64_t Period) {
   LaneValues Values;
   for (auto [Lane, V] : enumerate(Values))
     V = int64_t(Lane) / Step % Period;
-  return std::make_shared<LaneValues>(Values);
+  return share<LaneValues>(Values);
 }
 
 Value BlockShape::threadIdx(unsigned Dimension) const {

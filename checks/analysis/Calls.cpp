@@ -135,7 +135,7 @@ Value Interpreter::virtualTarget(const CallExpr *Call,
   if (const CXXMethodDecl *Only = Method->getDevirtualizedMethod(Object, false))
     Methods.insert(Only);
   else
-    for (const Place &P : This.Targets ? *This.Targets : Places(1)) {
+    for (const Place &P : This.places()) {
       const CXXRecordDecl *Class = dynamicClass(P);
       const CXXMethodDecl *Final =
           Class && Class->hasDefinition()
@@ -163,14 +163,14 @@ Value Interpreter::virtualTarget(const CallExpr *Call,
   Places Functions(Open);
   for (const CXXMethodDecl *M : Methods)
     Functions.push_back({Place::Function, false, 0, M, {}});
-  Target.Targets = std::make_shared<Places>(std::move(Functions));
+  Target.Targets = share<Places>(std::move(Functions));
   return Target;
 }
 
 Value Interpreter::callThrough(const CallExpr *Call, const Value &Target,
                                const Arguments &Passed) {
   SmallSetVector<const FunctionDecl *, 4> Candidates;
-  for (const Place &P : Target.Targets ? *Target.Targets : Places(1))
+  for (const Place &P : Target.places())
     Candidates.insert(P.Where == Place::Function ? cast<FunctionDecl>(P.Decl)
                                                  : nullptr);
   const Variance Gate = observe(Target);

@@ -246,6 +246,7 @@ static std::optional<StringRef> blockVariableMember(const Stmt *S) {
 
 void DeviceCode::scan(const FunctionDecl *F) {
   FunctionInfo &Info = Functions[F];
+  Info.MayHaveLabels = false;
   SmallPtrSet<const Stmt *, 16> Harmless;
   auto Use = [&](const Decl *Used, bool IsCall) {
     auto *Entry = Functions.find(userDefinition(dyn_cast<FunctionDecl>(Used)));
@@ -259,6 +260,7 @@ void DeviceCode::scan(const FunctionDecl *F) {
   };
   walk(F, [&](const Stmt *S) {
     ++Info.Size;
+    Info.MayHaveLabels |= isa<LabelStmt, SwitchCase>(S);
     if (auto Member = blockVariableMember(S)) {
       Info.ReadsOtherDimensions |= *Member != "x";
       return false;

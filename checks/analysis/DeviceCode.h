@@ -48,6 +48,7 @@ struct FunctionInfo {
   llvm::SmallSetVector<const clang::FunctionDecl *, 4> Callees;
   unsigned Size = 0; ///< In statements and expressions.
   bool Called = false;
+  bool MayHaveLabels = true;
   /// Named other than in a call or a launch.
   bool AddressTaken = false;
   // These two include what the callees do.

@@ -12,21 +12,31 @@ static Value constantOf(const APSInt &N) {
   return Value::constant(int64_t(N.extOrTrunc(64).getZExtValue()));
 }
 
+/// The cell of the local variable that \p E names, if it holds the value
+/// itself.
+std::optional<unsigned> Interpreter::plainCell(const Expr *E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  if (!Name || Name->getDecl()->getType()->isReferenceType())
+    return std::nullopt;
+  auto Found = frame().Variables.find(Name->getDecl());
+  if (Found == frame().Variables.end() || Escaped.contains(Found->second))
+    return std::nullopt;
+  return Found->second;
+}
+
 Value Interpreter::rvalue(const Expr *E) {
-  const Expr *Inner = E->IgnoreParens();
-  Value V;
-  // A choice between two variables is read in each arm, where more is known.
-  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(Inner)) {
-    V = evaluateChoice(Choice, false);
-  } else {
-    Operand Result = evaluate(Inner);
-    V = Result.IsAddress ? load(Result.V, Inner) : std::move(Result.V);
-  }
-  if (Here.Live && !Launches) {
-    const Variance Seen = observe(V);
-    Out.Values[E].join(Seen);
-    Out.Values[Inner].join(Seen);
-  }
+  E = skipReads(E);
+  Value V = [&]() -> Value {
+    // A choice between two variables is read in each arm, where more is known.
+    if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
+      return evaluateChoice(Choice, false);
+    if (auto Cell = plainCell(E); Cell && spend())
+      return withinType(Here.Cells.get(*Cell), E->getType());
+    Operand Result = evaluate(E);
+    return Result.IsAddress ? load(Result.V, E) : std::move(Result.V);
+  }();
+  if (Here.Live && !Launches)
+    Out.Values[E].join(observe(V));
   return V;
 }
 
@@ -163,12 +173,12 @@ Interpreter::Operand Interpreter::evaluateRare(const Expr *E) {
       store(blur(Pointer), rvalue(New->getInitializer()), E);
     if (New->getNumPlacementArgs())
       return {blur(Pointer)};
-    Pointer.Targets = std::make_shared<Places>(
-        1, Place{Place::Heap,
-                 false,
-                 0,
-                 New->getAllocatedType()->getAsCXXRecordDecl(),
-                 {}});
+    Pointer.Targets =
+        share(Places{Place{Place::Heap,
+                           false,
+                           0,
+                           New->getAllocatedType()->getAsCXXRecordDecl(),
+                           {}}});
     return {Pointer};
   }
   case Stmt::CXXThrowExprClass:

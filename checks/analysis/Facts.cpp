@@ -11,7 +11,7 @@ std::optional<Variance> Facts::of(const Expr *E) const {
   SmallVector<const Expr *> Pending{E};
   while (!Pending.empty()) {
     const Expr *Part = Pending.pop_back_val();
-    if (auto Found = Values.find(Part); Found != Values.end()) {
+    if (auto Found = Values.find(skipReads(Part)); Found != Values.end()) {
       if (!Result)
         Result.emplace();
       Result->join(Found->second);
@@ -34,6 +34,14 @@ Facts::syncFaultsIn(const FunctionDecl *F) const {
     if (Fault.Holder == F)
       Found.push_back(&Fault);
   return Found;
+}
+
+const Expr *skipReads(const Expr *E) {
+  E = E->IgnoreParens();
+  const auto *Read = dyn_cast<ImplicitCastExpr>(E);
+  return Read && Read->getCastKind() == CK_LValueToRValue
+             ? Read->getSubExpr()->IgnoreParens()
+             : E;
 }
 
 const Expr *conditionOf(const Stmt *S) {

@@ -5,6 +5,7 @@
 #include "analysis/Primitives.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Allocator.h"
 
 namespace warplint {
@@ -61,8 +62,14 @@ struct Setting {
   unsigned depth() const { return Loops ? Loops->Depth : 0; }
 };
 
+struct AssemblyText {
+  bool IsBarrier, OnlyComputes;
+  llvm::StringRef Register; ///< The special one that it reads, if that is all.
+};
+
 struct Facts {
-  /// Joined over all callers. An expression that no thread reaches is absent.
+  /// Joined over all callers, by skipReads(). An expression that no thread
+  /// reaches is absent.
   llvm::DenseMap<const clang::Expr *, Variance> Values;
   llvm::MapVector<const clang::CallExpr *, IndirectCall> IndirectCalls;
   llvm::MapVector<const clang::Expr *, ConstantRead> ConstantReads;
@@ -81,6 +88,8 @@ struct Facts {
   llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<Setting, 1>> Settings;
   /// The functions that run on the device, with or without a specifier.
   llvm::SetVector<const clang::FunctionDecl *> Functions;
+  /// What each text of an asm statement does.
+  llvm::StringMap<AssemblyText> Assembly;
   llvm::BumpPtrAllocator Steps;
 
   /// None if no thread reaches \p E. Each operand of && and || counts, since
@@ -91,6 +100,8 @@ struct Facts {
   syncFaultsIn(const clang::FunctionDecl *F) const;
 };
 
+/// \p E without parentheses, and without the read that makes it a value.
+const clang::Expr *skipReads(const clang::Expr *E);
 /// The condition of an if, a loop, a switch or a ?:, or else null.
 const clang::Expr *conditionOf(const clang::Stmt *S);
 bool isLoop(const clang::Stmt *S);

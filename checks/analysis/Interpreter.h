@@ -16,9 +16,6 @@ namespace warplint {
 using LaunchMap = llvm::DenseMap<const clang::FunctionDecl *,
                                  llvm::SmallVector<BlockShape, 1>>;
 
-/// Whether each jump in \p F leads to a statement of a block around it.
-bool hasStructuredJumps(const clang::FunctionDecl *F);
-
 /// One run from one root. Each group of methods is defined in the file named.
 class Interpreter {
 public:
@@ -111,6 +108,8 @@ private:
   static bool endsKernel(const clang::Stmt *S, const Frame &In);
 
   // Statements.cpp
+  /// Whether each jump in \p F leads to a statement of a block around it.
+  bool hasStructuredJumps(const clang::FunctionDecl *F) const;
   void execute(const clang::Stmt *S);
   void executeScoped(const clang::Stmt *S);
   void executeSequence(llvm::ArrayRef<clang::Stmt *> Statements);
@@ -123,6 +122,7 @@ private:
   void declare(const clang::VarDecl *Variable);
 
   // Expressions.cpp
+  std::optional<unsigned> plainCell(const clang::Expr *E);
   Value rvalue(const clang::Expr *E);
   Value lvalue(const clang::Expr *E);
   /// The address if \p To is a reference, and else the value.
@@ -155,6 +155,8 @@ private:
   static Value blur(const Value &Pointer);
   static Value reinterpret(const Value &Pointer);
   static Value acrossRows(const Value &Pointer);
+  /// A type bounds what was not tracked.
+  Value withinType(Value V, clang::QualType Type) const;
   Value load(const Value &Address, const clang::Expr *At);
   Value loadFrom(const Place &P, const Value &Address, const clang::Expr *At);
   void store(const Value &Address, const Value &V, const clang::Expr *At,
@@ -199,6 +201,8 @@ private:
   Value collective(const clang::CallExpr *Call, const PrimitiveCall &Kind,
                    const Arguments &Passed);
   Value groupProperty(const clang::CallExpr *Call, const PrimitiveCall &Kind);
+
+  // Assembly.cpp
   void executeAsm(const clang::GCCAsmStmt *Asm);
 
   // Syncs.cpp
@@ -230,7 +234,7 @@ private:
   llvm::DenseMap<const clang::OpaqueValueExpr *, Operand> OpaqueValues;
   llvm::DenseMap<const clang::FunctionDecl *, Recursion *> Running;
   llvm::DenseMap<const clang::FunctionDecl *, History> Histories;
-  llvm::DenseMap<const clang::Decl *, std::shared_ptr<const Places>> Tables;
+  llvm::DenseMap<const clang::Decl *, Shared<Places>> Tables;
   /// The operands of each &&, by number.
   std::unordered_map<uint64_t, std::pair<uint64_t, uint64_t>> Conjunctions;
   unsigned Syncs = 0;

@@ -47,7 +47,7 @@ static Value movePointer(const Value &Pointer, uint64_t Number,
   for (Place &P : Moved)
     if (!P.Blurred && (P.Where == Place::Local || isLaunchVariable(P.Decl)))
       Change(P);
-  Result.Targets = std::make_shared<Places>(std::move(Moved));
+  Result.Targets = share<Places>(std::move(Moved));
   return Result;
 }
 
@@ -173,6 +173,9 @@ static SmallVector<Key> elementsOf(const Value &Array) {
 static Value readPart(const Value &Whole, ArrayRef<Key> Path, uint64_t Site) {
   if (Path.empty())
     return Whole;
+  if (const Value *Part = Whole.listed(Path.front());
+      Part && Path.front() != AnyElement)
+    return readPart(*Part, Path.drop_front(), Site);
   if (Path.front() != AnyElement)
     return readPart(Whole.member(Path.front()), Path.drop_front(), Site);
   std::optional<Value> Any;
@@ -192,15 +195,26 @@ static Value writePart(Value Whole, ArrayRef<Key> Path,
                        function_ref<Value(const Value &)> Change) {
   if (Path.empty())
     return Change(Whole);
-  const Value Before = Whole;
-  for (Key K : Path.front() == AnyElement ? elementsOf(Before)
-                                          : SmallVector<Key>{Path.front()})
-    Whole.setMember(K, writePart(Before.member(K), Path.drop_front(), Change));
+  auto Write = [&](Key K) {
+    return writePart(Whole.member(K), Path.drop_front(), Change);
+  };
+  if (Path.front() != AnyElement) {
+    Whole.setMember(Path.front(), Write(Path.front()));
+    return Whole;
+  }
+  // The elements' keys come before any field's.
+  std::vector<std::pair<Key, Value>> Parts;
+  for (Key K : elementsOf(Whole))
+    Parts.emplace_back(K, Write(K));
+  if (Whole.Members)
+    copy_if(*Whole.Members, std::back_inserter(Parts),
+            [](const auto &Part) { return !isElement(Part.first); });
+  Whole.Members = share(std::move(Parts));
   return Whole;
 }
 
 /// The functions that the initializer of \p Table names, if any.
-static std::shared_ptr<const Places> functionsIn(const VarDecl *Table) {
+static Shared<Places> functionsIn(const VarDecl *Table) {
   Places Functions;
   walk(Table->getAnyInitializer(), [&](const Stmt *S) {
     const auto *Name = dyn_cast<DeclRefExpr>(S);
@@ -213,7 +227,7 @@ static std::shared_ptr<const Places> functionsIn(const VarDecl *Table) {
     return nullptr;
   if (!Table->getType().isConstant(Table->getASTContext()))
     Functions.emplace_back();
-  return std::make_shared<Places>(std::move(Functions));
+  return share<Places>(std::move(Functions));
 }
 
 Value Interpreter::loadFrom(const Place &P, const Value &Address,
@@ -283,13 +297,19 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
   return V;
 }
 
+Value Interpreter::withinType(Value V, QualType Type) const {
+  if (V.Known == Numbers() && !V.Members)
+    if (IntType Bounds = intType(Type); Bounds && Bounds.Width < 64)
+      return convert(V, Bounds, Bounds);
+  return V;
+}
+
 Value Interpreter::load(const Value &Address, const Expr *At) {
-  static const Places Untracked(1);
-  const Places &From = Address.Targets ? *Address.Targets : Untracked;
+  const Places &From = Address.places();
   std::optional<Value> V;
   for (const Place &P : From) {
     Value Part = loadFrom(P, Address, At);
-    V = V ? join(*V, Part, site(At)) : Part;
+    V = V ? join(*V, Part, site(At)) : std::move(Part);
   }
   if (From.size() > 1 || From.front().Where == Place::Local) {
     Variance Which = Address.variance();
@@ -297,11 +317,7 @@ Value Interpreter::load(const Value &Address, const Expr *At) {
       Which.Source = Dependence::Derived;
     V->taint(Which, Address.Why);
   }
-  // A type bounds what was not tracked.
-  if (IntType Type = intType(At->getType());
-      Type && Type.Width < 64 && V->Known == Numbers() && !V->Members)
-    return convert(*V, Type, Type);
-  return *V;
+  return withinType(std::move(*V), At->getType());
 }
 
 void Interpreter::store(const Value &Address, const Value &V, const Expr *At,

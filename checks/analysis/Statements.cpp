@@ -57,9 +57,9 @@ static bool jumpsStayInside(const Stmt *S,
   return Inside;
 }
 
-bool hasStructuredJumps(const FunctionDecl *F) {
+bool Interpreter::hasStructuredJumps(const FunctionDecl *F) const {
   SmallPtrSet<const Stmt *, 8> Visible;
-  return jumpsStayInside(F->getBody(), Visible);
+  return !Code.info(F).MayHaveLabels || jumpsStayInside(F->getBody(), Visible);
 }
 
 void Interpreter::executeScoped(const Stmt *S) {
@@ -214,7 +214,7 @@ void Interpreter::executeLoop(const Stmt *Loop, const Stmt *Variable,
     // An array's length is fixed, wherever the array is.
     if (Range && Condition && Range->getRangeInit()->getType()->isArrayType()) {
       Truth = uniformRange(0, 1, site(Loop));
-      Out.Values[Condition] = {};
+      Out.Values[skipReads(Condition)] = {};
     }
     branch(Loop, Condition, Truth, [] {}, [&] { jump(Exit, Loop); });
   };

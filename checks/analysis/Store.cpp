@@ -4,39 +4,42 @@ using namespace llvm;
 
 namespace warplint {
 
-constexpr unsigned BitsPerLevel = 5, Levels = 4;
-static_assert(Store::Capacity == 1 << BitsPerLevel * Levels);
-
-static unsigned digit(unsigned Cell, unsigned Level) {
-  return Cell >> (Level - 1) * BitsPerLevel & ((1 << BitsPerLevel) - 1);
-}
-
 const Value &Store::get(unsigned Cell) const {
   static const Value Unset;
-  const Node *At = Root.get();
-  for (unsigned Level = Levels; Level && At; --Level) {
-    unsigned D = digit(Cell, Level);
-    At = D < At->Children.size() ? At->Children[D].get() : nullptr;
+  const Node *At = Cell >> Height * BitsPerLevel < Width ? Root.get() : nullptr;
+  for (unsigned Level = Height; Level && At; --Level) {
+    const unsigned Digit = (Cell >> Level * BitsPerLevel) % Width;
+    At = Digit < At->Children.size() ? At->Children[Digit].get() : nullptr;
   }
-  return At ? *At->Leaf : Unset;
+  return At && Cell % Width < At->Cells.size() && At->Cells[Cell % Width]
+             ? *At->Cells[Cell % Width]
+             : Unset;
 }
 
 void Store::set(unsigned Cell, Value V) {
+  for (; Cell >> Height * BitsPerLevel >= Width; ++Height) {
+    auto Above = makeIntrusiveRefCnt<Node>();
+    Above->Children.push_back(std::move(Root));
+    Root = std::move(Above);
+  }
   IntrusiveRefCntPtr<Node> *At = &Root;
-  for (unsigned Level = Levels; Level; --Level) {
+  for (unsigned Level = Height;; --Level) {
     if (!*At)
       *At = makeIntrusiveRefCnt<Node>();
     else if (At->useCount() > 1)
       *At = makeIntrusiveRefCnt<Node>(**At);
-    auto &Children = (*At)->Children;
-    unsigned D = digit(Cell, Level);
-    if (D >= Children.size())
-      Children.resize(D + 1);
-    At = &Children[D];
+    const unsigned Digit = (Cell >> Level * BitsPerLevel) % Width;
+    auto Slot = [Digit](auto &List) -> auto & {
+      if (Digit >= List.size())
+        List.resize(Digit + 1);
+      return List[Digit];
+    };
+    if (!Level) {
+      Slot((*At)->Cells) = share(std::move(V));
+      return;
+    }
+    At = &Slot((*At)->Children);
   }
-  if (!*At || At->useCount() > 1)
-    *At = makeIntrusiveRefCnt<Node>();
-  (*At)->Leaf = std::make_shared<Value>(std::move(V));
 }
 
 void Store::differences(const Node *A, const Node *B, unsigned First,
@@ -44,20 +47,26 @@ void Store::differences(const Node *A, const Node *B, unsigned First,
                         SmallVectorImpl<unsigned> &Cells) {
   if (A == B || !A || !B || First >= Limit)
     return;
-  if (!Level) {
-    Cells.push_back(First);
-    return;
-  }
-  unsigned Span = 1 << (Level - 1) * BitsPerLevel;
-  for (unsigned D = 0; D < std::min(A->Children.size(), B->Children.size());
-       ++D)
-    differences(A->Children[D].get(), B->Children[D].get(), First + D * Span,
-                Level - 1, Limit, Cells);
+  for (auto [Digit, Pair] : enumerate(zip(A->Cells, B->Cells)))
+    if (auto [X, Y] = Pair; X != Y && X && Y && First + Digit < Limit)
+      Cells.push_back(First + Digit);
+  for (auto [Digit, Pair] : enumerate(zip(A->Children, B->Children)))
+    differences(std::get<0>(Pair).get(), std::get<1>(Pair).get(),
+                First + (Digit << Level * BitsPerLevel), Level - 1, Limit,
+                Cells);
+}
+
+const Store::Node *Store::lowest(unsigned Wanted) const {
+  const Node *At = Root.get();
+  for (unsigned Level = Height; Level > Wanted && At; --Level)
+    At = At->Children.front().get();
+  return At;
 }
 
 void Store::combine(const Store &Other, unsigned Limit, Combiner Combine) {
   SmallVector<unsigned, 16> Cells;
-  differences(Root.get(), Other.Root.get(), 0, Levels, Limit, Cells);
+  const unsigned Common = std::min(Height, Other.Height);
+  differences(lowest(Common), Other.lowest(Common), 0, Common, Limit, Cells);
   for (unsigned Cell : Cells)
     set(Cell, Combine(Cell, get(Cell), Other.get(Cell)));
 }

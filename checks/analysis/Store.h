@@ -24,15 +24,21 @@ public:
   void combine(const Store &Other, unsigned Limit, Combiner Combine);
 
 private:
+  static constexpr unsigned BitsPerLevel = 4, Width = 1 << BitsPerLevel;
+  /// The nodes of the lowest level hold cells, and the others children.
   struct Node : llvm::RefCountedBase<Node> {
-    llvm::SmallVector<llvm::IntrusiveRefCntPtr<Node>, 4> Children;
-    std::shared_ptr<const Value> Leaf;
+    llvm::SmallVector<llvm::IntrusiveRefCntPtr<Node>, 0> Children;
+    llvm::SmallVector<Shared<Value>, Width> Cells;
   };
   static void differences(const Node *A, const Node *B, unsigned First,
                           unsigned Level, unsigned Limit,
                           llvm::SmallVectorImpl<unsigned> &Cells);
+  /// The subtree of the first cells that is \p Wanted levels high.
+  const Node *lowest(unsigned Wanted) const;
 
   llvm::IntrusiveRefCntPtr<Node> Root;
+  /// The levels of nodes with children. It grows with the cells in use.
+  unsigned Height = 0;
 };
 
 } // namespace warplint

@@ -34,7 +34,7 @@ Value Value::uniform(uint64_t Number) {
 
 Value Value::pointerTo(Place P, uint64_t Number) {
   Value V = uniform(Number);
-  auto Only = std::make_shared<Places>();
+  auto Only = makeIntrusiveRefCnt<Counted<Places>>(Places());
   Only->push_back(std::move(P));
   V.Targets = std::move(Only);
   return V;
@@ -52,6 +52,13 @@ Variance Value::variance() const {
   }
   Result.Source = std::min(Result.Source, Dependence::Data);
   return Result;
+}
+
+const Places &Value::places() const {
+  static const Places Untracked(1);
+  if (Targets)
+    return *Targets;
+  return Untracked;
 }
 
 bool Value::pointsToLocal() const {
@@ -91,7 +98,7 @@ void Value::taint(const Variance &Gate, const Step *Cause) {
     MemberList Parts = *Members;
     for (auto &Part : Parts)
       Part.second.taint(Gate, Cause);
-    Members = std::make_shared<MemberList>(std::move(Parts));
+    Members = share<MemberList>(std::move(Parts));
   }
   Value Choice;
   for (Scope S : {Warp, Block, Grid})
@@ -149,14 +156,20 @@ static MemberList::const_iterator findMember(const MemberList &List, Key K) {
   return partition_point(List, [K](const auto &M) { return M.first < K; });
 }
 
+const Value *Value::listed(Key K) const {
+  if (!Members)
+    return nullptr;
+  if (auto Found = findMember(*Members, K);
+      Found != Members->end() && Found->first == K)
+    return &Found->second;
+  if (isElement(K) && Members->front().first == AnyElement)
+    return &Members->front().second;
+  return nullptr;
+}
+
 Value Value::member(Key K) const {
-  if (Members && K != AnyElement) {
-    auto Found = findMember(*Members, K);
-    if (Found != Members->end() && Found->first == K)
-      return Found->second;
-  }
-  if (Members && isElement(K) && Members->front().first == AnyElement)
-    return Members->front().second;
+  if (const Value *Part = listed(K))
+    return *Part;
   Value Rest = *this;
   Rest.Members.reset();
   Rest.Number = numberOf(Number, K);
@@ -166,13 +179,16 @@ Value Value::member(Key K) const {
 }
 
 void Value::setMember(Key K, Value V) {
-  MemberList Parts = Members ? *Members : MemberList();
+  MemberList Parts;
+  Parts.reserve((Members ? Members->size() : 0) + 1);
+  if (Members)
+    Parts = *Members;
   auto At = Parts.begin() + (findMember(Parts, K) - Parts.cbegin());
   if (At != Parts.end() && At->first == K)
     At->second = std::move(V);
   else
     Parts.emplace(At, K, std::move(V));
-  Members = std::make_shared<MemberList>(std::move(Parts));
+  Members = share<MemberList>(std::move(Parts));
 }
 
 /// Folds \p New into \p Old if they are elements of the same array.
@@ -189,16 +205,14 @@ static bool mergeElements(Place &Old, const Place &New) {
   return true;
 }
 
-static std::shared_ptr<const Places> unite(const Value &A, const Value &B) {
+static Shared<Places> unite(const Value &A, const Value &B) {
   if (A.Targets == B.Targets)
     return A.Targets;
-  const Places Untracked(1);
-  Places Union = A.Targets ? *A.Targets : Untracked;
-  for (const Place &New : B.Targets ? *B.Targets : Untracked)
+  Places Union = A.places();
+  for (const Place &New : B.places())
     if (none_of(Union, [&](Place &Old) { return mergeElements(Old, New); }))
       Union.push_back(New);
-  return Union == Untracked ? nullptr
-                            : std::make_shared<Places>(std::move(Union));
+  return Union == Value().places() ? nullptr : share(std::move(Union));
 }
 
 Value Value::flatten() const {
@@ -217,9 +231,9 @@ Value Value::flatten() const {
 }
 
 template <typename T>
-static bool samePointee(const std::shared_ptr<T> &A,
-                        const std::shared_ptr<T> &B) {
-  return A == B || (A && B && *A == *B);
+static bool samePointee(const Shared<T> &A, const Shared<T> &B) {
+  return A == B ||
+         (A && B && static_cast<const T &>(*A) == static_cast<const T &>(*B));
 }
 
 bool Value::sameFacts(const Value &Other) const {
@@ -249,13 +263,18 @@ combineMembers(Value &Result, const Value &A, const Value &B,
       append_range(Keys, make_first_range(*Side->Members));
   if (Keys.empty())
     return;
-  sort(Keys);
+  std::inplace_merge(Keys.begin(),
+                     Keys.begin() + (A.Members ? A.Members->size() : 0),
+                     Keys.end());
   Keys.erase(unique(Keys), Keys.end());
   MemberList Parts;
   Parts.reserve(Keys.size());
-  for (Key K : Keys)
-    Parts.emplace_back(K, Combine(K, A.member(K), B.member(K)));
-  Result.Members = std::make_shared<MemberList>(std::move(Parts));
+  for (Key K : Keys) {
+    const Value *X = A.listed(K), *Y = B.listed(K);
+    Parts.emplace_back(K, X && Y ? Combine(K, *X, *Y)
+                                 : Combine(K, A.member(K), B.member(K)));
+  }
+  Result.Members = share<MemberList>(std::move(Parts));
 }
 
 static Numbers joinNumbers(const Numbers &A, const Numbers &B, bool Widen) {
@@ -328,6 +347,8 @@ static Value changeRest(Value V, function_ref<void(Value &)> Change) {
 
 Value taintChanged(const Value &V, const Value &Reference, const Variance &Gate,
                    const Step *Cause) {
+  if (V.Number == Reference.Number && V.Members == Reference.Members)
+    return V;
   Value Result = changeRest(V, [&](Value &Rest) {
     if (Rest.Number != Reference.Number)
       Rest.taint(Gate, Cause);

@@ -4,10 +4,10 @@
 
 #include "analysis/Variance.h"
 #include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/SmallVector.h"
 #include <array>
 #include <limits>
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -20,6 +20,16 @@ namespace warplint {
 
 constexpr unsigned WarpSize = 32;
 constexpr uint64_t AllBits = ~uint64_t(0);
+
+/// A \p T that values share. They are copied all the time, and by one thread,
+/// so the count is not atomic.
+template <typename T> struct Counted : T, llvm::RefCountedBase<Counted<T>> {
+  explicit Counted(T Contents) : T(std::move(Contents)) {}
+};
+template <typename T> using Shared = llvm::IntrusiveRefCntPtr<const Counted<T>>;
+template <typename T> Shared<T> share(T Contents) {
+  return new Counted<T>(std::move(Contents));
+}
 
 /// Selects a part of an object: an array element, or a field (by the address
 /// of its declaration).
@@ -90,12 +100,12 @@ struct Value {
   int64_t Stride = 1;
   const Step *Why = nullptr;
   const MaskOrigin *Mask = nullptr;
-  std::shared_ptr<const LaneValues> Lanes;
+  Shared<LaneValues> Lanes = nullptr;
   /// Null means memory that is not tracked.
-  std::shared_ptr<const Places> Targets;
+  Shared<Places> Targets = nullptr;
   /// The parts of an aggregate, by key. The rest of this value stands for the
   /// parts that are not listed.
-  std::shared_ptr<const std::vector<std::pair<Key, Value>>> Members;
+  Shared<std::vector<std::pair<Key, Value>>> Members = nullptr;
 
   static Value constant(int64_t C);
   static Value uniform(uint64_t Number);
@@ -107,6 +117,8 @@ struct Value {
   bool uniformIn(Scope S) const { return !Varies[S] && !(Doubts >> S & 1); }
   /// Of a scalar; flatten an aggregate first.
   Variance variance() const;
+  /// The targets; one place elsewhere if they are not tracked.
+  const Places &places() const;
   bool pointsToLocal() const;
 
   /// Adds the variance of \p Other, in all bits, with no other change.
@@ -119,6 +131,8 @@ struct Value {
   void forgetNumbers();
 
   Value member(Key K) const;
+  /// The part \p K, if it is listed.
+  const Value *listed(Key K) const;
   void setMember(Key K, Value V);
   /// One scalar that stands for every part.
   Value flatten() const;
