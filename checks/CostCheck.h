@@ -16,13 +16,6 @@ public:
   }
 
 protected:
-  /// Whether \p Cost, spent at \p Where, is more than a sliver of the work of a
-  /// kernel that runs it.
-  bool matters(uint64_t Cost, const clang::Stmt *Where) {
-    constexpr double Sliver = 0.04;
-    return costs().share(Cost, facts().Settings.lookup(Where)) >= Sliver;
-  }
-
   const unsigned CostThreshold = Options.get("CostThreshold", DefaultThreshold);
 };
 

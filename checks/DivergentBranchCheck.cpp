@@ -8,6 +8,9 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
+/// The share of a kernel below which a branch is not worth mending.
+constexpr double Sliver = 0.04;
+
 struct Arm {
   SourceLocation Loc;
   unsigned Cost;
@@ -23,6 +26,35 @@ bool testsAddress(const Expr *Condition) {
     return !Found;
   });
   return Found;
+}
+
+/// Whether \p If keeps a running maximum or minimum, which seldom changes.
+bool keepsRecord(const IfStmt *If, const ASTContext &Ctx) {
+  const auto *Test = dyn_cast<BinaryOperator>(bare(If->getCond()));
+  bool Found = false;
+  if (Test && Test->isRelationalOp())
+    walk(If->getThen(), [&](const Stmt *S) {
+      if (const auto *Op = dyn_cast<BinaryOperator>(S);
+          Op && Op->getOpcode() == BO_Assign)
+        for (auto [Old, New] : {std::pair(Test->getLHS(), Test->getRHS()),
+                                std::pair(Test->getRHS(), Test->getLHS())})
+          Found |= sameExpression(Op->getLHS(), Old, Ctx) &&
+                   sameExpression(Op->getRHS(), New, Ctx) &&
+                   !constantValue(New, Ctx);
+      return isa<CompoundStmt>(S);
+    });
+  return Found;
+}
+
+/// Whether \p S draws a slot in a list of results.
+bool appends(const Stmt *S) {
+  const auto *Declaration = dyn_cast<DeclStmt>(S);
+  return Declaration && any_of(Declaration->children(), [](const Stmt *Value) {
+           const auto *E = dyn_cast_or_null<Expr>(Value);
+           const auto *Call =
+               E ? dyn_cast<CallExpr>(E->IgnoreParenCasts()) : nullptr;
+           return Call && calleeName(Call).starts_with("atomic");
+         });
 }
 
 class DivergentBranchCheck : public CostCheck<20> {
@@ -79,6 +111,19 @@ class DivergentBranchCheck : public CostCheck<20> {
     return Rest;
   }
 
+  /// An arm, with the cost that most of its threads pay. One that starts by
+  /// leaving again, or by recording a result, is seldom run through.
+  Arm armOf(const Stmt *Code) {
+    const auto *Block = dyn_cast<CompoundStmt>(Code);
+    const Stmt *First = Block ? Block->body_front() : nullptr;
+    const auto *Filter = dyn_cast_or_null<IfStmt>(First);
+    const bool Seldom =
+        First && (appends(First) ||
+                  (Filter && !Filter->getElse() &&
+                   isa_and_nonnull<ContinueStmt>(last(Filter->getThen()))));
+    return {Code->getBeginLoc(), costs().cost(Seldom ? First : Code), Code};
+  }
+
   bool inspectChain(const IfStmt *First, DenseSet<const Stmt *> &Seen,
                     const Source &In) {
     std::optional<Variance> Gate = splitting(First->getCond());
@@ -87,15 +132,13 @@ class DivergentBranchCheck : public CostCheck<20> {
     SmallVector<Arm> Arms;
     for (const IfStmt *If = First; If;) {
       Seen.insert(If);
-      if (!facts().Leaders.contains(If->getCond()))
-        Arms.push_back({If->getThen()->getBeginLoc(),
-                        costs().cost(If->getThen()), If->getThen()});
+      if (!facts().Leaders.contains(If->getCond()) && !keepsRecord(If, In.Ctx))
+        Arms.push_back(armOf(If->getThen()));
       const IfStmt *Next = soleIf(If->getElse());
       if (Next && !splitting(Next->getCond()))
         Next = nullptr;
       if (If->getElse() && !Next)
-        Arms.push_back({If->getElse()->getBeginLoc(),
-                        costs().cost(If->getElse()), If->getElse()});
+        Arms.push_back(armOf(If->getElse()));
       else if (auto Rest = Next ? std::nullopt : armAfter(If, In);
                Rest && !In.Function->getReturnType()->isVoidType() &&
                Reported.insert(In.parent(If)).second)
@@ -148,7 +191,8 @@ class DivergentBranchCheck : public CostCheck<20> {
       Others += std::min<uint64_t>(Dearest, A.Cost);
       Dearest = std::max<uint64_t>(Dearest, A.Cost);
     }
-    if (Others * Outweighs < Dearest || !matters(Others, Branch))
+    if (Others * Outweighs < Dearest ||
+        !costs().matters(Others, facts().Settings.lookup(Branch), Sliver))
       return false;
     Finding Result{true,
                    Branch->getBeginLoc(),

@@ -9,6 +9,9 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
+/// Regrouping a kernel for one loop pays only if that is so much of its work.
+constexpr double LargeShare = 0.25;
+
 class DivergentLoopCheck : public CostCheck<9> {
   using CostCheck::CostCheck;
 
@@ -52,11 +55,13 @@ class DivergentLoopCheck : public CostCheck<9> {
     auto [Verdict, New] = Verdicts.try_emplace(Loop);
     if (New) {
       const Variance Gate = gateOf(Loop, Ctx);
-      Verdict->second = Gate.perThread() && Gate.Source == Dependence::Data &&
-                        roundCost(Loop) >= CostThreshold &&
-                        matters(costs().cost(Loop), Loop) &&
-                        !isStrided(Loop, facts(), Ctx) && !isShort(Loop, Ctx) &&
-                        !halves(Loop, Ctx) && !waitsForOthers(Loop);
+      Verdict->second =
+          Gate.perThread() && Gate.Source == Dependence::Data &&
+          roundCost(Loop) >= CostThreshold &&
+          costs().matters(costs().cost(Loop), facts().Settings.lookup(Loop),
+                          LargeShare) &&
+          !isStrided(Loop, facts(), Ctx) && !isShort(Loop, Ctx) &&
+          !halves(Loop, Ctx) && !waitsForOthers(Loop);
     }
     return Verdict->second;
   }

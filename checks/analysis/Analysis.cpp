@@ -57,7 +57,7 @@ void Analysis::findLaunches() {
     for (const FunctionDecl *Lost : Host.Unfollowed)
       for (const FunctionDecl *Kernel : reachable(Code, Lost))
         if (isKernel(Kernel))
-          Launches[Kernel].push_back(BlockShape::any());
+          Launches[Kernel].add(BlockShape::any());
   }
 }
 
@@ -73,7 +73,7 @@ static int64_t launchBound(const FunctionDecl *Kernel) {
 
 SmallVector<BlockShape, 1> Analysis::shapesOf(const FunctionDecl *Root,
                                               bool WholeWarps) const {
-  SmallVector<BlockShape, 1> Shapes = Launches.lookup(Root);
+  SmallVector<BlockShape, 1> Shapes = Launches.lookup(Root).Shapes;
   if (Shapes.empty() || Code.info(Root).AddressTaken)
     Shapes.push_back(BlockShape::any());
   if (Shapes.size() > MaxShapes) {
@@ -112,11 +112,14 @@ std::unique_ptr<Facts> Analysis::analyse(bool WholeWarps) {
   };
   int64_t Total = RootsInBudget * Budget;
   auto Run = [&](const FunctionDecl *Root) {
+    SmallVector<uint8_t> Alignments;
+    if (WholeWarps && !Code.info(Root).AddressTaken)
+      Alignments = Launches.lookup(Root).Alignments;
     for (const BlockShape &Shape : shapesOf(Root, WholeWarps)) {
       Interpreter Device(Code, Shape, *Out);
       const int64_t Allowed = std::min(Budget, Total);
       int64_t Remaining = Allowed;
-      if (!Device.run(Root, Remaining))
+      if (!Device.run(Root, Remaining, Alignments))
         Abandon(Root, "is too involved for the analysis");
       Total -= Allowed - Remaining;
       for (const FunctionDecl *F : Device.Unfollowed)

@@ -38,8 +38,7 @@ private:
   const std::optional<BlockShape> Given;
   /// The work that one root may take.
   int64_t Budget;
-  llvm::DenseMap<const clang::FunctionDecl *, llvm::SmallVector<BlockShape, 1>>
-      Launches;
+  llvm::DenseMap<const clang::FunctionDecl *, KernelLaunches> Launches;
   std::unique_ptr<Facts> Likely, Strict;
 };
 

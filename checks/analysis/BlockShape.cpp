@@ -160,4 +160,17 @@ uint8_t BlockShape::laneDimensions() const {
   return Dimensions;
 }
 
+void KernelLaunches::add(const BlockShape &Shape, ArrayRef<Value> Arguments) {
+  Alignments.resize(Shapes.empty()
+                        ? Arguments.size()
+                        : std::min(Alignments.size(), Arguments.size()),
+                    Log2_32(MaxBlockSize));
+  for (auto [Bits, V] : zip(Alignments, Arguments))
+    Bits = V.asConstant() || V.Members
+               ? 0
+               : std::min<int>(Bits, countr_one(V.Known.Zero));
+  if (!is_contained(Shapes, Shape))
+    Shapes.push_back(Shape);
+}
+
 } // namespace warplint

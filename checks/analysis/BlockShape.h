@@ -38,6 +38,16 @@ struct BlockShape {
   uint8_t laneDimensions() const;
 };
 
+/// What all launches of one kernel have in common.
+struct KernelLaunches {
+  llvm::SmallVector<BlockShape, 1> Shapes;
+  /// For each argument, the low bits that the host's arithmetic leaves zero.
+  /// A constant has none: it is just the size that was tried.
+  llvm::SmallVector<uint8_t> Alignments;
+
+  void add(const BlockShape &Shape, llvm::ArrayRef<Value> Arguments = {});
+};
+
 } // namespace warplint
 
 #endif // WARPLINT_ANALYSIS_BLOCKSHAPE_H

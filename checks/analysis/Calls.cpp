@@ -80,7 +80,7 @@ Interpreter::Operand Interpreter::evaluateCall(const CallExpr *Call) {
     return {};
 
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call)) {
-    recordLaunch(Launch, Target ? *Target : evaluate(CalleeExpr).V);
+    recordLaunch(Launch, Target ? *Target : evaluate(CalleeExpr).V, Passed);
     return {};
   }
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
@@ -424,7 +424,7 @@ void Interpreter::initializeMembers(const CXXConstructorDecl *Constructor) {
 }
 
 void Interpreter::recordLaunch(const CUDAKernelCallExpr *Launch,
-                               const Value &Kernel) {
+                               const Value &Kernel, const Arguments &Passed) {
   const CallExpr *Configuration = Launch->getConfig();
   if (!Launches || !Kernel.Targets || Configuration->getNumArgs() < 2)
     return;
@@ -436,11 +436,8 @@ void Interpreter::recordLaunch(const CUDAKernelCallExpr *Launch,
       Size = Sizes.member(fieldKey(Field)).Known;
   New.limitTo(MaxBlockSize);
   for (const Place &P : *Kernel.Targets)
-    if (P.Where == Place::Function) {
-      auto &Shapes = (*Launches)[userDefinition(cast<FunctionDecl>(P.Decl))];
-      if (!is_contained(Shapes, New))
-        Shapes.push_back(New);
-    }
+    if (P.Where == Place::Function)
+      (*Launches)[userDefinition(cast<FunctionDecl>(P.Decl))].add(New, Passed);
 }
 
 } // namespace warplint

@@ -67,13 +67,16 @@ bool Interpreter::endsKernel(const Stmt *S, const Frame &In) {
 }
 
 void Interpreter::recordSetting(const Stmt *S) {
+  unsigned Hurdles = Guards ? Guards->Hurdles : 0;
+  for (const Departure &D : Here.Gone)
+    Hurdles += D.Gate.perThread() && !isLoop(D.Jump);
   const Setting Now{Frames[1].Function,
-                    Nest && Nest->Loop == S ? Nest->Outer : Nest};
+                    Nest && Nest->Loop == S ? Nest->Outer : Nest, Hurdles};
   // The runs from one root follow each other.
   auto &Known = Out.Settings[S];
   if (Known.empty() || Known.back().Root != Now.Root)
     Known.push_back(Now);
-  else if (Now.depth() > Known.back().depth())
+  else if (Now.frequency() > Known.back().frequency())
     Known.back() = Now;
 }
 
@@ -85,21 +88,24 @@ void Interpreter::enterArm(const Stmt *Construct, const Expr *Condition,
   const auto *If = dyn_cast<IfStmt>(Construct);
   bool IsBound = Holds.UsesBlockIndex && !Gate.perThread() &&
                  (If ? !If->getElse() : isLoop(Construct));
+  if (!Launches && !isLoop(Construct) && (Gate.perThread() || Holds.Lanes))
+    recordSetting(Construct);
+  const unsigned Hurdles =
+      (Guards ? Guards->Hurdles : 0) + (Gate.perThread() && !isLoop(Construct));
   Guards = new (Scratch) Guard{Construct,
                                Condition,
                                Gate,
                                Holds.Number,
                                unsigned(Frames.size() - 1),
                                IsBound && endsKernel(Construct),
-                               Guards};
+                               Guards,
+                               Hurdles};
   Here.Pins |= Holds.PinsWhen[1];
   if (!Launches && !Gate.uniformIn(Warp)) {
     if (singleLane())
       Out.Leaders.insert(Condition);
     if (Holds.Lanes && Shape.Size[0].Hi <= WarpSize)
       Out.NarrowSplits.insert(Condition);
-    if (Gate.perThread() || Holds.Lanes)
-      recordSetting(Construct);
   }
   if (Here.Lanes && Holds.Lanes) {
     for (auto [Lane, True] : enumerate(*Holds.Lanes))
@@ -288,10 +294,11 @@ void Interpreter::iterate(const Stmt *Loop,
   LoopHeads[Site >> 1] = Head.Cells;
   if (!Launches)
     Out.LoopExits[Loop].join(Targets[Exit].Gate);
-  if (!Launches && Targets[Exit].Gate.perThread())
-    recordSetting(Loop);
+  const bool Uneven = Targets[Exit].Gate.perThread();
   Here.Live = false;
   close();
+  if (!Launches && Uneven)
+    recordSetting(Loop);
 }
 
 } // namespace warplint

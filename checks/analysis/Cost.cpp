@@ -9,7 +9,10 @@ using namespace llvm;
 namespace warplint {
 
 constexpr unsigned MemoryCost = 4, DivisionCost = 8, MathCost = 20,
-                   FastMathCost = 2, LoopRounds = 8, MaxCost = 1000000;
+                   FastMathCost = 2, MaxCost = 1000000;
+
+/// In a kernel up to this size, everything matters.
+constexpr double SmallKernel = 3000;
 
 bool isLocalObject(const Expr *E) {
   E = E->IgnoreParenImpCasts();
@@ -149,13 +152,12 @@ unsigned CostModel::cost(const Stmt *S) {
   return Total;
 }
 
-double CostModel::share(uint64_t Cost, ArrayRef<Setting> Settings) {
-  double Largest = Settings.empty();
-  for (const Setting &In : Settings)
-    Largest =
-        std::max(Largest, double(Cost) * std::pow(LoopRounds, In.depth()) /
-                              std::max(cost(In.Root->getBody()), 1U));
-  return Largest;
+bool CostModel::matters(uint64_t Cost, ArrayRef<Setting> Settings,
+                        double Share) {
+  return any_of(Settings, [&](const Setting &In) {
+    return double(Cost) * In.frequency() >=
+           Share * (cost(In.Root->getBody()) - SmallKernel);
+  });
 }
 
 /// With \p Owner, a write to one of its locals does not count.

@@ -12,8 +12,9 @@ namespace warplint {
 class CostModel {
 public:
   unsigned cost(const clang::Stmt *S);
-  /// The largest part of a root's cost that \p Cost is, in any of \p Settings.
-  double share(uint64_t Cost, llvm::ArrayRef<Setting> Settings);
+  /// Whether \p Cost, in any of \p Settings, is that \p Share of the root's
+  /// cost.
+  bool matters(uint64_t Cost, llvm::ArrayRef<Setting> Settings, double Share);
   /// Whether running \p S twice differs from running it once.
   bool hasEffects(const clang::Stmt *S) { return effects(S, nullptr); }
 

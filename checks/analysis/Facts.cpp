@@ -6,6 +6,11 @@ using namespace llvm;
 
 namespace warplint {
 
+double Setting::frequency() const {
+  return std::pow(LoopRounds, Loops ? Loops->Depth : 0) *
+         std::pow(0.5, Hurdles);
+}
+
 std::optional<Variance> Facts::of(const Expr *E) const {
   std::optional<Variance> Result;
   SmallVector<const Expr *> Pending{E};

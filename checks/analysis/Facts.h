@@ -10,6 +10,9 @@
 
 namespace warplint {
 
+/// What a loop is taken to run, for want of its count.
+constexpr unsigned LoopRounds = 8;
+
 struct IndirectCall {
   Variance Target;
   /// Empty if the file does not show them.
@@ -45,6 +48,8 @@ struct SyncFault {
   Variance Gate;
   const clang::CallExpr *MaskSource = nullptr;
   std::optional<uint32_t> Mask, Arriving;
+  /// Whether the threads that miss it have nothing more to do.
+  bool EndsKernel = false;
 };
 
 /// A loop that is running, and those around it, in its callers too.
@@ -54,12 +59,15 @@ struct LoopNest {
   unsigned Depth;
 };
 
-/// Where a statement runs: below which root, and in which loops at its deepest.
+/// Where a statement runs below one root, at the place where it runs most.
 struct Setting {
   const clang::FunctionDecl *Root;
   const LoopNest *Loops;
+  /// How many per-thread conditions a thread has to pass to get there.
+  unsigned Hurdles;
 
-  unsigned depth() const { return Loops ? Loops->Depth : 0; }
+  /// A guess at how often it runs, in one run of the root.
+  double frequency() const;
 };
 
 struct AssemblyText {

@@ -12,7 +12,8 @@ Interpreter::Interpreter(const DeviceCode &Code, const BlockShape &Shape,
     : Code(Code), Shape(Shape), LaneDimensions(Shape.laneDimensions()),
       Out(Out), Launches(Launches) {}
 
-bool Interpreter::run(const FunctionDecl *Root, int64_t &Budget) {
+bool Interpreter::run(const FunctionDecl *Root, int64_t &Budget,
+                      ArrayRef<uint8_t> Alignments) {
   Ctx = &Root->getASTContext();
   Remaining = Budget;
   Frames.emplace_back().EndsKernel = isKernel(Root);
@@ -36,6 +37,8 @@ bool Interpreter::run(const FunctionDecl *Root, int64_t &Budget) {
     Pass(Root, "is called on an object that this file does not show");
   for (const ParmVarDecl *Parameter : Root->parameters())
     Pass(Parameter, "comes from a caller that this file does not show");
+  for (auto [V, Bits] : zip(Passed, Alignments))
+    V.Known.Zero = maskTrailingOnes<uint64_t>(Bits);
   call(Root, nullptr, std::move(Passed));
   Budget = Remaining;
   return Remaining > 0;

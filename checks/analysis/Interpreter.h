@@ -13,8 +13,7 @@
 
 namespace warplint {
 
-using LaunchMap = llvm::DenseMap<const clang::FunctionDecl *,
-                                 llvm::SmallVector<BlockShape, 1>>;
+using LaunchMap = llvm::DenseMap<const clang::FunctionDecl *, KernelLaunches>;
 
 /// One run from one root. Each group of methods is defined in the file named.
 class Interpreter {
@@ -25,7 +24,8 @@ public:
 
   /// Runs \p Root, with unknown arguments unless it is a kernel. Takes the work
   /// from \p Budget, and returns false if that runs out.
-  bool run(const clang::FunctionDecl *Root, int64_t &Budget);
+  bool run(const clang::FunctionDecl *Root, int64_t &Budget,
+           llvm::ArrayRef<uint8_t> Alignments = {});
 
   /// The functions that were called but could not be followed.
   llvm::SetVector<const clang::FunctionDecl *> Unfollowed;
@@ -186,7 +186,7 @@ private:
                 const Arguments &Passed);
   void initializeMembers(const clang::CXXConstructorDecl *Constructor);
   void recordLaunch(const clang::CUDAKernelCallExpr *Launch,
-                    const Value &Kernel);
+                    const Value &Kernel, const Arguments &Passed);
 
   // Library.cpp
   Operand callLibrary(const clang::CallExpr *Call, const Arguments &Passed);

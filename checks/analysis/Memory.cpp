@@ -298,7 +298,7 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
 }
 
 Value Interpreter::withinType(Value V, QualType Type) const {
-  if (V.Known == Numbers() && !V.Members)
+  if (V.Known == Numbers{V.Known.Zero & (MaxBlockSize - 1)} && !V.Members)
     if (IntType Bounds = intType(Type); Bounds && Bounds.Width < 64)
       return convert(V, Bounds, Bounds);
   return V;

@@ -17,6 +17,7 @@ struct Guard {
   /// A bound on the grid's threads, after which the kernel does nothing.
   bool EndsKernel;
   const Guard *Outer;
+  unsigned Hurdles; ///< The per-thread branches among it and the outer ones.
 };
 
 /// Threads that have jumped ahead to a target, and wait there.

@@ -1,6 +1,5 @@
 // Finds the barriers and warp primitives that some of their threads miss.
 #include "analysis/Interpreter.h"
-#include "analysis/Loops.h"
 
 using namespace clang;
 using namespace llvm;
@@ -67,9 +66,6 @@ bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
       Exits = Frames[Frame].EndsKernel;
     else if (D && !isLoop(D->Jump))
       Exits = false;
-    // In a loop that waits for other threads, a barrier only paces them.
-    else if (D && Within == Block && !Exits)
-      Exits = endsKernel(D->Jump, Frames[Frame]) && waitsForOthers(D->Jump);
     SyncFault::Kind What = Exits ? SyncFault::Exited
                            : D && Targets[D->Target].What == Target::LeaveLoop
                                ? SyncFault::UnevenLoop
@@ -85,6 +81,7 @@ bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
     Fault.Condition = G->Condition;
     Fault.Jump = D && !isLoop(D->Jump) ? D->Jump : nullptr;
     Fault.Gate = G->Gate;
+    Fault.EndsKernel = !Fault.Jump && endsKernel(G->Construct, Frames[Frame]);
   };
   for (const Guard *G = Guards; G; G = G->Outer)
     if (Splits(G->Gate) &&
@@ -108,7 +105,9 @@ bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
 static void record(Facts &Out, const SyncFault &Fault) {
   auto [Entry, New] =
       Out.SyncFaults.insert({{Fault.Calls.front(), Fault.Calls.back()}, Fault});
-  if (!New && Entry->second.What == SyncFault::Exited)
+  if (!New && (Entry->second.What == SyncFault::Exited ||
+               (Entry->second.EndsKernel && Fault.What != SyncFault::Exited &&
+                !Fault.EndsKernel)))
     Entry->second = Fault;
 }
 
@@ -164,8 +163,7 @@ void Interpreter::checkMask(SyncFault Fault, const Value &Mask,
       2 * std::min<int64_t>(Passed[2].Known.Hi, WarpSize) <=
           popcount(*Fault.Arriving) &&
       isa<IfStmt>(Fault.Construct) &&
-      !cast<IfStmt>(Fault.Construct)->getElse() &&
-      endsKernel(Fault.Construct, Frames[Frames.size() - Fault.Calls.size()]))
+      !cast<IfStmt>(Fault.Construct)->getElse() && Fault.EndsKernel)
     Fault.What = SyncFault::Exited;
   // Lanes that have exited matter only to a shuffle that can read them.
   bool ReadsOthers =

@@ -83,6 +83,39 @@ __global__ void paced(volatile int *ready, int n) {
   }
 }
 
+__global__ void gathered(int *v, int n) {
+  __shared__ int tile[256], total;
+  for (int i = threadIdx.x; i < n; i += 256) {
+    tile[threadIdx.x] = v[i] + total;
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: some threads of the block exit before this barrier{{.*}}[warp-divergent-barrier]
+    if (threadIdx.x == 0)
+      for (int k = 0; k < 256 && i + k < n; ++k) total += tile[k];
+    __syncthreads();
+  }
+}
+
+__global__ void mirror(int *v, int n) {
+  __shared__ int tile[256];
+  for (int i = threadIdx.x; i < n; i += 256) {
+    tile[threadIdx.x] = v[i];
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the threads of a block reach this barrier a different{{.*}}[warp-divergent-barrier]
+    v[i] = tile[255 - threadIdx.x];
+  }
+}
+
+__global__ void wholeTiles(int *v, int n, int rest) {
+  for (int i = threadIdx.x; i < n; i += 256) __syncthreads();
+  for (int i = threadIdx.x; i < rest; i += 256) __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the threads of a block reach this barrier a different{{.*}}[warp-divergent-barrier]
+  v[threadIdx.x] = 0;
+}
+void launchTiles(int *v, int tiles) {
+  wholeTiles<<<1, 256>>>(v, tiles * 1024, tiles * 256);
+  wholeTiles<<<1, 256>>>(v, tiles * 256, tiles * 128);
+}
+
 __global__ void pacedAndMore(volatile int *ready, int n) {
   for (int i = threadIdx.x; i < n;) {
     if (ready[i]) i += blockDim.x;

@@ -53,8 +53,19 @@ __global__ void weighed(float *v, int n) {
   if (x < 0) x = expf(x); else x = logf(x);
   if (x < 1) x = expf(x); else for (int i = 0; i < n; ++i) x = powf(x, v[i]);
   for (int i = 0; i < n; ++i)
-    for (int k = 0; k < n; ++k)
+    for (int k = 0; k < n; ++k) for (int m = 0; m < n; ++m)
       if (x < 0) x = expf(x); else x = logf(x);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
   v[threadIdx.x] = x;
+}
+
+__global__ void seldom(float *v, int *count, int n) {
+  float top = 0, sum = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) {
+    float x = v[i];
+    if (x > top) { sum *= expf(top - x); top = x; } else sum += expf(x - top);
+    if (x == 1) { int slot = atomicAdd(count, 1); v[slot] = sinf(x); } else sum += logf(x);
+    if (x < 2) { if (x < sum) continue; sum += sinf(x); } else sum += cosf(x);
+  }
+  v[threadIdx.x] = sum;
 }

@@ -82,6 +82,6 @@ __global__ void mostly(float *v, const int *next) {
   for (int i = 0; i < next[t]; ++i) v[i] += v[t] * v[0];
   do {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
-    for (int k = 0; k < 4; ++k) v[t] += nested(v + k, next[node]);
+    for (int k = 0; k < 16; ++k) v[t] += nested(v + k, next[node]);
   } while ((node = next[node]) > 0);
 }
