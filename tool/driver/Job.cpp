@@ -44,6 +44,7 @@ json::Value toJSON(const Job &J) {
   Fields["texts"] = encode(Texts);
   Fields["cache"] = encode(J.CacheFolder);
   Fields["precompile"] = J.Precompile;
+  Fields["popular"] = J.Popular;
   Fields["skip"] = J.SkipsLibraryBodies;
   Fields["seconds"] = J.TimeLimit;
   return Fields;
@@ -68,7 +69,7 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
          In.map("excluded", J.Chosen.ExcludeHeaderFilter) &&
          In.map("findings", J.WantsFindings) &&
          In.map("conditions", J.WantsConditions) &&
-         In.map("precompile", J.Precompile) &&
+         In.map("precompile", J.Precompile) && In.map("popular", J.Popular) &&
          In.map("skip", J.SkipsLibraryBodies) && In.map("seconds", J.TimeLimit);
 }
 

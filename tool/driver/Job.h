@@ -19,8 +19,10 @@ struct Job {
 
   // The rest changes how fast the answer comes, not what it is.
   std::string CacheFolder;
-  /// How many of the leading #include lines to precompile; none for -1.
-  int Precompile = -1;
+  /// Which of prefixesOf() to precompile: the first that can be.
+  std::vector<int64_t> Precompile;
+  /// The order in which a prefix takes the file's standard headers.
+  std::vector<std::string> Popular;
   bool SkipsLibraryBodies = true;
   unsigned TimeLimit = 0;
 

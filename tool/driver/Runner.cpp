@@ -1,9 +1,8 @@
 #include "driver/Runner.h"
 #include "driver/Cache.h"
 #include "driver/Process.h"
-#include "parse/Prefix.h"
+#include "driver/Schedule.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/ThreadPool.h"
@@ -46,29 +45,6 @@ static Report runInWorker(const Job &J, const std::atomic<bool> *Cancel) {
   return Failed;
 }
 
-/// Decides how much of each file's start to precompile. A file that is being
-/// edited gets all of it; in a first run over many, only what enough share.
-static void planPrefixes(ArrayRef<Job *> Pending, const Cache &Store,
-                         Sources &Text) {
-  constexpr unsigned WorthSharing = 3;
-  std::vector<std::vector<std::string>> Keys;
-  StringMap<unsigned> Users;
-  for (const Job *J : Pending) {
-    const Prefix Start(Text.text(J->File), *J);
-    Keys.emplace_back();
-    for (size_t Length = 0; Length <= Start.size(); ++Length)
-      ++Users[Keys.back().emplace_back(Start.key(*J, Length))];
-  }
-  for (auto [J, Own] : zip(Pending, Keys)) {
-    const bool Edited = Pending.size() < WorthSharing;
-    int Length = int(Own.size()) - 1;
-    while (!Edited && Length >= 0 && Users[Own[Length]] < WorthSharing &&
-           !sys::fs::exists(Store.pathOf(Own[Length])))
-      --Length;
-    J->Precompile = Length;
-  }
-}
-
 std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
                             const RunOptions &Options) {
   std::vector<Report> Reports(Jobs.size());
@@ -87,20 +63,14 @@ std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
   }
   if (Pending.empty())
     return Reports;
-  if (!Options.CacheFolder.empty()) {
-    Sources Text(Texts);
-    planPrefixes(Pending, Store, Text);
-  }
+  if (!Options.CacheFolder.empty())
+    choosePrefixes(Pending, Store, Texts);
+  sortLongestFirst(Pending, Texts);
 
-  std::vector<std::pair<uint64_t, Job *>> LongestFirst;
-  LongestFirst.reserve(Pending.size());
-  for (Job *J : Pending)
-    LongestFirst.emplace_back(fileSize(J->File), J);
-  sort(LongestFirst, std::greater<>());
   std::mutex Screen;
   size_t Done = 0;
   DefaultThreadPool Pool(hardware_concurrency(Options.Threads));
-  for (Job *J : make_second_range(LongestFirst))
+  for (Job *J : Pending)
     Pool.async([&, J] {
       Reports[J - Jobs.data()] = runInWorker(*J, Options.Cancel);
       const std::lock_guard Guard(Screen);

@@ -26,6 +26,10 @@ public:
   std::vector<Problem> Errors, MissingHeaders;
   /// Where the user's code says __global__ or __device__.
   std::vector<clang::SourceLocation> Specifiers;
+  /// How the name of each header that was looked for starts, up to a slash.
+  llvm::StringSet<> Sought;
+  /// The headers that the main file includes.
+  std::vector<clang::FileEntryRef> Included;
   /// What #if has left out.
   std::vector<clang::SourceRange> Skipped;
   /// Whether a missing header was named in quotes, as the project's own are.

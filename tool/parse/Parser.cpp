@@ -2,6 +2,7 @@
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTReader.h"
 #include "clang/Serialization/ASTWriter.h"
@@ -65,7 +66,8 @@ private:
   Factory Make;
 };
 
-/// Writes the precompiled header, and a line that lists what is the user's.
+/// Writes the precompiled header. Before it come a line of JSON about it, and a
+/// line with each name that the preprocessor has seen, between spaces.
 class Writer : public Skipping<PCHGenerator> {
 public:
   Writer(CompilerInstance &Compiler, const std::shared_ptr<PCHBuffer> &Buffer,
@@ -73,7 +75,8 @@ public:
       : Skipping(Compiler.getPreprocessor(), Compiler.getModuleCache(), "", "",
                  Buffer, Compiler.getCodeGenOpts(), {},
                  /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
-        Buffer(Buffer), Log(Log), Payload(Payload) {}
+        PP(Compiler.getPreprocessor()), Buffer(Buffer), Log(Log),
+        Payload(Payload) {}
 
   void HandleTranslationUnit(ASTContext &Ctx) override {
     if (!Log.isClean())
@@ -86,13 +89,31 @@ public:
       Ids.push_back(getWriter().getDeclID(D).getRawValue());
     for (const std::string &Path : userFiles(Ctx.getSourceManager()))
       Paths.push_back(jsonText(Path));
+    json::Array Sought(map_range(Log.Sought.keys(), jsonText));
     Payload = toText(json::Object{{"declarations", std::move(Ids)},
-                                  {"files", std::move(Paths)}});
+                                  {"files", std::move(Paths)},
+                                  {"sought", std::move(Sought)},
+                                  {"repeatable", isRepeatable()}}) +
+              "\n ";
+    for (const auto &Name : PP.getIdentifierTable())
+      if (!Name.getKey().contains('\n'))
+        (Payload += Name.getKey()) += ' ';
     Payload.resize(alignTo(Payload.size() + 1, 16) - 1, ' ');
     Payload += '\n';
   }
 
 private:
+  /// Whether the same #include lines, met again, would add nothing.
+  bool isRepeatable() const {
+    HeaderSearch &Search = PP.getHeaderSearchInfo();
+    return all_of(Log.Included, [&](FileEntryRef File) {
+      return Search.isFileMultipleIncludeGuarded(File) ||
+             (SrcMgr::isSystem(Search.getFileDirFlavor(File)) &&
+              !File.getName().contains("assert"));
+    });
+  }
+
+  Preprocessor &PP;
   std::shared_ptr<PCHBuffer> Buffer;
   const ParseLog &Log;
   std::string &Payload;
@@ -151,15 +172,16 @@ static void compile(const Job &J, const std::string &File,
 }
 
 /// Makes the entry \p Key. It is empty if the header cannot be precompiled.
-static void build(const Job &J, const Cache &Store, const std::string &Key,
+static void build(Job J, const Cache &Store, const std::string &Key,
                   const Precompiled &Header) {
+  J.Arguments = Header.Source.Arguments;
   auto Disk = makeIntrusiveRefCnt<Files>(J);
-  Disk->provide(Header.Path, Header.Text);
+  Disk->provide(Header.Source.Path, Header.Text);
   ParseLog Log;
   std::string Payload;
   const auto Buffer = std::make_shared<PCHBuffer>();
   compile(
-      J, Header.Path, Disk, Log,
+      J, Header.Source.Path, Disk, Log,
       [](CompilerInvocation &Invocation) {
         Invocation.getLangOpts().PCHInstantiateTemplates = true;
         Invocation.getLangOpts().CompilingPCH = true;
@@ -175,36 +197,74 @@ static void build(const Job &J, const Cache &Store, const std::string &Key,
   Store.store(Key, Disk->Observed.text(), Payload);
 }
 
-std::optional<Precompiled> precompile(const Job &J, const std::string &Key,
-                                      std::string Path, std::string Text) {
-  Precompiled Header{std::move(Path), std::move(Text)};
-  Cache Store(J.CacheFolder, J.Texts);
-  std::optional<Cache::Entry> Entry = Store.find(Key);
-  if (!Entry) {
-    int Lock = -1;
-    if (sys::fs::create_directories(J.CacheFolder) ||
-        sys::fs::openFileForWrite(Store.pathOf(Key) + ".lock", Lock))
-      return std::nullopt;
-    const scope_exit Release(
-        [&] { (void)sys::Process::SafelyCloseFileDescriptor(Lock); });
-    if (sys::fs::tryLockFile(Lock))
-      return std::nullopt;
-    build(J, Store, Key, Header);
-    Entry = Cache(J.CacheFolder, J.Texts).find(Key);
-  }
+static std::optional<Cache::Entry> findOrBuild(const Job &J,
+                                               const Precompiled &Header) {
+  constexpr std::chrono::seconds Patience(20);
+  const std::string Key = Header.Source.key(J);
+  auto Find = [&] { return Cache(J.CacheFolder, J.Texts).find(Key); };
+  if (auto Entry = Find())
+    return Entry;
+  const Cache Store(J.CacheFolder, J.Texts);
+  int Lock = -1;
+  if (sys::fs::create_directories(J.CacheFolder) ||
+      sys::fs::openFileForWrite(Store.pathOf(Key) + ".lock", Lock))
+    return std::nullopt;
+  const scope_exit Release(
+      [&] { (void)sys::Process::SafelyCloseFileDescriptor(Lock); });
+  // Waiting for another process to make it takes no longer than parsing.
+  if (sys::fs::tryLockFile(Lock, Patience))
+    return std::nullopt;
+  if (auto Entry = Find())
+    return Entry;
+  build(J, Store, Key, Header);
+  return Find();
+}
+
+/// The macro that a -D flag defines; empty for another flag.
+static StringRef macroOf(StringRef Flag) {
+  return Flag.consume_front("-D") ? Flag.substr(0, Flag.find_first_of("=("))
+                                  : "";
+}
+
+std::optional<Precompiled> precompile(const Job &J, Prefix Start, Files &Disk) {
+  Precompiled Header{std::move(Start)};
+  const Prefix &Source = Header.Source;
+  Header.Text = Source.text();
+  std::optional<Cache::Entry> Entry = findOrBuild(J, Header);
   if (!Entry)
     return std::nullopt;
-  auto [Contents, Bytes] = Entry->Payload.split('\n');
+  StringRef Contents, Names;
+  std::tie(Contents, Names) = Entry->Payload.split('\n');
+  std::tie(Names, Header.Bytes) = Names.split('\n');
   auto Parsed = expectedToOptional(json::parse(Contents));
   if (!Parsed)
     return std::nullopt;
   json::Path::Root Root;
   json::ObjectMapper In(*Parsed, Root);
+  std::vector<std::string> Sought;
+  bool Repeatable = false;
   if (!In || !In.map("declarations", Header.Declarations) ||
-      !In.map("files", Header.UserFiles))
+      !In.map("files", Header.UserFiles) || !In.map("sought", Sought) ||
+      !In.map("repeatable", Repeatable))
+    return std::nullopt;
+
+  auto IsSeen = [&](StringRef Macro) {
+    return Names.contains((" " + Macro + " ").str());
+  };
+  auto Matters = [&](StringRef Flag) {
+    if (!Flag.consume_front("-I"))
+      return IsSeen(macroOf(Flag));
+    return any_of(Sought, [&](StringRef Name) {
+      return !Name.empty() && Disk.exists(joinPath(Flag, Name));
+    });
+  };
+  auto IsInside = [&](const std::string &Path) {
+    return !Repeatable || is_contained(Header.UserFiles, Path);
+  };
+  if (any_of(Source.Omitted, Matters) || any_of(Source.Guards, IsSeen) ||
+      any_of(Source.Headers, IsInside))
     return std::nullopt;
   Header.Observed = Entry->Observed;
-  Header.Bytes = Bytes;
   Header.Storage = std::move(Entry->File);
   return Header;
 }
@@ -213,7 +273,7 @@ void parse(const Job &J, const IntrusiveRefCntPtr<Files> &Disk,
            const Precompiled *Start, ParseLog &Log,
            function_ref<bool(ASTContext &)> Use) {
   if (Start) {
-    Disk->provide(Start->Path, Start->Text);
+    Disk->provide(Start->Source.Path, Start->Text);
     Disk->provide(PrecompiledPath.str(), Start->Bytes);
     Disk->Observed.addAll(Start->Observed);
   }
@@ -229,7 +289,9 @@ void parse(const Job &J, const IntrusiveRefCntPtr<Files> &Disk,
             DisableValidationForModuleKind::PCH;
         Options.Includes.clear();
         Options.MacroIncludes.clear();
-        Options.Macros.clear();
+        erase_if(Options.Macros, [&](const auto &Macro) {
+          return !is_contained(Start->Source.Omitted, "-D" + Macro.first);
+        });
       },
       Action(Log, TU_Complete, [&](CompilerInstance &Compiler) {
         return std::make_unique<Reader>(Compiler, Start, Use);

@@ -4,11 +4,13 @@
 
 #include "parse/Files.h"
 #include "parse/Losses.h"
+#include "parse/Prefix.h"
 
 namespace warplint {
 
 struct Precompiled {
-  std::string Path, Text; ///< Of the header that it was made from.
+  Prefix Source;
+  std::string Text;
   llvm::StringRef Observed, Bytes;
   /// The user's top-level declarations in it.
   std::vector<uint64_t> Declarations;
@@ -16,10 +18,9 @@ struct Precompiled {
   std::unique_ptr<llvm::MemoryBuffer> Storage;
 };
 
-/// Finds the precompiled form of \p Text in the cache, or makes it. None if it
-/// has errors, or another process is making it.
-std::optional<Precompiled> precompile(const Job &J, const std::string &Key,
-                                      std::string Path, std::string Text);
+/// Finds the precompiled form of \p Start in the cache, or makes it. None if it
+/// has errors, or would not mean what the file's own directives do.
+std::optional<Precompiled> precompile(const Job &J, Prefix Start, Files &Disk);
 
 /// Parses \p J's file and calls \p Use, unless the flags are wrong. The user's
 /// declarations are the context's traversal scope. \p Use returns whether the

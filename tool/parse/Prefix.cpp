@@ -8,21 +8,59 @@ using namespace llvm;
 
 namespace warplint {
 
-/// Whether \p Words include a header that is in every file already. Leaving
-/// such lines out lets more files share a prefix.
-static bool includesNothingNew(ArrayRef<StringRef> Words) {
-  return is_contained({"include<cuda_runtime.h>", "include<cmath>",
-                       "include<cstdlib>", "include<math.h>",
-                       "include<stdlib.h>", "include<stdio.h>",
-                       "include<string.h>", "include<time.h>"},
-                      join(Words, ""));
+/// How far a prefix is looked for in the headers that a file starts with.
+constexpr unsigned MaxHeaders = 3;
+
+static bool isAmong(StringRef Header, StringRef Names) {
+  return Header.consume_front("<") && Header.consume_back(">") &&
+         is_contained(split(Names, ' '), Header);
 }
 
-Prefix::Prefix(StringRef Text, const Job &J) {
+/// Whether nvcc puts \p Header in every file.
+static bool isImplied(StringRef Header) {
+  return isAmong(Header, "cuda_runtime.h cuda_runtime_api.h cmath cstdlib "
+                         "math.h stdlib.h stdio.h string.h time.h");
+}
+
+/// Whether \p Header means the same before and after any other of its kind.
+static bool isStandard(StringRef Header) {
+  return isAmong(
+      Header,
+      "algorithm array assert.h atomic bitset cassert cctype cfloat chrono "
+      "climits cmath complex cstddef cstdint cstdio cstdlib cstring ctime "
+      "ctype.h cuda.h deque errno.h fcntl.h float.h fstream functional future "
+      "getopt.h inttypes.h iomanip iostream iterator limits limits.h list map "
+      "math.h memory memory.h mutex new numeric queue random set sstream "
+      "stdbool.h stddef.h stdexcept stdint.h stdio.h stdlib.h string string.h "
+      "sys/resource.h sys/stat.h sys/time.h sys/types.h thread time.h tuple "
+      "type_traits unistd.h unordered_map unordered_set utility vector");
+}
+
+namespace {
+
+/// The directives before a file's first other token.
+struct Top {
+  Top(const std::string &File, const Job &J, TextReader Read);
+
+  std::vector<Directive> Directives;
+  /// How many of the first are standard headers; these are in J's order.
+  size_t Standard = 0;
+  /// The lengths at which they can be cut: after an #include, or after the
+  /// #endif around one.
+  std::vector<size_t> Cuts;
+  std::string Guard;
+
+private:
+  void read(StringRef Text, const Job &J);
+  void sortStandard(const Job &J, TextReader Read);
+  void findCuts();
+};
+
+} // namespace
+
+void Top::read(StringRef Text, const Job &J) {
   const bool IsNvcc = is_contained(J.Arguments, "-D__NVCC__");
   RawTokens Tokens(Text);
-  int Depth = 0;
-  bool Included = false;
   for (RawToken Next = Tokens.next(); Next.Kind == tok::hash;) {
     const size_t Begin = Next.Offset;
     size_t End = Next.end();
@@ -32,54 +70,167 @@ Prefix::Prefix(StringRef Text, const Job &J) {
       End = Next.end();
     }
     const StringRef Name = Words.empty() ? "" : Words.front();
-    if ((Name == "pragma" && Words.back() == "once") ||
-        (IsNvcc && !Depth && includesNothingNew(Words)))
+    const std::string Rest = join(drop_begin(Words, !Words.empty()), "");
+    if ((Name == "pragma" && Rest == "once") ||
+        (IsNvcc && Name == "include" && isImplied(Rest)))
       continue;
     if (!Name.starts_with("if") && !Name.starts_with("el") &&
         !is_contained({"include", "define", "undef", "endif"}, Name))
-      break;
-    Directives.push_back({Begin, End, Text.slice(Begin, End).str()});
-    Depth += Name.starts_with("if") - (Name == "endif");
-    Included |= Name == "include";
-    if (!Depth && std::exchange(Included, false))
-      Cuts.push_back(Directives.size());
+      return;
+    if (Name == "define" && Directives.size() == 1 && Words.size() > 1 &&
+        Directives[0].Text == "#ifndef " + Words[1].str())
+      Guard = Words[1];
+    Directives.push_back(
+        {Begin, End,
+         "#" + Name.str() + " " +
+             (Words.size() > 1 ? Text.slice(Words[1].data() - Text.data(), End)
+                               : "")
+                 .str(),
+         Name == "include" ? Rest : ""});
   }
 }
 
-ArrayRef<Prefix::Directive> Prefix::upTo(size_t Length) const {
-  return ArrayRef(Directives).take_front(Length ? Cuts[Length - 1] : 0);
+void Top::sortStandard(const Job &J, TextReader Read) {
+  const auto Others = find_if_not(Directives, [&](const Directive &D) {
+    // The project may have a header of that name.
+    return isStandard(D.Header) && none_of(J.Arguments, [&](StringRef Flag) {
+             return Flag.consume_front("-I") &&
+                    !Read(joinPath(Flag, StringRef(D.Header).trim("<>")))
+                         .empty();
+           });
+  });
+  Standard = Others - Directives.begin();
+  auto Rank = [&](const Directive &D) {
+    return std::pair(find(J.Popular, D.Header), StringRef(D.Header));
+  };
+  std::sort(Directives.begin(), Others,
+            [&](const auto &A, const auto &B) { return Rank(A) < Rank(B); });
 }
 
-std::string Prefix::text(size_t Length) const {
+void Top::findCuts() {
+  int Depth = 0;
+  bool Included = false;
+  for (auto [Index, D] : enumerate(Directives)) {
+    const StringRef Text = D.Text;
+    Depth += Text.starts_with("#if") - Text.starts_with("#endif");
+    Included |= !D.Header.empty();
+    if (!Depth && std::exchange(Included, false))
+      Cuts.push_back(Index + 1);
+  }
+}
+
+Top::Top(const std::string &File, const Job &J, TextReader Read) {
+  read(Read(File), J);
+  sortStandard(J, Read);
+  findCuts();
+}
+
+std::vector<std::string> standardHeaders(const Job &J, TextReader Read) {
+  const Top Start(J.File, J, Read);
+  std::vector<std::string> Names;
+  for (const Directive &D :
+       ArrayRef(Start.Directives).take_front(Start.Standard))
+    Names.push_back(D.Header);
+  return Names;
+}
+
+static Prefix prefixOf(ArrayRef<Directive> Directives, StringRef File,
+                       const Job &J) {
+  const bool LooksBeside = any_of(Directives, [](const Directive &D) {
+    return (!D.Header.empty() && D.Header.front() != '<') ||
+           StringRef(D.Text).contains("__has_include");
+  });
+  return {joinPath(LooksBeside ? sys::path::parent_path(File) : "/",
+                   ".warplint-prefix.cuh"),
+          Directives, J.Arguments};
+}
+
+/// \p Start without the flags that library headers seldom see.
+static Prefix withoutOwnFlags(Prefix Start) {
+  bool IsValue = false;
+  for (std::string &Argument : std::exchange(Start.Arguments, {})) {
+    const StringRef Flag = Argument;
+    const bool Own =
+        !std::exchange(IsValue, Flag.starts_with("-X")) &&
+        (Flag.starts_with("-I/") ||
+         (Flag.starts_with("-D") && Flag.size() > 2 && isAlpha(Flag[2]) &&
+          !Flag.starts_with("-DCUDA_") && Flag != "-DNDEBUG"));
+    (Own ? Start.Omitted : Start.Arguments).push_back(std::move(Argument));
+  }
+  return Start;
+}
+
+/// Adds the prefixes of the header that \p Outer starts with. They can stand
+/// before the whole file, since nothing comes between.
+static void addNested(const Prefix &Outer, StringRef File, const Job &J,
+                      TextReader Read, std::vector<Prefix> &All) {
+  StringRef Name = Outer.Directives.front().Header;
+  if (Outer.Headers.size() == MaxHeaders || !Name.consume_front("\"") ||
+      !Name.consume_back("\""))
+    return;
+  const std::string Header = joinPath(sys::path::parent_path(File), Name);
+  const Top Start(Header, J, Read);
+  const auto Includes =
+      ArrayRef(Start.Directives)
+          .drop_front(Start.Guard.empty() ? 0 : 2)
+          .take_while([](const Directive &D) { return !D.Header.empty(); });
+  for (size_t Length = 1; Length <= Includes.size(); ++Length) {
+    Prefix Inner = prefixOf(Includes.take_front(Length), Header, J);
+    Inner.Headers = Outer.Headers;
+    Inner.Headers.push_back(canonicalPath(Header));
+    Inner.Guards = Outer.Guards;
+    if (!Start.Guard.empty())
+      Inner.Guards.push_back(Start.Guard);
+    if (Length == 1)
+      addNested(Inner, Header, J, Read, All);
+    All.push_back(std::move(Inner));
+  }
+}
+
+std::vector<Prefix> prefixesOf(const Job &J, TextReader Read) {
+  const Top Start(J.File, J, Read);
+  auto UpTo = [&](size_t Length) {
+    return prefixOf(ArrayRef(Start.Directives).take_front(Length), J.File, J);
+  };
+  std::vector<Prefix> All;
+  for (size_t Length = 0; Length <= Start.Standard; ++Length)
+    if (Prefix Plain = withoutOwnFlags(UpTo(Length)); !Plain.Omitted.empty())
+      All.push_back(std::move(Plain));
+  All.push_back(UpTo(0));
+  if (!Start.Directives.empty())
+    addNested(UpTo(1), J.File, J, Read, All);
+  for (size_t Length : Start.Cuts)
+    All.push_back(UpTo(Length));
+  return All;
+}
+
+bool Prefix::isPlain() const {
+  return Headers.empty() && all_of(Directives, [](const Directive &D) {
+           return isStandard(D.Header);
+         });
+}
+
+std::string Prefix::text() const {
   std::string Text;
-  for (const Directive &D : upTo(Length))
+  for (const Directive &D : Directives)
     Text += D.Text + "\n";
   return Text;
 }
 
-std::string Prefix::path(const Job &J, size_t Length) const {
-  const bool LooksBeside = any_of(upTo(Length), [](const Directive &D) {
-    return StringRef(D.Text).contains("include") &&
-           !StringRef(D.Text).contains('<');
-  });
-  return joinPath(LooksBeside ? sys::path::parent_path(J.File) : "/",
-                  ".warplint-prefix.cuh");
-}
-
-std::string Prefix::key(const Job &J, size_t Length) const {
+std::string Prefix::key(const Job &J) const {
   // --include looks in the working directory first.
-  const bool UsesDirectory = any_of(J.Arguments, [](StringRef Argument) {
+  const bool UsesDirectory = any_of(Arguments, [](StringRef Argument) {
     return Argument.consume_front("--include=") && !Argument.starts_with("/");
   });
-  return digest(join(J.Arguments, "\n") + "\n" +
-                (UsesDirectory ? J.Directory : "") +
-                (J.SkipsLibraryBodies ? "\nskip\n" : "\n") + path(J, Length) +
-                "\n" + text(Length));
+  return digest(
+      join(Arguments, "\n") + "\n" + (UsesDirectory ? J.Directory : "") +
+      (J.SkipsLibraryBodies ? "\nskip\n" : "\n") + Path + "\n" + text());
 }
 
-void Prefix::blank(std::string &Text, size_t Length) const {
-  for (const Directive &D : upTo(Length))
-    blankOut(Text, D.Begin, D.End);
+void Prefix::blank(std::string &Text) const {
+  if (Headers.empty())
+    for (const Directive &D : Directives)
+      blankOut(Text, D.Begin, D.End);
 }
 
 } // namespace warplint

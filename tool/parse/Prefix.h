@@ -6,32 +6,42 @@
 
 namespace warplint {
 
-class Prefix {
-public:
-  Prefix(llvm::StringRef Text, const Job &J);
-
-  /// The number of places at which it can be cut: after an #include, or after
-  /// the #endif around one.
-  size_t size() const { return Cuts.size(); }
-  /// The directives up to cut \p Length, as a file of their own.
-  std::string text(size_t Length) const;
-  /// Where that file has to be for its #include lines to find the same headers.
-  std::string path(const Job &J, size_t Length) const;
-  /// Equal for files that can share the precompiled header.
-  std::string key(const Job &J, size_t Length) const;
-  /// Overwrites those directives in \p Text with spaces.
-  void blank(std::string &Text, size_t Length) const;
-
-private:
-  struct Directive {
-    size_t Begin, End;
-    std::string Text;
-  };
-  llvm::ArrayRef<Directive> upTo(size_t Length) const;
-
-  std::vector<Directive> Directives;
-  std::vector<size_t> Cuts;
+struct Directive {
+  size_t Begin, End;
+  std::string Text;
+  /// What it includes, with the quotes or brackets; empty for other directives.
+  std::string Header;
 };
+
+/// A start of a file's text, as a header of its own.
+struct Prefix {
+  /// Where the header has to be for its #include lines to find the same files.
+  std::string Path;
+  std::vector<Directive> Directives;
+  /// The flags to precompile it with, and those of the job that it lacks.
+  std::vector<std::string> Arguments, Omitted;
+  /// Where the directives are another file's: the headers that lead there, each
+  /// by its first #include, and the macros that guard them.
+  std::vector<std::string> Headers, Guards;
+
+  /// Whether it holds nothing but standard headers, and so will compile.
+  bool isPlain() const;
+  std::string text() const;
+  /// Equal for files that can share the precompiled header.
+  std::string key(const Job &J) const;
+  /// Overwrites in \p Text, the file's, the directives that it stands for.
+  void blank(std::string &Text) const;
+};
+
+/// Gives a file's text; an empty one if there is no such file.
+using TextReader = llvm::function_ref<std::string(const std::string &)>;
+
+/// The prefixes of \p J's file, from the one that saves least to the one that
+/// saves most.
+std::vector<Prefix> prefixesOf(const Job &J, TextReader Read);
+
+/// The standard headers that the file starts with, in any order alike.
+std::vector<std::string> standardHeaders(const Job &J, TextReader Read);
 
 } // namespace warplint
 

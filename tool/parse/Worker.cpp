@@ -74,15 +74,9 @@ public:
     Expected<std::string> Text = Disk->read(J.File);
     if (Error E = Text ? refusal(*Text) : Text.takeError())
       return failed(toString(std::move(E)));
-    const Prefix Top(*Text, J);
-    std::optional<Precompiled> Start;
-    if (J.Precompile >= 0) {
-      const size_t Length = std::min<size_t>(J.Precompile, Top.size());
-      Start = precompile(J, Top.key(J, Length), Top.path(J, Length),
-                         Top.text(Length));
-      if (Start)
-        Top.blank(*Text, Length);
-    }
+    std::optional<Precompiled> Start = loadPrefix(*Text);
+    if (Start)
+      Start->Source.blank(*Text);
     adaptDialect(*Text);
     Disk->provide(J.File, *Text);
 
@@ -90,6 +84,7 @@ public:
     std::optional<Report> Result;
     bool Again = false;
     parse(J, Disk, Start ? &*Start : nullptr, Log, [&](ASTContext &Ctx) {
+      const Clock::time_point Parsed = Clock::now();
       auto Shared = std::make_shared<Session>();
       const auto Shape = J.Chosen.Options.find(BlockShapeOption.str());
       Shared->start(Ctx, Shape == J.Chosen.Options.end()
@@ -97,13 +92,18 @@ public:
                              : BlockShape::parse(Shape->second));
       Again =
           J.SkipsLibraryBodies && needsLibraryBodies(Shared->analysis().code());
-      if (!Again)
-        Result = examine(Ctx, Shared, Log, Start ? &*Start : nullptr);
-      return !Again && J.Targets.size() == 1;
+      if (Again)
+        return false;
+      if (J.WantsFindings)
+        Shared->facts();
+      const Clock::time_point Analysed = Clock::now();
+      Result = examine(Ctx, Shared, Log, Start ? &*Start : nullptr);
+      logTimes({Parsed - Began, Analysed - Parsed, Clock::now() - Analysed});
+      return J.Targets.size() == 1;
     });
-    if (Again) {
-      J.SkipsLibraryBodies = false;
-      J.Precompile = -1;
+    if (Again || (Start && !Result)) {
+      J.SkipsLibraryBodies &= !Again;
+      J.Precompile.clear();
       Start.reset();
       return run();
     }
@@ -121,6 +121,37 @@ public:
   StringRef observed() const { return Disk->Observed.text(); }
 
 private:
+  std::optional<Precompiled> loadPrefix(const std::string &Text) {
+    if (J.Precompile.empty())
+      return std::nullopt;
+    const std::vector<Prefix> All = prefixesOf(J, [&](const std::string &Path) {
+      if (Path == J.File)
+        return Text;
+      return Disk->exists(Path)
+                 ? expectedToOptional(Disk->read(Path)).value_or("")
+                 : "";
+    });
+    for (size_t Index : J.Precompile)
+      if (Index < All.size())
+        if (auto Start = precompile(J, All[Index], *Disk))
+          return Start;
+    return std::nullopt;
+  }
+
+  /// For benchmarks: adds a line with the seconds of each stage to a file.
+  void logTimes(ArrayRef<std::chrono::duration<double>> Stages) const {
+    const auto Path = sys::Process::GetEnv("WARPLINT_TIMES");
+    if (!Path)
+      return;
+    std::error_code Failed;
+    raw_fd_ostream Out(*Path, Failed, sys::fs::OF_Append);
+    if (Failed)
+      return;
+    for (auto Stage : Stages)
+      Out << formatv("{0:f4} ", Stage.count());
+    Out << J.File << "\n";
+  }
+
   Report failed(const Twine &Why) {
     Disk->Observed = {};
     Report Result;
@@ -133,7 +164,7 @@ private:
     Job Own = J;
     Own.File = Header;
     Own.Targets = {Header};
-    Own.Precompile = std::min(J.Precompile, 0);
+    Own.Precompile.assign(!J.Precompile.empty(), 0);
     Worker Other(Own);
     Report Result = Other.run();
     if (Other.observed().empty())
@@ -167,6 +198,8 @@ private:
     return Result;
   }
 
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point Began = Clock::now();
   Job J;
   IntrusiveRefCntPtr<Files> Disk;
 };
