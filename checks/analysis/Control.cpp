@@ -281,8 +281,7 @@ void Interpreter::iterate(const Stmt *Loop,
                          Value Joined = join(Old, New, numberOf(Site, Cell),
                                              /*Widen=*/true);
                          Grew |=
-                             !Joined.sameFacts(Old) ||
-                             Joined.flatten().Number != Old.flatten().Number;
+                             !Joined.sameFacts(Old) || !Joined.sameNumbers(Old);
                          return Joined;
                        });
     for (const Departure &D : Here.Gone)

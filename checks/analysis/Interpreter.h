@@ -43,7 +43,7 @@ private:
     const clang::FunctionDecl *Function = nullptr;
     const clang::Expr *Call = nullptr;
     uint64_t Context = 0; ///< Stands for the chain of calls.
-    llvm::DenseMap<const clang::Decl *, unsigned> Variables;
+    llvm::SmallDenseMap<const clang::Decl *, unsigned, 16> Variables;
     std::optional<Value> This;
     unsigned ResultCell = 0, ReturnTarget = 0;
     /// Whether the kernel does nothing after this call.

@@ -43,11 +43,14 @@ static Value movePointer(const Value &Pointer, uint64_t Number,
   Result.Lanes.reset();
   if (!Result.Targets)
     return Result;
-  Places Moved = *Result.Targets;
-  for (Place &P : Moved)
-    if (!P.Blurred && (P.Where == Place::Local || isLaunchVariable(P.Decl)))
-      Change(P);
-  Result.Targets = share<Places>(std::move(Moved));
+  auto IsTracked = [](const Place &P) {
+    return !P.Blurred && (P.Where == Place::Local || isLaunchVariable(P.Decl));
+  };
+  if (none_of(*Result.Targets, IsTracked))
+    return Result;
+  auto Moved = makeIntrusiveRefCnt<Counted<Places>>(*Result.Targets);
+  for_each(make_filter_range(*Moved, IsTracked), Change);
+  Result.Targets = std::move(Moved);
   return Result;
 }
 

@@ -35,7 +35,12 @@ void Store::set(unsigned Cell, Value V) {
       return List[Digit];
     };
     if (!Level) {
-      Slot((*At)->Cells) = share(std::move(V));
+      // A cell that no copy of the store shares is written in place.
+      auto &Old = Slot((*At)->Cells);
+      if (Old.useCount() == 1)
+        static_cast<Value &>(*Old) = std::move(V);
+      else
+        Old = makeIntrusiveRefCnt<Counted<Value>>(std::move(V));
       return;
     }
     At = &Slot((*At)->Children);

@@ -28,7 +28,7 @@ private:
   /// The nodes of the lowest level hold cells, and the others children.
   struct Node : llvm::RefCountedBase<Node> {
     llvm::SmallVector<llvm::IntrusiveRefCntPtr<Node>, 0> Children;
-    llvm::SmallVector<Shared<Value>, Width> Cells;
+    llvm::SmallVector<llvm::IntrusiveRefCntPtr<Counted<Value>>, Width> Cells;
   };
   static void differences(const Node *A, const Node *B, unsigned First,
                           unsigned Level, unsigned Limit,

@@ -253,26 +253,39 @@ bool Value::sameFacts(const Value &Other) const {
              });
 }
 
+bool Value::sameNumbers(const Value &Other) const {
+  return Number == Other.Number &&
+         (Members == Other.Members ||
+          (Members && Other.Members &&
+           llvm::equal(*Members, *Other.Members,
+                       [](const auto &A, const auto &B) {
+                         return A.second.sameNumbers(B.second);
+                       })));
+}
+
 /// Gives \p Result a member for each key of \p A or \p B.
 static void
 combineMembers(Value &Result, const Value &A, const Value &B,
                function_ref<Value(Key, const Value &, const Value &)> Combine) {
-  SmallVector<Key> Keys;
-  for (const Value *Side : {&A, &B})
-    if (Side->Members)
-      append_range(Keys, make_first_range(*Side->Members));
-  if (Keys.empty())
+  if (!A.Members && !B.Members)
     return;
-  std::inplace_merge(Keys.begin(),
-                     Keys.begin() + (A.Members ? A.Members->size() : 0),
-                     Keys.end());
-  Keys.erase(unique(Keys), Keys.end());
+  auto ListOf = [](const Value &V) {
+    return V.Members ? ArrayRef(V.Members->data(), V.Members->size())
+                     : ArrayRef<MemberList::value_type>();
+  };
+  auto X = ListOf(A), Y = ListOf(B);
   MemberList Parts;
-  Parts.reserve(Keys.size());
-  for (Key K : Keys) {
-    const Value *X = A.listed(K), *Y = B.listed(K);
-    Parts.emplace_back(K, X && Y ? Combine(K, *X, *Y)
-                                 : Combine(K, A.member(K), B.member(K)));
+  Parts.reserve(std::max(X.size(), Y.size()));
+  while (!X.empty() || !Y.empty()) {
+    const Key K = std::min(X.empty() ? AllBits : X.front().first,
+                           Y.empty() ? AllBits : Y.front().first);
+    const bool InA = !X.empty() && X.front().first == K;
+    const bool InB = !Y.empty() && Y.front().first == K;
+    Parts.emplace_back(K, InA && InB
+                              ? Combine(K, X.front().second, Y.front().second)
+                              : Combine(K, A.member(K), B.member(K)));
+    X = X.drop_front(InA);
+    Y = Y.drop_front(InB);
   }
   Result.Members = share<MemberList>(std::move(Parts));
 }
@@ -347,7 +360,8 @@ static Value changeRest(Value V, function_ref<void(Value &)> Change) {
 
 Value taintChanged(const Value &V, const Value &Reference, const Variance &Gate,
                    const Step *Cause) {
-  if (V.Number == Reference.Number && V.Members == Reference.Members)
+  if (Gate.uniformIn(Grid) ||
+      (V.Number == Reference.Number && V.Members == Reference.Members))
     return V;
   Value Result = changeRest(V, [&](Value &Rest) {
     if (Rest.Number != Reference.Number)
@@ -361,6 +375,9 @@ Value taintChanged(const Value &V, const Value &Reference, const Variance &Gate,
 }
 
 Value rejoin(const Value &V, const Value &Earlier, uint64_t Site) {
+  if (Earlier.Number != Site &&
+      (!Earlier.Members || Earlier.Members == V.Members))
+    return V;
   Value Result = changeRest(V, [&](Value &Rest) {
     if (Earlier.Number == Site)
       Rest = join(changeRest(Earlier, [](Value &) {}), Rest, Site, true);

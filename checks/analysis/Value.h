@@ -138,6 +138,7 @@ struct Value {
   Value flatten() const;
   /// Whether nothing but the numbering and the explanation tells them apart.
   bool sameFacts(const Value &Other) const;
+  bool sameNumbers(const Value &Other) const;
 };
 
 template <typename... Parts> uint64_t numberOf(const Parts &...Ps) {
