@@ -1,4 +1,7 @@
-"""Make seeded edits to sources, headers, flags and options; the cache must never show."""
+"""Make seeded edits to sources, headers, flags and options; the cache must never show.
+
+usage: random_edits.py FOLDER SEED
+"""
 
 import os
 import random
@@ -13,24 +16,30 @@ for name in ("first", "second"):
     (folder / name).mkdir(parents=True)
 os.chdir(folder)
 os.environ["WARPLINT_CACHE_DIR"] = str(folder / "cache")
-rng = random.Random(1)
-BODIES = ["a > b ? a : b", "a < 0 ? -a : a", "a * SCALE + b", "a + b"] * 4 + ["a +"]
+rng = random.Random(int(sys.argv[2]))
+BODIES = ["a > b ? a : b", "a < 0 ? -a : a", "a * SCALE + b", "a > SCALE ? a : SCALE"] * 4 + ["a +"]
 flags = []
 
 
 def write_source(name):
     Path(name).write_text(
-        rng.choice(["", "// comment\n", "#define EXTRA\n"])
-        + '#include "common.h"\n'
+        rng.choice(["", "", "// comment\n", "#define EXTRA\n"])
+        + "".join(f"#include <{h}>\n" for h in rng.sample(["cfloat", "climits"], rng.randrange(3)))
+        + rng.choice(['#include "common.h"\n', '#include "outer.h"\n'])
         + f"__device__ real own(real a, real b) {{ return {rng.choice(BODIES)}; }}\n"
         + "__global__ void k(real *v) { v[0] = own(v[threadIdx.x], shared(v[threadIdx.x], 1)); }\n"
     )
 
 
+def write_outer():
+    guard = rng.choice(["OUTER_H", "EXTRA"])
+    Path("outer.h").write_text(f'#ifndef {guard}\n#define {guard}\n#include "common.h"\n#endif\n')
+
+
 def write_header(name):
     Path(name).write_text(
-        f"typedef {rng.choice(['float', 'float', 'double'])} real;\n"
-        "#ifndef SCALE\n#define SCALE 2\n#endif\n"
+        rng.choice(["", "#pragma once\n"]) + f"typedef {rng.choice(['float', 'float', 'double'])} real;\n"
+        "#ifndef SCALE\n#ifdef EXTRA\n#define SCALE 0.1\n#else\n#define SCALE 2\n#endif\n#endif\n"
         f"__device__ real shared(real a, real b) {{ return {rng.choice(BODIES)}; }}\n"
     )
 
@@ -61,13 +70,14 @@ SOURCES = ["a.cu", "b.cu", "c.cu"]
 for source in SOURCES:
     write_source(source)
 write_header("second/common.h")
+write_outer()
 EDITS = [toggle_shadow, change_flags, change_options, lambda: write_header("second/common.h")]
-EDITS += [lambda: write_source(rng.choice(SOURCES)), lambda: None]
+EDITS += [lambda: write_source(rng.choice(SOURCES)), write_outer, lambda: None]
 answers = set()
-for step, edit in enumerate(rng.sample(EDITS * 3, 3 * len(EDITS))):
+for step, edit in enumerate(rng.sample(EDITS * 4, 4 * len(EDITS))):
     edit()
     files = rng.choice([SOURCES, ["a.cu"], ["a.cu"]])
     answer = lint(*files)
     assert answer == lint("--no-shortcuts", *files), f"step {step}"
     answers.add(answer)
-assert len(answers) > 6
+assert len(answers) > 8

@@ -23,17 +23,20 @@ static bool isImplied(StringRef Header) {
 }
 
 /// Whether \p Header means the same before and after any other of its kind.
+/// The half types are not among them: cooperative groups look for those.
 static bool isStandard(StringRef Header) {
   return isAmong(
       Header,
       "algorithm array assert.h atomic bitset cassert cctype cfloat chrono "
-      "climits cmath complex cstddef cstdint cstdio cstdlib cstring ctime "
+      "climits cmath complex cooperative_groups.h cooperative_groups/reduce.h "
+      "cooperative_groups/scan.h cstddef cstdint cstdio cstdlib cstring ctime "
       "ctype.h cuda.h deque errno.h fcntl.h float.h fstream functional future "
       "getopt.h inttypes.h iomanip iostream iterator limits limits.h list map "
-      "math.h memory memory.h mutex new numeric queue random set sstream "
-      "stdbool.h stddef.h stdexcept stdint.h stdio.h stdlib.h string string.h "
-      "sys/resource.h sys/stat.h sys/time.h sys/types.h thread time.h tuple "
-      "type_traits unistd.h unordered_map unordered_set utility vector");
+      "math.h memory memory.h mutex new numeric omp.h queue random set "
+      "sstream stdbool.h stddef.h stdexcept stdint.h stdio.h stdlib.h string "
+      "string.h sys/resource.h sys/stat.h sys/time.h sys/types.h thread "
+      "time.h tuple type_traits unistd.h unordered_map unordered_set utility "
+      "vector");
 }
 
 namespace {
@@ -214,7 +217,9 @@ std::string Prefix::text() const {
   std::string Text;
   for (const Directive &D : Directives)
     Text += D.Text + "\n";
-  return Text;
+  // Clang cannot find the end of a precompiled header's last macro expansion,
+  // so that must not be one of the user's.
+  return Text + "#if __LINE__\n#endif\n";
 }
 
 std::string Prefix::key(const Job &J) const {
