@@ -64,6 +64,8 @@ class DivergentBranchCheck : public CostCheck<20> {
     // The outermost branch of a nest stands for the nest.
     DenseSet<const Stmt *> Seen = In.Claimed;
     walk(In.Function, [&](const Stmt *S) {
+      if (isa<IfStmt, SwitchStmt>(S) && Reported.contains(In.parent(S)))
+        return false;
       if (const auto *If = dyn_cast<IfStmt>(S); If && !Seen.contains(If))
         return !inspectChain(If, Seen, In);
       const auto *Switch = dyn_cast<SwitchStmt>(S);
@@ -130,6 +132,7 @@ class DivergentBranchCheck : public CostCheck<20> {
     if (!Gate)
       return false;
     SmallVector<Arm> Arms;
+    const Stmt *Block = nullptr;
     for (const IfStmt *If = First; If;) {
       Seen.insert(If);
       if (!facts().Leaders.contains(If->getCond()) && !keepsRecord(If, In.Ctx))
@@ -137,15 +140,20 @@ class DivergentBranchCheck : public CostCheck<20> {
       const IfStmt *Next = soleIf(If->getElse());
       if (Next && !splitting(Next->getCond()))
         Next = nullptr;
-      if (If->getElse() && !Next)
+      if (If->getElse() && !Next) {
         Arms.push_back(armOf(If->getElse()));
-      else if (auto Rest = Next ? std::nullopt : armAfter(If, In);
-               Rest && !In.Function->getReturnType()->isVoidType() &&
-               Reported.insert(In.parent(If)).second)
+      } else if (auto Rest = Next ? std::nullopt : armAfter(If, In);
+                 Rest && !In.Function->getReturnType()->isVoidType()) {
         Arms.push_back(*Rest);
+        Block = In.parent(If);
+      }
       If = Next;
     }
-    return reportArms(First, Arms, *Gate);
+    if (!reportArms(First, Arms, *Gate))
+      return false;
+    if (Block)
+      Reported.insert(Block);
+    return true;
   }
 
   bool inspectSwitch(const SwitchStmt *Switch) {
@@ -210,7 +218,7 @@ class DivergentBranchCheck : public CostCheck<20> {
     return true;
   }
 
-  /// The blocks in which a run of early returns has had its finding.
+  /// The blocks whose rest is an arm of a finding.
   DenseSet<const Stmt *> Reported;
 };
 

@@ -2,6 +2,8 @@
 #include "Checks.h"
 #include "CostCheck.h"
 #include "analysis/Loops.h"
+#include "analysis/Value.h"
+#include <cmath>
 
 using namespace clang;
 using namespace llvm;
@@ -12,12 +14,46 @@ namespace {
 /// Regrouping a kernel for one loop pays only if that is so much of its work.
 constexpr double LargeShare = 0.25;
 
+/// Whether \p Length is \p Limit, or is defined as \p Limit less something.
+bool measures(const Expr *Length, const Expr *Limit, const ASTContext &Ctx) {
+  if (sameExpression(Length, Limit, Ctx))
+    return true;
+  const auto *Name = dyn_cast<DeclRefExpr>(bare(Length));
+  if (const auto *Variable =
+          Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+      Variable && Variable->getInit())
+    Length = Variable->getInit();
+  const auto *Span = dyn_cast<BinaryOperator>(bare(Length));
+  return Span && Span->getOpcode() == BO_Sub &&
+         sameExpression(Span->getLHS(), Limit, Ctx);
+}
+
+/// Whether an if around \p Loop keeps the rows that could fill a warp from it.
+bool takesShortRows(const Stmt *Loop, const Source &In) {
+  const auto *End = dyn_cast_or_null<BinaryOperator>(conditionOf(Loop));
+  if (!End || End->getOpcode() != BO_LT)
+    return false;
+  for (const Stmt *S = Loop, *Outer; (Outer = In.parent(S)); S = Outer) {
+    const auto *If = dyn_cast<IfStmt>(Outer);
+    const auto *Test = If && If->getCond()
+                           ? dyn_cast<BinaryOperator>(bare(If->getCond()))
+                           : nullptr;
+    if (Test && Test->isRelationalOp() &&
+        is_contained({BO_LT, BO_LE}, Test->getOpcode()) ==
+            (S == If->getThen()) &&
+        constantValue(Test->getRHS(), In.Ctx).value_or(INFINITY) <= WarpSize &&
+        measures(Test->getLHS(), End->getRHS(), In.Ctx))
+      return true;
+  }
+  return false;
+}
+
 class DivergentLoopCheck : public CostCheck<9> {
   using CostCheck::CostCheck;
 
   void inspect(const DeviceFunction &In) override {
     walk(In.Function, [&](const Stmt *S) {
-      if (isUneven(S, In.Ctx) && !isNested(S, In.Ctx))
+      if (isUneven(S, In.Ctx) && !isNested(S, In.Ctx) && !takesShortRows(S, In))
         reportLoop(S, In);
       return true;
     });
@@ -61,7 +97,7 @@ class DivergentLoopCheck : public CostCheck<9> {
           costs().matters(costs().cost(Loop), facts().Settings.lookup(Loop),
                           LargeShare) &&
           !isStrided(Loop, facts(), Ctx) && !isShort(Loop, Ctx) &&
-          !halves(Loop, Ctx) && !waitsForOthers(Loop);
+          !halves(Loop, Ctx) && !waitsForOthers(Loop) && !hasBarrier(Loop);
     }
     return Verdict->second;
   }
@@ -87,7 +123,8 @@ class DivergentLoopCheck : public CostCheck<9> {
                    "data, and its warp waits for the longest"};
     Result.trace(gateOf(Loop, In.Ctx));
     Result.note(Result.Loc,
-                isa<ForStmt, CXXForRangeStmt>(Loop)
+                isa<ForStmt, CXXForRangeStmt>(Loop) &&
+                        !interleavesRows(Loop, facts(), In.Ctx)
                     ? "if the counts are long and uneven, give each row to a "
                       "whole warp" +
                           speedClaim(Advice::WarpPerRow) +

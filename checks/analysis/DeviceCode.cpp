@@ -117,6 +117,21 @@ bool sameExpression(const Expr *A, const Expr *B, const ASTContext &Ctx) {
   return First == Second;
 }
 
+std::optional<double> constantValue(const Expr *E, const ASTContext &Ctx) {
+  Expr::EvalResult Result;
+  if (E->isValueDependent() || !E->getType()->isArithmeticType() ||
+      !E->EvaluateAsRValue(Result, Ctx) || Result.HasSideEffects)
+    return std::nullopt;
+  if (Result.Val.isInt())
+    return Result.Val.getInt().roundToDouble(Result.Val.getInt().isSigned());
+  if (!Result.Val.isFloat())
+    return std::nullopt;
+  APFloat Number = Result.Val.getFloat();
+  bool Inexact = false;
+  Number.convert(APFloat::IEEEdouble(), APFloat::rmNearestTiesToEven, &Inexact);
+  return Number.convertToDouble();
+}
+
 /// Finds the user's definitions. It goes by declaration contexts, so that it
 /// never enters a library's declarations.
 class DeviceCode::Collector {

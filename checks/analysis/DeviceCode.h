@@ -44,6 +44,10 @@ void walk(const clang::FunctionDecl *F,
 bool sameExpression(const clang::Expr *A, const clang::Expr *B,
                     const clang::ASTContext &Ctx);
 
+/// The value of \p E, if it is a number that the compiler knows.
+std::optional<double> constantValue(const clang::Expr *E,
+                                    const clang::ASTContext &Ctx);
+
 struct FunctionInfo {
   llvm::SmallSetVector<const clang::FunctionDecl *, 4> Callees;
   unsigned Size = 0; ///< In statements and expressions.

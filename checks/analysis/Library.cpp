@@ -66,8 +66,11 @@ Value Interpreter::callOpaque(const Expr *Call, const NamedDecl *Callee,
       Direct,
       Direct ? std::min<size_t>(Passed.size(), Direct->getNumParams() + 1) : 0,
       {});
+  const auto *Written = dyn_cast_or_null<CallExpr>(Call);
+  const bool Combines = !Launches && Written && mayCombineThreads(Written);
   for (auto [Index, V] : enumerate(Passed)) {
-    Result.absorb(V.flatten());
+    if (!Combines)
+      Result.absorb(V.flatten());
     if (Index >= Types.size() || !isAddress(Types[Index]) ||
         isWritable(Types[Index]))
       escape(V);

@@ -8,7 +8,8 @@ using namespace llvm;
 
 namespace warplint {
 
-constexpr int64_t FewRounds = 8;
+/// Rows this short leave half a warp idle if each gets a warp of its own.
+constexpr int64_t FewRounds = WarpSize / 2;
 
 static std::optional<int64_t> integer(const Expr *E, const ASTContext &Ctx) {
   Expr::EvalResult Result;
@@ -126,33 +127,123 @@ bool halves(const Stmt *Loop, const ASTContext &Ctx) {
                            [&](const Expr *E) { return isHalving(E, Ctx); });
 }
 
-bool isShort(const Stmt *Loop, const ASTContext &Ctx) {
+static bool isFew(const Expr *E, const ASTContext &Ctx) {
+  return E && constantValue(E, Ctx).value_or(FewRounds + 1) <= FewRounds;
+}
+
+/// The variable that a for loop steps by a constant.
+static const Decl *counterOf(const Stmt *Loop, const ASTContext &Ctx) {
   const auto *For = dyn_cast<ForStmt>(Loop);
-  const auto *Step =
-      For ? dyn_cast_or_null<UnaryOperator>(For->getInc()) : nullptr;
-  if (!Step)
-    return false;
-  const Expr *Limit = nullptr;
-  if (const auto *Test = dyn_cast_or_null<BinaryOperator>(For->getCond());
-      Test && Step->isIncrementOp() &&
-      is_contained({BO_LT, BO_LE}, Test->getOpcode()))
-    Limit = Test->getRHS();
-  if (const auto *Start = dyn_cast_or_null<DeclStmt>(For->getInit());
-      Start && Step->isDecrementOp() && !Start->children().empty())
-    Limit = dyn_cast<Expr>(*Start->child_begin());
-  if (integer(Limit, Ctx).value_or(FewRounds + 1) <= FewRounds)
-    return true;
-  const Decl *Counter = variableOf(Step->getSubExpr());
-  return Counter && contains(For->getBody(), [&](const Stmt *S) {
-           const auto *Element = dyn_cast<ArraySubscriptExpr>(S);
-           if (!Element || variableOf(Element->getIdx()) != Counter)
-             return false;
-           const auto *Array = Ctx.getAsConstantArrayType(
-               Element->getBase()->IgnoreParenImpCasts()->getType());
-           // An array of one element often ends a structure of any length.
-           return Array && Array->getZExtSize() > 1 &&
-                  Array->getZExtSize() <= uint64_t(FewRounds);
+  const Expr *Step = For ? For->getInc() : nullptr;
+  if (const auto *Op = dyn_cast_or_null<CompoundAssignOperator>(Step);
+      Op && Op->getOpcode() == BO_AddAssign && integer(Op->getRHS(), Ctx))
+    return variableOf(Op->getLHS());
+  const auto *Op = dyn_cast_or_null<UnaryOperator>(Step);
+  return Op ? variableOf(Op->getSubExpr()) : nullptr;
+}
+
+namespace {
+
+/// An addend of an index: Base times Factor, or Base alone.
+struct Term {
+  const Expr *Base, *Factor;
+};
+
+} // namespace
+
+/// The addends of \p Index, through local pointers too. A product is listed
+/// both ways round.
+static void addTerms(const Expr *Index, SmallVectorImpl<Term> &Terms) {
+  Index = Index->IgnoreParenImpCasts();
+  const auto *Op = dyn_cast<BinaryOperator>(Index);
+  const auto *Pointer = dyn_cast_or_null<VarDecl>(variableOf(Index));
+  if (Op && Op->getOpcode() == BO_Add) {
+    addTerms(Op->getLHS(), Terms);
+    addTerms(Op->getRHS(), Terms);
+  } else if (Op && Op->getOpcode() == BO_Mul) {
+    Terms.append({{Op->getLHS(), Op->getRHS()}, {Op->getRHS(), Op->getLHS()}});
+  } else if (Pointer && Pointer->isLocalVarDecl() && Pointer->getInit() &&
+             Pointer->getType()->isPointerType() &&
+             Pointer->getEndLoc() < Index->getBeginLoc()) {
+    addTerms(Pointer->getInit(), Terms);
+  } else {
+    Terms.push_back({Index, nullptr});
+  }
+}
+
+/// Whether \p Loop has an index with an addend of its counter that \p Steps,
+/// and another addend that \p Selects.
+static bool hasIndex(const Stmt *Loop, const ASTContext &Ctx,
+                     function_ref<bool(const Term &)> Steps,
+                     function_ref<bool(const Term &)> Selects) {
+  const Decl *Counter = counterOf(Loop, Ctx);
+  auto Counts = [&](const Expr *E) { return E && variableOf(E) == Counter; };
+  return Counter && contains(bodyOf(Loop), [&](const Stmt *S) {
+           SmallVector<Term> Terms;
+           if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S)) {
+             addTerms(Element->getBase(), Terms);
+             addTerms(Element->getIdx(), Terms);
+           } else if (const auto *Op = dyn_cast<BinaryOperator>(S)) {
+             addTerms(Op, Terms);
+           }
+           return any_of(Terms,
+                         [&](auto &T) { return Counts(T.Base) && Steps(T); }) &&
+                  any_of(Terms, [&](auto &T) {
+                    return !Counts(T.Base) && !Counts(T.Factor) && Selects(T);
+                  });
          });
+}
+
+bool isShort(const Stmt *Loop, const ASTContext &Ctx) {
+  if (!counterOf(Loop, Ctx))
+    return false;
+  const auto *For = cast<ForStmt>(Loop);
+  const auto *Step = dyn_cast<UnaryOperator>(For->getInc());
+  if (Step && Step->isDecrementOp()) {
+    if (const auto *Start = dyn_cast_or_null<DeclStmt>(For->getInit());
+        Start && !Start->children().empty() &&
+        isFew(dyn_cast<Expr>(*Start->child_begin()), Ctx))
+      return true;
+  } else if (const auto *Test =
+                 dyn_cast_or_null<BinaryOperator>(For->getCond());
+             Test && is_contained({BO_LT, BO_LE}, Test->getOpcode()) &&
+             isFew(Test->getRHS(), Ctx)) {
+    return true;
+  }
+  auto IsWidth = [](int64_t Width) { return Width > 1 && Width <= FewRounds; };
+  return hasIndex(
+      Loop, Ctx,
+      [&](const Term &T) { return !T.Factor || isFew(T.Factor, Ctx); },
+      [&](const Term &T) {
+        // An array of one element often ends a structure of any length.
+        if (const auto *Array = Ctx.getAsConstantArrayType(T.Base->getType()))
+          return IsWidth(Array->getSExtSize());
+        // Narrower rows are as a rule the coordinates of one item.
+        const int64_t Width = integer(T.Factor, Ctx).value_or(0);
+        return IsWidth(Width) && Width > 4 && !integer(T.Base, Ctx);
+      });
+}
+
+bool interleavesRows(const Stmt *Loop, const Facts &Known,
+                     const ASTContext &Ctx) {
+  auto Varies = [&](const Expr *E) { return Known.of(E).value_or(Variance()); };
+  return hasIndex(
+      Loop, Ctx,
+      [&](const Term &T) {
+        return T.Factor && !isFew(T.Factor, Ctx) &&
+               Varies(T.Factor).uniformIn(Warp);
+      },
+      [&](const Term &T) {
+        return !T.Factor && Varies(T.Base).Source == Dependence::Index;
+      });
+}
+
+bool hasBarrier(const Stmt *Loop) {
+  return contains(Loop, [](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    return Call && classifyCall(Call).Kind == Primitive::Barrier &&
+           classifyCall(Call).Group != Warp;
+  });
 }
 
 bool isStrided(const Stmt *Loop, const Facts &Known, const ASTContext &Ctx) {

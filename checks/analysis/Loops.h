@@ -18,8 +18,16 @@ bool waitsForOthers(const clang::Stmt *Loop);
 /// almost equally long in all threads.
 bool halves(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
 
-/// Whether a small constant, or a small array, bounds the count.
+/// Whether a small constant, a small array or a narrow row bounds the count.
 bool isShort(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
+
+/// Whether neighbouring threads read neighbouring elements in each round, as in
+/// the ELLPACK format.
+bool interleavesRows(const clang::Stmt *Loop, const Facts &Known,
+                     const clang::ASTContext &Ctx);
+
+/// Whether each round waits for the whole block.
+bool hasBarrier(const clang::Stmt *Loop);
 
 /// Whether the step is a number of threads, so that they share a row.
 bool isStrided(const clang::Stmt *Loop, const Facts &Known,

@@ -248,4 +248,37 @@ PrimitiveCall classifyCall(const CallExpr *Call) {
   return {Kind == P::Pure && ReadsState ? P::Opaque : Kind};
 }
 
+bool mayCombineThreads(const CallExpr *Call) {
+  SmallSetVector<const Stmt *, 8> Code;
+  bool May = false;
+  auto Enter = [&](const CallExpr *Inner) {
+    SmallVector<const NamedDecl *> Callees;
+    if (const FunctionDecl *Direct = Inner->getDirectCallee())
+      Callees.push_back(Direct);
+    else if (const auto *Overloads =
+                 dyn_cast<OverloadExpr>(Inner->getCallee()->IgnoreParens()))
+      append_range(Callees, Overloads->decls());
+    for (const NamedDecl *D : Callees) {
+      const FunctionDecl *F = D->getUnderlyingDecl()->getAsFunction();
+      if (!F || isLibrary(F))
+        continue;
+      const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
+      if (const Stmt *Body = (Pattern ? Pattern : F)->getBody())
+        Code.insert(Body);
+      else
+        May |= !F->isDefaulted() && !isStandard(F);
+    }
+  };
+  Enter(Call);
+  for (size_t I = 0; I < Code.size() && !May; ++I)
+    walk(Code[I], [&](const Stmt *S) {
+      if (const auto *Inner = dyn_cast<CallExpr>(S)) {
+        May |= classifyCall(Inner).Synchronizes;
+        Enter(Inner);
+      }
+      return !May;
+    });
+  return May;
+}
+
 } // namespace warplint

@@ -65,6 +65,10 @@ PrimitiveCall classifyCall(const clang::CallExpr *Call);
 /// Whether \p D belongs to the CUDA toolkit or to the standard library.
 bool isStandard(const clang::Decl *D);
 
+/// Whether the user's function that \p Call names may be a reduction or the
+/// like, whose result does not vary with its arguments.
+bool mayCombineThreads(const clang::CallExpr *Call);
+
 } // namespace warplint
 
 #endif // WARPLINT_ANALYSIS_PRIMITIVES_H

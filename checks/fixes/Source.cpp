@@ -1,5 +1,4 @@
 #include "fixes/Source.h"
-#include "analysis/DeviceCode.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -175,21 +174,6 @@ std::optional<std::string> Source::findCallee(StringRef Name) const {
       break;
     }
   return Identifier.hasMacroDefinition() ? "(" + Spelling + ")" : Spelling;
-}
-
-std::optional<double> constantValue(const Expr *E, const ASTContext &Ctx) {
-  Expr::EvalResult Result;
-  if (E->isValueDependent() || !E->getType()->isArithmeticType() ||
-      !E->EvaluateAsRValue(Result, Ctx) || Result.HasSideEffects)
-    return std::nullopt;
-  if (Result.Val.isInt())
-    return Result.Val.getInt().roundToDouble(Result.Val.getInt().isSigned());
-  if (!Result.Val.isFloat())
-    return std::nullopt;
-  APFloat Number = Result.Val.getFloat();
-  bool Inexact = false;
-  Number.convert(APFloat::IEEEdouble(), APFloat::rmNearestTiesToEven, &Inexact);
-  return Number.convertToDouble();
 }
 
 bool isFloat(QualType Type) {

@@ -2,6 +2,7 @@
 #ifndef WARPLINT_FIXES_SOURCE_H
 #define WARPLINT_FIXES_SOURCE_H
 
+#include "analysis/DeviceCode.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 
@@ -50,9 +51,6 @@ private:
       Dependent;
 };
 
-/// The value of \p E, if it is a number that the compiler knows.
-std::optional<double> constantValue(const clang::Expr *E,
-                                    const clang::ASTContext &Ctx);
 bool isFloat(clang::QualType Type);
 bool isDouble(clang::QualType Type);
 /// __half or __nv_bfloat16.

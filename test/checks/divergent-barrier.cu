@@ -124,3 +124,14 @@ __global__ void pacedAndMore(volatile int *ready, int n) {
   }
   __syncthreads();
 }
+
+// Nothing is instantiated here. A helper that is not entered may be a reduction.
+template <int Width> __device__ int allOf(int x) { return __syncthreads_and(x); }
+template <int Width> __device__ int twice(int x) { return 2 * x; }
+template <int N> __global__ void unused(int *v) {
+  if (allOf<32>(v[threadIdx.x])) __syncthreads();
+  if (allOf<N>(v[threadIdx.x])) __syncthreads();
+  if (twice<N>(v[threadIdx.x])) __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+  v[0] = N;
+}

@@ -69,3 +69,12 @@ __global__ void seldom(float *v, int *count, int n) {
   }
   v[threadIdx.x] = sum;
 }
+
+// What follows an early return is its other arm, and has no finding of its own.
+__device__ float early(float x) {
+  if (x < 1) return expf(x);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+  if (x < 2) x = sinf(x); else x = logf(x);
+  return x;
+}
+__global__ void pieces(float *v) { v[threadIdx.x] = early(v[threadIdx.x]); }

@@ -85,3 +85,30 @@ __global__ void mostly(float *v, const int *next) {
     for (int k = 0; k < 16; ++k) v[t] += nested(v + k, next[node]);
   } while ((node = next[node]) > 0);
 }
+
+__global__ void bounded(float *v, const int *count, const int *start, int *queue) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x, first = start[t], last = start[t + 1];
+  float sum = 0;
+  const float *row = v + t * 16;
+  for (int i = 0; i < count[t]; ++i) sum += expf(row[i]);
+  for (int i = 0; i < count[t]; i += 3) sum += expf(v[12 * t + i]);
+  for (float x = v[t]; x < 7.f; ++x) sum += expf(x);
+  int degree = last - first;
+  if (degree > 16) queue[t] = 1;
+  else for (int i = first; i < last; ++i) sum += expf(v[i]);
+  if (degree > 16)
+    for (int i = first; i < last; ++i) sum += expf(v[i]);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  v[t] = sum;
+}
+
+// A warp for each row would scatter the reads that are now side by side.
+__global__ void interleaved(float *v, const int *count, int n) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int i = 0; i < count[t]; ++i) v[t] += expf(v[i * n + t]);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: if the counts are uneven, group the work
+  for (int i = 0; i < count[t]; ++i) v[t] += expf(v[t * 64 + i]);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: if the counts are long and uneven, give each row
+}
