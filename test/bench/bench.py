@@ -96,7 +96,10 @@ def project(folder, scratch):
         peers = list(pool.map(peer, entries))
     base = time.perf_counter() - start
     clear()
-    cold, memory = measure([WARPLINT, "-p", folder])
+    log = scratch / "times"
+    log.write_text("")
+    cold, memory = measure(["env", f"WARPLINT_TIMES={log}", WARPLINT, "-p", folder])
+    analysis = sum(float(line.split()[1]) for line in log.read_text().splitlines())
     warm = median(lambda _: measure([WARPLINT, "-p", folder])[0])
     # The files at the quartiles of the peer's time; the median of each ratio.
     ranked = sorted(zip(peers, range(len(entries))))
@@ -108,7 +111,8 @@ def project(folder, scratch):
         *(f"{r:.1f} |" for r in ratios),
         end=" ",
     )
-    print(f"{memory:.0f} / {max(size for _, size in peers):.0f} MB |", flush=True)
+    print(f"{memory:.0f} / {max(size for _, size in peers):.0f} MB |", end=" ")
+    print(f"{analysis / sum(seconds for seconds, _ in peers):.1%} |", flush=True)
 
 
 def generate(folder, count):
@@ -177,8 +181,8 @@ def main():
             "| project | files | clang-tidy | one file, empty cache | project, empty cache |",
             end=" ",
         )
-        print("after an edit | server | one file, unchanged | project, unchanged | memory |")
-        print("|---" * 10 + "|")
+        print("after an edit | server | one file, unchanged | project, unchanged |", end=" ")
+        print("memory | analysis |\n" + "|---" * 11 + "|")
         for folder in folders:
             project(folder, scratch)
         if not given:
