@@ -7,6 +7,9 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
+/// The share of a kernel below which one read is not worth mending.
+constexpr double Speck = 0.002;
+
 class ConstantIndexCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
 
@@ -22,22 +25,30 @@ class ConstantIndexCheck : public WarpCheck {
     });
   }
 
+  /// Whether the array or pointer that \p Place is in leads to shared memory.
+  static bool isInShared(const Expr *Place) {
+    while (const auto *Element = dyn_cast<ArraySubscriptExpr>(bare(Place)))
+      Place = Element->getBase();
+    auto NamesShared = [](const Stmt *S) {
+      const auto *Name = dyn_cast<DeclRefExpr>(S);
+      return Name && isShared(Name->getDecl());
+    };
+    const auto *Pointer = dyn_cast_or_null<VarDecl>(variableOf(Place));
+    return contains(Place, NamesShared) ||
+           (Pointer && Pointer->getType()->isPointerType() &&
+            contains(Pointer->getInit(), NamesShared));
+  }
+
   /// Whether \p Read only copies the table into shared memory, which is one of
   /// the remedies.
   static bool isStaging(const Expr *Read, const Source &In) {
     const Stmt *User = In.user(Read);
     while (isa_and_nonnull<CastExpr>(User))
       User = In.user(User);
-    const auto *Op = dyn_cast_or_null<BinaryOperator>(User);
-    if (!Op || Op->getOpcode() != BO_Assign)
-      return false;
-    bool Shared = false;
-    walk(Op->getLHS(), [&](const Stmt *S) {
-      const auto *Name = dyn_cast<DeclRefExpr>(S);
-      Shared |= Name && isShared(Name->getDecl());
-      return true;
-    });
-    return Shared;
+    if (const auto *Op = dyn_cast_or_null<BinaryOperator>(User))
+      return Op->getOpcode() == BO_Assign && isInShared(Op->getLHS());
+    const auto *Op = dyn_cast_or_null<CXXOperatorCallExpr>(User);
+    return Op && Op->getOperator() == OO_Equal && isInShared(Op->getArg(0));
   }
 
   /// Among how many elements of an array the lanes' indices can choose.
@@ -72,15 +83,18 @@ class ConstantIndexCheck : public WarpCheck {
 
   void inspectRead(const Expr *Read, const ConstantRead &Fact,
                    const Source &In) {
-    if (Fact.Address.Source <= Dependence::Coarse || isStaging(Read, In))
+    if (Fact.Address.Source <= Dependence::Coarse ||
+        (Fact.Address.Source < Dependence::Data && isStaging(Read, In)))
       return;
     const unsigned Ways = std::min(Fact.Ways, elementsReached(Read, In.Ctx));
     // The wait for a few pointers hides behind the access that follows.
     const bool Brief = Read->getType()->isPointerType()
                            ? Ways <= 4
                            : Ways <= 2 && Ways < Fact.Ways;
-    Finding Result{!Brief && !isBoundaryCode(Read, In), Read->getBeginLoc(),
-                   Read->getSourceRange()};
+    const bool Matters =
+        costs().matters(Ways, facts().Settings.lookup(Read), Speck);
+    Finding Result{Matters && !Brief && !isBoundaryCode(Read, In),
+                   Read->getBeginLoc(), Read->getSourceRange()};
     Result.Message = formatv(
         "__constant__ '{0}' is read at a per-thread address, and a warp's up "
         "to {1} addresses are served one at a time",

@@ -7,27 +7,13 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
-/// Whether whole warps take the arms of an if, and each arm has a barrier. That
-/// is how warps are given different jobs, and the hardware counts any barrier.
-bool meetsInOtherArm(const SyncFault &Fault, ArrayRef<const SyncFault *> All) {
-  const auto *If = dyn_cast<IfStmt>(Fault.Construct);
-  if (!If || Fault.Jump || Fault.Gate.variesIn(Warp))
-    return false;
-  auto HasBarrier = [&](const Stmt *Arm) {
-    bool Found = false;
-    walk(Arm, [&](const Stmt *S) {
-      Found |= any_of(All, [&](const SyncFault *Other) {
-        return Other->Calls.front() == S;
-      });
-      return !Found;
-    });
-    return Found;
-  };
-  // Where the first arm returns, what follows it is the other.
-  return HasBarrier(If->getThen()) &&
-         (HasBarrier(If->getElse()) || any_of(All, [&](const SyncFault *Other) {
-            return Other->Construct == If && Other->Jump;
-          }));
+/// Whether whole warps pass a barrier and return, and the others pass one after
+/// the if. That is how warps are given different jobs.
+bool meetsAfterReturn(const SyncFault &Fault, ArrayRef<const SyncFault *> All) {
+  return isa<IfStmt>(Fault.Construct) && !Fault.Jump &&
+         !Fault.Gate.variesIn(Warp) && any_of(All, [&](const SyncFault *Other) {
+           return Other->Construct == Fault.Construct && Other->Jump;
+         });
 }
 
 class DivergentBarrierCheck : public WarpCheck {
@@ -43,6 +29,11 @@ class DivergentBarrierCheck : public WarpCheck {
           Fault.Primitive.Kind == Primitive::Barrier &&
           !exchanges(Fault.Construct, In.Ctx))
         Fault.What = SyncFault::Exited;
+      // CUB reads what the threads that skip the call would have written.
+      if (Fault.What == SyncFault::Exited && !Fault.Jump &&
+          Fault.Primitive.Kind == Primitive::PerThread &&
+          !isLoop(Fault.Construct))
+        Fault.What = SyncFault::Skipped;
       if (Fault.Primitive.Group != Warp &&
           (Fault.What != SyncFault::Exited ||
            Exits.insert(Fault.Construct).second))
@@ -98,7 +89,8 @@ class DivergentBarrierCheck : public WarpCheck {
               ? ", which can hang"
               : "; NVIDIA hardware does not wait for them, but what they "
                 "would have written is missing");
-    } else if (meetsInOtherArm(Fault, All)) {
+    } else if (Fault.What == SyncFault::EachArm ||
+               meetsAfterReturn(Fault, All)) {
       Result.IsWarning = false;
       Result.Message =
           formatv("the warps of a block meet at {0} and at one in the other "

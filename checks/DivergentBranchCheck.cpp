@@ -1,6 +1,7 @@
 // warp-divergent-branch: costly arms under a per-thread condition.
 #include "Checks.h"
 #include "CostCheck.h"
+#include "analysis/Branches.h"
 
 using namespace clang;
 using namespace llvm;
@@ -17,46 +18,6 @@ struct Arm {
   const Stmt *Code = nullptr;
 };
 
-/// A test of a pointer's alignment comes out alike for all threads, as a rule.
-bool testsAddress(const Expr *Condition) {
-  bool Found = false;
-  walk(Condition, [&](const Stmt *S) {
-    const auto *Cast = dyn_cast<CastExpr>(S);
-    Found |= Cast && Cast->getCastKind() == CK_PointerToIntegral;
-    return !Found;
-  });
-  return Found;
-}
-
-/// Whether \p If keeps a running maximum or minimum, which seldom changes.
-bool keepsRecord(const IfStmt *If, const ASTContext &Ctx) {
-  const auto *Test = dyn_cast<BinaryOperator>(bare(If->getCond()));
-  bool Found = false;
-  if (Test && Test->isRelationalOp())
-    walk(If->getThen(), [&](const Stmt *S) {
-      if (const auto *Op = dyn_cast<BinaryOperator>(S);
-          Op && Op->getOpcode() == BO_Assign)
-        for (auto [Old, New] : {std::pair(Test->getLHS(), Test->getRHS()),
-                                std::pair(Test->getRHS(), Test->getLHS())})
-          Found |= sameExpression(Op->getLHS(), Old, Ctx) &&
-                   sameExpression(Op->getRHS(), New, Ctx) &&
-                   !constantValue(New, Ctx);
-      return isa<CompoundStmt>(S);
-    });
-  return Found;
-}
-
-/// Whether \p S draws a slot in a list of results.
-bool appends(const Stmt *S) {
-  const auto *Declaration = dyn_cast<DeclStmt>(S);
-  return Declaration && any_of(Declaration->children(), [](const Stmt *Value) {
-           const auto *E = dyn_cast_or_null<Expr>(Value);
-           const auto *Call =
-               E ? dyn_cast<CallExpr>(E->IgnoreParenCasts()) : nullptr;
-           return Call && calleeName(Call).starts_with("atomic");
-         });
-}
-
 class DivergentBranchCheck : public CostCheck<20> {
   using CostCheck::CostCheck;
 
@@ -66,6 +27,9 @@ class DivergentBranchCheck : public CostCheck<20> {
     walk(In.Function, [&](const Stmt *S) {
       if (isa<IfStmt, SwitchStmt>(S) && Reported.contains(In.parent(S)))
         return false;
+      if (const auto *Choice = dyn_cast<ConditionalOperator>(S);
+          Choice && !Seen.contains(Choice))
+        return !inspectChoice(Choice);
       if (const auto *If = dyn_cast<IfStmt>(S); If && !Seen.contains(If))
         return !inspectChain(If, Seen, In);
       const auto *Switch = dyn_cast<SwitchStmt>(S);
@@ -83,23 +47,18 @@ class DivergentBranchCheck : public CostCheck<20> {
     return std::nullopt;
   }
 
-  static const Stmt *last(const Stmt *S) {
-    while (const auto *Block = dyn_cast_or_null<CompoundStmt>(S))
-      S = Block->body_back();
-    return S;
-  }
-
   static const IfStmt *soleIf(const Stmt *S) {
     const auto *Block = dyn_cast_or_null<CompoundStmt>(S);
     return dyn_cast_or_null<IfStmt>(
         Block && Block->size() == 1 ? Block->body_front() : S);
   }
 
-  /// Where the first arm returns, what follows the if is the other arm.
+  /// Where the first arm returns or continues, what follows the if is the other
+  /// arm.
   std::optional<Arm> armAfter(const IfStmt *If, const Source &In) {
     const auto *Block = dyn_cast_or_null<CompoundStmt>(In.parent(If));
-    const auto *Return = dyn_cast_or_null<ReturnStmt>(last(If->getThen()));
-    if (!Block || !Return || !Return->getRetValue() ||
+    if (!Block ||
+        !isa_and_nonnull<ReturnStmt, ContinueStmt>(lastOf(If->getThen())) ||
         costs().cost(If->getThen()) < CostThreshold)
       return std::nullopt;
     std::optional<Arm> Rest;
@@ -113,23 +72,14 @@ class DivergentBranchCheck : public CostCheck<20> {
     return Rest;
   }
 
-  /// An arm, with the cost that most of its threads pay. One that starts by
-  /// leaving again, or by recording a result, is seldom run through.
   Arm armOf(const Stmt *Code) {
-    const auto *Block = dyn_cast<CompoundStmt>(Code);
-    const Stmt *First = Block ? Block->body_front() : nullptr;
-    const auto *Filter = dyn_cast_or_null<IfStmt>(First);
-    const bool Seldom =
-        First && (appends(First) ||
-                  (Filter && !Filter->getElse() &&
-                   isa_and_nonnull<ContinueStmt>(last(Filter->getThen()))));
-    return {Code->getBeginLoc(), costs().cost(Seldom ? First : Code), Code};
+    return {Code->getBeginLoc(), costs().cost(usualPart(Code)), Code};
   }
 
   bool inspectChain(const IfStmt *First, DenseSet<const Stmt *> &Seen,
                     const Source &In) {
     std::optional<Variance> Gate = splitting(First->getCond());
-    if (!Gate)
+    if (!Gate || guardsIndex(First, In.Ctx))
       return false;
     SmallVector<Arm> Arms;
     const Stmt *Block = nullptr;
@@ -142,8 +92,7 @@ class DivergentBranchCheck : public CostCheck<20> {
         Next = nullptr;
       if (If->getElse() && !Next) {
         Arms.push_back(armOf(If->getElse()));
-      } else if (auto Rest = Next ? std::nullopt : armAfter(If, In);
-                 Rest && !In.Function->getReturnType()->isVoidType()) {
+      } else if (auto Rest = Next ? std::nullopt : armAfter(If, In); Rest) {
         Arms.push_back(*Rest);
         Block = In.parent(If);
       }
@@ -154,6 +103,16 @@ class DivergentBranchCheck : public CostCheck<20> {
     if (Block)
       Reported.insert(Block);
     return true;
+  }
+
+  /// A chain of ?: is left to its own check, with all that is in it.
+  bool inspectChoice(const ConditionalOperator *Choice) {
+    const Expr *Then = Choice->getTrueExpr(), *Else = Choice->getFalseExpr();
+    if (isa<ConditionalOperator>(bare(Then)) ||
+        isa<ConditionalOperator>(bare(Else)))
+      return true;
+    std::optional<Variance> Gate = splitting(Choice->getCond());
+    return Gate && reportArms(Choice, {armOf(Then), armOf(Else)}, *Gate);
   }
 
   bool inspectSwitch(const SwitchStmt *Switch) {
@@ -171,17 +130,6 @@ class DivergentBranchCheck : public CostCheck<20> {
     return reportArms(Switch, Arms, *Gate);
   }
 
-  /// Whether \p Code is costly without its loads and stores.
-  bool computes(const Stmt *Code) {
-    int64_t Left = costs().cost(Code);
-    walk(Code, [&](const Stmt *S) {
-      const bool Accesses = isa<ArraySubscriptExpr>(S);
-      Left -= Accesses ? costs().cost(S) : 0;
-      return !Accesses;
-    });
-    return Left >= CostThreshold;
-  }
-
   bool reportArms(const Stmt *Branch, SmallVector<Arm> Arms,
                   const Variance &Gate) {
     constexpr size_t Shown = 3, Outweighs = 10;
@@ -189,7 +137,8 @@ class DivergentBranchCheck : public CostCheck<20> {
     // Two short arms of loads and stores are predicated, and wait together.
     if (Arms.size() == 2)
       erase_if(Arms, [&](const Arm &A) {
-        return A.Code && A.Cost < 4 * CostThreshold && !computes(A.Code);
+        return A.Code && A.Cost < 4 * CostThreshold &&
+               Arithmetic.cost(A.Code) < CostThreshold;
       });
     if (Arms.size() < 2)
       return false;
@@ -218,6 +167,7 @@ class DivergentBranchCheck : public CostCheck<20> {
     return true;
   }
 
+  CostModel Arithmetic{/*CountsMemory=*/false};
   /// The blocks whose rest is an arm of a finding.
   DenseSet<const Stmt *> Reported;
 };

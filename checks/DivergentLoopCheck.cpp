@@ -2,8 +2,6 @@
 #include "Checks.h"
 #include "CostCheck.h"
 #include "analysis/Loops.h"
-#include "analysis/Value.h"
-#include <cmath>
 
 using namespace clang;
 using namespace llvm;
@@ -14,46 +12,14 @@ namespace {
 /// Regrouping a kernel for one loop pays only if that is so much of its work.
 constexpr double LargeShare = 0.25;
 
-/// Whether \p Length is \p Limit, or is defined as \p Limit less something.
-bool measures(const Expr *Length, const Expr *Limit, const ASTContext &Ctx) {
-  if (sameExpression(Length, Limit, Ctx))
-    return true;
-  const auto *Name = dyn_cast<DeclRefExpr>(bare(Length));
-  if (const auto *Variable =
-          Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-      Variable && Variable->getInit())
-    Length = Variable->getInit();
-  const auto *Span = dyn_cast<BinaryOperator>(bare(Length));
-  return Span && Span->getOpcode() == BO_Sub &&
-         sameExpression(Span->getLHS(), Limit, Ctx);
-}
-
-/// Whether an if around \p Loop keeps the rows that could fill a warp from it.
-bool takesShortRows(const Stmt *Loop, const Source &In) {
-  const auto *End = dyn_cast_or_null<BinaryOperator>(conditionOf(Loop));
-  if (!End || End->getOpcode() != BO_LT)
-    return false;
-  for (const Stmt *S = Loop, *Outer; (Outer = In.parent(S)); S = Outer) {
-    const auto *If = dyn_cast<IfStmt>(Outer);
-    const auto *Test = If && If->getCond()
-                           ? dyn_cast<BinaryOperator>(bare(If->getCond()))
-                           : nullptr;
-    if (Test && Test->isRelationalOp() &&
-        is_contained({BO_LT, BO_LE}, Test->getOpcode()) ==
-            (S == If->getThen()) &&
-        constantValue(Test->getRHS(), In.Ctx).value_or(INFINITY) <= WarpSize &&
-        measures(Test->getLHS(), End->getRHS(), In.Ctx))
-      return true;
-  }
-  return false;
-}
-
 class DivergentLoopCheck : public CostCheck<9> {
   using CostCheck::CostCheck;
 
   void inspect(const DeviceFunction &In) override {
     walk(In.Function, [&](const Stmt *S) {
-      if (isUneven(S, In.Ctx) && !isNested(S, In.Ctx) && !takesShortRows(S, In))
+      if (isUneven(S, In.Ctx) && !isNested(S, In.Ctx) &&
+          !takesShortRows(
+              S, [&](auto *Part) { return In.parent(Part); }, In.Ctx))
         reportLoop(S, In);
       return true;
     });
@@ -70,35 +36,29 @@ class DivergentLoopCheck : public CostCheck<9> {
                : facts().LoopExits.lookup(Loop);
   }
 
-  /// The cost of a round after which the loop goes on.
-  unsigned roundCost(const Stmt *Loop) {
-    const Stmt *Body = bodyOf(Loop);
-    const auto *Block = dyn_cast<CompoundStmt>(Body);
-    unsigned Total = 0;
-    for (const Stmt *S : Block ? SmallVector<const Stmt *>(Block->body())
-                               : SmallVector<const Stmt *>{Body}) {
-      const auto *If = dyn_cast<IfStmt>(S);
-      Total += If && leavesLoop(If->getThen())
-                   ? costs().cost(If->getCond()) + costs().cost(If->getElse())
-                   : costs().cost(S);
-    }
-    return Total;
+  bool judge(const Stmt *Loop, const ASTContext &Ctx) {
+    const Variance Gate = gateOf(Loop, Ctx);
+    if (!Gate.perThread())
+      return false;
+    // A series that runs until it converges or escapes makes its own data.
+    if (Gate.Source != Dependence::Data && !comparesReals(conditionOf(Loop)))
+      return false;
+    if (costs().roundCost(Loop) < CostThreshold ||
+        !costs().matters(costs().cost(Loop), facts().Settings.lookup(Loop),
+                         LargeShare))
+      return false;
+    if (isStrided(Loop, facts(), Ctx) || isShort(Loop, Ctx) ||
+        halves(Loop, Ctx))
+      return false;
+    return !waitsForOthers(Loop) && !hasBarrier(Loop);
   }
 
   bool isUneven(const Stmt *Loop, const ASTContext &Ctx) {
     if (!isLoop(Loop) || !facts().Settings.contains(Loop))
       return false;
     auto [Verdict, New] = Verdicts.try_emplace(Loop);
-    if (New) {
-      const Variance Gate = gateOf(Loop, Ctx);
-      Verdict->second =
-          Gate.perThread() && Gate.Source == Dependence::Data &&
-          roundCost(Loop) >= CostThreshold &&
-          costs().matters(costs().cost(Loop), facts().Settings.lookup(Loop),
-                          LargeShare) &&
-          !isStrided(Loop, facts(), Ctx) && !isShort(Loop, Ctx) &&
-          !halves(Loop, Ctx) && !waitsForOthers(Loop) && !hasBarrier(Loop);
-    }
+    if (New)
+      Verdict->second = judge(Loop, Ctx);
     return Verdict->second;
   }
 
@@ -124,6 +84,7 @@ class DivergentLoopCheck : public CostCheck<9> {
     Result.trace(gateOf(Loop, In.Ctx));
     Result.note(Result.Loc,
                 isa<ForStmt, CXXForRangeStmt>(Loop) &&
+                        !comparesReals(Condition) &&
                         !interleavesRows(Loop, facts(), In.Ctx)
                     ? "if the counts are long and uneven, give each row to a "
                       "whole warp" +

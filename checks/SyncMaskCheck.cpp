@@ -7,38 +7,19 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
-/// Whether each arm of the branch calls the primitive. Since Volta, lanes meet
-/// at any call of the same primitive with the same mask.
-bool meetsInEveryArm(const SyncFault &Fault) {
-  const auto *If = dyn_cast_or_null<IfStmt>(Fault.Construct);
-  if (!If || Fault.Jump || !If->getElse())
-    return false;
-  const StringRef Name = calleeName(cast<CallExpr>(Fault.Calls.back()));
-  const auto *Outer = dyn_cast<CallExpr>(Fault.Calls.front());
-  auto Count = [&](const Stmt *Arm) {
-    unsigned Calls = 0;
-    walk(Arm, [&](const Stmt *S) {
-      const auto *Call = dyn_cast<CallExpr>(S);
-      Calls += Call && (calleeName(Call) == Name ||
-                        (Outer && calleeName(Call) == calleeName(Outer)));
-      return true;
-    });
-    return Calls;
-  };
-  return Count(If->getThen()) == Count(If->getElse());
-}
-
 class SyncMaskCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
 
   void inspect(const DeviceFunction &In) override {
-    // A run of shuffles under one condition is one fault.
+    // Lanes that jump away are missed at the first call after that.
     DenseSet<const Stmt *> Causes;
-    for (const SyncFault *Fault : facts().syncFaultsIn(In.Function))
-      if (Fault->Primitive.Group == Warp && !meetsInEveryArm(*Fault) &&
-          (Fault->What != SyncFault::Exited ||
-           Causes.insert(Fault->Construct).second))
+    for (const SyncFault *Fault : facts().syncFaultsIn(In.Function)) {
+      const bool Jumps = Fault->What == SyncFault::Exited ||
+                         (Fault->What == SyncFault::UnevenLoop && Fault->Jump);
+      if (Fault->Primitive.Group == Warp &&
+          (!Jumps || Causes.insert(Fault->Construct).second))
         inspectFault(*Fault, In);
+    }
   }
 
   static std::pair<std::string, StringRef> wording(const SyncFault &Fault,
@@ -52,6 +33,11 @@ class SyncMaskCheck : public WarpCheck {
               "keep all lanes until after the shuffle, and give the spare ones "
               "a neutral value"};
     case SyncFault::MissingLanes:
+      if (!Fault.Mask)
+        return {"all lanes make this call, but the mask has only those that "
+                "passed the ballot",
+                "guard the call with the ballot's condition, or give it the "
+                "full mask"};
       return {formatv("the mask {0:x8} leaves out lanes that make this call",
                       Fault.Mask.value_or(0)),
               "name each calling lane in the mask, or keep the others away"};
@@ -72,6 +58,7 @@ class SyncMaskCheck : public WarpCheck {
               "run the loop equally often in all lanes, or take the mask in "
               "each round with __ballot_sync"};
     case SyncFault::Skipped:
+    case SyncFault::EachArm:
       break;
     }
     if (!Macro.empty())

@@ -55,15 +55,15 @@ bool isOptedIn(const Source &In) {
 
 /// Whether a condition around \p S looks at \p Coefficient already.
 bool isGuarded(const Stmt *S, const Expr *Coefficient, const Source &In) {
-  bool Found = false;
-  for (; S && !Found; S = In.parent(S))
-    if (isa<IfStmt, ConditionalOperator>(S))
-      walk(conditionOf(S), [&](const Stmt *Part) {
-        const auto *E = dyn_cast<Expr>(Part);
-        Found |= E && sameExpression(E, Coefficient, In.Ctx);
-        return !Found;
-      });
-  return Found;
+  auto IsCoefficient = [&](const Stmt *Part) {
+    const auto *E = dyn_cast<Expr>(Part);
+    return E && sameExpression(E, Coefficient, In.Ctx);
+  };
+  for (; S; S = In.parent(S))
+    if (isa<IfStmt, ConditionalOperator>(S) &&
+        contains(conditionOf(S), IsCoefficient))
+      return true;
+  return false;
 }
 
 /// The constant array with a zero in it, if \p E is the variable of a loop over

@@ -1,15 +1,12 @@
 #include "Commands.h"
 #include "Checks.h"
 #include "driver/Filters.h"
-#include "driver/Fixer.h"
+#include "driver/FixLoop.h"
 #include "output/Formats.h"
 
 using namespace llvm;
 
 namespace warplint {
-
-/// One fix can make room for another; this many rounds end even a long nest.
-constexpr unsigned MaxFixRounds = 32;
 
 static Expected<Plan> plan(const Request &Asked) {
   Expected<Plan> Work = makePlan(Asked.Paths, Asked.Planning);
@@ -20,13 +17,6 @@ static Expected<Plan> plan(const Request &Asked) {
     errs() << "warplint: no CUDA toolkit is in use; reading the code with "
               "built-in declarations\n";
   return Work;
-}
-
-static Report joined(ArrayRef<Report> Reports, Report All = {}) {
-  for (const Report &One : Reports)
-    All.append(One);
-  All.normalize();
-  return All;
 }
 
 namespace {
@@ -48,7 +38,7 @@ public:
       addUnusedSuppressions(Enabled, Text, Found);
     }
     if (Asked.HidesRemarks)
-      erase_if(Found.Findings, [](const Reported &R) { return !R.IsWarning; });
+      Found.dropRemarks();
     if (Accepted)
       Accepted->filter(Found);
     return Asked.ChangedSince.empty()
@@ -69,6 +59,8 @@ private:
 
 static Result present(const Request &Asked, Report &Found) {
   Sources Text;
+  Found.Shard = Asked.Shard;
+  Found.Shards = Asked.Shards;
   if (!Asked.ExportFixes.empty())
     if (Error E = writeFile(canonicalPath(Asked.ExportFixes),
                             exportFixes(Found, Text, Asked.FixesUnsafe)))
@@ -108,86 +100,42 @@ static Result present(const Request &Asked, Report &Found) {
   return Found.exitStatus();
 }
 
-/// Fixes and lints again until no fix is left. \p Found is what then remains.
-/// It stops early if fixed code does not parse, and adds its files to \p
-/// Spared.
-static Error converge(const Request &Asked, const Plan &Work,
-                      const Selector &Wanted, std::vector<Report> Reports,
-                      Fixer &Mender, Report &Found,
-                      std::set<std::string> &Spared) {
-  // git compares the files on disk, so it cannot judge a second round.
-  const unsigned Rounds = Asked.ChangedSince.empty() ? MaxFixRounds : 1;
-  const size_t SparedBefore = Spared.size();
-  for (unsigned Round = 0; Round < Rounds; ++Round) {
-    Expected<std::vector<std::string>> Changed = Mender.apply(Found);
-    if (!Changed)
-      return Changed.takeError();
-    std::vector<Job> Again;
-    std::vector<Report *> Stale;
-    for (auto [J, Old] : zip(Work.Jobs, Reports))
-      if (any_of(*Changed, [&, &Old = Old](auto &Path) {
-            return Old.Digests.count(Path);
-          })) {
-        Again.push_back(J);
-        Stale.push_back(&Old);
-      }
-    if (Again.empty())
-      break;
-    std::vector<Report> Fresh = runJobs(Again, Mender.Texts, Asked.Running);
-    for (auto [Old, New] : zip(Stale, Fresh)) {
-      if (New.exitStatus() == NotDone && Old->exitStatus() != NotDone) {
-        writeProblems(errs(), New);
-        for (const std::string &Path : *Changed)
-          if (Old->Digests.count(Path))
-            Spared.insert(Path);
-      }
-      *Old = std::move(New);
-    }
-    if (Spared.size() > SparedBefore)
-      break;
-    Found = joined(Reports, Work.Refused);
-    if (Asked.ChangedSince.empty())
-      if (Error E = Wanted.select(Found, Mender.Texts))
-        return E;
-  }
-  return Error::success();
-}
-
 static Result fix(const Request &Asked, const Plan &Work,
                   const Selector &Wanted, const std::vector<Report> &Reports,
                   const Report &Before) {
-  std::set<std::string> Spared;
-  std::optional<Fixer> Mender;
-  Report Found;
-  for (size_t Known = SIZE_MAX; Known != Spared.size();) {
-    Known = Spared.size();
-    Found = Before;
-    if (Error E =
-            converge(Asked, Work, Wanted, Reports,
-                     Mender.emplace(Asked.FixesUnsafe, Spared), Found, Spared))
-      return E;
-  }
-  for (const std::string &Path : Spared)
-    errs()
-        << "warplint: '" << displayPath(Path)
-        << "' is left as it is, since with its fixes the code does not parse\n";
+  // One fix can make room for another; this many rounds end even a long nest.
+  // git compares the files on disk, so it cannot judge a second round.
+  const unsigned Rounds = Asked.ChangedSince.empty() ? 32 : 1;
+  auto Select = [&](Report &Found, const Overlay &Texts) {
+    return Rounds > 1 ? Wanted.select(Found, Texts) : Error::success();
+  };
+  FixLoop Loop{Work, Asked.Running, Select, Rounds, Asked.FixesUnsafe};
+  if (!Asked.Diffs)
+    Loop.spareReadOnly(Before);
+  if (Error E = Loop.run(Reports, Before))
+    return E;
+  for (const auto &[Path, Reason] : Loop.Spared)
+    errs() << "warplint: '" << displayPath(Path) << "' is left as it is, since "
+           << Reason << "\n";
+  const Fixer &Mender = *Loop.Mender;
+  Report &Found = Loop.Found;
   const std::string Extent =
-      formatv("{0} in {1}\n", counted(Mender->Applied, "finding"),
-              counted(Mender->Texts.size(), "file"));
+      formatv("{0} in {1}\n", counted(Mender.Applied, "finding"),
+              counted(Mender.Texts.size(), "file"));
   if (Asked.Diffs) {
-    Mender->printDiff(outs());
+    Mender.printDiff(outs());
     writeProblems(errs(), Found);
     errs() << "warplint: the patch mends " << Extent;
-    return Spared.empty() ? Before.exitStatus() : NotDone;
+    return Loop.Spared.empty() ? Before.exitStatus() : NotDone;
   }
-  if (Error E = Mender->save())
+  if (Error E = Mender.save())
     return E;
   errs() << "warplint: fixed " << Extent;
-  if (!Asked.ChangedSince.empty() && Mender->Applied)
+  if (!Asked.ChangedSince.empty() && Mender.Applied)
     if (Error E = Wanted.select(Found, {}))
       return E;
   Result Status = present(Asked, Found);
-  return Status && !Spared.empty() ? Result(NotDone) : std::move(Status);
+  return Status && !Loop.Spared.empty() ? Result(NotDone) : std::move(Status);
 }
 
 Result runLint(const Request &Asked) {
@@ -253,6 +201,13 @@ Result runMerge(const Request &Asked) {
       return failure("'" + Path + "' is not a report of --format=json: " +
                      toString(std::move(E)));
   }
+  for (const Report &One : Reports)
+    for (unsigned Index = 1; Index <= One.Shards; ++Index)
+      if (none_of(Reports, [&](const Report &Other) {
+            return Other.Shard == Index && Other.Shards == One.Shards;
+          }))
+        return failure(formatv("the report of shard {0}/{1} is missing", Index,
+                               One.Shards));
   for (const CheckInfo &Check : allChecks())
     Wanted->Enabled.insert(Check.Name);
   Report Found = joined(Reports);

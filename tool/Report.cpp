@@ -5,9 +5,10 @@ using namespace llvm;
 
 namespace warplint {
 
-Report Report::failed(const std::string &Path, const Twine &Why) {
+Report Report::failed(ArrayRef<std::string> Paths, const Twine &Why) {
   Report Result;
-  Result.Files.push_back({Path, Status::Failed, "", {{{Path}, Why.str()}}});
+  for (const std::string &Path : Paths)
+    Result.Files.push_back({Path, Status::Failed, "", {{{Path}, Why.str()}}});
   return Result;
 }
 
@@ -103,6 +104,17 @@ void Report::normalize() {
   joinByKey(
       Conditions, [](const Condition &C) { return C.At.start(); },
       joinConditions);
+}
+
+Report joined(ArrayRef<Report> Reports, Report All) {
+  for (const Report &One : Reports)
+    All.append(One);
+  All.normalize();
+  return All;
+}
+
+void Report::dropRemarks() {
+  erase_if(Findings, [](const Reported &R) { return !R.IsWarning; });
 }
 
 ExitStatus Report::exitStatus() const {

@@ -75,14 +75,21 @@ struct Report {
   std::vector<Condition> Conditions;
   /// The digest of each of the user's files as it was read.
   std::map<std::string, std::string> Digests;
+  /// Which share of the files it is about, from 1.
+  unsigned Shard = 1, Shards = 1;
 
-  static Report failed(const std::string &Path, const llvm::Twine &Why);
+  static Report failed(llvm::ArrayRef<std::string> Paths,
+                       const llvm::Twine &Why);
   void append(Report Other);
   /// Sorts, and joins what several files say about one place. The result does
   /// not depend on the order or grouping of what was appended.
   void normalize();
+  void dropRemarks();
   ExitStatus exitStatus() const;
 };
+
+/// \p All with \p Reports appended, and normalized.
+Report joined(llvm::ArrayRef<Report> Reports, Report All = {});
 
 llvm::StringRef nameOf(Status State);
 

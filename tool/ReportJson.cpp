@@ -6,8 +6,16 @@ using namespace llvm;
 
 namespace warplint {
 
+/// A path that is not UTF-8 has its bytes in a second field.
+static void writePath(json::Object &Fields, StringRef Key, StringRef Path) {
+  const std::string Shown = displayPath(Path);
+  Fields[Key] = jsonText(Shown);
+  if (!json::isUTF8(Shown))
+    Fields[(Key + "Hex").str()] = toHex(Shown);
+}
+
 static json::Object located(const Span &At, json::Object Fields) {
-  Fields["path"] = jsonText(displayPath(At.Path));
+  writePath(Fields, "path", At.Path);
   Fields["line"] = At.Line;
   Fields["column"] = At.Column;
   if (At.EndLine) {
@@ -18,8 +26,10 @@ static json::Object located(const Span &At, json::Object Fields) {
 }
 
 static bool readPath(json::ObjectMapper &In, StringLiteral Key,
-                     std::string &Path) {
-  if (!In.mapOptional(Key, Path))
+                     StringLiteral HexKey, std::string &Path) {
+  std::string Hex;
+  if (!In.mapOptional(Key, Path) || !In.mapOptional(HexKey, Hex) ||
+      (!Hex.empty() && !tryGetFromHex(Hex, Path)))
     return false;
   if (!Path.empty())
     Path = absolutePath(Path);
@@ -27,8 +37,9 @@ static bool readPath(json::ObjectMapper &In, StringLiteral Key,
 }
 
 static bool readSpan(json::ObjectMapper &In, Span &At) {
-  return In && readPath(In, "path", At.Path) && In.map("line", At.Line) &&
-         In.map("column", At.Column) && In.mapOptional("endLine", At.EndLine) &&
+  return In && readPath(In, "path", "pathHex", At.Path) &&
+         In.map("line", At.Line) && In.map("column", At.Column) &&
+         In.mapOptional("endLine", At.EndLine) &&
          In.mapOptional("endColumn", At.EndColumn);
 }
 
@@ -116,21 +127,21 @@ bool fromJSON(const json::Value &Value, Condition &C, json::Path At) {
 }
 
 json::Value toJSON(const FileReport &F) {
-  json::Object Fields{{"path", jsonText(displayPath(F.Path))},
-                      {"status", nameOf(F.State)},
+  json::Object Fields{{"status", nameOf(F.State)},
                       {"problems", F.Problems},
                       {"unanalysed", F.Unanalysed}};
+  writePath(Fields, "path", F.Path);
   if (!F.Via.empty())
-    Fields["via"] = jsonText(displayPath(F.Via));
+    writePath(Fields, "via", F.Via);
   return json::Object(std::move(Fields));
 }
 
 bool fromJSON(const json::Value &Value, FileReport &F, json::Path At) {
   json::ObjectMapper In(Value, At);
   std::string State;
-  if (!In || !readPath(In, "path", F.Path) || !readPath(In, "via", F.Via) ||
-      !In.map("status", State) || !In.map("problems", F.Problems) ||
-      !In.map("unanalysed", F.Unanalysed))
+  if (!In || !readPath(In, "path", "pathHex", F.Path) ||
+      !readPath(In, "via", "viaHex", F.Via) || !In.map("status", State) ||
+      !In.map("problems", F.Problems) || !In.map("unanalysed", F.Unanalysed))
     return false;
   F.State = State == nameOf(Status::Complete)     ? Status::Complete
             : State == nameOf(Status::Incomplete) ? Status::Incomplete
@@ -144,21 +155,36 @@ json::Value toJSON(const Report &R) {
     Fields["conditions"] = R.Conditions;
   if (!R.Suppressed.empty())
     Fields["suppressed"] = R.Suppressed;
-  json::Object Digests;
+  if (R.Shards > 1)
+    Fields["shard"] = json::Object{{"index", R.Shard}, {"count", R.Shards}};
+  json::Object Digests, HexDigests;
   for (const auto &[Path, Digest] : R.Digests)
-    Digests[jsonText(displayPath(Path)).getAsString()->str()] = Digest;
+    if (std::string Shown = displayPath(Path); json::isUTF8(Shown))
+      Digests[std::move(Shown)] = Digest;
+    else
+      HexDigests[toHex(Shown)] = Digest;
   Fields["sources"] = std::move(Digests);
+  if (!HexDigests.empty())
+    Fields["sourcesHex"] = std::move(HexDigests);
   return json::Object(std::move(Fields));
 }
 
 bool fromJSON(const json::Value &Value, Report &R, json::Path At) {
   json::ObjectMapper In(Value, At);
-  std::map<std::string, std::string> Digests;
+  std::map<std::string, std::string> Digests, HexDigests;
+  std::map<std::string, unsigned> Share{{"index", 1}, {"count", 1}};
   if (!In || !In.map("files", R.Files) || !In.map("findings", R.Findings) ||
       !In.mapOptional("conditions", R.Conditions) ||
       !In.mapOptional("suppressed", R.Suppressed) ||
-      !In.mapOptional("sources", Digests))
+      !In.mapOptional("sources", Digests) ||
+      !In.mapOptional("sourcesHex", HexDigests) ||
+      !In.mapOptional("shard", Share))
     return false;
+  R.Shard = Share["index"];
+  R.Shards = Share["count"];
+  for (const auto &[Hex, Digest] : HexDigests)
+    if (std::string Path; tryGetFromHex(Hex, Path))
+      Digests[Path] = Digest;
   for (const auto &[Path, Digest] : Digests)
     R.Digests[absolutePath(Path)] = Digest;
   return true;

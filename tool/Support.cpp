@@ -71,20 +71,38 @@ bool hasUtf16Mark(StringRef Bytes) {
   return hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()});
 }
 
+static std::error_code writeAll(raw_fd_ostream &Out, StringRef Text) {
+  Out << Text;
+  Out.flush();
+  const std::error_code Cause = Out.error();
+  Out.clear_error();
+  return Cause;
+}
+
 Error writeFile(StringRef Path, StringRef Text) {
   auto Explain = [&](const std::string &Cause) {
     return failure("cannot write '" + displayPath(Path) + "': " + Cause);
   };
+  sys::fs::file_status Old;
+  const bool Exists = !sys::fs::status(Path, Old);
+  std::error_code Cause;
+  // A pipe or a device must not be replaced.
+  if (Exists && sys::fs::is_other(Old)) {
+    raw_fd_ostream Out(Path, Cause);
+    Cause = Cause ? Cause : writeAll(Out, Text);
+    return Cause ? Explain(Cause.message()) : Error::success();
+  }
   auto Temporary = sys::fs::TempFile::create(Path + ".%%%%%%.tmp");
   if (!Temporary)
     return Explain(toString(Temporary.takeError()));
   raw_fd_ostream Out(Temporary->FD, /*shouldClose=*/false);
-  Out << Text;
-  Out.flush();
-  std::error_code Cause = Out.error();
-  Out.clear_error();
-  if (auto Mode = sys::fs::getPermissions(Path); Mode && !Cause)
-    Cause = sys::fs::setPermissions(Temporary->FD, *Mode);
+  Cause = writeAll(Out, Text);
+  if (Exists && !Cause) {
+    // Only root may give a file away.
+    (void)sys::fs::changeFileOwnership(Temporary->FD, Old.getUser(),
+                                       Old.getGroup());
+    Cause = sys::fs::setPermissions(Temporary->FD, Old.permissions());
+  }
   if (Cause) {
     consumeError(Temporary->discard());
     return Explain(Cause.message());
@@ -120,6 +138,14 @@ std::string percentEncode(StringRef Path) {
 
 std::string counted(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+}
+
+const std::string *unsavedText(const Overlay &Texts, StringRef Path) {
+  for (const auto &[Name, Text] : Texts)
+    if (sys::path::filename(Name) == sys::path::filename(Path) &&
+        Name == canonicalPath(Path))
+      return &Text;
+  return nullptr;
 }
 
 StringRef Sources::text(const std::string &Path) {

@@ -45,6 +45,8 @@ std::string counted(size_t Count, llvm::StringRef Noun);
 
 /// Texts that stand in for files on disk, by canonical path.
 using Overlay = std::map<std::string, std::string>;
+/// Null if \p Texts has none for \p Path, which need not be canonical.
+const std::string *unsavedText(const Overlay &Texts, llvm::StringRef Path);
 
 /// The text of source files, read once.
 class Sources {

@@ -206,11 +206,9 @@ Value logical(bool IsAnd, const Value &A, const Value &B) {
   return R;
 }
 
-static uint64_t baseOf(const Value &V) { return V.Base ? V.Base : V.Number; }
-
 /// Whether \p A minus \p B is the same in all threads of a block.
 static bool differUniformly(const Value &A, const Value &B) {
-  return baseOf(A) == baseOf(B) && A.Stride == B.Stride;
+  return A.base() == B.base() && A.Stride == B.Stride;
 }
 
 static void makeBlockUniform(Value &V) {
@@ -431,16 +429,42 @@ static Dependence dependenceOf(BinaryOperatorKind Op, const Value &A,
   }
 }
 
+/// The numbers that an operation on 32 bits gives, unsigned and signed.
+static std::array<uint64_t, 2> numbersOf(BinaryOperatorKind Op,
+                                         uint64_t Operand, int64_t Constant) {
+  const uint64_t Second = Value::constant(Constant).Number;
+  return {numberOf(Op, 32U, false, Operand, Second),
+          numberOf(Op, 32U, true, Operand, Second)};
+}
+
+/// Whether \p V is the lowest bits of the value numbered \p Whole.
+static bool isLowPart(const Value &V, uint64_t Whole) {
+  return isMask_64(~V.Known.Zero) &&
+         is_contained(numbersOf(BO_And, Whole, int64_t(~V.Known.Zero)),
+                      V.Number);
+}
+
+/// Whether \p V is \p Whole, shifted down by \p Bits and up again.
+static bool isHighPart(const Value &V, const Value &Whole, int Bits) {
+  return any_of(numbersOf(BO_Shr, Whole.Number, Bits), [&](uint64_t Down) {
+    return is_contained(numbersOf(BO_Mul, Down, int64_t(1) << Bits), V.Number);
+  });
+}
+
 /// Carries the affine form and the pinned dimensions into \p R.
 static void keepForm(Value &R, BinaryOperatorKind Op, const Value &A,
                      const Value &B) {
   std::optional<int64_t> C = B.asConstant();
   if (Op == BO_Sub && differUniformly(A, B)) {
     makeBlockUniform(R);
+  } else if (Op == BO_Sub && A.Stride == 1 && isLowPart(B, A.base()) &&
+             !(A.Varies[Warp] & B.Known.Zero)) {
+    // The thread's index less its lane.
+    R.Varies[Warp] = 0;
   } else if ((Op == BO_Add || Op == BO_Sub) && B.uniformIn(Warp)) {
     R.Pins = A.Pins;
     if (B.uniformIn(Block) && !A.uniformIn(Block)) {
-      R.Base = baseOf(A);
+      R.Base = A.base();
       R.Stride = A.Stride;
     }
   } else if (Op == BO_Add && addsWithoutCarry(A, B, Warp) && !R.Doubts) {
@@ -448,10 +472,10 @@ static void keepForm(Value &R, BinaryOperatorKind Op, const Value &A,
   } else if (Op == BO_Mul && C && *C > 0 && isInt<16>(*C) &&
              isInt<8>(A.Stride) && !A.uniformIn(Block)) {
     R.Pins = A.Source == Dependence::Index ? A.Pins : 0;
-    R.Base = baseOf(A);
+    R.Base = A.base();
     R.Stride = A.Stride * *C;
   } else if (Op == BO_Mul && !C && B.uniformIn(Block) && !A.uniformIn(Block)) {
-    R.Base = numberOf(baseOf(A), A.Stride, B.Number);
+    R.Base = numberOf(A.base(), A.Stride, B.Number);
   } else if (Op == BO_And && C && !(A.Varies[Warp] & ~*C) && !R.Doubts) {
     R.Pins = A.Pins;
   }
@@ -491,6 +515,10 @@ Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
     if (B.Number == numberOf(BO_And, Type.Width, Type.Signed, A.Number,
                              Value::constant(Low).Number))
       return binary(BO_And, A, Value::constant(wrapTo(~Low, Type)), Type);
+    // x - x / 32 * 32 keeps them.
+    if (const int Bits = countr_one(B.Known.Zero);
+        Bits && Bits < 16 && A.Known.Lo >= 0 && isHighPart(B, A, Bits))
+      return binary(BO_And, A, Value::constant(int64_t(lowBits(Bits))), Type);
   }
 
   Value R = opaqueResult(

@@ -15,11 +15,6 @@ constexpr unsigned SummaryRuns = 16;
 constexpr unsigned HostHelperSize = 150;
 constexpr unsigned MaxCallDepth = 20000;
 
-static bool takesThis(const FunctionDecl *F) {
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(F);
-  return Method && Method->isImplicitObjectMemberFunction();
-}
-
 static const FunctionProtoType *prototypeOf(const CallExpr *Call) {
   const Expr *Callee = Call->getCallee();
   QualType Type = Callee->getType();

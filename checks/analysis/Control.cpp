@@ -1,5 +1,6 @@
 // How paths split, jump and meet again.
 #include "analysis/Interpreter.h"
+#include "analysis/Loops.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -81,7 +82,7 @@ void Interpreter::recordSetting(const Stmt *S) {
 }
 
 void Interpreter::enterArm(const Stmt *Construct, const Expr *Condition,
-                           const Value &Holds) {
+                           const Value &Holds, bool Negated) {
   Variance Gate = observe(Holds);
   if (Gate.uniformIn(Grid))
     return;
@@ -96,6 +97,8 @@ void Interpreter::enterArm(const Stmt *Construct, const Expr *Condition,
                                Condition,
                                Gate,
                                Holds.Number,
+                               Holds.FromMask,
+                               Negated,
                                unsigned(Frames.size() - 1),
                                IsBound && endsKernel(Construct),
                                Guards,
@@ -155,7 +158,7 @@ void Interpreter::branch(const Stmt *Construct, const Expr *Condition,
   Then();
   Path Other = std::exchange(Here, Entry);
   Guards = Outer;
-  enterArm(Construct, Condition, logicalNot(Truth));
+  enterArm(Construct, Condition, logicalNot(Truth), /*Negated=*/true);
   Else();
   Guards = Outer;
 
@@ -260,7 +263,8 @@ void Interpreter::iterate(const Stmt *Loop,
   const unsigned Exit = open(Target::LeaveLoop, Loop), Cells = Top;
   const uint64_t Site = site(Loop);
   const SaveAndRestore<const LoopNest *> Inside(
-      Nest, new (Out.Steps) LoopNest{Loop, Nest, Nest ? Nest->Depth + 1 : 1});
+      Nest, new (Out.Steps) LoopNest{
+                Loop, Nest, roundsOf(Loop) * (Nest ? Nest->Rounds : 1)});
   if (auto Earlier = LoopHeads.find(Site >> 1); Earlier != LoopHeads.end())
     Here.Cells.combine(Earlier->second, Cells,
                        [&](unsigned Cell, const Value &Now, const Value &Then) {

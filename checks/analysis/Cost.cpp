@@ -1,5 +1,6 @@
 #include "analysis/Cost.h"
 #include "analysis/DeviceCode.h"
+#include "analysis/Loops.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -13,52 +14,6 @@ constexpr unsigned MemoryCost = 4, DivisionCost = 8, MathCost = 20,
 
 /// In a kernel up to this size, everything matters.
 constexpr double SmallKernel = 3000;
-
-bool isLocalObject(const Expr *E) {
-  E = E->IgnoreParenImpCasts();
-  if (const auto *Member = dyn_cast<MemberExpr>(E))
-    return !Member->isArrow() &&
-           !Member->getMemberDecl()->getType()->isReferenceType() &&
-           isLocalObject(Member->getBase());
-  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
-    const Expr *Base = Subscript->getBase()->IgnoreParenImpCasts();
-    return Base->getType()->isArrayType() && isLocalObject(Base);
-  }
-  const auto *Name = dyn_cast<DeclRefExpr>(E);
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  return Variable && Variable->hasLocalStorage() && !isShared(Variable) &&
-         !Variable->getType()->isReferenceType();
-}
-
-static bool accessesMemory(const Stmt *S) {
-  if (const auto *Op = dyn_cast<UnaryOperator>(S))
-    return Op->getOpcode() == UO_Deref;
-  if (const auto *Member = dyn_cast<MemberExpr>(S))
-    return Member->isArrow() && isa<FieldDecl>(Member->getMemberDecl()) &&
-           !isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts());
-  const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S);
-  return Subscript && !Subscript->getType()->isArrayType() &&
-         !isLocalObject(Subscript);
-}
-
-static bool divides(const Stmt *S) {
-  const auto *Op = dyn_cast<BinaryOperator>(S);
-  return Op && is_contained({BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign},
-                            Op->getOpcode());
-}
-
-bool canRunEagerly(const Expr *E) {
-  bool Safe = true;
-  walk(E, [&](const Stmt *S) {
-    const auto *Op = dyn_cast<BinaryOperator>(S);
-    const auto *Step = dyn_cast<UnaryOperator>(S);
-    Safe &= !accessesMemory(S) && !divides(S) && !isa<CallExpr>(S) &&
-            !isa<ArraySubscriptExpr>(S) && !(Op && Op->isAssignmentOp()) &&
-            !(Step && Step->isIncrementDecrementOp());
-    return Safe;
-  });
-  return Safe;
-}
 
 static unsigned libraryCost(const CallExpr *Call) {
   StringRef Name = calleeName(Call);
@@ -109,7 +64,7 @@ unsigned CostModel::ownCost(const Stmt *S) {
   if (const auto *Call = dyn_cast<CallExpr>(S))
     return callCost(Call);
   if (accessesMemory(S))
-    return MemoryCost;
+    return CountsMemory ? MemoryCost : 0;
   const auto *Op = dyn_cast<BinaryOperator>(S);
   if (divides(S) && isFolded(Op->getRHS()) && isFolded(Op->getLHS()))
     return 0;
@@ -145,10 +100,23 @@ unsigned CostModel::cost(const Stmt *S) {
   const auto *Do = dyn_cast<DoStmt>(S);
   if (isLoop(S) && !(Do && isa<IntegerLiteral, CXXBoolLiteralExpr>(
                                Do->getCond()->IgnoreParenImpCasts())))
-    Total *= LoopRounds;
+    Total = uint64_t(std::min<double>(double(Total) * roundsOf(S), MaxCost));
   Total = std::min<uint64_t>(Total, MaxCost);
   if (Kept)
     Costs[S] = Total;
+  return Total;
+}
+
+unsigned CostModel::roundCost(const Stmt *Loop) {
+  // A count's bound is loaded once, but a test of convergence is work.
+  unsigned Total =
+      comparesReals(conditionOf(Loop)) ? cost(conditionOf(Loop)) : 0;
+  for (const Stmt *S : statementsOf(bodyOf(Loop))) {
+    const auto *If = dyn_cast<IfStmt>(S);
+    Total += If && leavesLoop(If->getThen())
+                 ? cost(If->getCond()) + cost(If->getElse())
+                 : cost(S);
+  }
   return Total;
 }
 
@@ -158,46 +126,6 @@ bool CostModel::matters(uint64_t Cost, ArrayRef<Setting> Settings,
     return double(Cost) * In.frequency() >=
            Share * (cost(In.Root->getBody()) - SmallKernel);
   });
-}
-
-/// With \p Owner, a write to one of its locals does not count.
-bool CostModel::effects(const Stmt *Root, const FunctionDecl *Owner) {
-  bool Found = false;
-  auto Writes = [&](const Expr *To) { Found |= !Owner || !isLocalObject(To); };
-  walk(Root, [&](const Stmt *S) {
-    if (const auto *Op = dyn_cast<BinaryOperator>(S);
-        Op && Op->isAssignmentOp())
-      Writes(Op->getLHS());
-    if (const auto *Op = dyn_cast<UnaryOperator>(S);
-        Op && Op->isIncrementDecrementOp())
-      Writes(Op->getSubExpr());
-    if (const auto *Asm = dyn_cast<AsmStmt>(S))
-      Found |= Asm->isVolatile();
-    if (const auto *Read = dyn_cast<ImplicitCastExpr>(S))
-      Found |= Read->getCastKind() == CK_LValueToRValue &&
-               Read->getSubExpr()->getType().isVolatileQualified();
-    const auto *Call = dyn_cast<CallExpr>(S);
-    if (!Call || Call->isTypeDependent())
-      return !Found;
-    const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
-    if (const FunctionDecl *F = userDefinition(Call->getDirectCallee())) {
-      if (Effects.try_emplace(F, false).second) {
-        bool Inside = effects(F->getBody(), F);
-        Effects[F] = Inside;
-      }
-      Found |= Effects[F];
-    } else if (Operator && (Operator->isAssignmentOp() ||
-                            is_contained({OO_PlusPlus, OO_MinusMinus},
-                                         Operator->getOperator()))) {
-      Writes(Call->getArg(0));
-    } else {
-      PrimitiveCall Kind = classifyCall(Call);
-      Found |= Kind.hasEffects() || Kind.Kind == Primitive::PerThread ||
-               Kind.Kind == Primitive::Opaque;
-    }
-    return !Found;
-  });
-  return Found;
 }
 
 } // namespace warplint

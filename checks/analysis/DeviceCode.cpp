@@ -1,4 +1,5 @@
 #include "analysis/DeviceCode.h"
+#include "analysis/Primitives.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -58,6 +59,11 @@ bool isLibrary(const Decl *D) {
   return D->getLocation().isInvalid() || SM.isInSystemHeader(D->getLocation());
 }
 
+bool takesThis(const FunctionDecl *F) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(F);
+  return Method && Method->isImplicitObjectMemberFunction();
+}
+
 const FunctionDecl *userDefinition(const FunctionDecl *F) {
   const FunctionDecl *Definition = F ? F->getDefinition() : nullptr;
   return Definition && !isLibrary(Definition) && Definition->getBody()
@@ -81,55 +87,6 @@ bool flushesSubnormals(const ASTContext &Ctx) {
 
 bool isRelocatable(const ASTContext &Ctx) {
   return Ctx.getLangOpts().GPURelocatableDeviceCode;
-}
-
-void walk(const Stmt *Root, function_ref<bool(const Stmt *)> Visit) {
-  SmallVector<const Stmt *, 32> Pending{Root};
-  while (!Pending.empty()) {
-    const Stmt *S = Pending.pop_back_val();
-    if (!S || !Visit(S) ||
-        isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, PseudoObjectExpr>(S))
-      continue;
-    size_t First = Pending.size();
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
-      append_range(Pending, Lambda->capture_inits());
-    else
-      append_range(Pending, S->children());
-    std::reverse(Pending.begin() + First, Pending.end());
-  }
-}
-
-void walk(const FunctionDecl *F, function_ref<bool(const Stmt *)> Visit) {
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
-    for (const CXXCtorInitializer *Init : Constructor->inits())
-      walk(Init->getInit(), Visit);
-  walk(F->getBody(), Visit);
-}
-
-bool sameExpression(const Expr *A, const Expr *B, const ASTContext &Ctx) {
-  A = A->IgnoreParenImpCasts();
-  B = B->IgnoreParenImpCasts();
-  if (A->getStmtClass() != B->getStmtClass())
-    return false;
-  FoldingSetNodeID First, Second;
-  A->Profile(First, Ctx, /*Canonical=*/true);
-  B->Profile(Second, Ctx, /*Canonical=*/true);
-  return First == Second;
-}
-
-std::optional<double> constantValue(const Expr *E, const ASTContext &Ctx) {
-  Expr::EvalResult Result;
-  if (E->isValueDependent() || !E->getType()->isArithmeticType() ||
-      !E->EvaluateAsRValue(Result, Ctx) || Result.HasSideEffects)
-    return std::nullopt;
-  if (Result.Val.isInt())
-    return Result.Val.getInt().roundToDouble(Result.Val.getInt().isSigned());
-  if (!Result.Val.isFloat())
-    return std::nullopt;
-  APFloat Number = Result.Val.getFloat();
-  bool Inexact = false;
-  Number.convert(APFloat::IEEEdouble(), APFloat::rmNearestTiesToEven, &Inexact);
-  return Number.convertToDouble();
 }
 
 /// Finds the user's definitions. It goes by declaration contexts, so that it
@@ -237,7 +194,11 @@ static bool onlyInspectsKernel(const CallExpr *Call) {
           Callee->getName().starts_with("cudaOccupancy"));
 }
 
+/// Whether \p E is threadIdx or blockDim, or a group's call that gives one.
 static bool isBlockVariable(const Expr *E) {
+  if (const auto *Call = dyn_cast<CallExpr>(E->IgnoreImplicit()))
+    return is_contained({"thread_index", "group_dim", "dim_threads"},
+                        calleeName(Call));
   const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
   return Name && Name->getDecl()->getIdentifier() &&
          is_contained({"threadIdx", "blockDim"}, Name->getDecl()->getName());
@@ -282,6 +243,7 @@ void DeviceCode::scan(const FunctionDecl *F) {
     }
     if (const auto *Call = dyn_cast<CallExpr>(S)) {
       Info.Launches |= isa<CUDAKernelCallExpr>(Call);
+      Info.ReadsOtherDimensions |= isBlockVariable(Call);
       Harmless.insert(Call->getCallee()->IgnoreParenImpCasts());
       if (onlyInspectsKernel(Call))
         return false;
@@ -292,6 +254,10 @@ void DeviceCode::scan(const FunctionDecl *F) {
       Use(Name->getDecl(), Harmless.contains(S));
     } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
       Use(Member->getMemberDecl(), true);
+    } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
+      const std::string Text = Asm->getAsmString();
+      Info.ReadsOtherDimensions |= StringRef(Text).contains("tid.y") ||
+                                   StringRef(Text).contains("tid.z");
     }
     return true;
   });

@@ -2,6 +2,7 @@
 #ifndef WARPLINT_ANALYSIS_DEVICECODE_H
 #define WARPLINT_ANALYSIS_DEVICECODE_H
 
+#include "analysis/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/MapVector.h"
@@ -14,6 +15,7 @@ bool isKernel(const clang::FunctionDecl *F);
 /// A kernel, a __device__ function, or a lambda inside one.
 bool isDeviceFunction(const clang::FunctionDecl *F);
 bool isAlsoHostFunction(const clang::FunctionDecl *F);
+bool takesThis(const clang::FunctionDecl *F);
 bool isShared(const clang::Decl *D);
 bool isConstantMemory(const clang::Decl *D);
 
@@ -29,24 +31,6 @@ bool flushesSubnormals(const clang::ASTContext &Ctx);
 bool usesFastMath(const clang::ASTContext &Ctx);
 /// Whether other files can call this one's device functions.
 bool isRelocatable(const clang::ASTContext &Ctx);
-
-/// Calls \p Visit on \p Root and what it holds, parents first, except in the
-/// bodies of lambdas and in operands that are not evaluated. \p Visit returns
-/// whether to go into a statement.
-void walk(const clang::Stmt *Root,
-          llvm::function_ref<bool(const clang::Stmt *)> Visit);
-/// Walks the member initializers and the body.
-void walk(const clang::FunctionDecl *F,
-          llvm::function_ref<bool(const clang::Stmt *)> Visit);
-
-/// Whether \p A and \p B are written alike, but for parentheses and implicit
-/// conversions.
-bool sameExpression(const clang::Expr *A, const clang::Expr *B,
-                    const clang::ASTContext &Ctx);
-
-/// The value of \p E, if it is a number that the compiler knows.
-std::optional<double> constantValue(const clang::Expr *E,
-                                    const clang::ASTContext &Ctx);
 
 struct FunctionInfo {
   llvm::SmallSetVector<const clang::FunctionDecl *, 4> Callees;

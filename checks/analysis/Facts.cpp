@@ -1,5 +1,4 @@
 #include "analysis/Facts.h"
-#include "clang/AST/StmtCXX.h"
 
 using namespace clang;
 using namespace llvm;
@@ -7,8 +6,7 @@ using namespace llvm;
 namespace warplint {
 
 double Setting::frequency() const {
-  return std::pow(LoopRounds, Loops ? Loops->Depth : 0) *
-         std::pow(0.5, Hurdles);
+  return (Loops ? Loops->Rounds : 1) * std::pow(0.5, Hurdles);
 }
 
 std::optional<Variance> Facts::of(const Expr *E) const {
@@ -47,32 +45,6 @@ const Expr *skipReads(const Expr *E) {
   return Read && Read->getCastKind() == CK_LValueToRValue
              ? Read->getSubExpr()->IgnoreParens()
              : E;
-}
-
-const Expr *conditionOf(const Stmt *S) {
-  switch (S->getStmtClass()) {
-  case Stmt::IfStmtClass:
-    return cast<IfStmt>(S)->getCond();
-  case Stmt::ForStmtClass:
-    return cast<ForStmt>(S)->getCond();
-  case Stmt::CXXForRangeStmtClass:
-    return cast<CXXForRangeStmt>(S)->getCond();
-  case Stmt::WhileStmtClass:
-    return cast<WhileStmt>(S)->getCond();
-  case Stmt::DoStmtClass:
-    return cast<DoStmt>(S)->getCond();
-  case Stmt::SwitchStmtClass:
-    return cast<SwitchStmt>(S)->getCond();
-  case Stmt::ConditionalOperatorClass:
-  case Stmt::BinaryConditionalOperatorClass:
-    return cast<AbstractConditionalOperator>(S)->getCond();
-  default:
-    return nullptr;
-  }
-}
-
-bool isLoop(const Stmt *S) {
-  return isa_and_nonnull<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
 }
 
 } // namespace warplint

@@ -2,16 +2,15 @@
 #ifndef WARPLINT_ANALYSIS_FACTS_H
 #define WARPLINT_ANALYSIS_FACTS_H
 
+#include "analysis/Meetings.h"
 #include "analysis/Primitives.h"
+#include "analysis/Syntax.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Allocator.h"
 
 namespace warplint {
-
-/// What a loop is taken to run, for want of its count.
-constexpr unsigned LoopRounds = 8;
 
 struct IndirectCall {
   Variance Target;
@@ -32,7 +31,8 @@ struct SyncFault {
     Skipped,      ///< A branch or a jump takes some threads around it.
     UnevenLoop,   ///< Some threads have left the loop that holds it.
     Exited,       ///< The missing threads have left the kernel.
-    MissingLanes, ///< A constant mask leaves out lanes that arrive.
+    EachArm,      ///< Whole warps meet at different barriers.
+    MissingLanes, ///< The mask leaves out lanes that arrive.
     StaleMask,    ///< The mask was taken before a loop that lanes leave.
     OtherBallot,  ///< The mask was taken for another condition.
     ActiveMask,   ///< The mask comes from __activemask().
@@ -50,13 +50,16 @@ struct SyncFault {
   std::optional<uint32_t> Mask, Arriving;
   /// Whether the threads that miss it have nothing more to do.
   bool EndsKernel = false;
+
+  /// Whether the hardware copes with it.
+  bool isMild() const { return What == Exited || What == EachArm; }
 };
 
 /// A loop that is running, and those around it, in its callers too.
 struct LoopNest {
   const clang::Stmt *Loop;
   const LoopNest *Outer;
-  unsigned Depth;
+  double Rounds; ///< A guess, for all of them together.
 };
 
 /// Where a statement runs below one root, at the place where it runs most.
@@ -92,12 +95,14 @@ struct Facts {
   llvm::DenseSet<const clang::Expr *> NarrowSplits;
   /// What decides in which round a thread leaves a loop.
   llvm::DenseMap<const clang::Stmt *, Variance> LoopExits;
-  /// Of each branch and loop that can split a warp, one for each root.
+  /// Of each branch and loop that can split a warp, and each read in
+  /// ConstantReads; one for each root.
   llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<Setting, 1>> Settings;
   /// The functions that run on the device, with or without a specifier.
   llvm::SetVector<const clang::FunctionDecl *> Functions;
   /// What each text of an asm statement does.
   llvm::StringMap<AssemblyText> Assembly;
+  Meetings Met;
   llvm::BumpPtrAllocator Steps;
 
   /// None if no thread reaches \p E. Each operand of && and || counts, since
@@ -110,9 +115,6 @@ struct Facts {
 
 /// \p E without parentheses, and without the read that makes it a value.
 const clang::Expr *skipReads(const clang::Expr *E);
-/// The condition of an if, a loop, a switch or a ?:, or else null.
-const clang::Expr *conditionOf(const clang::Stmt *S);
-bool isLoop(const clang::Stmt *S);
 
 } // namespace warplint
 

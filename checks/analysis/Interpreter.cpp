@@ -32,8 +32,7 @@ bool Interpreter::run(const FunctionDecl *Root, int64_t &Budget,
     }
     Passed.push_back(V);
   };
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Root);
-      Method && Method->isImplicitObjectMemberFunction())
+  if (takesThis(Root))
     Pass(Root, "is called on an object that this file does not show");
   for (const ParmVarDecl *Parameter : Root->parameters())
     Pass(Parameter, "comes from a caller that this file does not show");

@@ -90,7 +90,7 @@ private:
   // Control.cpp
   void recordSetting(const clang::Stmt *S);
   void enterArm(const clang::Stmt *Construct, const clang::Expr *Condition,
-                const Value &Holds);
+                const Value &Holds, bool Negated = false);
   void branch(const clang::Stmt *Construct, const clang::Expr *Condition,
               const Value &Truth, llvm::function_ref<void()> Then,
               llvm::function_ref<void()> Else);
@@ -211,6 +211,8 @@ private:
   void checkMask(SyncFault Fault, const Value &Mask, const Arguments &Passed);
   /// Fills in what keeps threads of \p Within away, if anything does.
   bool findSplit(SyncFault &Fault, Scope Within, const MaskOrigin *Mask);
+  /// Whether nothing on the way here can have split a warp.
+  bool keepsWarpsWhole() const;
   bool implies(uint64_t Premise, uint64_t Conclusion) const;
 
   const DeviceCode &Code;

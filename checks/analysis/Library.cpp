@@ -1,6 +1,6 @@
-// What library functions and inline assembly return and write.
+// What library functions return and write.
 #include "analysis/Interpreter.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 using namespace llvm;
@@ -14,9 +14,8 @@ using P = Primitive;
 static SmallVector<QualType> passedTypes(const FunctionDecl *F, size_t Count,
                                          ArrayRef<const Expr *> Written) {
   SmallVector<QualType> Types;
-  if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(F);
-      Method && Method->isImplicitObjectMemberFunction())
-    Types.push_back(Method->getThisType());
+  if (takesThis(F))
+    Types.push_back(cast<CXXMethodDecl>(F)->getThisType());
   if (F)
     for (const ParmVarDecl *Parameter : F->parameters())
       Types.push_back(Parameter->getType());
@@ -39,17 +38,43 @@ static bool isWritable(QualType Type) {
   return isAddress(Type) && !Type->getPointeeType().isConstQualified();
 }
 
+/// Whether \p Class is a lambda or one of the user's function objects.
+static bool isCallable(const CXXRecordDecl *Class) {
+  return Class && Class->hasDefinition() &&
+         (Class->isLambda() ||
+          (!isLibrary(Class) &&
+           !Class->getDefinition()
+                ->lookup(Class->getASTContext()
+                             .DeclarationNames.getCXXOperatorName(OO_Call))
+                .empty()));
+}
+
+/// Whether \p Type is a tuple of references, or the like.
+static bool holdsReferences(QualType Type) {
+  const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type->getAsCXXRecordDecl());
+  auto Refers = [](const TemplateArgument &One) {
+    return One.getKind() == TemplateArgument::Type &&
+           One.getAsType()->isLValueReferenceType();
+  };
+  return Instance &&
+         (Instance->getName() == "reference_wrapper" ||
+          any_of(Instance->getTemplateArgs().asArray(), [&](const auto &One) {
+            return One.getKind() == TemplateArgument::Pack
+                       ? any_of(One.pack_elements(), Refers)
+                       : Refers(One);
+          }));
+}
+
 /// A result that depends on all of \p Passed and on what they point to.
 Value Interpreter::inputs(ArrayRef<Value> Passed, ArrayRef<QualType> Types,
                           const Expr *At) {
   Value All = Value::uniform(site(At));
   for (auto [V, Type] : zip(Passed, Types)) {
     Value Part = (isAddress(Type) ? load(blur(V), At) : V).flatten();
-    const CXXRecordDecl *Class =
-        Type.getNonReferenceType()->getAsCXXRecordDecl();
-    if (Class && Class->isLambda()) {
+    if (isCallable(Type.getNonReferenceType()->getAsCXXRecordDecl())) {
       escape(Part);
-      Part.absorb(unknown(At, "the library calls a lambda here"));
+      Part.absorb(unknown(At, "the library calls a function object here"));
     }
     All = opaqueResult(All, Part, All.Number);
   }
@@ -127,11 +152,18 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
       Result = inputs(Passed[1], Types[1], Call);
     // A proxy, such as the result of tie(), writes to what it refers to.
     if (Value Old = load(Passed[0], Call).flatten();
-        Old.pointsToLocal() && Passed[0].Targets &&
-        !Passed[0].Targets->front().Decl)
+        Old.pointsToLocal() && holdsReferences(Op->getArg(0)->getType()))
       store(blur(Old), Result, Call);
-    store(Passed[0], Result, Call);
+    else
+      store(Passed[0], Result, Call);
     return {Passed[0], true};
+  }
+
+  if (!Call->isGLValue() && holdsReferences(Call->getType())) {
+    for (auto [V, Type] : zip(Passed, Types))
+      if (isAddress(Type))
+        Result = opaqueResult(Result, V, Result.Number);
+    return {Result};
   }
 
   const bool Accesses = Call->isGLValue() || Call->getType()->isPointerType();
@@ -152,8 +184,12 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
             ? Callee->getParamDecl(Index + Callee->getNumParams() -
                                    Types.size())
             : nullptr;
-    if (Parameter && Parameter->getName() == "block_aggregate")
-      store(V, varying(Call, Grid, "gives one total to each block", Callee),
+    if (auto Group = Parameter ? totalledOver(Parameter) : std::nullopt)
+      store(V,
+            varying(Call, Scope(*Group + 1),
+                    Group == Warp ? "gives one total to each warp"
+                                  : "gives one total to each block",
+                    Callee),
             Call);
     else if (!Type->isRValueReferenceType())
       store(blur(V), Result, Call);
@@ -163,11 +199,12 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
   return {Accesses ? Address : Result, Call->isGLValue()};
 }
 
-/// Whether a value was read from shared memory, as \p Why explains it.
-static bool comesFromShared(const Step *Why) {
-  while (Why && Why->What != Step::Loaded)
+/// Whether each warp read a value from the same places in shared memory, as
+/// \p Why explains it.
+static bool isGathered(const Step *Why) {
+  while (Why && Why->What != Step::Loaded && Why->What != Step::Gathered)
     Why = Why->Cause;
-  return Why && Why->Subject && isShared(Why->Subject);
+  return Why && Why->What == Step::Gathered;
 }
 
 /// A vote, a shuffle or a reduction.
@@ -218,17 +255,18 @@ Value Interpreter::collective(const CallExpr *Call, const PrimitiveCall &Kind,
                                  : "gives each block its own result",
                    Callee);
   // The second stage of a block's reduction gives all warps the same values.
-  if (Group == Warp &&
-      (comesFromShared(Data.Why) ||
-       (Data.uniformIn(Block) && Kind.Kind != P::ActiveMask))) {
+  if (Group == Warp && (isGathered(Data.Why) || (Data.uniformIn(Block) &&
+                                                 Kind.Kind != P::ActiveMask))) {
     Result.Varies[Block] = 0;
     Result.Doubts = scopesFrom(Block);
   }
   if (Kind.Kind == P::Ballot || Kind.Kind == P::ActiveMask) {
     const bool Asks = Kind.Kind == P::Ballot && First < Passed.size();
-    Masks.push_back(
-        {Call, Asks ? Call->getArg(Call->getNumArgs() - 1) : nullptr,
-         Asks ? toBool(Passed[First]).Number : 0, Guards, Here.Gone});
+    Masks.push_back({Call,
+                     Asks ? Call->getArg(Call->getNumArgs() - 1) : nullptr,
+                     Asks ? toBool(Passed[First]).Number : 0,
+                     Asks && observe(toBool(Passed[First])).variesIn(Warp),
+                     Guards, Here.Gone});
     Result = convert(Result, UInt32, UInt32);
     Result.Mask = &Masks.back();
   }

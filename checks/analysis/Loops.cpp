@@ -2,6 +2,7 @@
 #include "analysis/DeviceCode.h"
 #include "analysis/Value.h"
 #include "clang/AST/StmtCXX.h"
+#include <cmath>
 
 using namespace clang;
 using namespace llvm;
@@ -18,35 +19,9 @@ static std::optional<int64_t> integer(const Expr *E, const ASTContext &Ctx) {
   return Result.Val.getInt().tryExtValue();
 }
 
-static const Decl *variableOf(const Expr *E) {
-  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
-  return Name ? Name->getDecl() : nullptr;
-}
-
-static bool contains(const Stmt *Root, function_ref<bool(const Stmt *)> Test) {
-  bool Found = false;
-  walk(Root, [&](const Stmt *S) { return !(Found = Found || Test(S)); });
-  return Found;
-}
-
 static bool isCounted(const Stmt *Loop) {
   const auto *For = dyn_cast<ForStmt>(Loop);
   return isa<CXXForRangeStmt>(Loop) || (For && For->getCond() && For->getInc());
-}
-
-const Stmt *bodyOf(const Stmt *Loop) {
-  if (const auto *Do = dyn_cast<DoStmt>(Loop))
-    return Do->getBody();
-  const Stmt *Last = nullptr;
-  for (const Stmt *Child : Loop->children())
-    Last = Child;
-  return Last;
-}
-
-bool leavesLoop(const Stmt *Arm) {
-  while (const auto *Block = dyn_cast_or_null<CompoundStmt>(Arm))
-    Arm = Block->body_back();
-  return isa_and_nonnull<BreakStmt, ReturnStmt, GotoStmt>(Arm);
 }
 
 /// The compound assignments in \p Loop to a variable that its condition reads.
@@ -76,15 +51,11 @@ bool waitsForOthers(const Stmt *Loop) {
     if (const auto *Call = dyn_cast<CallExpr>(S)) {
       if (const FunctionDecl *Callee = userDefinition(Call->getDirectCallee()))
         Code.insert(Callee->getBody());
-      return calleeName(Call).starts_with("atomicCAS") ||
-             calleeName(Call).starts_with("atomicExch") ||
-             calleeName(Call).starts_with("compare_exchange");
+      return exchangesAtomically(Call);
     }
     if (const auto *Op = dyn_cast<BinaryOperator>(S);
-        Op && Op->isAssignmentOp()) {
-      const auto *Ticket = dyn_cast<CallExpr>(Op->getRHS()->IgnoreParenCasts());
-      return Ticket && calleeName(Ticket).starts_with("atomic");
-    }
+        Op && Op->isAssignmentOp())
+      return isAtomic(Op->getRHS());
     const auto *Read = dyn_cast<ImplicitCastExpr>(S);
     return Read && Read->getCastKind() == CK_LValueToRValue &&
            Read->getSubExpr()->getType().isVolatileQualified();
@@ -238,6 +209,29 @@ bool interleavesRows(const Stmt *Loop, const Facts &Known,
       });
 }
 
+double roundsOf(const Stmt *Loop) {
+  constexpr double Usual = 8, Many = 1024;
+  const auto *For = dyn_cast<ForStmt>(Loop);
+  const auto *Step =
+      For ? dyn_cast_or_null<UnaryOperator>(For->getInc()) : nullptr;
+  const auto *Test =
+      Step ? dyn_cast_or_null<BinaryOperator>(For->getCond()) : nullptr;
+  const Decl *Counter = Test ? variableOf(Test->getLHS()) : nullptr;
+  if (!Counter || Test->getOpcode() != BO_LT)
+    return Usual;
+  const double Limit =
+      constantValue(Test->getRHS(), Counter->getASTContext()).value_or(0);
+  return Limit >= Many ? Limit : Usual;
+}
+
+bool comparesReals(const Stmt *S) {
+  return contains(S, [](const Stmt *Part) {
+    const auto *Test = dyn_cast<BinaryOperator>(Part);
+    return Test && Test->isRelationalOp() &&
+           Test->getLHS()->getType()->isRealFloatingType();
+  });
+}
+
 bool hasBarrier(const Stmt *Loop) {
   return contains(Loop, [](const Stmt *S) {
     const auto *Call = dyn_cast<CallExpr>(S);
@@ -246,10 +240,47 @@ bool hasBarrier(const Stmt *Loop) {
   });
 }
 
+/// Whether \p Length is \p Limit, or is defined as \p Limit less something.
+static bool measures(const Expr *Length, const Expr *Limit,
+                     const ASTContext &Ctx) {
+  if (sameExpression(Length, Limit, Ctx))
+    return true;
+  const auto *Name = dyn_cast<DeclRefExpr>(bare(Length));
+  if (const auto *Variable =
+          Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+      Variable && Variable->getInit())
+    Length = Variable->getInit();
+  const auto *Span = dyn_cast<BinaryOperator>(bare(Length));
+  return Span && Span->getOpcode() == BO_Sub &&
+         sameExpression(Span->getLHS(), Limit, Ctx);
+}
+
+bool takesShortRows(const Stmt *Loop,
+                    function_ref<const Stmt *(const Stmt *)> Parent,
+                    const ASTContext &Ctx) {
+  const auto *End = dyn_cast_or_null<BinaryOperator>(conditionOf(Loop));
+  if (!End || End->getOpcode() != BO_LT)
+    return false;
+  for (const Stmt *S = Loop, *Outer; (Outer = Parent(S)); S = Outer) {
+    const auto *If = dyn_cast<IfStmt>(Outer);
+    const auto *Test = If && If->getCond()
+                           ? dyn_cast<BinaryOperator>(bare(If->getCond()))
+                           : nullptr;
+    if (Test && Test->isRelationalOp() &&
+        is_contained({BO_LT, BO_LE}, Test->getOpcode()) ==
+            (S == If->getThen()) &&
+        constantValue(Test->getRHS(), Ctx).value_or(INFINITY) <= WarpSize &&
+        measures(Test->getLHS(), End->getRHS(), Ctx))
+      return true;
+  }
+  return false;
+}
+
 bool isStrided(const Stmt *Loop, const Facts &Known, const ASTContext &Ctx) {
   const auto *For = dyn_cast<ForStmt>(Loop);
   return any_of(steps(Loop, true), [&](const CompoundAssignOperator *Step) {
     if (!is_contained({BO_AddAssign, BO_SubAssign}, Step->getOpcode()) ||
+        Step->getType()->isRealFloatingType() ||
         !Known.of(Step->getRHS()).value_or(Variance()).uniformIn(Warp))
       return false;
     const int64_t Size = integer(Step->getRHS(), Ctx).value_or(WarpSize);

@@ -1,14 +1,10 @@
-// The kinds of loop whose threads differ little, or not because of their data.
+// The kinds of loop, and what they tell about its number of rounds.
 #ifndef WARPLINT_ANALYSIS_LOOPS_H
 #define WARPLINT_ANALYSIS_LOOPS_H
 
 #include "analysis/Facts.h"
 
 namespace warplint {
-
-const clang::Stmt *bodyOf(const clang::Stmt *Loop);
-/// Whether \p Arm ends in a break, a return or a goto.
-bool leavesLoop(const clang::Stmt *Arm);
 
 /// Whether \p Loop polls, retries or draws from a queue. It then runs as long
 /// as other threads make it.
@@ -25,6 +21,19 @@ bool isShort(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
 /// the ELLPACK format.
 bool interleavesRows(const clang::Stmt *Loop, const Facts &Known,
                      const clang::ASTContext &Ctx);
+
+/// Whether an if around \p Loop keeps the rows that could fill a warp from it.
+bool takesShortRows(
+    const clang::Stmt *Loop,
+    llvm::function_ref<const clang::Stmt *(const clang::Stmt *)> Parent,
+    const clang::ASTContext &Ctx);
+
+/// Whether \p S holds a comparison of floating-point numbers.
+bool comparesReals(const clang::Stmt *S);
+
+/// What \p Loop is taken to run: a few rounds, unless a large constant says
+/// more.
+double roundsOf(const clang::Stmt *Loop);
 
 /// Whether each round waits for the whole block.
 bool hasBarrier(const clang::Stmt *Loop);

@@ -1,6 +1,5 @@
 // Addresses, and what reading and writing through them does.
 #include "analysis/Interpreter.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 using namespace llvm;
@@ -113,10 +112,12 @@ Value Interpreter::elementAddress(const Value &Pointer, const Value &Index) {
         }
       });
   // The bits that vary tell how many addresses a warp asks for.
-  uint64_t Before = Result.Varies[Warp], Added = Index.Varies[Warp];
-  Result.absorb(Index.flatten());
-  if (!Before || !Added)
-    Result.Varies[Warp] = Before | Added;
+  const auto Before = Result.Varies;
+  const Value Flat = Index.flatten();
+  Result.absorb(Flat);
+  for (Scope S : {Warp, Block})
+    if (!Before[S] || !Flat.Varies[S])
+      Result.Varies[S] = Before[S] | Flat.Varies[S];
   return Result;
 }
 
@@ -266,7 +267,10 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
   if (V.Varies[Warp] && V.Source != Dependence::Coarse &&
       V.Source != Dependence::Reduced)
     V.Source = Dependence::Data;
-  V = traced(V, Step::Loaded, At->getBeginLoc(), Variable);
+  const bool Gathers = Variable && isShared(Variable) &&
+                       Address.Varies[Block] == Address.Varies[Warp];
+  V = traced(V, Gathers ? Step::Gathered : Step::Loaded, At->getBeginLoc(),
+             Variable);
   if (At->getType().isVolatileQualified())
     V.absorb(unknown(At, "another warp can change this", nullptr, Block));
   if (P.Where == Place::Heap) {
@@ -287,6 +291,7 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
       observe(Address).variesIn(Warp)) {
     ConstantRead &Read = Out.ConstantReads[At];
     Read.Table = Global;
+    recordSetting(At);
     Read.Address.join(observe(Address));
     Read.Ways =
         std::max(Read.Ways, 1U << std::min(popcount(Address.Varies[Warp]), 5));

@@ -13,6 +13,8 @@ struct Guard {
   const clang::Expr *Condition;
   Variance Gate;
   uint64_t Holds; ///< The number of the value that is true under it.
+  const MaskOrigin *FromMask;
+  bool Negated; ///< Whether it is the arm for a false condition.
   unsigned Frame;
   /// A bound on the grid's threads, after which the kernel does nothing.
   bool EndsKernel;
@@ -71,6 +73,7 @@ struct MaskOrigin {
   const clang::CallExpr *Call;
   const clang::Expr *Predicate; ///< Null for __activemask().
   uint64_t Number;              ///< Of the predicate.
+  bool Partial;                 ///< Whether the predicate varies in a warp.
   const Guard *Guards;
   llvm::SmallVector<Departure, 2> Gone;
 };

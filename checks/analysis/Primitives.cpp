@@ -199,6 +199,15 @@ static PrimitiveCall classifyCub(const FunctionDecl *Callee, StringRef Name) {
                   templateNumber(Method->getParent(), 3).value_or(0) < 3;
     return {P::PerThread, Block, !Direct && !Name.starts_with("Warp")};
   }
+  if (is_contained({"WarpReduce", "WarpScan"}, Class) && !Method->isStatic() &&
+      templateNumber(Method->getParent(), 1) == WarpSize)
+    return {P::PerThread, Warp, true, false, WarpSize};
+  if (const TemplateArgumentList *Given =
+          Callee->getTemplateSpecializationArgs();
+      Name == "ShuffleIndex" && Given &&
+      Given->get(0).getKind() == TemplateArgument::Integral &&
+      Given->get(0).getAsIntegral() == WarpSize)
+    return {P::Broadcast, Warp};
   if (Class.starts_with("Warp") || Name.starts_with("Shuffle") ||
       Name == "LaneId" || Name.starts_with("LaneMask") || Name == "RowMajorTid")
     return {P::PerThread};
@@ -246,6 +255,27 @@ PrimitiveCall classifyCall(const CallExpr *Call) {
   bool ReadsState = !Call->getNumArgs() && !Callee->isConstexpr() &&
                     !Name.starts_with("__builtin");
   return {Kind == P::Pure && ReadsState ? P::Opaque : Kind};
+}
+
+std::optional<Scope> totalledOver(const ParmVarDecl *Parameter) {
+  if (Parameter->getName() == "block_aggregate")
+    return Block;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Parameter->getDeclContext());
+  if (Parameter->getName() == "warp_aggregate" && Method &&
+      templateNumber(Method->getParent(), 1) == WarpSize)
+    return Warp;
+  return std::nullopt;
+}
+
+bool isAtomic(const Expr *E) {
+  const auto *Call = dyn_cast<CallExpr>(E->IgnoreParenCasts());
+  return Call && calleeName(Call).starts_with("atomic");
+}
+
+bool exchangesAtomically(const CallExpr *Call) {
+  const StringRef Name = calleeName(Call);
+  return Name.starts_with("atomicCAS") || Name.starts_with("atomicExch") ||
+         Name.starts_with("compare_exchange");
 }
 
 bool mayCombineThreads(const CallExpr *Call) {

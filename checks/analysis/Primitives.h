@@ -65,6 +65,12 @@ PrimitiveCall classifyCall(const clang::CallExpr *Call);
 /// Whether \p D belongs to the CUDA toolkit or to the standard library.
 bool isStandard(const clang::Decl *D);
 
+/// The group whose total a CUB call writes to \p Parameter, if it does.
+std::optional<Scope> totalledOver(const clang::ParmVarDecl *Parameter);
+/// Whether \p E is the result of one of CUDA's atomic functions.
+bool isAtomic(const clang::Expr *E);
+bool exchangesAtomically(const clang::CallExpr *Call);
+
 /// Whether the user's function that \p Call names may be a reduction or the
 /// like, whose result does not vary with its arguments.
 bool mayCombineThreads(const clang::CallExpr *Call);

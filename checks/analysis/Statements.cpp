@@ -1,6 +1,5 @@
 // What each statement does.
 #include "analysis/Interpreter.h"
-#include "analysis/Loops.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -17,12 +16,6 @@ static const Stmt *stripLabels(const Stmt *S,
     S = Label ? Label->getSubStmt() : cast<SwitchCase>(S)->getSubStmt();
   }
   return S;
-}
-
-static SmallVector<const Stmt *> statementsOf(const Stmt *Body) {
-  if (const auto *Block = dyn_cast<CompoundStmt>(Body))
-    return SmallVector<const Stmt *>(Block->body());
-  return {Body};
 }
 
 static bool jumpsStayInside(const Stmt *S,
@@ -117,14 +110,12 @@ void Interpreter::execute(const Stmt *S) {
 }
 
 static bool jumpsTo(ArrayRef<Stmt *> Statements, const LabelStmt *Label) {
-  bool Found = false;
-  for (const Stmt *Statement : Statements)
-    walk(Statement, [&](const Stmt *S) {
+  return any_of(Statements, [&](const Stmt *Statement) {
+    return contains(Statement, [&](const Stmt *S) {
       const auto *Goto = dyn_cast<GotoStmt>(S);
-      Found |= Goto && Goto->getLabel() == Label->getDecl();
-      return !Found;
+      return Goto && Goto->getLabel() == Label->getDecl();
     });
-  return Found;
+  });
 }
 
 void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {

@@ -1,4 +1,5 @@
 // Finds the barriers and warp primitives that some of their threads miss.
+#include "analysis/Effects.h"
 #include "analysis/Interpreter.h"
 
 using namespace clang;
@@ -24,33 +25,24 @@ static bool isOuterOf(const Guard *Candidate, const Guard *Inner) {
   return Inner;
 }
 
-/// Whether \p Condition is computed from \p Mask.
-static bool comesFrom(const Expr *Condition, const MaskOrigin &Mask) {
-  bool Found = false;
-  walk(Condition, [&](const Stmt *S) {
-    const auto *Name = dyn_cast<DeclRefExpr>(S);
-    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    if (Variable && Variable->getInit() && Variable->getInit() != Condition &&
-        Variable->getEndLoc() < Name->getBeginLoc())
-      Found |= comesFrom(Variable->getInit(), Mask);
-    Found |= S == Mask.Call;
-    return !Found;
-  });
-  return Found;
-}
-
 bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
                             const MaskOrigin *Mask) {
   // Whether the mask leaves out the lanes that G keeps away.
-  auto Covered = [&](const Guard *G, uint64_t Holds) {
-    if (!Mask)
+  auto Covered = [&](const Guard *G, bool Passed) {
+    if (!Mask || !G->Condition)
       return false;
-    if (Mask->Predicate && implies(Mask->Number, Holds))
+    if (Mask->Predicate && implies(Mask->Number, Passed ? G->Holds : ~G->Holds))
       return true;
     // Two loads of one address have different numbers.
-    return (Mask->Predicate && !isLoop(G->Construct) &&
-            sameExpression(Mask->Predicate, G->Condition, *Ctx)) ||
-           comesFrom(G->Condition, *Mask);
+    const auto *Not = dyn_cast<UnaryOperator>(bare(G->Condition));
+    const bool Inverted = Not && Not->getOpcode() == UO_LNot;
+    if (Mask->Predicate && !isLoop(G->Construct) &&
+        (Passed != G->Negated) != Inverted && !canRunEagerly(Mask->Predicate) &&
+        sameExpression(Mask->Predicate,
+                       Inverted ? Not->getSubExpr() : G->Condition, *Ctx))
+      return true;
+    // A test of the mask can pick its own lanes, or else a leader among them.
+    return G->FromMask && G->FromMask->Call == Mask->Call && !singleLane();
   };
   auto Splits = [&](const Variance &Gate) {
     return Gate.variesIn(Within) &&
@@ -70,9 +62,15 @@ bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
                            : D && Targets[D->Target].What == Target::LeaveLoop
                                ? SyncFault::UnevenLoop
                                : SyncFault::Skipped;
-    // A hang outranks an exit; then the innermost function wins.
-    if (Worst && std::pair(Fault.What != SyncFault::Exited, Holder) >=
-                     std::pair(!Exits, Frame))
+    if (!D && Out.Met.inEveryArm(G->Construct, Within, *Ctx)) {
+      if (Within == Warp)
+        return;
+      if (!G->Gate.variesIn(Warp))
+        What = SyncFault::EachArm;
+    }
+    // A hang outranks the rest; then the innermost function wins.
+    if (Worst && std::pair(!Fault.isMild(), Holder) >=
+                     std::pair(!Exits && What != SyncFault::EachArm, Frame))
       return;
     Worst = G;
     Holder = Frame;
@@ -85,13 +83,13 @@ bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
   };
   for (const Guard *G = Guards; G; G = G->Outer)
     if (Splits(G->Gate) &&
-        !(Mask && (isOuterOf(G, Mask->Guards) || Covered(G, G->Holds))))
+        !(Mask && (isOuterOf(G, Mask->Guards) || Covered(G, true))))
       Consider(G, nullptr);
   for (const Departure &D : Here.Gone) {
     bool Earlier = Mask && any_of(Mask->Gone, [&](const Departure &Then) {
                      return Then.Target == D.Target && Then.Jump == D.Jump;
                    });
-    if (Splits(D.Cause->Gate) && !Earlier && !Covered(D.Cause, ~D.Cause->Holds))
+    if (Splits(D.Cause->Gate) && !Earlier && !Covered(D.Cause, false))
       Consider(D.Cause, &D);
   }
   if (!Worst)
@@ -105,9 +103,9 @@ bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
 static void record(Facts &Out, const SyncFault &Fault) {
   auto [Entry, New] =
       Out.SyncFaults.insert({{Fault.Calls.front(), Fault.Calls.back()}, Fault});
-  if (!New && (Entry->second.What == SyncFault::Exited ||
-               (Entry->second.EndsKernel && Fault.What != SyncFault::Exited &&
-                !Fault.EndsKernel)))
+  if (!New &&
+      (Entry->second.isMild() ||
+       (Entry->second.EndsKernel && !Fault.isMild() && !Fault.EndsKernel)))
     Entry->second = Fault;
 }
 
@@ -115,9 +113,30 @@ static void record(Facts &Out, const SyncFault &Fault) {
 static bool readsFixedLanes(const PrimitiveCall &Kind, ArrayRef<Value> Passed) {
   if (Kind.Kind == Primitive::Broadcast)
     return Passed.size() > 2 && Passed[2].asConstant();
-  return is_contained(
-      {Primitive::ShiftLanes, Primitive::SwapLanes, Primitive::Collective},
-      Kind.Kind);
+  return is_contained({Primitive::ShiftLanes, Primitive::SwapLanes}, Kind.Kind);
+}
+
+/// Whether the first lanes reduce among themselves, after the others have
+/// exited.
+static bool reducesAlone(const SyncFault &Fault, ArrayRef<Value> Passed) {
+  const auto *If = dyn_cast<IfStmt>(Fault.Construct);
+  if (Fault.What != SyncFault::Skipped || !If || If->getElse() ||
+      !Fault.EndsKernel)
+    return false;
+  if (!Fault.Arriving || !isMask_32(*Fault.Arriving) || Passed.size() < 3)
+    return false;
+  return is_contained({Primitive::ShiftLanes, Primitive::SwapLanes},
+                      Fault.Primitive.Kind) &&
+         2 * std::min<int64_t>(Passed[2].Known.Hi, WarpSize) <=
+             popcount(*Fault.Arriving);
+}
+
+bool Interpreter::keepsWarpsWhole() const {
+  for (const Guard *G = Guards; G; G = G->Outer)
+    if (!G->Gate.uniformIn(Warp))
+      return false;
+  return isKernel(Frames[1].Function) &&
+         all_of(Here.Gone, [](auto &D) { return D.Gate.uniformIn(Warp); });
 }
 
 void Interpreter::checkMask(SyncFault Fault, const Value &Mask,
@@ -127,6 +146,10 @@ void Interpreter::checkMask(SyncFault Fault, const Value &Mask,
     Fault.MaskSource = Mask.Mask->Call;
     if (!Mask.Mask->Predicate && readsFixedLanes(Kind, Passed)) {
       Fault.What = SyncFault::ActiveMask;
+      return record(Out, Fault);
+    }
+    if (Mask.Mask->Partial && keepsWarpsWhole()) {
+      Fault.What = SyncFault::MissingLanes;
       return record(Out, Fault);
     }
     if (!findSplit(Fault, Warp, Mask.Mask) || Fault.What == SyncFault::Exited)
@@ -156,14 +179,7 @@ void Interpreter::checkMask(SyncFault Fault, const Value &Mask,
       Named == UINT32_MAX || (Fault.Arriving && (Named & ~*Fault.Arriving));
   if (!TooWide || !findSplit(Fault, Warp, nullptr))
     return;
-  // The first lanes can reduce among themselves once the others have exited.
-  if (Fault.What == SyncFault::Skipped && Fault.Arriving &&
-      isMask_32(*Fault.Arriving) && Passed.size() > 2 &&
-      is_contained({Primitive::ShiftLanes, Primitive::SwapLanes}, Kind.Kind) &&
-      2 * std::min<int64_t>(Passed[2].Known.Hi, WarpSize) <=
-          popcount(*Fault.Arriving) &&
-      isa<IfStmt>(Fault.Construct) &&
-      !cast<IfStmt>(Fault.Construct)->getElse() && Fault.EndsKernel)
+  if (reducesAlone(Fault, Passed))
     Fault.What = SyncFault::Exited;
   // Lanes that have exited matter only to a shuffle that can read them.
   bool ReadsOthers =

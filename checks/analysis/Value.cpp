@@ -86,6 +86,8 @@ void Value::absorb(const Value &Other) {
       Varies[S] = AllBits;
   Doubts |= Other.Doubts;
   UsesBlockIndex |= Other.UsesBlockIndex;
+  if (!FromMask)
+    FromMask = Other.Mask ? Other.Mask : Other.FromMask;
   bool Butterfly = std::min(Source, Other.Source) != Dependence::None &&
                    std::max(Source, Other.Source) == Dependence::Swapped;
   Source = Butterfly ? Dependence::Reduced : std::max(Source, Other.Source);
@@ -334,11 +336,12 @@ Value join(const Value &A, const Value &B, uint64_t Site, bool Widen) {
   J.Pins &= B.Pins;
   J.PinsWhen[0] &= B.PinsWhen[0];
   J.PinsWhen[1] &= B.PinsWhen[1];
-  auto BaseOf = [](const Value &V) { return V.Base ? V.Base : V.Number; };
   bool SameForm =
-      BaseOf(A) == BaseOf(B) && A.Stride == B.Stride && BaseOf(A) != J.Number;
-  J.Base = SameForm ? BaseOf(A) : 0;
+      A.base() == B.base() && A.Stride == B.Stride && A.base() != J.Number;
+  J.Base = SameForm ? A.base() : 0;
   J.Stride = SameForm ? A.Stride : 1;
+  if (!J.FromMask)
+    J.FromMask = B.FromMask;
   if (A.Mask != B.Mask)
     J.Mask = nullptr;
   if (!samePointee(A.Lanes, B.Lanes))

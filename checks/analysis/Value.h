@@ -99,7 +99,8 @@ struct Value {
   uint64_t Base = 0;
   int64_t Stride = 1;
   const Step *Why = nullptr;
-  const MaskOrigin *Mask = nullptr;
+  /// The lane mask that it is, and one that it was computed from.
+  const MaskOrigin *Mask = nullptr, *FromMask = nullptr;
   Shared<LaneValues> Lanes = nullptr;
   /// Null means memory that is not tracked.
   Shared<Places> Targets = nullptr;
@@ -114,6 +115,7 @@ struct Value {
   std::optional<int64_t> asConstant() const {
     return Known.Lo == Known.Hi ? std::optional(Known.Lo) : std::nullopt;
   }
+  uint64_t base() const { return Base ? Base : Number; }
   bool uniformIn(Scope S) const { return !Varies[S] && !(Doubts >> S & 1); }
   /// Of a scalar; flatten an aggregate first.
   Variance variance() const;

@@ -58,6 +58,7 @@ static std::string describe(const Step &S) {
   case Step::Passed:
     return Name + " is passed here";
   case Step::Loaded:
+  case Step::Gathered:
     return Name + " is read here, at an address that varies";
   case Step::Chosen:
     return "the value depends on this condition";

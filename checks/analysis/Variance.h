@@ -35,7 +35,15 @@ enum class Dependence : uint8_t {
 
 /// One link in the explanation of why a value varies.
 struct Step {
-  enum Kind : uint8_t { Source, Opaque, Assigned, Passed, Loaded, Chosen };
+  enum Kind : uint8_t {
+    Source,
+    Opaque,
+    Assigned,
+    Passed,
+    Loaded,
+    Gathered, ///< Loaded from shared memory, alike in each warp.
+    Chosen
+  };
   Kind What;
   clang::SourceLocation Loc;
   const clang::NamedDecl *Subject; ///< May be null.

@@ -72,7 +72,7 @@ const Expr *Source::inTemplate(const Expr *E) const {
   if (!Dependent) {
     Dependent.emplace();
     const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
-    std::function<bool(const Stmt *)> Collect = [&](const Stmt *S) {
+    auto Collect = [&](const Stmt *S) {
       if (const auto *Part = dyn_cast<Expr>(S); Part && Part->isTypeDependent())
         Dependent->try_emplace({Part->getBeginLoc(), Part->getEndLoc()}, Part);
       return true;
@@ -188,20 +188,6 @@ bool isHalf(QualType Type) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   return Class && Class->getIdentifier() &&
          is_contained({"__half", "__nv_bfloat16"}, Class->getName());
-}
-
-const Expr *bare(const Expr *E) {
-  for (const Expr *Last = nullptr; E != Last;) {
-    Last = E;
-    E = E->IgnoreImplicit();
-    if (const auto *Parentheses = dyn_cast<ParenExpr>(E))
-      E = Parentheses->getSubExpr();
-    else if (const auto *Copy = dyn_cast<CXXConstructExpr>(E);
-             Copy && Copy->getConstructor()->isCopyOrMoveConstructor() &&
-             Copy->getParenOrBraceRange().isInvalid())
-      E = Copy->getArg(0);
-  }
-  return E;
 }
 
 } // namespace warplint

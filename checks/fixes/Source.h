@@ -55,9 +55,6 @@ bool isFloat(clang::QualType Type);
 bool isDouble(clang::QualType Type);
 /// __half or __nv_bfloat16.
 bool isHalf(clang::QualType Type);
-/// \p E without parentheses, implicit conversions and copies.
-const clang::Expr *bare(const clang::Expr *E);
-
 } // namespace warplint
 
 #endif // WARPLINT_FIXES_SOURCE_H

@@ -134,3 +134,13 @@ __global__ void aliases(const float2 *in) {
   asm("mov.u32 %0, %laneid;" : "=r"(lane));
   if (lane & 1) use(); // per-thread
 }
+
+__global__ void rowOfGroup() {
+  if (cg::this_thread_block().thread_index().y % 2) use(); // unknown
+}
+
+__global__ void rowOfRegister() {
+  int y;
+  asm("mov.u32 %0, %%tid.y;" : "=r"(y));
+  if (y % 2) use(); // unknown
+}

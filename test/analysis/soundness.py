@@ -58,6 +58,7 @@ class Writer:
             return self.place(names)
         x, y, k = self.value(names, depth - 1), self.value(names, depth - 1), pick(CONSTANTS[1:])
         forms = [f"{x} + {y}", f"{x} - {y}", f"{x} & {y}", f"{x} | {k}", f"{x} ^ {y}"]
+        forms += [f"{x} - (int)(threadIdx.x & {pick([7, 15, 31])})", f"{x} - {x} / 32 * 32"]
         forms += [f"{x} / {k}", f"{x} % {k}", f"{x} * {k % 9}", f"{x} >> {k % 7}", f"{x} & ~{k}"]
         forms += [f"{x} / 32", f"{x} >> 5", f"{x} - {x} % 32", f"{x} + {k}", f"{x} - {k}"]
         forms += [f"min({x}, {y})", f"max({x}, {k})", f"in[{x} & 63]", f"(int)(signed char){x}"]

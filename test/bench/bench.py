@@ -101,6 +101,10 @@ def project(folder, scratch):
     cold, memory = measure(["env", f"WARPLINT_TIMES={log}", WARPLINT, "-p", folder])
     analysis = sum(float(line.split()[1]) for line in log.read_text().splitlines())
     warm = median(lambda _: measure([WARPLINT, "-p", folder])[0])
+    report = subprocess.run([WARPLINT, "-p", folder, "--format=json"], capture_output=True).stdout
+    failed = [file["path"] for file in json.loads(report)["files"] if file["status"] == "failed"]
+    if failed:
+        sys.exit(f"bench: no fair time, since warplint failed on {', '.join(failed)}")
     # The files at the quartiles of the peer's time; the median of each ratio.
     ranked = sorted(zip(peers, range(len(entries))))
     chosen = [entries[ranked[len(ranked) * quarter // 4][1]] for quarter in (1, 2, 3)]

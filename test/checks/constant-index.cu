@@ -39,3 +39,25 @@ __global__ void brief(float *v, const int *kind, int width) {
   if (blockIdx.y == width - 1) v[x] += weights[kind[x]][0];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: __constant__ 'weights' {{.*}} up to 32 addresses
 }
+
+__constant__ float4 Vectors[64];
+__global__ void staged(float *v, const int *codes) {
+  extern __shared__ float buffer[];
+  __shared__ float4 vectors[64];
+  float *copy = buffer + 32;
+  copy[threadIdx.x] = Table[threadIdx.x];
+  vectors[threadIdx.x] = Vectors[threadIdx.x];
+  buffer[threadIdx.x] = Table[codes[threadIdx.x]];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}}[warp-constant-index]
+  v[int(buffer[threadIdx.x])] = Table[threadIdx.x];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}}[warp-constant-index]
+}
+
+// One read is nothing beside a million rounds, unless it is in them.
+__global__ void stretched(float *v) {
+  float x = Table[threadIdx.x];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: __constant__ 'Table'{{.*}}[warp-constant-index]
+  for (int i = 0; i < 1 << 20; ++i) x = x * x + Table[int(x)];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}}[warp-constant-index]
+  v[threadIdx.x] = x;
+}

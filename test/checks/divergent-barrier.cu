@@ -135,3 +135,31 @@ template <int N> __global__ void unused(int *v) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
   v[0] = N;
 }
+
+__global__ void jobs(int *v) {
+  __shared__ int tile[256];
+  switch (threadIdx.x / 32) {
+  case 0: __syncthreads(); break;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: the warps of a block meet{{.*}}[warp-divergent-barrier]
+  default: __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: the warps of a block meet{{.*}}[warp-divergent-barrier]
+  }
+  if (threadIdx.x < 32) {
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+  } else {
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+  }
+  if (v[threadIdx.x]) {
+    if (threadIdx.x < 32) __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+    else __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+  }
+  if (__any_sync(~0u, tile[threadIdx.x])) __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+  v[threadIdx.x] = 0;
+}

@@ -78,3 +78,20 @@ __device__ float early(float x) {
   return x;
 }
 __global__ void pieces(float *v) { v[threadIdx.x] = early(v[threadIdx.x]); }
+
+__global__ void leaves(float *v, const int *neighbours, int n) {
+  int t = threadIdx.x, other = neighbours[t], offset = (size_t)(v + t) & 15;
+  float x = v[t];
+  if (other >= 0) x += expf(v[other]); else x += logf(x);
+  if (offset) x = expf(x); else x = logf(x);
+  x = x > 0 ? powf(x, 2.2f) : expf(x);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+  for (int k = 0; k < n; ++k) {
+    if (v[k + t] > 0) { x += sinf(x); continue; }
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+    x += expf(x);
+  }
+  if (x > 0) { v[t] = sinf(x); return; }
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+  v[t] = expf(x);
+}

@@ -112,3 +112,16 @@ __global__ void interleaved(float *v, const int *count, int n) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
   // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: if the counts are long and uneven, give each row
 }
+
+__global__ void marches(float *v, const float *end, int width, int most) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x, k = 0;
+  for (float at = 0; at < end[t]; at += 0.01f) v[t] += expf(at);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  float cx = t % width * 0.01f, cy = t / width * 0.01f, x = 0, y = 0;
+  while (x * x + y * y < 4 && k < most) {
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+    float next = x * x - y * y + cx;
+    y = 2 * x * y + cy, x = next, ++k;
+  }
+  v[t] += k;
+}

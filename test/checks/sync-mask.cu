@@ -77,3 +77,56 @@ __global__ void reachesPast(int *v) {
   if (threadIdx.x < 16) v[threadIdx.x] = __shfl_down_sync(~0u, v[threadIdx.x], 16);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that do not reach{{.*}}[warp-sync-mask]
 }
+
+__global__ void arms(int *v) {
+  int x = v[threadIdx.x];
+  auto sum = [](int y) { return y + __shfl_down_sync(~0u, y, 1); };
+  auto square = [](int y) { return y * y; };
+  if (x > 0) x = __shfl_sync(~0u, x, 0);
+  else if (x < 0) x = __shfl_sync(~0u, x, 1);
+  else x = __shfl_sync(~0u, x, 2);
+  if (x > 0) x = sum(x); else x = square(x);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that do not{{.*}}[warp-sync-mask]
+  if (x > 0) x = __shfl_sync(~0u, x, 0); else x = __shfl_up_sync(0xffff, x, 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names{{.*}}[warp-sync-mask]
+  if (x > 9) {
+    if (x & 1) x = __shfl_sync(~0u, x, 0);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that do not{{.*}}[warp-sync-mask]
+    else x = __shfl_sync(~0u, x, 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that do not{{.*}}[warp-sync-mask]
+  }
+  v[threadIdx.x] = x;
+}
+
+__global__ void ballots(int *v, int n) {
+  int lane = threadIdx.x % 32, x = v[threadIdx.x], y = 0;
+  unsigned mask = __ballot_sync(~0u, x > 0);
+  bool mine;
+  mine = mask >> lane & 1;
+  if (mine) y += __shfl_sync(mask, x, __ffs(mask) - 1);
+  if (x > 0) y += __reduce_add_sync(__activemask(), x);
+  if (x > 0) y++; else y += __shfl_sync(mask, x, 0);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that a later{{.*}}[warp-sync-mask]
+  if (lane == __ffs(mask) - 1) y += __shfl_sync(mask, x, lane);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that a later{{.*}}[warp-sync-mask]
+  y += __shfl_down_sync(mask, x, 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: all lanes make this call{{.*}}[warp-sync-mask]
+  x = v[threadIdx.x + n];
+  if (x > 0) y += __shfl_sync(mask, x, 0);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that a later{{.*}}[warp-sync-mask]
+  v[threadIdx.x] = y;
+}
+
+__global__ void firstOfWarp(int *v, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, lane = threadIdx.x & 31, warp = threadIdx.x / 32;
+  for (int first = i - lane; first < n; first += gridDim.x * blockDim.x) __syncwarp();
+  int rest = threadIdx.x - warp * 32;
+  if (threadIdx.x - rest < n) __syncwarp();
+  for (int k = 0; k < n; ++k) {
+    if (v[i + k]) break;
+    __syncwarp();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that have left the loop{{.*}}[warp-sync-mask]
+    __syncwarp();
+  }
+  v[i] = 0;
+}

@@ -12,8 +12,6 @@ using namespace llvm;
 namespace warplint {
 
 constexpr StringLiteral EntryPrefix = "warplint-";
-/// The bitcode of a precompiled header must start on a word.
-constexpr size_t PayloadAlignment = 16;
 
 void Observations::add(Kind What, StringRef Path, StringRef Digest,
                        StringRef Stamp) {
@@ -78,25 +76,21 @@ bool Cache::holds(StringRef Line) {
   if (Fields.size() != 4 || Fields[0].empty())
     return false;
   const StringRef Digest = Fields[1], Stamp = Fields[2], Path = Fields[3];
-  const auto Unsaved = none_of(Texts,
-                               [&](const auto &Text) {
-                                 return sys::path::filename(Text.first) ==
-                                        sys::path::filename(Path);
-                               })
-                           ? Texts.end()
-                           : Texts.find(canonicalPath(Path));
+  const std::string *Unsaved = unsavedText(Texts, Path);
   switch (Fields[0].front()) {
   case Observations::Absent:
-    return Unsaved == Texts.end() && !sys::fs::exists(Path);
+    return !Unsaved && !sys::fs::exists(Path);
   case Observations::Present:
     return sys::fs::exists(Path);
+  case Observations::Folder:
+    return sys::fs::is_directory(Path);
   case Observations::RealName:
     return digest(canonicalPath(Path)) == Digest;
   case Observations::Listing:
     return listingOf(Path) == Digest;
   default:
-    if (Unsaved != Texts.end())
-      return digest(Unsaved->second) == Digest;
+    if (Unsaved)
+      return digest(*Unsaved) == Digest;
     if (Stamp != "-" && stampOf(Path) == Stamp)
       return true;
     auto Text = expectedToOptional(readFile(Path));
@@ -145,13 +139,21 @@ bool Cache::store(StringRef Key, StringRef Observed, StringRef Payload) const {
   return !errorToBool(writeFile(pathOf(Key), Text));
 }
 
+/// The folder may be one that the user keeps other files in.
+static bool isEntry(StringRef Name) {
+  if (!Name.consume_front(EntryPrefix))
+    return false;
+  const StringRef Key = Name.split('.').first;
+  return Key.size() == digest("").size() && all_of(Key, isHexDigit);
+}
+
 void Cache::trim(uint64_t Bytes) const {
   std::vector<std::tuple<sys::TimePoint<>, uint64_t, std::string>> Entries;
   std::error_code Failed;
   for (sys::fs::directory_iterator At(Folder, Failed), End;
        !Folder.empty() && !Failed && At != End; At.increment(Failed))
     if (auto Info = At->status();
-        Info && sys::path::filename(At->path()).starts_with(EntryPrefix))
+        Info && isEntry(sys::path::filename(At->path())))
       Entries.emplace_back(Info->getLastModificationTime(),
                            std::max<uint64_t>(Info->getSize(), 4096),
                            At->path());

@@ -16,6 +16,7 @@ public:
   enum Kind : char {
     Absent = 'A',
     Present = 'P',
+    Folder = 'F',
     Content = 'C',
     RealName = 'R',
     Listing = 'L'
@@ -42,6 +43,9 @@ std::string listingOf(llvm::StringRef Folder);
 /// and one that is damaged, full or read-only costs only time.
 class Cache {
 public:
+  /// The bitcode of a precompiled header must start on a word.
+  static constexpr size_t PayloadAlignment = 16;
+
   struct Entry {
     std::unique_ptr<llvm::MemoryBuffer> File;
     llvm::StringRef Observed, Payload;

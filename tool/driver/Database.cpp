@@ -69,40 +69,4 @@ std::string Database::nearest(StringRef File) const {
   return Best == Commands.end() ? "" : Best->first;
 }
 
-StringSet<> IncludeGraph::reach(const std::string &File, const Flags &Given) {
-  SmallVector<StringRef> Folders(1);
-  for (StringRef Flag : Given.Parser)
-    if (Flag.consume_front("-I") || Flag.consume_front("-iquote"))
-      Folders.push_back(Flag);
-  StringSet<> Reached;
-  for (std::vector<std::string> Pending{File}; !Pending.empty();) {
-    const std::string From = std::move(Pending.back());
-    Pending.pop_back();
-    auto [Entry, New] = Names.try_emplace(From);
-    const std::string Text =
-        New ? expectedToOptional(readFile(From)).value_or("") : "";
-    for (StringRef Line : splitLines(Text)) {
-      Line = Line.ltrim("\xEF\xBB\xBF \t");
-      if (Line.consume_front("#") &&
-          (Line = Line.ltrim()).consume_front("include"))
-        Entry->second.push_back(
-            Line.ltrim(" \t\"<")
-                .take_until([](char C) { return C == '"' || C == '>'; })
-                .str());
-    }
-    Folders.front() = sys::path::parent_path(From);
-    for (const std::string &Name : Entry->second) {
-      const auto *Home = find_if(Folders, [&](StringRef Folder) {
-        return sys::fs::is_regular_file(absolutePath(Name, Folder));
-      });
-      if (Home == Folders.end())
-        continue;
-      std::string Path = canonicalPath(Name, *Home);
-      if (Path != File && Reached.insert(Path).second)
-        Pending.push_back(std::move(Path));
-    }
-  }
-  return Reached;
-}
-
 } // namespace warplint

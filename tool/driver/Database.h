@@ -1,10 +1,9 @@
-// compile_commands.json, and which file includes which.
+// The commands of a compile_commands.json.
 #ifndef WARPLINT_TOOL_DRIVER_DATABASE_H
 #define WARPLINT_TOOL_DRIVER_DATABASE_H
 
 #include "Support.h"
 #include "driver/Flags.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace warplint {
 
@@ -25,16 +24,6 @@ struct Database {
   static std::string find(llvm::StringRef Folder);
   /// The file whose path has most in common with \p File.
   std::string nearest(llvm::StringRef File) const;
-};
-
-/// Follows #include lines by their text, whatever conditions are around them.
-class IncludeGraph {
-public:
-  /// All that \p File includes, directly or not, from beside it or \p Given.
-  llvm::StringSet<> reach(const std::string &File, const Flags &Given);
-
-private:
-  llvm::StringMap<std::vector<std::string>> Names;
 };
 
 } // namespace warplint

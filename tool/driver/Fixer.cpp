@@ -81,10 +81,14 @@ Expected<std::vector<std::string>> Fixer::apply(const Report &Found) {
   return Changed;
 }
 
+bool isReadOnly(StringRef Path) {
+  auto Mode = sys::fs::getPermissions(Path);
+  return !sys::fs::can_write(Path) || (Mode && !(*Mode & sys::fs::all_write));
+}
+
 static Error replace(const std::string &Path, StringRef Before,
                      StringRef After) {
-  auto Mode = sys::fs::getPermissions(Path);
-  if (!sys::fs::can_write(Path) || (Mode && !(*Mode & sys::fs::all_write)))
+  if (isReadOnly(Path))
     return failure("cannot fix '" + displayPath(Path) + "': it is read-only");
   Expected<std::string> Now = readFile(Path);
   if (!Now)

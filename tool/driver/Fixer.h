@@ -1,9 +1,8 @@
-// Applies fixes: in memory until they converge, then to disk.
+// Applies fixes: first in memory, then to disk.
 #ifndef WARPLINT_TOOL_DRIVER_FIXER_H
 #define WARPLINT_TOOL_DRIVER_FIXER_H
 
 #include "Report.h"
-#include <set>
 
 namespace warplint {
 
@@ -19,10 +18,12 @@ fixableByFile(const Report &Found, bool AllowsUnsafe);
 std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<TextEdit> Edits,
                        unsigned Offset = 0);
 
+bool isReadOnly(llvm::StringRef Path);
+
 class Fixer {
 public:
   /// It leaves the files in \p Spared alone.
-  Fixer(bool AllowsUnsafe, const std::set<std::string> &Spared)
+  Fixer(bool AllowsUnsafe, const std::map<std::string, std::string> &Spared)
       : AllowsUnsafe(AllowsUnsafe), Spared(Spared) {}
 
   /// Applies the fixes of \p Found to the texts, and returns the changed files.
@@ -36,7 +37,7 @@ public:
 
 private:
   const bool AllowsUnsafe;
-  const std::set<std::string> &Spared;
+  const std::map<std::string, std::string> &Spared;
   Overlay Originals;
 };
 

@@ -1,4 +1,5 @@
 #include "driver/Planner.h"
+#include "driver/IncludeGraph.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>
@@ -42,16 +43,25 @@ public:
   Expected<Plan> plan(ArrayRef<std::string> Paths) {
     if (Error E = Paths.empty() ? addDatabase() : addPaths(Paths))
       return E;
-    // Each unit that is compiled, and the wanted files that it stands for.
-    std::map<std::string, std::vector<std::string>> Units;
+    // Each unit that is compiled, the file whose settings apply, and the wanted
+    // files that it stands for.
+    struct Unit {
+      std::string Configured;
+      std::vector<std::string> Targets;
+    };
+    std::map<std::pair<std::string, std::string>, Unit> Units;
     for (const std::string &File : Wanted) {
-      Expected<std::string> Unit = unitFor(File);
-      if (!Unit)
-        return Unit.takeError();
-      Units[*Unit].push_back(File);
+      Expected<std::string> Compiled = unitFor(File);
+      if (!Compiled)
+        return Compiled.takeError();
+      const std::string &Configured =
+          Wanted.count(*Compiled) ? *Compiled : File;
+      Unit &Own = Units[{*Compiled, sys::path::parent_path(Configured).str()}];
+      Own.Configured = Configured;
+      Own.Targets.push_back(File);
     }
-    for (auto &[File, Targets] : Units)
-      if (Error E = addJobs(File, Targets))
+    for (auto &[Key, Own] : Units)
+      if (Error E = addJobs(Key.first, Own.Configured, Own.Targets))
         return E;
     Result.UsesBuiltIns = Translate.usedBuiltIns();
     return std::move(Result);
@@ -172,16 +182,12 @@ private:
     return Found.empty() ? File : unitFor(Found);
   }
 
-  Error addJobs(const std::string &File, ArrayRef<std::string> Targets) {
-    auto Refuse = [&](Error Cause) {
-      const std::string Why = toString(std::move(Cause));
-      for (const std::string &Target : Targets)
-        Result.Refused.append(Report::failed(Target, Why));
-    };
+  Error addJobs(const std::string &File, StringRef Configured,
+                ArrayRef<std::string> Targets) {
     Job New;
     New.File = File;
     New.Targets = Targets;
-    if (Error E = Reader.forFile(Targets.front()).moveInto(New.Chosen))
+    if (Error E = Reader.forFile(Configured).moveInto(New.Chosen))
       return E;
     Expected<std::vector<Command>> Commands = commandsFor(File);
     if (!Commands)
@@ -193,7 +199,8 @@ private:
                                         One.Directory, readFile, *Given)
                            : Given.takeError();
       if (Broken) {
-        Refuse(std::move(Broken));
+        Result.Refused.append(
+            Report::failed(Targets, toString(std::move(Broken))));
         continue;
       }
       New.Directory = One.Directory;

@@ -28,21 +28,19 @@ static std::string describeEnd(const Outcome &End, const Job &J) {
                             : StringRef(End.Errors).trim().take_front(400));
 }
 
-static Report runInWorker(const Job &J, const std::atomic<bool> *Cancel) {
+static Report runInWorker(Job J, const std::atomic<bool> *Cancel) {
   auto End =
       runProgram({executablePath(), "worker"}, toText(toJSON(J)), Cancel);
-  std::string Why;
   if (!End)
-    Why = toString(End.takeError());
-  else if (auto Answer = expectedToOptional(json::parse<Report>(End->Output));
-           Answer && End->succeeded())
+    return Report::failed(J.Targets, toString(End.takeError()));
+  if (auto Answer = expectedToOptional(json::parse<Report>(End->Output));
+      Answer && End->succeeded())
     return std::move(*Answer);
-  else
-    Why = describeEnd(*End, J);
-  Report Failed;
-  for (const std::string &Target : J.Targets)
-    Failed.append(Report::failed(Target, Why));
-  return Failed;
+  if (J.Precompile.empty() || End->Signal == SIGALRM || End->Signal == SIGKILL)
+    return Report::failed(J.Targets, describeEnd(*End, J));
+  // The crash may have come from precompiling.
+  J.Precompile.clear();
+  return runInWorker(std::move(J), Cancel);
 }
 
 std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,

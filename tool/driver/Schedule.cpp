@@ -1,4 +1,5 @@
 #include "driver/Schedule.h"
+#include "driver/IncludeGraph.h"
 #include "parse/Files.h"
 #include "parse/Prefix.h"
 #include "llvm/ADT/SetVector.h"
@@ -107,14 +108,13 @@ private:
     Outline &Result = Entry->second;
     const std::string Text = New ? textOf(Path, Texts) : "";
     Result.Size += Text.size();
-    for (StringRef Line : splitLines(Text)) {
-      if (!Line.consume_front("#include "))
-        continue;
+    for (const std::string &Written : includesIn(Text)) {
+      StringRef Name = Written;
       Result.UsesLibrary |=
-          Line.starts_with("<thrust/") || Line.starts_with("<cub/");
-      if (Line.consume_front("\""))
+          Name.starts_with("<thrust/") || Name.starts_with("<cub/");
+      if (Name.consume_front("\""))
         Result.Headers.push_back(
-            canonicalPath(Line.split('"').first, sys::path::parent_path(Path)));
+            canonicalPath(Name, sys::path::parent_path(Path)));
     }
     return Result;
   }

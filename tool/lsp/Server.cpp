@@ -156,6 +156,7 @@ private:
   /// The database, a configuration or a header may have changed.
   void refresh(const Parameters &) {
     const std::lock_guard Guard(Lock);
+    Refreshed = true;
     for (auto &Entry : Documents)
       Entry.second.Stale = std::max<uint64_t>(Entry.second.Stale, 1);
     Wake.notify_one();
@@ -208,12 +209,10 @@ private:
       return Report::failed(Path, toString(Work.takeError()));
     for (Job &J : Work->Jobs)
       J.WantsConditions = true;
-    Report Found = std::move(Work->Refused);
-    for (Report &One : runJobs(Work->Jobs, Texts, Asked.Running))
-      Found.append(std::move(One));
-    Found.normalize();
+    Report Found =
+        joined(runJobs(Work->Jobs, Texts, Asked.Running), Work->Refused);
     if (Asked.HidesRemarks)
-      erase_if(Found.Findings, [](const Reported &R) { return !R.IsWarning; });
+      Found.dropRemarks();
     return Found;
   }
 
@@ -232,7 +231,7 @@ private:
         Texts[Entry.second.Path] = Entry.second.Text;
       // A first run is not cancelled, since it makes the precompiled header.
       Asked.Running.Cancel = Next->second.View ? &Cancel : &Ending;
-      Cancel = false;
+      Cancel = Refreshed = false;
       Guard.unlock();
       Report Found = lint(Path, Texts);
       Guard.lock();
@@ -244,7 +243,7 @@ private:
                                                  std::move(Texts));
       if (Cancel)
         continue;
-      Done.Stale = 0;
+      Done.Stale = Refreshed;
       Publish(Object{{"uri", Uri},
                      {"version", Done.Version},
                      {"diagnostics", Done.View->diagnostics()}});
@@ -262,6 +261,8 @@ private:
   std::condition_variable Wake;
   std::map<std::string, Document> Documents;
   uint64_t Clock = 1;
+  /// Whether a file on disk may have changed since the current run began.
+  bool Refreshed = false;
   std::atomic<bool> Cancel = false, Ending = false;
 };
 

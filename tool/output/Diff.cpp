@@ -52,8 +52,11 @@ void writeDiff(raw_ostream &Out, StringRef Path, StringRef Before,
   const std::vector<Row> Rows = align(splitLines(Before), splitLines(After));
   const std::string Shown = displayPath(Path);
   const StringRef Name = StringRef(Shown).ltrim('/');
-  const StringRef End = Name.contains(' ') ? "\t\n" : "\n";
-  Out << "--- a/" << Name << End << "+++ b/" << Name << End;
+  for (auto [Mark, Side] : {std::pair("--- ", "a/"), std::pair("+++ ", "b/")})
+    if (Name.find_first_of("\t\n\"\\") != StringRef::npos)
+      (Out << Mark << '"' << Side).write_escaped(Name) << "\"\n";
+    else
+      Out << Mark << Side << Name << (Name.contains(' ') ? "\t\n" : "\n");
   for (size_t I = 0; I < Rows.size(); ++I) {
     if (Rows[I].Mark == ' ')
       continue;

@@ -37,14 +37,6 @@ void Files::provide(const std::string &Path, StringRef Bytes) {
   Provided[Path] = Bytes;
 }
 
-const std::string *Files::unsaved(const std::string &Path) const {
-  for (const auto &[Name, Text] : J.Texts)
-    if (sys::path::filename(Name) == sys::path::filename(Path) &&
-        Name == canonicalPath(Path))
-      return &Text;
-  return nullptr;
-}
-
 bool Files::isLibraryHeader(StringRef Path) const {
   return Path.starts_with("/usr/include/") ||
          any_of(J.Arguments, [&](StringRef Flag) {
@@ -60,10 +52,13 @@ ErrorOr<vfs::Status> Files::status(const Twine &Name) {
   std::optional<StringRef> Text;
   if (auto Found = Provided.find(Path); Found != Provided.end())
     Text = Found->second;
-  else if (const std::string *Unsaved = unsaved(Path))
+  else if (const std::string *Unsaved = unsavedText(J.Texts, Path))
     Text = *Unsaved;
   if (!Text) {
-    Observed.add(Info ? Observations::Present : Observations::Absent, Path);
+    Observed.add(!Info                 ? Observations::Absent
+                 : Info->isDirectory() ? Observations::Folder
+                                       : Observations::Present,
+                 Path);
     return Info;
   }
   if (Info)
@@ -74,7 +69,7 @@ ErrorOr<vfs::Status> Files::status(const Twine &Name) {
 }
 
 Expected<std::string> Files::read(const std::string &Path) {
-  const std::string *Unsaved = unsaved(Path);
+  const std::string *Unsaved = unsavedText(J.Texts, Path);
   const std::string Stamp = Unsaved ? "-" : stampOf(Path);
   if (!Unsaved && sys::fs::exists(Path) && !sys::fs::is_regular_file(Path))
     return failure("'" + displayPath(Path) + "' is not a regular file");

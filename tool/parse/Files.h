@@ -31,7 +31,6 @@ public:
 
 private:
   bool isLibraryHeader(llvm::StringRef Path) const;
-  const std::string *unsaved(const std::string &Path) const;
 
   const Job &J;
   llvm::StringMap<llvm::StringRef> Provided;

@@ -116,6 +116,18 @@ static std::string tokenDigest(StringRef Text, size_t Begin, size_t End) {
   return digest(Joined).substr(0, 16);
 }
 
+/// Where the directives at the top of \p Text end. A precompiled header may
+/// have taken their place.
+static size_t afterDirectives(StringRef Text) {
+  RawTokens Tokens(Text);
+  RawToken T = Tokens.next();
+  while (T.Kind == tok::hash)
+    do
+      T = Tokens.next();
+    while (T.Kind != tok::eof && !T.StartsLine);
+  return T.Offset;
+}
+
 static Reported convert(const Finding &Found, StringRef Check,
                         const ASTContext &Ctx) {
   const SourceManager &SM = Ctx.getSourceManager();
@@ -138,8 +150,10 @@ static Reported convert(const Finding &Found, StringRef Check,
   const size_t Begin = SM.getFileOffset(Range.getBegin());
   const size_t End = SM.getFileOffset(Range.getEnd());
   Out.Code = tokenDigest(Text, Begin, End);
-  Out.Context = tokenDigest(Text, Text.find_last_of(";{}", Begin) + 1,
-                            Text.find_first_of(";{}", End));
+  Out.Context = tokenDigest(
+      Text,
+      std::max(Text.find_last_of(";{}", Begin) + 1, afterDirectives(Text)),
+      Text.find_first_of(";{}", End));
   Out.Notes = messagesOf(Found.Notes, Ctx);
   if (!Found.Rewritten)
     return Out;

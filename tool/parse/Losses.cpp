@@ -202,21 +202,29 @@ void assessLosses(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx,
     File.State = Status::Incomplete;
 }
 
-/// Whether \p Type is one of \p Classes, or a template of one.
-static bool mentions(QualType Type, const DenseSet<SourceLocation> &Classes) {
-  const CXXRecordDecl *Class = Type.getNonReferenceType()->getAsCXXRecordDecl();
+static bool mentions(ArrayRef<TemplateArgument> Arguments,
+                     const DenseSet<SourceLocation> &Classes);
+
+/// Whether \p Class is one of \p Classes, or a template of one.
+static bool mentions(const CXXRecordDecl *Class,
+                     const DenseSet<SourceLocation> &Classes) {
   if (!Class)
     return false;
   const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
-  if (Classes.contains((Pattern ? Pattern : Class)->getLocation()))
-    return true;
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
-  return Instance &&
-         any_of(Instance->getTemplateArgs().asArray(),
-                [&](const auto &Argument) {
-                  return Argument.getKind() == TemplateArgument::Type &&
-                         mentions(Argument.getAsType(), Classes);
-                });
+  return Classes.contains((Pattern ? Pattern : Class)->getLocation()) ||
+         (Instance && mentions(Instance->getTemplateArgs().asArray(), Classes));
+}
+
+static bool mentions(ArrayRef<TemplateArgument> Arguments,
+                     const DenseSet<SourceLocation> &Classes) {
+  return any_of(Arguments, [&](const TemplateArgument &One) {
+    if (One.getKind() == TemplateArgument::Pack)
+      return mentions(One.pack_elements(), Classes);
+    return One.getKind() == TemplateArgument::Type &&
+           mentions(One.getAsType().getNonReferenceType()->getAsCXXRecordDecl(),
+                    Classes);
+  });
 }
 
 bool needsLibraryBodies(const DeviceCode &Code) {
@@ -225,19 +233,25 @@ bool needsLibraryBodies(const DeviceCode &Code) {
     if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
         Method && F->isDependentContext() && isDeviceFunction(F))
       Classes.insert(Method->getParent()->getLocation());
-  bool Needs = false;
-  for (const FunctionDecl *F : make_first_range(Code.functions()))
-    walk(F, [&](const Stmt *S) {
-      const auto *Call = dyn_cast<CallExpr>(S);
-      const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-      if (Callee && Callee->isTemplateInstantiation() && isLibrary(Callee) &&
-          !Callee->isConstexpr())
-        Needs |= any_of(Call->arguments(), [&](const Expr *Argument) {
-          return mentions(Argument->getType(), Classes);
-        });
-      return !Needs && !Classes.empty();
-    });
-  return Needs;
+  auto Instantiates = [&](const Stmt *S) {
+    const FunctionDecl *Callee = nullptr;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      Callee = dyn_cast<FunctionDecl>(Name->getDecl());
+    else if (const auto *Call = dyn_cast<CallExpr>(S))
+      Callee = Call->getDirectCallee();
+    else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+      Callee = Construct->getConstructor();
+    if (!Callee || !Callee->isTemplateInstantiation() || !isLibrary(Callee) ||
+        Callee->isConstexpr() || Callee->isDefaulted())
+      return false;
+    const TemplateArgumentList *Own = Callee->getTemplateSpecializationArgs();
+    return (Own && mentions(Own->asArray(), Classes)) ||
+           mentions(dyn_cast<CXXRecordDecl>(Callee->getParent()), Classes);
+  };
+  return !Classes.empty() &&
+         any_of(make_first_range(Code.functions()), [&](const FunctionDecl *F) {
+           return contains(F->getBody(), Instantiates);
+         });
 }
 
 } // namespace warplint

@@ -1,6 +1,5 @@
-// Collects the errors and the missing headers of a parse.
+#include "parse/ParseLog.h"
 #include "parse/Dialect.h"
-#include "parse/Losses.h"
 #include "clang/Basic/DiagnosticSema.h"
 
 using namespace clang;
@@ -51,6 +50,16 @@ public:
           PP.getSourceManager().getExpansionLoc(Name.getLocation()));
   }
 
+  void PragmaDirective(SourceLocation Loc, PragmaIntroducerKind) override {
+    const SourceManager &SM = PP.getSourceManager();
+    if (SM.isInSystemHeader(Loc))
+      return;
+    const char *Start = SM.getCharacterData(Loc);
+    const StringRef Line(Start, strcspn(Start, "\n"));
+    Log.PushedMacros +=
+        Line.contains("push_macro") - Line.contains("pop_macro");
+  }
+
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
     if (!PP.getSourceManager().isInSystemHeader(Range.getBegin()))
       Log.Skipped.push_back(Range);
@@ -74,8 +83,12 @@ void ParseLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
       Errors.back().Requests.push_back(Info.getLocation());
     return;
   }
-  TakesNotes =
-      Level >= DiagnosticsEngine::Error && !isHarmlessError(Info.getID());
+  // The toolkit's device functions are plain ones here, yet use GPU built-ins.
+  const bool UsesBuiltIn =
+      Info.getID() == diag::err_ref_bad_target &&
+      Info.getSourceManager().isInSystemHeader(Info.getLocation());
+  TakesNotes = Level >= DiagnosticsEngine::Error && !UsesBuiltIn &&
+               !isHarmlessError(Info.getID());
   if (!TakesNotes)
     return;
   Fatal |= Level == DiagnosticsEngine::Fatal;

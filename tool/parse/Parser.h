@@ -2,25 +2,28 @@
 #ifndef WARPLINT_TOOL_PARSE_PARSER_H
 #define WARPLINT_TOOL_PARSE_PARSER_H
 
-#include "parse/Files.h"
 #include "parse/Losses.h"
-#include "parse/Prefix.h"
+#include "parse/Precompiled.h"
+#include "clang/Frontend/CompilerInstance.h"
 
 namespace warplint {
 
-struct Precompiled {
-  Prefix Source;
-  std::string Text;
-  llvm::StringRef Observed, Bytes;
-  /// The user's top-level declarations in it.
-  std::vector<uint64_t> Declarations;
-  std::vector<std::string> UserFiles;
-  std::unique_ptr<llvm::MemoryBuffer> Storage;
+/// \p Base, but it skips the bodies of library functions if the job says so.
+template <typename Base> class Skipping : public Base {
+public:
+  using Base::Base;
+  bool shouldSkipFunctionBody(clang::Decl *D) override { return isLibrary(D); }
 };
 
-/// Finds the precompiled form of \p Start in the cache, or makes it. None if it
-/// has errors, or would not mean what the file's own directives do.
-std::optional<Precompiled> precompile(const Job &J, Prefix Start, Files &Disk);
+using ConsumerFactory = llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(
+    clang::CompilerInstance &)>;
+
+/// Runs the front end on \p File with \p J's flags, unless those are wrong.
+void compile(const Job &J, const std::string &File,
+             clang::TranslationUnitKind Kind,
+             const llvm::IntrusiveRefCntPtr<Files> &Disk, ParseLog &Log,
+             llvm::function_ref<void(clang::CompilerInvocation &)> Adjust,
+             ConsumerFactory Make);
 
 /// Parses \p J's file and calls \p Use, unless the flags are wrong. The user's
 /// declarations are the context's traversal scope. \p Use returns whether the
@@ -31,6 +34,8 @@ void parse(const Job &J, const llvm::IntrusiveRefCntPtr<Files> &Disk,
 
 /// The canonical paths of the files that were read and are no library's.
 std::vector<std::string> userFiles(const clang::SourceManager &SM);
+/// The user's top-level declarations, but for those that were precompiled.
+std::vector<clang::Decl *> userDeclarations(const clang::ASTContext &Ctx);
 
 } // namespace warplint
 

@@ -22,9 +22,7 @@ static bool isImplied(StringRef Header) {
                          "math.h stdlib.h stdio.h string.h time.h");
 }
 
-/// Whether \p Header means the same before and after any other of its kind.
-/// The half types are not among them: cooperative groups look for those.
-static bool isStandard(StringRef Header) {
+bool isStandardHeader(StringRef Header) {
   return isAmong(
       Header,
       "algorithm array assert.h atomic bitset cassert cctype cfloat chrono "
@@ -80,6 +78,10 @@ void Top::read(StringRef Text, const Job &J) {
     if (!Name.starts_with("if") && !Name.starts_with("el") &&
         !is_contained({"include", "define", "undef", "endif"}, Name))
       return;
+    // The prefix is another file, on other lines.
+    if (Name == "include" ? !Rest.empty() && Rest[0] != '<' && Rest[0] != '"'
+                          : Name != "define" && is_contained(Words, "__LINE__"))
+      return;
     if (Name == "define" && Directives.size() == 1 && Words.size() > 1 &&
         Directives[0].Text == "#ifndef " + Words[1].str())
       Guard = Words[1];
@@ -94,12 +96,18 @@ void Top::read(StringRef Text, const Job &J) {
 }
 
 void Top::sortStandard(const Job &J, TextReader Read) {
+  // The project may have a header of a standard name.
+  SmallVector<StringRef> Own;
+  for (StringRef Flag : J.Arguments)
+    if (Flag.consume_front("-I") ||
+        (Flag.consume_front("-isystem") &&
+         !Flag.starts_with(resourcePath("")) &&
+         Read(joinPath(Flag, "cuda_runtime.h")).empty()))
+      Own.push_back(Flag);
   const auto Others = find_if_not(Directives, [&](const Directive &D) {
-    // The project may have a header of that name.
-    return isStandard(D.Header) && none_of(J.Arguments, [&](StringRef Flag) {
-             return Flag.consume_front("-I") &&
-                    !Read(joinPath(Flag, StringRef(D.Header).trim("<>")))
-                         .empty();
+    return isStandardHeader(D.Header) && all_of(Own, [&](StringRef Folder) {
+             return Read(joinPath(Folder, StringRef(D.Header).trim("<>")))
+                 .empty();
            });
   });
   Standard = Others - Directives.begin();
@@ -139,9 +147,11 @@ std::vector<std::string> standardHeaders(const Job &J, TextReader Read) {
 
 static Prefix prefixOf(ArrayRef<Directive> Directives, StringRef File,
                        const Job &J) {
+  // A condition may hold a __has_include.
   const bool LooksBeside = any_of(Directives, [](const Directive &D) {
     return (!D.Header.empty() && D.Header.front() != '<') ||
-           StringRef(D.Text).contains("__has_include");
+           StringRef(D.Text).starts_with("#if ") ||
+           StringRef(D.Text).starts_with("#elif ");
   });
   return {joinPath(LooksBeside ? sys::path::parent_path(File) : "/",
                    ".warplint-prefix.cuh"),
@@ -209,7 +219,7 @@ std::vector<Prefix> prefixesOf(const Job &J, TextReader Read) {
 
 bool Prefix::isPlain() const {
   return Headers.empty() && all_of(Directives, [](const Directive &D) {
-           return isStandard(D.Header);
+           return isStandardHeader(D.Header);
          });
 }
 

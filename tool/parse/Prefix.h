@@ -33,6 +33,10 @@ struct Prefix {
   void blank(std::string &Text) const;
 };
 
+/// Whether \p Header means the same before and after any other of its kind.
+/// The half types are not among them: cooperative groups look for those.
+bool isStandardHeader(llvm::StringRef Header);
+
 /// Gives a file's text; an empty one if there is no such file.
 using TextReader = llvm::function_ref<std::string(const std::string &)>;
 

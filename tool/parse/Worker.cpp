@@ -154,17 +154,15 @@ private:
 
   Report failed(const Twine &Why) {
     Disk->Observed = {};
-    Report Result;
-    for (const std::string &Target : J.Targets)
-      Result.append(Report::failed(Target, Why));
-    return Result;
+    return Report::failed(J.Targets, Why);
   }
 
   Report runAlone(const std::string &Header) {
     Job Own = J;
     Own.File = Header;
     Own.Targets = {Header};
-    Own.Precompile.assign(!J.Precompile.empty(), 0);
+    // Its first prefix is the toolkit alone.
+    Own.Precompile.assign(std::min<size_t>(J.Precompile.size(), 1), 0);
     Worker Other(Own);
     Report Result = Other.run();
     if (Other.observed().empty())
