@@ -186,6 +186,18 @@ Result runVariance(const Request &Asked) {
   return Found.exitStatus();
 }
 
+/// Says which shard \p Reports lack; empty if they are a whole set.
+static std::string missingShard(ArrayRef<Report> Reports) {
+  for (const Report &One : Reports)
+    for (unsigned Index = 1; Index <= One.Shards; ++Index)
+      if (none_of(Reports, [&](const Report &Other) {
+            return Other.Shard == Index && Other.Shards == One.Shards;
+          }))
+        return formatv("the report of shard {0}/{1} is missing", Index,
+                       One.Shards);
+  return "";
+}
+
 Result runMerge(const Request &Asked) {
   Expected<Selector> Wanted = Selector::create(Asked);
   if (!Wanted)
@@ -201,19 +213,16 @@ Result runMerge(const Request &Asked) {
       return failure("'" + Path + "' is not a report of --format=json: " +
                      toString(std::move(E)));
   }
-  for (const Report &One : Reports)
-    for (unsigned Index = 1; Index <= One.Shards; ++Index)
-      if (none_of(Reports, [&](const Report &Other) {
-            return Other.Shard == Index && Other.Shards == One.Shards;
-          }))
-        return failure(formatv("the report of shard {0}/{1} is missing", Index,
-                               One.Shards));
+  const std::string Gap = missingShard(Reports);
+  if (!Gap.empty() && !Asked.NewBaseline.empty())
+    return failure("the baseline was not written, as " + Gap);
   for (const CheckInfo &Check : allChecks())
     Wanted->Enabled.insert(Check.Name);
   Report Found = joined(Reports);
   if (Error E = Wanted->select(Found, {}))
     return E;
-  return present(Asked, Found);
+  Result Status = present(Asked, Found);
+  return Status && !Gap.empty() ? Result(failure(Gap)) : std::move(Status);
 }
 
 Result runTranslate(const Request &Asked) {
