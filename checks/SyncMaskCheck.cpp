@@ -13,11 +13,17 @@ class SyncMaskCheck : public WarpCheck {
   void inspect(const DeviceFunction &In) override {
     // Lanes that jump away are missed at the first call after that.
     DenseSet<const Stmt *> Causes;
-    for (const SyncFault *Fault : facts().syncFaultsIn(In.Function)) {
-      const bool Jumps = Fault->What == SyncFault::Exited ||
-                         (Fault->What == SyncFault::UnevenLoop && Fault->Jump);
-      if (Fault->Primitive.Group == Warp &&
-          (!Jumps || Causes.insert(Fault->Construct).second))
+    auto Faults = facts().syncFaultsIn(In.Function);
+    erase_if(Faults, [](auto *F) { return F->Primitive.Group != Warp; });
+    // The rest of the round comes before the start of the next.
+    stable_sort(Faults, [](auto *A, auto *B) { return A->Jump && !B->Jump; });
+    for (const SyncFault *Fault : Faults) {
+      const bool Leaves = Fault->What == SyncFault::UnevenLoop;
+      if (Leaves && Causes.contains(Fault->Construct))
+        continue;
+      const bool Jumps =
+          Fault->What == SyncFault::Exited || (Leaves && Fault->Jump);
+      if (!Jumps || Causes.insert(Fault->Construct).second)
         inspectFault(*Fault, In);
     }
   }

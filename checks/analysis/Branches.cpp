@@ -1,4 +1,5 @@
 #include "analysis/Branches.h"
+#include "analysis/Effects.h"
 #include "analysis/Primitives.h"
 #include "analysis/Syntax.h"
 
@@ -7,18 +8,23 @@ using namespace llvm;
 
 namespace warplint {
 
-static bool castsAddress(const Stmt *S) {
-  const auto *Cast = dyn_cast<CastExpr>(S);
-  return Cast && Cast->getCastKind() == CK_PointerToIntegral;
+/// Whether \p E is an address as a number, through up to \p Depth variables.
+/// What is loaded from there is data again.
+static bool derivesFromAddress(const Expr *E, unsigned Depth) {
+  bool Found = false;
+  walk(E, [&](const Stmt *S) {
+    if (const auto *Cast = dyn_cast<CastExpr>(S))
+      Found |= Cast->getCastKind() == CK_PointerToIntegral;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S); Name && Depth && !Found)
+      if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
+        Found = derivesFromAddress(Variable->getInit(), Depth - 1);
+    return !accessesMemory(S);
+  });
+  return Found;
 }
 
 bool testsAddress(const Expr *Condition) {
-  return contains(Condition, [](const Stmt *S) {
-    const auto *Name = dyn_cast<DeclRefExpr>(S);
-    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    return Variable ? contains(Variable->getInit(), castsAddress)
-                    : castsAddress(S);
-  });
+  return derivesFromAddress(Condition, 3);
 }
 
 bool keepsRecord(const IfStmt *If, const ASTContext &Ctx) {

@@ -95,3 +95,12 @@ __global__ void leaves(float *v, const int *neighbours, int n) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
   v[t] = expf(x);
 }
+
+__global__ void aligned(float *v, int n) {
+  size_t address = (size_t)(v + threadIdx.x * n);
+  bool whole = address % 16 == 0 && n % 4 == 0;
+  float x = *(float *)(address & ~15);
+  if (whole) v[0] = expf(x); else v[0] = logf(x);
+  if (x > 1) v[1] = expf(x); else v[1] = logf(x);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+}

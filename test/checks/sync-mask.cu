@@ -130,3 +130,13 @@ __global__ void firstOfWarp(int *v, int n) {
   }
   v[i] = 0;
 }
+
+__global__ void leaderLeaves(int *v, int n) {
+  for (int k = 0; k < n; ++k) {
+    __syncwarp();
+    if (threadIdx.x % 32 == 0 && v[k]) break;
+    __syncwarp();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that have left the loop{{.*}}[warp-sync-mask]
+  }
+  v[threadIdx.x] = 0;
+}
