@@ -58,10 +58,11 @@ std::string Cache::defaultFolder() {
 }
 
 std::string Cache::pathOf(StringRef Key) const {
-  // Another build of warplint has other entries.
+  // Another build has other entries. This link leads to the running one, even
+  // after an upgrade has replaced the file.
   static const std::string Build = [] {
     struct stat Info{};
-    stat(executablePath().c_str(), &Info);
+    stat("/proc/self/exe", &Info);
     return identity(Info);
   }();
   std::string Whole = Build + Key.str();

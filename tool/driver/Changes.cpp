@@ -15,7 +15,7 @@ static Expected<std::string> git(StringRef Folder,
   std::vector<std::string> Command{"git", "--literal-pathspecs", "-C",
                                    Folder.str()};
   append_range(Command, Words);
-  Expected<Outcome> End = runProgram(Command);
+  Expected<Outcome> End = Program(Command).finish();
   if (!End)
     return End.takeError();
   if (!End->succeeded())

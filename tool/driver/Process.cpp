@@ -1,9 +1,7 @@
 #include "driver/Process.h"
 #include "Support.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include <csignal>
-#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -13,22 +11,16 @@ using namespace llvm;
 
 namespace warplint {
 
-Expected<Outcome> runProgram(ArrayRef<std::string> Command, StringRef Input,
-                             const std::atomic<bool> *Cancel) {
+static void closeStream(int &Descriptor) {
+  if (Descriptor >= 0)
+    close(std::exchange(Descriptor, -1));
+}
+
+Program::Program(ArrayRef<std::string> Command) {
   // A socket can be written to a program that has died without a SIGPIPE.
-  std::array<pollfd, 3> Ours{{{-1, POLLOUT}, {-1, POLLIN}, {-1, POLLIN}}};
   std::array<int, 3> Theirs{-1, -1, -1};
-  auto Close = [](int &Descriptor) {
-    if (Descriptor >= 0)
-      close(std::exchange(Descriptor, -1));
-  };
   posix_spawn_file_actions_t Actions;
   posix_spawn_file_actions_init(&Actions);
-  const scope_exit Cleanup([&] {
-    posix_spawn_file_actions_destroy(&Actions);
-    for (pollfd &End : Ours)
-      Close(End.fd);
-  });
   int Failed = 0;
   for (int Stream = 0; Stream < 3 && !Failed; ++Stream) {
     std::array<int, 2> Pair{-1, -1};
@@ -42,20 +34,36 @@ Expected<Outcome> runProgram(ArrayRef<std::string> Command, StringRef Input,
   for (const std::string &Word : Command)
     Words.push_back(const_cast<char *>(Word.c_str()));
   Words.push_back(nullptr);
-  pid_t Child = 0;
   if (!Failed)
     Failed = posix_spawnp(&Child, Words[0], &Actions, nullptr, Words.data(),
                           environ);
-  for_each(Theirs, Close);
-  if (Failed)
-    return failure("cannot run '" + Command.front() +
-                   "': " + sys::StrError(Failed));
+  posix_spawn_file_actions_destroy(&Actions);
+  for_each(Theirs, closeStream);
+  if (Failed) {
+    Child = 0;
+    WhyNotStarted =
+        "cannot run '" + Command.front() + "': " + sys::StrError(Failed);
+  }
+}
 
+Program::~Program() {
+  if (Child) {
+    kill(Child, SIGKILL);
+    sys::RetryAfterSignal(-1, waitpid, Child, nullptr, 0);
+  }
+  for (pollfd &End : Ours)
+    closeStream(End.fd);
+}
+
+Expected<Outcome> Program::finish(StringRef Input,
+                                  const std::atomic<bool> *Cancel) {
+  if (!Child)
+    return failure(WhyNotStarted);
   Outcome Result;
   constexpr int CancelCheckMs = 10;
   while (Ours[1].fd >= 0 || Ours[2].fd >= 0) {
     if (Input.empty())
-      Close(Ours[0].fd);
+      closeStream(Ours[0].fd);
     if (Cancel && *Cancel)
       kill(Child, SIGKILL);
     if (poll(Ours.data(), Ours.size(), Cancel ? CancelCheckMs : -1) <= 0)
@@ -73,14 +81,14 @@ Expected<Outcome> runProgram(ArrayRef<std::string> Command, StringRef Input,
       const ssize_t Size = sys::RetryAfterSignal(-1, read, Ours[Stream].fd,
                                                  Buffer.data(), Buffer.size());
       if (Size <= 0)
-        Close(Ours[Stream].fd);
+        closeStream(Ours[Stream].fd);
       else
         (Stream == 1 ? Result.Output : Result.Errors)
             .append(Buffer.data(), Size);
     }
   }
   int State = 0;
-  sys::RetryAfterSignal(-1, waitpid, Child, &State, 0);
+  sys::RetryAfterSignal(-1, waitpid, std::exchange(Child, 0), &State, 0);
   Result.Signal = WIFSIGNALED(State) ? WTERMSIG(State) : 0;
   Result.ExitCode = WIFEXITED(State) ? WEXITSTATUS(State) : 0;
   return Result;

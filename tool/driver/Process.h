@@ -5,6 +5,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <atomic>
+#include <poll.h>
+#include <sys/types.h>
 
 namespace warplint {
 
@@ -15,11 +17,25 @@ struct Outcome {
   bool succeeded() const { return !ExitCode && !Signal; }
 };
 
-/// This uses pipes, not files, so it works on a full disk. The program is ended
-/// once \p Cancel is set.
-llvm::Expected<Outcome> runProgram(llvm::ArrayRef<std::string> Command,
-                                   llvm::StringRef Input = {},
-                                   const std::atomic<bool> *Cancel = nullptr);
+/// A program that has been started. It is given pipes, not files, so it works
+/// on a full disk.
+class Program {
+public:
+  explicit Program(llvm::ArrayRef<std::string> Command);
+  Program(const Program &) = delete;
+  Program &operator=(const Program &) = delete;
+  /// Ends it, if it is still waiting for its input.
+  ~Program();
+
+  /// Gives it \p Input and waits for its end, which \p Cancel can force.
+  llvm::Expected<Outcome> finish(llvm::StringRef Input = {},
+                                 const std::atomic<bool> *Cancel = nullptr);
+
+private:
+  std::array<pollfd, 3> Ours{{{-1, POLLOUT}, {-1, POLLIN}, {-1, POLLIN}}};
+  pid_t Child = 0;
+  std::string WhyNotStarted;
+};
 
 } // namespace warplint
 

@@ -1,6 +1,5 @@
 #include "driver/Runner.h"
 #include "driver/Cache.h"
-#include "driver/Process.h"
 #include "driver/Schedule.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -28,9 +27,14 @@ static std::string describeEnd(const Outcome &End, const Job &J) {
                             : StringRef(End.Errors).trim().take_front(400));
 }
 
-static Report runInWorker(Job J, const std::atomic<bool> *Cancel) {
-  auto End =
-      runProgram({executablePath(), "worker"}, toText(toJSON(J)), Cancel);
+static std::unique_ptr<Program> startWorker() {
+  return std::make_unique<Program>(
+      ArrayRef<std::string>{executablePath(), "worker"});
+}
+
+static Report runInWorker(Program &Worker, Job J,
+                          const std::atomic<bool> *Cancel) {
+  auto End = Worker.finish(toText(toJSON(J)), Cancel);
   if (!End)
     return Report::failed(J.Targets, toString(End.takeError()));
   if (auto Answer = expectedToOptional(json::parse<Report>(End->Output));
@@ -40,7 +44,7 @@ static Report runInWorker(Job J, const std::atomic<bool> *Cancel) {
     return Report::failed(J.Targets, describeEnd(*End, J));
   // The crash may have come from precompiling.
   J.Precompile.clear();
-  return runInWorker(std::move(J), Cancel);
+  return runInWorker(*startWorker(), std::move(J), Cancel);
 }
 
 std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
@@ -65,12 +69,17 @@ std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
     choosePrefixes(Pending, Store, Texts);
   sortLongestFirst(Pending, Texts);
 
+  std::unique_ptr<Program> Ready;
+  if (Options.Standby)
+    Ready = std::exchange(*Options.Standby, startWorker());
   std::mutex Screen;
   size_t Done = 0;
   DefaultThreadPool Pool(hardware_concurrency(Options.Threads));
   for (Job *J : Pending)
     Pool.async([&, J] {
-      Reports[J - Jobs.data()] = runInWorker(*J, Options.Cancel);
+      const std::unique_ptr<Program> Worker =
+          J == Pending.front() && Ready ? std::move(Ready) : startWorker();
+      Reports[J - Jobs.data()] = runInWorker(*Worker, *J, Options.Cancel);
       const std::lock_guard Guard(Screen);
       if (Options.ShowsProgress && ++Done < Pending.size())
         errs() << formatv("\r\033[K[{0}/{1}] {2}", Done, Pending.size(),

@@ -4,7 +4,7 @@
 #define WARPLINT_TOOL_DRIVER_RUNNER_H
 
 #include "driver/Job.h"
-#include <atomic>
+#include "driver/Process.h"
 
 namespace warplint {
 
@@ -15,6 +15,9 @@ struct RunOptions {
   std::string CacheFolder;
   bool SkipsLibraryBodies = true, ShowsProgress = false;
   const std::atomic<bool> *Cancel = nullptr;
+  /// Where to keep a worker that is started ahead of the next run. It ends with
+  /// the thread that calls runJobs().
+  std::unique_ptr<Program> *Standby = nullptr;
 };
 
 /// One report for each job.

@@ -2,6 +2,7 @@
 #include "Commands.h"
 #include "lsp/Protocol.h"
 #include "llvm/Support/LSP/Transport.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <condition_variable>
 #include <thread>
 
@@ -217,6 +218,8 @@ private:
   }
 
   void lintStale() {
+    std::unique_ptr<Program> Standby;
+    const SaveAndRestore Kept(Asked.Running.Standby, &Standby);
     for (std::unique_lock Guard(Lock); !Ending;) {
       auto Next = max_element(Documents, [](const auto &A, const auto &B) {
         return A.second.Stale < B.second.Stale;

@@ -46,7 +46,7 @@ bool Files::isLibraryHeader(StringRef Path) const {
          });
 }
 
-ErrorOr<vfs::Status> Files::status(const Twine &Name) {
+ErrorOr<vfs::Status> Files::lookUp(const Twine &Name, bool WillRead) {
   const std::string Path = absolutePath(Name.str(), J.Directory);
   ErrorOr<vfs::Status> Info = ProxyFileSystem::status(Name);
   std::optional<StringRef> Text;
@@ -55,10 +55,12 @@ ErrorOr<vfs::Status> Files::status(const Twine &Name) {
   else if (const std::string *Unsaved = unsavedText(J.Texts, Path))
     Text = *Unsaved;
   if (!Text) {
-    Observed.add(!Info                 ? Observations::Absent
-                 : Info->isDirectory() ? Observations::Folder
-                                       : Observations::Present,
-                 Path);
+    // A file's content vouches for its presence.
+    if (!WillRead || !Info || Info->isDirectory())
+      Observed.add(!Info                 ? Observations::Absent
+                   : Info->isDirectory() ? Observations::Folder
+                                         : Observations::Present,
+                   Path);
     return Info;
   }
   if (Info)
@@ -87,7 +89,7 @@ Expected<std::string> Files::read(const std::string &Path) {
 
 ErrorOr<std::unique_ptr<vfs::File>> Files::openFileForRead(const Twine &Name) {
   const std::string Path = absolutePath(Name.str(), J.Directory);
-  ErrorOr<vfs::Status> Info = status(Name);
+  ErrorOr<vfs::Status> Info = lookUp(Name, true);
   if (!Info)
     return Info.getError();
   if (auto Found = Provided.find(Path); Found != Provided.end())
@@ -96,9 +98,11 @@ ErrorOr<std::unique_ptr<vfs::File>> Files::openFileForRead(const Twine &Name) {
   if (Info->isDirectory())
     return std::errc::is_a_directory;
   std::optional<std::string> Text = expectedToOptional(read(Path));
-  if (!Text)
+  if (!Text) {
+    Observed.add(Observations::Present, Path);
     return Info->getSize() > MaxFileSize ? std::errc::file_too_large
                                          : std::errc::permission_denied;
+  }
   if (!isLibraryHeader(Path) && mayNeedAdapting(*Text))
     adaptDialect(*Text);
   return std::make_unique<MemoryFile>(

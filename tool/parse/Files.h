@@ -20,7 +20,9 @@ public:
   /// The file's own text. Reading it counts as an observation.
   llvm::Expected<std::string> read(const std::string &Path);
 
-  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override {
+    return lookUp(Path, false);
+  }
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const llvm::Twine &Path) override;
   llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Folder,
@@ -30,6 +32,8 @@ public:
   Observations Observed;
 
 private:
+  llvm::ErrorOr<llvm::vfs::Status> lookUp(const llvm::Twine &Name,
+                                          bool WillRead);
   bool isLibraryHeader(llvm::StringRef Path) const;
 
   const Job &J;

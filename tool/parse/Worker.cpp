@@ -103,7 +103,8 @@ public:
     });
     if (Again || (Start && !Result)) {
       J.SkipsLibraryBodies &= !Again;
-      J.Precompile.clear();
+      if (!Again)
+        J.Precompile.clear();
       Start.reset();
       return run();
     }
