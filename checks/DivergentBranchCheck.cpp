@@ -18,6 +18,12 @@ struct Arm {
   const Stmt *Code = nullptr;
 };
 
+struct Split {
+  unsigned Condition; ///< Its hash.
+  uint64_t Loss;
+  Finding Result;
+};
+
 class DivergentBranchCheck : public CostCheck<20> {
   using CostCheck::CostCheck;
 
@@ -29,12 +35,21 @@ class DivergentBranchCheck : public CostCheck<20> {
         return false;
       if (const auto *Choice = dyn_cast<ConditionalOperator>(S);
           Choice && !Seen.contains(Choice))
-        return !inspectChoice(Choice);
+        return !inspectChoice(Choice, In);
       if (const auto *If = dyn_cast<IfStmt>(S); If && !Seen.contains(If))
         return !inspectChain(If, Seen, In);
       const auto *Switch = dyn_cast<SwitchStmt>(S);
-      return !Switch || !inspectSwitch(Switch);
+      return !Switch || !inspectSwitch(Switch, In);
     });
+    // Beside a far dearer branch on the same condition, one adds nothing: to
+    // regroup for that one mends both.
+    constexpr uint64_t Dwarfs = 4;
+    DenseMap<unsigned, uint64_t> Worst;
+    for (const Split &S : Splits)
+      Worst[S.Condition] = std::max(Worst[S.Condition], S.Loss);
+    for (Split &S : std::exchange(Splits, {}))
+      if (S.Loss * Dwarfs > Worst[S.Condition])
+        report(std::move(S.Result));
   }
 
   /// The variance of \p Condition, if it splits most warps.
@@ -54,8 +69,8 @@ class DivergentBranchCheck : public CostCheck<20> {
   }
 
   /// Where the first arm returns or continues, what follows the if is the other
-  /// arm.
-  std::optional<Arm> armAfter(const IfStmt *If, const Source &In) {
+  /// arm, unless it recurses: each recursion needs its base case.
+  std::optional<Arm> armAfter(const IfStmt *If, const DeviceFunction &In) {
     const auto *Block = dyn_cast_or_null<CompoundStmt>(In.parent(If));
     if (!Block ||
         !isa_and_nonnull<ReturnStmt, ContinueStmt>(lastOf(If->getThen())) ||
@@ -64,6 +79,12 @@ class DivergentBranchCheck : public CostCheck<20> {
     std::optional<Arm> Rest;
     for (const Stmt *S :
          make_range(std::next(find(Block->body(), If)), Block->body_end())) {
+      if (contains(S, [&](const Stmt *Part) {
+            const auto *Call = dyn_cast<CallExpr>(Part);
+            return Call &&
+                   declaresSameEntity(Call->getDirectCallee(), In.Function);
+          }))
+        return std::nullopt;
       if (!Rest)
         Rest = {S->getBeginLoc(), 0};
       if ((Rest->Cost += costs().cost(S)) >= 100 * CostThreshold)
@@ -77,7 +98,7 @@ class DivergentBranchCheck : public CostCheck<20> {
   }
 
   bool inspectChain(const IfStmt *First, DenseSet<const Stmt *> &Seen,
-                    const Source &In) {
+                    const DeviceFunction &In) {
     std::optional<Variance> Gate = splitting(First->getCond());
     if (!Gate || guardsIndex(First, In.Ctx))
       return false;
@@ -98,7 +119,7 @@ class DivergentBranchCheck : public CostCheck<20> {
       }
       If = Next;
     }
-    if (!reportArms(First, Arms, *Gate))
+    if (!reportArms(First, Arms, *Gate, In))
       return false;
     if (Block)
       Reported.insert(Block);
@@ -106,16 +127,16 @@ class DivergentBranchCheck : public CostCheck<20> {
   }
 
   /// A chain of ?: is left to its own check, with all that is in it.
-  bool inspectChoice(const ConditionalOperator *Choice) {
+  bool inspectChoice(const ConditionalOperator *Choice, const Source &In) {
     const Expr *Then = Choice->getTrueExpr(), *Else = Choice->getFalseExpr();
     if (isa<ConditionalOperator>(bare(Then)) ||
         isa<ConditionalOperator>(bare(Else)))
       return true;
     std::optional<Variance> Gate = splitting(Choice->getCond());
-    return Gate && reportArms(Choice, {armOf(Then), armOf(Else)}, *Gate);
+    return Gate && reportArms(Choice, {armOf(Then), armOf(Else)}, *Gate, In);
   }
 
-  bool inspectSwitch(const SwitchStmt *Switch) {
+  bool inspectSwitch(const SwitchStmt *Switch, const Source &In) {
     std::optional<Variance> Gate = splitting(Switch->getCond());
     const auto *Body = dyn_cast<CompoundStmt>(Switch->getBody());
     if (!Gate || !Body)
@@ -127,11 +148,17 @@ class DivergentBranchCheck : public CostCheck<20> {
       if (!Arms.empty())
         Arms.back().Cost += costs().cost(S);
     }
-    return reportArms(Switch, Arms, *Gate);
+    // Of a warp's two values, one may well take a cheap arm.
+    const unsigned Ways = facts().SwitchWays.lookup(Switch);
+    if (Ways <= 2 && any_of(Arms, [&](const Arm &A) {
+          return A.Cost && A.Cost < CostThreshold;
+        }))
+      return false;
+    return reportArms(Switch, Arms, *Gate, In);
   }
 
   bool reportArms(const Stmt *Branch, SmallVector<Arm> Arms,
-                  const Variance &Gate) {
+                  const Variance &Gate, const Source &In) {
     constexpr size_t Shown = 3, Outweighs = 10;
     erase_if(Arms, [&](const Arm &A) { return A.Cost < CostThreshold; });
     // Two short arms of loads and stores are predicated, and wait together.
@@ -154,19 +181,30 @@ class DivergentBranchCheck : public CostCheck<20> {
     Finding Result{true,
                    Branch->getBeginLoc(),
                    {Branch->getBeginLoc(), conditionOf(Branch)->getEndLoc()}};
-    Result.Message = formatv("this condition varies within a warp, which then "
-                             "runs up to {0} costly arms one after the other",
-                             Arms.size());
+    Result.Message = formatv(
+        "this condition varies within a warp, which then "
+        "runs up to {0} costly arms one after the other",
+        std::min<size_t>(Arms.size(),
+                         facts().SwitchWays.lookup_or(Branch, WarpSize)));
     for (const Arm &A : ArrayRef(Arms).take_front(Shown))
       Result.note(A.Loc, formatv("this arm costs about {0}", A.Cost));
     Result.trace(Gate);
     Result.note(Result.Loc,
                 "move what the arms share out of them, select only what "
                 "differs, or group the work so that each warp takes one arm");
-    report(std::move(Result));
+    // Data can change between two tests that are written alike.
+    if (Gate.Source == Dependence::Data) {
+      report(std::move(Result));
+      return true;
+    }
+    FoldingSetNodeID Id;
+    bare(conditionOf(Branch))->Profile(Id, In.Ctx, /*Canonical=*/true);
+    Splits.push_back({Id.ComputeHash(), Others, std::move(Result)});
     return true;
   }
 
+  /// The findings on the thread's index in the current function.
+  std::vector<Split> Splits;
   CostModel Arithmetic{/*CountsMemory=*/false};
   /// The blocks whose rest is an arm of a finding.
   DenseSet<const Stmt *> Reported;

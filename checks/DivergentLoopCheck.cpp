@@ -16,8 +16,10 @@ class DivergentLoopCheck : public CostCheck<9> {
   using CostCheck::CostCheck;
 
   void inspect(const DeviceFunction &In) override {
+    const auto Short = shortLimits(In.Function->getBody(), In.Ctx);
     walk(In.Function, [&](const Stmt *S) {
       if (isUneven(S, In.Ctx) && !isNested(S, In.Ctx) &&
+          !Short.contains(limitOf(S)) &&
           !takesShortRows(
               S, [&](auto *Part) { return In.parent(Part); }, In.Ctx))
         reportLoop(S, In);

@@ -524,6 +524,7 @@ Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
   Value R = opaqueResult(
       A, B, numberOf(Op, Type.Width, Type.Signed, A.Number, B.Number));
   R.Source = dependenceOf(Op, A, B, R.Source);
+  R.takeInputs(A, B);
   if (!Type || R.Targets)
     return R;
   R.Known = computeNumbers(Op, A.Known, B.Known, Type);

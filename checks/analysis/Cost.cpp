@@ -56,6 +56,12 @@ static bool isFolded(const Stmt *S) {
 unsigned CostModel::callCost(const CallExpr *Call) {
   if (const FunctionDecl *F = userDefinition(Call->getDirectCallee()))
     return cost(F->getBody());
+  if (is_contained({"memset", "memcpy"}, calleeName(Call)) &&
+      Call->getNumArgs() == 3 && Call->getDirectCallee()) {
+    const ASTContext &Ctx = Call->getDirectCallee()->getASTContext();
+    const double Words = constantValue(Call->getArg(2), Ctx).value_or(4) / 4;
+    return unsigned(std::clamp<double>(Words * MemoryCost, 1, MaxCost));
+  }
   const unsigned Cost = libraryCost(Call);
   return Cost >= DivisionCost && all_of(Call->arguments(), isFolded) ? 0 : Cost;
 }

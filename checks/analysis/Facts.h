@@ -93,6 +93,8 @@ struct Facts {
   /// Conditions on threadIdx alone, in a block no wider than a warp. There an
   /// edge is no rare case.
   llvm::DenseSet<const clang::Expr *> NarrowSplits;
+  /// An upper bound on the cases that one warp takes.
+  llvm::DenseMap<const clang::Stmt *, unsigned> SwitchWays;
   /// What decides in which round a thread leaves a loop.
   llvm::DenseMap<const clang::Stmt *, Variance> LoopExits;
   /// Of each branch and loop that can split a warp, and each read in

@@ -2,6 +2,7 @@
 #include "analysis/DeviceCode.h"
 #include "analysis/Value.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/SetOperations.h"
 #include <cmath>
 
 using namespace clang;
@@ -195,6 +196,27 @@ bool isShort(const Stmt *Loop, const ASTContext &Ctx) {
       });
 }
 
+const Decl *limitOf(const Stmt *Loop) {
+  const auto *Test = isa<ForStmt>(Loop)
+                         ? dyn_cast_or_null<BinaryOperator>(conditionOf(Loop))
+                         : nullptr;
+  return Test && Test->getOpcode() == BO_LT ? variableOf(Test->getRHS())
+                                            : nullptr;
+}
+
+DenseSet<const Decl *> shortLimits(const Stmt *Body, const ASTContext &Ctx) {
+  DenseSet<const Decl *> Short, Assigned;
+  walk(Body, [&](const Stmt *S) {
+    if (const Decl *Limit = limitOf(S); Limit && isShort(S, Ctx))
+      Short.insert(Limit);
+    if (const auto *Op = dyn_cast<BinaryOperator>(S);
+        Op && Op->isAssignmentOp())
+      Assigned.insert(variableOf(Op->getLHS()));
+    return true;
+  });
+  return set_difference(Short, Assigned);
+}
+
 bool interleavesRows(const Stmt *Loop, const Facts &Known,
                      const ASTContext &Ctx) {
   auto Varies = [&](const Expr *E) { return Known.of(E).value_or(Variance()); };
@@ -221,7 +243,7 @@ double roundsOf(const Stmt *Loop) {
     return Usual;
   const double Limit =
       constantValue(Test->getRHS(), Counter->getASTContext()).value_or(0);
-  return Limit >= Many ? Limit : Usual;
+  return Limit >= Many || (Limit >= 1 && Limit < Usual) ? Limit : Usual;
 }
 
 bool comparesReals(const Stmt *S) {

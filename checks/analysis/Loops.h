@@ -17,6 +17,12 @@ bool halves(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
 /// Whether a small constant, a small array or a narrow row bounds the count.
 bool isShort(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
 
+/// The variable that a for loop's counter stays below, or null.
+const clang::Decl *limitOf(const clang::Stmt *Loop);
+/// The limits of the short loops in \p Body, unless it assigns to them.
+llvm::DenseSet<const clang::Decl *> shortLimits(const clang::Stmt *Body,
+                                                const clang::ASTContext &Ctx);
+
 /// Whether neighbouring threads read neighbouring elements in each round, as in
 /// the ELLPACK format.
 bool interleavesRows(const clang::Stmt *Loop, const Facts &Known,
@@ -31,8 +37,8 @@ bool takesShortRows(
 /// Whether \p S holds a comparison of floating-point numbers.
 bool comparesReals(const clang::Stmt *S);
 
-/// What \p Loop is taken to run: a few rounds, unless a large constant says
-/// more.
+/// What \p Loop is taken to run: a few rounds, unless a constant says fewer or
+/// far more.
 double roundsOf(const clang::Stmt *Loop);
 
 /// Whether each round waits for the whole block.

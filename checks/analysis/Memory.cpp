@@ -115,6 +115,7 @@ Value Interpreter::elementAddress(const Value &Pointer, const Value &Index) {
   const auto Before = Result.Varies;
   const Value Flat = Index.flatten();
   Result.absorb(Flat);
+  Result.takeInputs(Pointer, Flat);
   for (Scope S : {Warp, Block})
     if (!Before[S] || !Flat.Varies[S])
       Result.Varies[S] = Before[S] | Flat.Varies[S];
@@ -293,8 +294,7 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
     Read.Table = Global;
     recordSetting(At);
     Read.Address.join(observe(Address));
-    Read.Ways =
-        std::max(Read.Ways, 1U << std::min(popcount(Address.Varies[Warp]), 5));
+    Read.Ways = std::max(Read.Ways, 1U << Address.choiceBits());
   }
   if (!At->getType()->isArithmeticType()) {
     auto [Entry, New] = Tables.try_emplace(Global);

@@ -257,6 +257,8 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
 
   const unsigned Exit = open(Target::LeaveSwitch, Switch);
   const Variance Gate = observe(Selector);
+  unsigned &Ways = Out.SwitchWays[Switch];
+  Ways = std::max(Ways, 1U << Selector.choiceBits());
   const Step *Cause = choice(Condition, Gate);
   Value Opaque = opaqueResult(Selector, Value(), site(Switch));
   SaveAndRestore Outer(Guards);

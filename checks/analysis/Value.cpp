@@ -84,6 +84,8 @@ void Value::absorb(const Value &Other) {
   for (Scope S : {Warp, Block, Grid})
     if (Other.Varies[S])
       Varies[S] = AllBits;
+  if (Other.Varies[Warp])
+    Inputs = LogWarpSize;
   Doubts |= Other.Doubts;
   UsesBlockIndex |= Other.UsesBlockIndex;
   if (!FromMask)
@@ -243,8 +245,8 @@ bool Value::sameFacts(const Value &Other) const {
     return std::tie(V.Known, V.Varies, V.Doubts, V.Source, V.Pins, V.PinsWhen,
                     V.Base, V.Stride, V.Mask);
   };
-  if (Scalar(*this) != Scalar(Other) || !samePointee(Lanes, Other.Lanes) ||
-      !samePointee(Targets, Other.Targets))
+  if (Scalar(*this) != Scalar(Other) || choiceBits() != Other.choiceBits() ||
+      !samePointee(Lanes, Other.Lanes) || !samePointee(Targets, Other.Targets))
     return false;
   if (Members == Other.Members)
     return true;
@@ -327,6 +329,9 @@ Value join(const Value &A, const Value &B, uint64_t Site, bool Widen) {
     if (Widen && A.Varies[S] && J.Varies[S] != A.Varies[S])
       J.Varies[S] = AllBits;
   }
+  J.Inputs = std::max(A.choiceBits(), B.choiceBits());
+  if (Widen && A.Varies[Warp] && J.Inputs != A.choiceBits())
+    J.Inputs = LogWarpSize;
   J.Doubts |= B.Doubts;
   J.UsesBlockIndex |= B.UsesBlockIndex;
   // A reduction's loop is entered with per-thread data and never left with it.

@@ -6,6 +6,7 @@
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/bit.h"
 #include <array>
 #include <limits>
 #include <optional>
@@ -19,6 +20,7 @@ class FieldDecl;
 namespace warplint {
 
 constexpr unsigned WarpSize = 32;
+constexpr uint8_t LogWarpSize = 5;
 constexpr uint64_t AllBits = ~uint64_t(0);
 
 /// A \p T that values share. They are copied all the time, and by one thread,
@@ -90,6 +92,8 @@ struct Value {
   Scopes Doubts = 0;
   Dependence Source = Dependence::None;
   bool UsesBlockIndex = false;
+  /// How many varying bits went into it; see choiceBits().
+  uint8_t Inputs = LogWarpSize;
   /// The dimensions of threadIdx that are equal wherever two lanes of a warp
   /// agree on the value; for a condition, wherever it is false or true.
   uint8_t Pins = 0;
@@ -117,6 +121,14 @@ struct Value {
   }
   uint64_t base() const { return Base ? Base : Number; }
   bool uniformIn(Scope S) const { return !Varies[S] && !(Doubts >> S & 1); }
+  /// A warp holds at most 2 to this power different values.
+  int choiceBits() const {
+    return std::min<int>(Inputs, llvm::popcount(Varies[Warp]));
+  }
+  /// Notes that it is a function of \p A and \p B alone.
+  void takeInputs(const Value &A, const Value &B) {
+    Inputs = std::min<int>(A.choiceBits() + B.choiceBits(), LogWarpSize);
+  }
   /// Of a scalar; flatten an aggregate first.
   Variance variance() const;
   /// The targets; one place elsewhere if they are not tracked.

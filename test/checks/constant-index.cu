@@ -61,3 +61,9 @@ __global__ void stretched(float *v) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}}[warp-constant-index]
   v[threadIdx.x] = x;
 }
+
+__global__ void rows(float *v, int n) {
+  for (int at = threadIdx.x % 4 * 8, i = 0; i < n; ++i, ++at)
+    v[threadIdx.x] += Table[at];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}} up to 4 addresses{{.*}}[warp-constant-index]
+}

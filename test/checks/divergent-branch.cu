@@ -104,3 +104,38 @@ __global__ void aligned(float *v, int n) {
   if (x > 1) v[1] = expf(x); else v[1] = logf(x);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
 }
+
+__global__ void twoValues(float *v, int step) {
+  float x = v[threadIdx.x];
+  switch (threadIdx.x % 2 * step) {
+  case 0: x += 1; break;
+  case 3: x = expf(x); break;
+  case 6: x = logf(x); break;
+  }
+  switch (threadIdx.x % 2 * step + 1) {
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}} up to 2 costly{{.*}}[warp-divergent-branch]
+  case 1: x = sinf(x); break;
+  case 3: x = expf(x); break;
+  case 6: x = logf(x); break;
+  }
+  v[threadIdx.x] = x;
+}
+
+__device__ float descend(const float *v, int at) {
+  if (v[at] < 0) return expf(v[at]);
+  return logf(descend(v, 2 * at));
+}
+
+__global__ void twins(float *v, int n) {
+  float x = descend(v, threadIdx.x), y = 0;
+  if (threadIdx.x % 2) y = expf(x); else y = logf(x);
+  if (threadIdx.x % 2) for (int k = 0; k < n; ++k) y = expf(y); else for (int k = 0; k < n; ++k) y = logf(y);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+  if (y > 0) for (int k = 0; k < 2; ++k) y = y * y + x; else y = logf(y);
+  v[threadIdx.x] = y;
+}
+
+__global__ void clears(float *v) {
+  memset(v + threadIdx.x * 8192, 0, 32768);
+  if (v[0] > threadIdx.x % 2) v[1] = expf(v[2]); else v[1] = logf(v[3]);
+}

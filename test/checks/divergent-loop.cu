@@ -125,3 +125,11 @@ __global__ void marches(float *v, const float *end, int width, int most) {
   }
   v[t] += k;
 }
+
+__global__ void fewInputs(float *v, const int *counts) {
+  float inputs[6], sum = 0;
+  int n = counts[threadIdx.x];
+  for (int i = 0; i < n; ++i) inputs[i] = v[i];
+  for (int i = 0; i < n; ++i) sum += expf(sum);
+  v[threadIdx.x] = sum + inputs[0];
+}
