@@ -85,8 +85,7 @@ class DivergentLoopCheck : public CostCheck<9> {
                    "data, and its warp waits for the longest"};
     Result.trace(gateOf(Loop, In.Ctx));
     Result.note(Result.Loc,
-                isa<ForStmt, CXXForRangeStmt>(Loop) &&
-                        !comparesReals(Condition) &&
+                walksRow(Loop, In.Ctx) && !comparesReals(Condition) &&
                         !interleavesRows(Loop, facts(), In.Ctx)
                     ? "if the counts are long and uneven, give each row to a "
                       "whole warp" +

@@ -1,5 +1,6 @@
 #include "analysis/Loops.h"
 #include "analysis/DeviceCode.h"
+#include "analysis/Effects.h"
 #include "analysis/Value.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/SetOperations.h"
@@ -229,6 +230,33 @@ bool interleavesRows(const Stmt *Loop, const Facts &Known,
       [&](const Term &T) {
         return !T.Factor && Varies(T.Base).Source == Dependence::Index;
       });
+}
+
+bool walksRow(const Stmt *Loop, const ASTContext &Ctx) {
+  const Stmt *Body = bodyOf(Loop);
+  auto IsOuter = [&](const Expr *Place) {
+    while (const auto *Element = dyn_cast<ArraySubscriptExpr>(bare(Place)))
+      Place = Element->getBase();
+    const Decl *Variable = variableOf(Place);
+    return Variable && Variable->getLocation() < Body->getBeginLoc();
+  };
+  SmallPtrSet<const Stmt *, 8> Alone;
+  const bool Carries = contains(Body, [&](const Stmt *S) {
+    if (!isa<Expr>(S))
+      Alone.insert_range(S->children());
+    if (const auto *Step = dyn_cast<UnaryOperator>(S))
+      return Step->isIncrementDecrementOp() && !Alone.contains(S) &&
+             IsOuter(Step->getSubExpr());
+    const auto *Op = dyn_cast<BinaryOperator>(S);
+    return Op && Op->getOpcode() == BO_Assign &&
+           isa<ArraySubscriptExpr>(bare(Op->getLHS())) &&
+           isLocalObject(Op->getLHS()) && IsOuter(Op->getLHS());
+  });
+  const Decl *Counter = counterOf(Loop, Ctx);
+  auto Counts = [&](const Stmt *S) {
+    return isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Counter;
+  };
+  return !Carries && (isa<CXXForRangeStmt>(Loop) || contains(Body, Counts));
 }
 
 double roundsOf(const Stmt *Loop) {

@@ -28,6 +28,10 @@ llvm::DenseSet<const clang::Decl *> shortLimits(const clang::Stmt *Body,
 bool interleavesRows(const clang::Stmt *Loop, const Facts &Known,
                      const clang::ASTContext &Ctx);
 
+/// Whether the rounds of \p Loop look at different things and pass nothing on
+/// but sums, so that a warp's lanes could share them.
+bool walksRow(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
+
 /// Whether an if around \p Loop keeps the rows that could fill a warp from it.
 bool takesShortRows(
     const clang::Stmt *Loop,

@@ -25,6 +25,7 @@ constexpr uint64_t AllBits = ~uint64_t(0);
 
 /// A \p T that values share. They are copied all the time, and by one thread,
 /// so the count is not atomic.
+// NOLINTNEXTLINE(misc-multiple-inheritance): RefCountedBase is a mix-in.
 template <typename T> struct Counted : T, llvm::RefCountedBase<Counted<T>> {
   explicit Counted(T Contents) : T(std::move(Contents)) {}
 };

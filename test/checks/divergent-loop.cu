@@ -133,3 +133,19 @@ __global__ void fewInputs(float *v, const int *counts) {
   for (int i = 0; i < n; ++i) sum += expf(sum);
   v[threadIdx.x] = sum + inputs[0];
 }
+
+// Rounds that build on each other, or all do the same, cannot be shared out.
+__global__ void serial(float *v, float *kept, const int *count) {
+  int t = threadIdx.x, size = 0;
+  float x = v[t], path[64] = {};
+  for (int i = 0; i < count[t]; ++i) kept[t * 64 + size++] = expf(v[i]);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: if the counts are uneven, group the work
+  for (int i = 0; i < count[t]; ++i) path[i + 1] = expf(path[i]);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: if the counts are uneven, group the work
+  for (int i = 0; i < count[t]; ++i) x = expf(x);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: if the counts are uneven, group the work
+  v[t] = x + path[size];
+}

@@ -38,7 +38,8 @@ def write_outer():
 
 def write_header(name):
     Path(name).write_text(
-        rng.choice(["", "#pragma once\n"]) + f"typedef {rng.choice(['float', 'float', 'double'])} real;\n"
+        rng.choice(["", "#pragma once\n"])
+        + f"typedef {rng.choice(['float', 'float', 'double'])} real;\n"
         "#ifndef SCALE\n#ifdef EXTRA\n#define SCALE 0.1\n#else\n#define SCALE 2\n#endif\n#endif\n"
         f"__device__ real shared(real a, real b) {{ return {rng.choice(BODIES)}; }}\n"
     )
