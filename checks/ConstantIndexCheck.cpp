@@ -100,6 +100,7 @@ class ConstantIndexCheck : public WarpCheck {
         "to {1} addresses are served one at a time",
         Fact.Table->getName(), Ways);
     Result.trace(Fact.Address);
+    Result.dependOn(Read);
     Result.note(Fact.Table->getLocation(),
                 "declare it __device__, or copy it to shared memory" +
                     (Ways == WarpSize ? speedClaim(Advice::GlobalTable) : ""));

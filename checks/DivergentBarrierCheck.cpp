@@ -1,5 +1,6 @@
 // warp-divergent-barrier: a block's barrier that only some threads reach.
 #include "Checks.h"
+#include "analysis/Loops.h"
 
 using namespace clang;
 using namespace llvm;
@@ -25,6 +26,9 @@ class DivergentBarrierCheck : public WarpCheck {
     const auto Faults = facts().syncFaultsIn(In.Function);
     for (const SyncFault *Found : Faults) {
       SyncFault Fault = *Found;
+      if (isLoop(Fault.Construct) && !Fault.Gate.perThread() &&
+          hasRoundedBound(Fault.Construct, In.Ctx))
+        continue;
       if (Fault.What == SyncFault::UnevenLoop && Fault.EndsKernel &&
           Fault.Primitive.Kind == Primitive::Barrier &&
           !exchanges(Fault.Construct, In.Ctx))

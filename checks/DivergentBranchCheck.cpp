@@ -189,6 +189,7 @@ class DivergentBranchCheck : public CostCheck<20> {
     for (const Arm &A : ArrayRef(Arms).take_front(Shown))
       Result.note(A.Loc, formatv("this arm costs about {0}", A.Cost));
     Result.trace(Gate);
+    Result.dependOn(conditionOf(Branch));
     Result.note(Result.Loc,
                 "move what the arms share out of them, select only what "
                 "differs, or group the work so that each warp takes one arm");

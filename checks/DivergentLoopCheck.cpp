@@ -84,6 +84,7 @@ class DivergentLoopCheck : public CostCheck<9> {
                    "each thread takes this loop's trip count from its own "
                    "data, and its warp waits for the longest"};
     Result.trace(gateOf(Loop, In.Ctx));
+    Result.dependOn(Condition);
     Result.note(Result.Loc,
                 walksRow(Loop, In.Ctx) && !comparesReals(Condition) &&
                         !interleavesRows(Loop, facts(), In.Ctx)

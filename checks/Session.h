@@ -17,12 +17,17 @@ struct Finding {
   std::vector<Note> Notes;
   std::optional<Fix> Rewritten;
   const clang::FunctionDecl *Function = nullptr;
+  /// Further places at which an edit can have brought it about.
+  llvm::SmallSetVector<clang::SourceLocation, 4> Causes;
 
   void note(clang::SourceLocation At, const llvm::Twine &Text) {
     Notes.push_back({At, Text.str()});
   }
   /// Adds the notes that lead from \p V back to its cause.
   void trace(const Variance &V) { llvm::append_range(Notes, explain(V.Why)); }
+  /// Adds to the causes the definitions of the names and macros in \p
+  /// Condition.
+  void dependOn(const clang::Expr *Condition);
 };
 
 /// A device function, and the constructs in it that compete for a finding.

@@ -24,6 +24,8 @@ void explainSplit(const SyncFault &Fault, Finding &Found) {
                  ? "this condition ends the loop sooner for some threads"
                  : "this condition differs between the threads");
   Found.trace(Fault.Gate);
+  Found.dependOn(Fault.Condition);
+  Found.Causes.insert(Fault.Construct->getEndLoc());
 }
 
 std::string recommend(const Remedy &Better, const Finding &Found) {

@@ -151,6 +151,11 @@ Result runLint(const Request &Asked) {
   }
   std::vector<Report> Reports = runJobs(Work->Jobs, {}, Asked.Running);
   Report Found = joined(Reports, Work->Refused);
+  if (Work->LacksFlags && any_of(Found.Files, [](auto &File) {
+        return File.State == Status::Incomplete;
+      }))
+    errs() << "warplint: no compile_commands.json was found; give its folder "
+              "with -p, or flags after --\n";
   if (Error E = Wanted->select(Found, {}))
     return E;
   if (!(Asked.Fixes || Asked.FixesUnsafe || Asked.Diffs) ||
@@ -186,6 +191,17 @@ Result runVariance(const Request &Asked) {
   return Found.exitStatus();
 }
 
+static Expected<Report> readReport(const std::string &Path) {
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return Text.takeError();
+  Expected<Report> Found = json::parse<Report>(*Text);
+  if (!Found)
+    return failure("'" + Path + "' is not a report of --format=json: " +
+                   toString(Found.takeError()));
+  return Found;
+}
+
 /// Says which shard \p Reports lack; empty if they are a whole set.
 static std::string missingShard(ArrayRef<Report> Reports) {
   for (const Report &One : Reports)
@@ -205,15 +221,16 @@ Result runMerge(const Request &Asked) {
   if (Asked.Paths.empty())
     return failure("'merge' needs the JSON reports of the shards");
   std::vector<Report> Reports;
-  for (const std::string &Path : Asked.Paths) {
-    Expected<std::string> Text = readFile(Path);
-    if (!Text)
-      return Text.takeError();
-    if (Error E = json::parse<Report>(*Text).moveInto(Reports.emplace_back()))
-      return failure("'" + Path + "' is not a report of --format=json: " +
-                     toString(std::move(E)));
-  }
-  const std::string Gap = missingShard(Reports);
+  std::string Gap;
+  for (const std::string &Path : Asked.Paths)
+    if (Expected<Report> One = readReport(Path))
+      Reports.push_back(std::move(*One));
+    else
+      Gap += (Gap.empty() ? "" : "; ") + toString(One.takeError());
+  if (Reports.empty())
+    return failure(Gap);
+  if (Gap.empty())
+    Gap = missingShard(Reports);
   if (!Gap.empty() && !Asked.NewBaseline.empty())
     return failure("the baseline was not written, as " + Gap);
   for (const CheckInfo &Check : allChecks())

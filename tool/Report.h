@@ -48,6 +48,8 @@ struct Reported {
   bool Generic = false;
   std::vector<Message> Notes;
   std::optional<ReportedFix> Fix;
+  /// Further places at which an edit can have brought it about.
+  std::vector<Span> Causes;
 };
 
 struct Condition {

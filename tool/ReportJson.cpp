@@ -86,6 +86,13 @@ bool fromJSON(const json::Value &Value, ReportedFix &F, json::Path At) {
          In.map("edits", F.Edits);
 }
 
+static json::Value toJSON(const Span &At) { return located(At, {}); }
+
+static bool fromJSON(const json::Value &Value, Span &Place, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  return readSpan(In, Place);
+}
+
 json::Value toJSON(const Reported &R) {
   return located(R.At,
                  json::Object{{"check", R.Check},
@@ -96,6 +103,7 @@ json::Value toJSON(const Reported &R) {
                               {"context", R.Context},
                               {"generic", R.Generic},
                               {"notes", R.Notes},
+                              {"causes", R.Causes},
                               {"fix", R.Fix}});
 }
 
@@ -107,7 +115,7 @@ bool fromJSON(const json::Value &Value, Reported &R, json::Path At) {
                     In.map("function", R.Function) && In.map("code", R.Code) &&
                     In.map("context", R.Context) &&
                     In.map("generic", R.Generic) && In.map("notes", R.Notes) &&
-                    In.map("fix", R.Fix);
+                    In.map("fix", R.Fix) && In.mapOptional("causes", R.Causes);
   R.IsWarning = Level == "warning";
   return Read;
 }

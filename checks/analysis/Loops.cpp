@@ -282,6 +282,37 @@ bool comparesReals(const Stmt *S) {
   });
 }
 
+/// The factors of \p E, also through up to \p Depth local variables.
+static void addFactors(const Expr *E, unsigned Depth,
+                       SmallVectorImpl<const Expr *> &Factors) {
+  E = E->IgnoreParenCasts();
+  Factors.push_back(E);
+  const auto *Op = dyn_cast<BinaryOperator>(E);
+  const auto *Variable = dyn_cast_or_null<VarDecl>(variableOf(E));
+  if (Op && Op->getOpcode() == BO_Mul) {
+    addFactors(Op->getLHS(), Depth, Factors);
+    addFactors(Op->getRHS(), Depth, Factors);
+  } else if (Depth && Variable && Variable->isLocalVarDecl() &&
+             Variable->getInit()) {
+    addFactors(Variable->getInit(), Depth - 1, Factors);
+  }
+}
+
+bool hasRoundedBound(const Stmt *Loop, const ASTContext &Ctx) {
+  const auto *End = dyn_cast_or_null<BinaryOperator>(conditionOf(Loop));
+  if (!End || End->getOpcode() != BO_LT)
+    return false;
+  SmallVector<const Expr *> Bound, Step;
+  addFactors(End->getRHS(), 3, Bound);
+  for (const CompoundAssignOperator *Op : steps(Loop, false))
+    addFactors(Op->getRHS(), 3, Step);
+  return any_of(Bound, [&](const Expr *Factor) {
+    return !integer(Factor, Ctx) && any_of(Step, [&](const Expr *Other) {
+      return sameExpression(Factor, Other, Ctx);
+    });
+  });
+}
+
 bool hasBarrier(const Stmt *Loop) {
   return contains(Loop, [](const Stmt *S) {
     const auto *Call = dyn_cast<CallExpr>(S);

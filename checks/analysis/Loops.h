@@ -45,6 +45,10 @@ bool comparesReals(const clang::Stmt *S);
 /// far more.
 double roundsOf(const clang::Stmt *Loop);
 
+/// Whether \p Loop's bound and step are products with a factor in common that
+/// is no constant, as when the bound is rounded up to the block's size.
+bool hasRoundedBound(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
+
 /// Whether each round waits for the whole block.
 bool hasBarrier(const clang::Stmt *Loop);
 

@@ -25,6 +25,24 @@ static bool isOuterOf(const Guard *Candidate, const Guard *Inner) {
   return Inner;
 }
 
+/// Whether the threads that pass \p G, or else those that fail it, have found
+/// __activemask() to be the whole warp.
+static bool findsWholeWarp(const Guard &G, bool Passed, const ASTContext &Ctx) {
+  if (!G.Condition || !G.FromMask || G.FromMask->Predicate)
+    return false;
+  const bool Holds = Passed != G.Negated;
+  bool Found = false;
+  walk(G.Condition, [&](const Stmt *S) {
+    const auto *Op = dyn_cast<BinaryOperator>(S);
+    if (Op && Op->getOpcode() == (Holds ? BO_EQ : BO_NE))
+      Found |= constantValue(Op->getLHS(), Ctx) == UINT32_MAX ||
+               constantValue(Op->getRHS(), Ctx) == UINT32_MAX;
+    return Op ? Op->getOpcode() == (Holds ? BO_LAnd : BO_LOr)
+              : isa<ParenExpr, CastExpr>(S);
+  });
+  return Found;
+}
+
 bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
                             const MaskOrigin *Mask) {
   // Whether the mask leaves out the lanes that G keeps away.
@@ -81,11 +99,20 @@ bool Interpreter::findSplit(SyncFault &Fault, Scope Within,
     Fault.Gate = G->Gate;
     Fault.EndsKernel = !Fault.Jump && endsKernel(G->Construct, Frames[Frame]);
   };
-  for (const Guard *G = Guards; G; G = G->Outer)
-    if (Splits(G->Gate) &&
-        !(Mask && (isOuterOf(G, Mask->Guards) || Covered(G, true))))
+  // What split the warp before a test that it is whole no longer counts.
+  const Guard *Whole = nullptr;
+  for (const Departure &D : Here.Gone)
+    if (Within == Warp && findsWholeWarp(*D.Cause, false, *Ctx))
+      Whole = D.Cause;
+  for (const Guard *G = Guards; G && !isOuterOf(G, Whole); G = G->Outer)
+    if (Within == Warp && findsWholeWarp(*G, true, *Ctx))
+      Whole = G;
+    else if (Splits(G->Gate) &&
+             !(Mask && (isOuterOf(G, Mask->Guards) || Covered(G, true))))
       Consider(G, nullptr);
   for (const Departure &D : Here.Gone) {
+    if (Whole && !isOuterOf(Whole, D.Cause->Outer))
+      continue;
     bool Earlier = Mask && any_of(Mask->Gone, [&](const Departure &Then) {
                      return Then.Target == D.Target && Then.Jump == D.Jump;
                    });
@@ -131,6 +158,26 @@ static bool reducesAlone(const SyncFault &Fault, ArrayRef<Value> Passed) {
              popcount(*Fault.Arriving);
 }
 
+/// Whether the loop of \p Fault ballots its mask anew, for the next round.
+static bool renewsMask(const SyncFault &Fault) {
+  const auto *Call = dyn_cast<CallExpr>(Fault.Calls.back());
+  const Decl *Used =
+      Call && Call->getNumArgs() ? variableOf(Call->getArg(0)) : nullptr;
+  return isLoop(Fault.Construct) &&
+         contains(Fault.Construct, [&](const Stmt *S) {
+           const auto *Op = dyn_cast<BinaryOperator>(S);
+           if (!Op || !Op->isAssignmentOp())
+             return false;
+           const auto *Mask =
+               dyn_cast_or_null<VarDecl>(variableOf(Op->getLHS()));
+           const auto *New = dyn_cast<CallExpr>(bare(Op->getRHS()));
+           return Mask && New &&
+                  calleeName(New) == calleeName(Fault.MaskSource) &&
+                  (Mask == Used || (Mask->getInit() &&
+                                    bare(Mask->getInit()) == Fault.MaskSource));
+         });
+}
+
 bool Interpreter::keepsWarpsWhole() const {
   for (const Guard *G = Guards; G; G = G->Outer)
     if (!G->Gate.uniformIn(Warp))
@@ -152,7 +199,8 @@ void Interpreter::checkMask(SyncFault Fault, const Value &Mask,
       Fault.What = SyncFault::MissingLanes;
       return record(Out, Fault);
     }
-    if (!findSplit(Fault, Warp, Mask.Mask) || Fault.What == SyncFault::Exited)
+    if (!findSplit(Fault, Warp, Mask.Mask) || Fault.What == SyncFault::Exited ||
+        renewsMask(Fault))
       return;
     Fault.What = Fault.What == SyncFault::UnevenLoop ? SyncFault::StaleMask
                                                      : SyncFault::OtherBallot;

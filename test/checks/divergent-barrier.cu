@@ -163,3 +163,12 @@ __global__ void jobs(int *v) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
   v[threadIdx.x] = 0;
 }
+
+__global__ void roundedUp(float *v, int n) {
+  int width = blockDim.x, end = (n + width - 1) / width * width;
+  for (int i = threadIdx.x; i < end; i += blockDim.x) __syncthreads();
+  for (int i = blockIdx.x * width + threadIdx.x; i < end; i += gridDim.x * width) __syncthreads();
+  for (int i = threadIdx.x; i < n * 4; i += blockDim.x) __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the threads of a block reach{{.*}}[warp-divergent-barrier]
+  v[threadIdx.x] += v[0];
+}

@@ -140,3 +140,37 @@ __global__ void leaderLeaves(int *v, int n) {
   }
   v[threadIdx.x] = 0;
 }
+
+__global__ void renewed(int *v, int n) {
+  unsigned mask = __ballot_sync(~0u, threadIdx.x < n), bits = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) {
+    v[i] = __ballot_sync(mask, v[i] > 0);
+    mask = __ballot_sync(mask, i + blockDim.x < n);
+  }
+  mask = __ballot_sync(~0u, threadIdx.x < n);
+  for (int i = threadIdx.x; i < n; i += blockDim.x) bits = __ballot_sync(mask, v[i] > 0);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask was taken before the loop{{.*}}[warp-sync-mask]
+  v[0] = bits;
+}
+
+__device__ int whole(int x) {
+  if (__activemask() != 0xffffffff) return x;
+  return __shfl_down_sync(0xffffffff, x, 1);
+}
+
+__global__ void fastPath(int *v) {
+  int x = v[threadIdx.x];
+  if (x > 0) x = whole(x);
+  if (x > 1 && __activemask() == ~0u) x = __shfl_down_sync(~0u, x, 1);
+  if (x > 2) {
+    if (__activemask() == ~0u) {
+      x = __shfl_down_sync(~0u, x, 1);
+      if (x > 3) x = __shfl_down_sync(~0u, x, 2);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that do not{{.*}}[warp-sync-mask]
+    } else {
+      x = __shfl_up_sync(~0u, x, 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that do not{{.*}}[warp-sync-mask]
+    }
+  }
+  v[threadIdx.x] = x;
+}

@@ -1,6 +1,7 @@
 """One session with the server, through everything that it offers."""
 
 import json
+import subprocess
 from pathlib import Path
 
 from client import Client
@@ -82,4 +83,13 @@ assert client.call("no/such/method")["error"]["code"] == -32601
 use_type("double")
 client.set_text("a.cu", TEXT, 5)
 assert summary(client.diagnostics("a.cu", 5))[0] == ("warp-minmax", 4)
+assert client.close() == 0
+
+# A baseline hides what it lists, and no more.
+use_type("float")
+Path("a.cu").write_text(TEXT)
+subprocess.run(["warplint", "--write-baseline=accepted.json"], check=True)
+client = Client("warplint", "lsp", "--baseline=accepted.json")
+client.set_text("a.cu", TEXT + "__global__ void added(float *v) { v[threadIdx.x] *= 0.1; }\n", 1)
+assert summary(client.diagnostics("a.cu", 1)) == [("warp-double-promotion", 2)]
 assert client.close() == 0

@@ -114,6 +114,8 @@ Error keepChangedSince(StringRef Revision, Report &Found) {
     Changed[One.At.Path];
     for (const Message &Note : One.Notes)
       Changed[Note.At.Path];
+    for (const Span &Cause : One.Causes)
+      Changed[Cause.Path];
   }
   for (auto &[Path, Ranges] : Changed)
     if (Error E = changedLines(Revision, Path).moveInto(Ranges))
@@ -125,9 +127,9 @@ Error keepChangedSince(StringRef Revision, Report &Found) {
     });
   };
   erase_if(Found.Findings, [&](const Reported &One) {
-    return !IsChanged(One.At) && none_of(One.Notes, [&](const Message &N) {
-      return IsChanged(N.At);
-    });
+    return !IsChanged(One.At) && none_of(One.Causes, IsChanged) &&
+           none_of(One.Notes,
+                   [&](const Message &N) { return IsChanged(N.At); });
   });
   return Error::success();
 }

@@ -21,8 +21,8 @@ private:
   llvm::StringMap<std::vector<std::string>> Accepted;
 };
 
-/// Keeps the findings that stand on, or have a note on, a line that differs
-/// from the git revision \p Revision.
+/// Keeps the findings that stand on, or have a note or a cause on, a line that
+/// differs from the git revision \p Revision.
 llvm::Error keepChangedSince(llvm::StringRef Revision, Report &Found);
 
 constexpr llvm::StringLiteral UnusedNolint = "warp-unused-nolint";

@@ -104,8 +104,16 @@ Error Fixer::save() const {
 }
 
 void Fixer::printDiff(raw_ostream &Out) const {
+  // All of a patch's names start from one folder.
+  const bool FromRoot = any_of(make_first_range(Texts), [](StringRef Path) {
+    return displayPath(Path) == Path;
+  });
   for (const auto &[Path, Text] : Texts)
-    writeDiff(Out, Path, Originals.at(Path), Text);
+    writeDiff(Out, FromRoot ? Path : displayPath(Path), Originals.at(Path),
+              Text);
+  if (FromRoot)
+    errs() << "warplint: the patch reaches outside this folder, so apply it "
+              "with 'patch -d / -p1'\n";
 }
 
 } // namespace warplint

@@ -138,6 +138,7 @@ private:
       return std::vector{
           (*Known)->Commands.at((*Known)->nearest(File)).front()};
     }
+    Result.LacksFlags |= !*Known && !Options.FixedFlags;
     Command Fixed{canonicalPath("."), {""}};
     if (Options.FixedFlags)
       append_range(Fixed.Words, *Options.FixedFlags);

@@ -20,6 +20,8 @@ struct Plan {
   /// The files for which no job could be made.
   Report Refused;
   bool UsesBuiltIns = false;
+  /// Whether a file has neither a database nor flags after "--".
+  bool LacksFlags = false;
 };
 
 /// With no \p Paths, plans the whole database.

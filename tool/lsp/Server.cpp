@@ -1,5 +1,6 @@
 // The language server. One thread reads messages; another lints what is stale.
 #include "Commands.h"
+#include "driver/Filters.h"
 #include "lsp/Protocol.h"
 #include "llvm/Support/LSP/Transport.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -214,6 +215,12 @@ private:
         joined(runJobs(Work->Jobs, Texts, Asked.Running), Work->Refused);
     if (Asked.HidesRemarks)
       Found.dropRemarks();
+    if (Asked.Baseline.empty())
+      return Found;
+    Expected<Baseline> Accepted = Baseline::load(Asked.Baseline);
+    if (!Accepted)
+      return Report::failed(Path, toString(Accepted.takeError()));
+    Accepted->filter(Found);
     return Found;
   }
 

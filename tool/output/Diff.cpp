@@ -50,8 +50,7 @@ void writeDiff(raw_ostream &Out, StringRef Path, StringRef Before,
                StringRef After) {
   constexpr size_t Context = 3;
   const std::vector<Row> Rows = align(splitLines(Before), splitLines(After));
-  const std::string Shown = displayPath(Path);
-  const StringRef Name = StringRef(Shown).ltrim('/');
+  const StringRef Name = Path.ltrim('/');
   for (auto [Mark, Side] : {std::pair("--- ", "a/"), std::pair("+++ ", "b/")})
     if (Name.find_first_of("\t\n\"\\") != StringRef::npos)
       (Out << Mark << '"' << Side).write_escaped(Name) << "\"\n";

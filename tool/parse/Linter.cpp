@@ -155,6 +155,12 @@ static Reported convert(const Finding &Found, StringRef Check,
       std::max(Text.find_last_of(";{}", Begin) + 1, afterDirectives(Text)),
       Text.find_first_of(";{}", End));
   Out.Notes = messagesOf(Found.Notes, Ctx);
+  for (const SourceLocation Cause : Found.Causes) {
+    const SourceLocation Spelled = SM.getSpellingLoc(Cause);
+    if (Span At = spanOf(Spelled, SM, Ctx.getLangOpts());
+        !At.Path.empty() && !SM.isInSystemHeader(Spelled))
+      Out.Causes.push_back(std::move(At));
+  }
   if (!Found.Rewritten)
     return Out;
   ReportedFix &Fix = Out.Fix.emplace();
