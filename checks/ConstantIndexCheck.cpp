@@ -27,8 +27,7 @@ class ConstantIndexCheck : public WarpCheck {
 
   /// Whether the array or pointer that \p Place is in leads to shared memory.
   static bool isInShared(const Expr *Place) {
-    while (const auto *Element = dyn_cast<ArraySubscriptExpr>(bare(Place)))
-      Place = Element->getBase();
+    Place = arrayOf(Place);
     auto NamesShared = [](const Stmt *S) {
       const auto *Name = dyn_cast<DeclRefExpr>(S);
       return Name && isShared(Name->getDecl());

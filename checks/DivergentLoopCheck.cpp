@@ -16,10 +16,14 @@ class DivergentLoopCheck : public CostCheck<9> {
   using CostCheck::CostCheck;
 
   void inspect(const DeviceFunction &In) override {
-    const auto Short = shortLimits(In.Function->getBody(), In.Ctx);
+    std::optional<DenseSet<const Decl *>> Short;
+    auto HasShortLimit = [&](const Stmt *Loop) {
+      if (!Short)
+        Short = shortLimits(In.Function->getBody(), In.Ctx);
+      return Short->contains(limitOf(Loop));
+    };
     walk(In.Function, [&](const Stmt *S) {
-      if (isUneven(S, In.Ctx) && !isNested(S, In.Ctx) &&
-          !Short.contains(limitOf(S)) &&
+      if (isUneven(S, In.Ctx) && !isNested(S, In.Ctx) && !HasShortLimit(S) &&
           !takesShortRows(
               S, [&](auto *Part) { return In.parent(Part); }, In.Ctx))
         reportLoop(S, In);

@@ -421,7 +421,7 @@ static Dependence dependenceOf(BinaryOperatorKind Op, const Value &A,
   case BO_Shr: {
     if (B.Varies[Warp])
       return Dependence::Derived;
-    int64_t Large = Op == BO_Div ? WarpSize : Log2_32(WarpSize);
+    int64_t Large = Op == BO_Div ? WarpSize : LogWarpSize;
     return B.Known.Hi >= Large ? Dependence::Coarse : Joined;
   }
   default:

@@ -78,7 +78,7 @@ Value BlockShape::blockDim(unsigned Dimension) const {
 static uint64_t bitsWithinWarp(const BlockShape &Shape, unsigned Dimension) {
   // A warp spans this many bits of the dimension, if the ones before it have
   // sizes that are powers of two.
-  int Bits = Log2_32(WarpSize);
+  int Bits = LogWarpSize;
   bool Exact = true;
   for (const Numbers &Before : ArrayRef(Shape.Size).take_front(Dimension)) {
     Bits -= int(alignment(Before));

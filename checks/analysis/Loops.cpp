@@ -26,6 +26,18 @@ static bool isCounted(const Stmt *Loop) {
   return isa<CXXForRangeStmt>(Loop) || (For && For->getCond() && For->getInc());
 }
 
+static bool names(const Stmt *Code, const Decl *Variable) {
+  return contains(Code, [&](const Stmt *Part) {
+    return isa<DeclRefExpr>(Part) && variableOf(cast<Expr>(Part)) == Variable;
+  });
+}
+
+/// The n of a loop that runs while i < n, or null.
+static const Expr *boundOf(const Stmt *Loop) {
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(conditionOf(Loop));
+  return Test && Test->getOpcode() == BO_LT ? Test->getRHS() : nullptr;
+}
+
 /// The compound assignments in \p Loop to a variable that its condition reads.
 /// Those under a further condition count only with \p Conditional.
 static SmallVector<const CompoundAssignOperator *> steps(const Stmt *Loop,
@@ -34,10 +46,7 @@ static SmallVector<const CompoundAssignOperator *> steps(const Stmt *Loop,
   walk(Loop, [&](const Stmt *S) {
     const auto *Op = dyn_cast<CompoundAssignOperator>(S);
     if (const Decl *Changed = Op ? variableOf(Op->getLHS()) : nullptr;
-        Changed && contains(conditionOf(Loop), [&](const Stmt *Part) {
-          return isa<DeclRefExpr>(Part) &&
-                 variableOf(cast<Expr>(Part)) == Changed;
-        }))
+        Changed && names(conditionOf(Loop), Changed))
       Found.push_back(Op);
     return S == Loop || (!isLoop(S) && (Conditional || !conditionOf(S)));
   });
@@ -198,11 +207,8 @@ bool isShort(const Stmt *Loop, const ASTContext &Ctx) {
 }
 
 const Decl *limitOf(const Stmt *Loop) {
-  const auto *Test = isa<ForStmt>(Loop)
-                         ? dyn_cast_or_null<BinaryOperator>(conditionOf(Loop))
-                         : nullptr;
-  return Test && Test->getOpcode() == BO_LT ? variableOf(Test->getRHS())
-                                            : nullptr;
+  const Expr *Bound = isa<ForStmt>(Loop) ? boundOf(Loop) : nullptr;
+  return Bound ? variableOf(Bound) : nullptr;
 }
 
 DenseSet<const Decl *> shortLimits(const Stmt *Body, const ASTContext &Ctx) {
@@ -235,9 +241,7 @@ bool interleavesRows(const Stmt *Loop, const Facts &Known,
 bool walksRow(const Stmt *Loop, const ASTContext &Ctx) {
   const Stmt *Body = bodyOf(Loop);
   auto IsOuter = [&](const Expr *Place) {
-    while (const auto *Element = dyn_cast<ArraySubscriptExpr>(bare(Place)))
-      Place = Element->getBase();
-    const Decl *Variable = variableOf(Place);
+    const Decl *Variable = variableOf(arrayOf(Place));
     return Variable && Variable->getLocation() < Body->getBeginLoc();
   };
   SmallPtrSet<const Stmt *, 8> Alone;
@@ -252,11 +256,8 @@ bool walksRow(const Stmt *Loop, const ASTContext &Ctx) {
            isa<ArraySubscriptExpr>(bare(Op->getLHS())) &&
            isLocalObject(Op->getLHS()) && IsOuter(Op->getLHS());
   });
-  const Decl *Counter = counterOf(Loop, Ctx);
-  auto Counts = [&](const Stmt *S) {
-    return isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Counter;
-  };
-  return !Carries && (isa<CXXForRangeStmt>(Loop) || contains(Body, Counts));
+  return !Carries &&
+         (isa<CXXForRangeStmt>(Loop) || names(Body, counterOf(Loop, Ctx)));
 }
 
 double roundsOf(const Stmt *Loop) {
@@ -299,11 +300,11 @@ static void addFactors(const Expr *E, unsigned Depth,
 }
 
 bool hasRoundedBound(const Stmt *Loop, const ASTContext &Ctx) {
-  const auto *End = dyn_cast_or_null<BinaryOperator>(conditionOf(Loop));
-  if (!End || End->getOpcode() != BO_LT)
+  const Expr *End = boundOf(Loop);
+  if (!End)
     return false;
   SmallVector<const Expr *> Bound, Step;
-  addFactors(End->getRHS(), 3, Bound);
+  addFactors(End, 3, Bound);
   for (const CompoundAssignOperator *Op : steps(Loop, false))
     addFactors(Op->getRHS(), 3, Step);
   return any_of(Bound, [&](const Expr *Factor) {
@@ -339,8 +340,8 @@ static bool measures(const Expr *Length, const Expr *Limit,
 bool takesShortRows(const Stmt *Loop,
                     function_ref<const Stmt *(const Stmt *)> Parent,
                     const ASTContext &Ctx) {
-  const auto *End = dyn_cast_or_null<BinaryOperator>(conditionOf(Loop));
-  if (!End || End->getOpcode() != BO_LT)
+  const Expr *End = boundOf(Loop);
+  if (!End)
     return false;
   for (const Stmt *S = Loop, *Outer; (Outer = Parent(S)); S = Outer) {
     const auto *If = dyn_cast<IfStmt>(Outer);
@@ -351,7 +352,7 @@ bool takesShortRows(const Stmt *Loop,
         is_contained({BO_LT, BO_LE}, Test->getOpcode()) ==
             (S == If->getThen()) &&
         constantValue(Test->getRHS(), Ctx).value_or(INFINITY) <= WarpSize &&
-        measures(Test->getLHS(), End->getRHS(), Ctx))
+        measures(Test->getLHS(), End, Ctx))
       return true;
   }
   return false;

@@ -73,6 +73,12 @@ const Decl *variableOf(const Expr *E) {
   return Name ? Name->getDecl() : nullptr;
 }
 
+const Expr *arrayOf(const Expr *Place) {
+  while (const auto *Element = dyn_cast<ArraySubscriptExpr>(bare(Place)))
+    Place = Element->getBase();
+  return Place;
+}
+
 bool contains(const Stmt *Root, function_ref<bool(const Stmt *)> Test) {
   bool Found = false;
   walk(Root, [&](const Stmt *S) { return !(Found = Found || Test(S)); });

@@ -29,6 +29,8 @@ std::optional<double> constantValue(const clang::Expr *E,
 const clang::Expr *bare(const clang::Expr *E);
 /// What \p E names, if it is a name.
 const clang::Decl *variableOf(const clang::Expr *E);
+/// The array or pointer under all subscripts of \p Place.
+const clang::Expr *arrayOf(const clang::Expr *Place);
 /// Whether \p Test holds for \p Root or a part of it.
 bool contains(const clang::Stmt *Root,
               llvm::function_ref<bool(const clang::Stmt *)> Test);

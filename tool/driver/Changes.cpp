@@ -106,17 +106,21 @@ static Error findRevision(StringRef Revision, const Report &Found) {
   return baseOf(Folders.empty() ? "." : Folders.front(), Revision).takeError();
 }
 
+static std::vector<Span> placesOf(const Reported &One) {
+  std::vector<Span> Places = One.Causes;
+  Places.push_back(One.At);
+  for (const Message &Note : One.Notes)
+    Places.push_back(Note.At);
+  return Places;
+}
+
 Error keepChangedSince(StringRef Revision, Report &Found) {
   if (Error E = findRevision(Revision, Found))
     return E;
   std::map<std::string, LineRanges> Changed;
-  for (const Reported &One : Found.Findings) {
-    Changed[One.At.Path];
-    for (const Message &Note : One.Notes)
-      Changed[Note.At.Path];
-    for (const Span &Cause : One.Causes)
-      Changed[Cause.Path];
-  }
+  for (const Reported &One : Found.Findings)
+    for (const Span &At : placesOf(One))
+      Changed[At.Path];
   for (auto &[Path, Ranges] : Changed)
     if (Error E = changedLines(Revision, Path).moveInto(Ranges))
       return E;
@@ -127,9 +131,7 @@ Error keepChangedSince(StringRef Revision, Report &Found) {
     });
   };
   erase_if(Found.Findings, [&](const Reported &One) {
-    return !IsChanged(One.At) && none_of(One.Causes, IsChanged) &&
-           none_of(One.Notes,
-                   [&](const Message &N) { return IsChanged(N.At); });
+    return none_of(placesOf(One), IsChanged);
   });
   return Error::success();
 }

@@ -102,8 +102,9 @@ public:
       return J.Targets.size() == 1;
     });
     if (Again || (Start && !Result)) {
-      J.SkipsLibraryBodies &= !Again;
-      if (!Again)
+      if (Again)
+        J.SkipsLibraryBodies = false;
+      else
         J.Precompile.clear();
       Start.reset();
       return run();
