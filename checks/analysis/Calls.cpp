@@ -148,7 +148,8 @@ Value Interpreter::virtualTarget(const CallExpr *Call,
   // The elements of one array have one class.
   bool InArray = isa<ArraySubscriptExpr>(Object->IgnoreParenImpCasts()) &&
                  !Object->getType()->isPointerType();
-  if (Methods.size() + Open > 1 && !InArray) {
+  // Other files can hold any number of overrides.
+  if ((Methods.size() > 1 || Open) && !InArray) {
     Target.absorb(This);
     if (This.Source == Dependence::Index && !This.Targets) {
       Target = Value::uniform(site(Call));
