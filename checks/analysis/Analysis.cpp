@@ -8,10 +8,6 @@ using namespace llvm;
 
 namespace warplint {
 
-/// A root may take this many steps, and so many more for each node in the file.
-constexpr int64_t BaseBudget = 400000, BudgetPerNode = 40;
-/// The whole file may take as much as this many roots.
-constexpr int64_t RootsInBudget = 25;
 /// A kernel with more launch shapes is analysed once, for their union.
 constexpr size_t MaxShapes = 4;
 
@@ -27,35 +23,20 @@ void runOnLargeStack(function_ref<void()> Work) {
 }
 
 Analysis::Analysis(ASTContext &Ctx, std::optional<BlockShape> Given)
-    : Ctx(Ctx), Code(Ctx), Given(Given), Budget(BaseBudget) {
-  for (const FunctionInfo &Info : make_second_range(Code.functions()))
-    Budget += BudgetPerNode * Info.Size;
+    : Ctx(Ctx), Code(Ctx), Given(Given) {
   runOnLargeStack([&] { findLaunches(); });
-}
-
-/// \p Root and all that it can call.
-static SetVector<const FunctionDecl *> reachable(const DeviceCode &Code,
-                                                 const FunctionDecl *Root) {
-  SetVector<const FunctionDecl *> All;
-  All.insert(Root);
-  for (size_t I = 0; I < All.size(); ++I)
-    for (const FunctionDecl *Callee : Code.info(All[I]).Callees)
-      All.insert(Callee);
-  return All;
 }
 
 void Analysis::findLaunches() {
   Facts Ignored;
-  int64_t Remaining = 2 * Budget;
   for (const auto &[F, Info] : Code.functions()) {
     if (!Info.Launches || F->isDependentContext() ||
         (Info.Called && !Info.AddressTaken && !isKernel(F)))
       continue;
     Interpreter Host(Code, BlockShape::any(), Ignored, &Launches);
-    if (!Host.run(F, Remaining))
-      Host.Unfollowed.insert(F);
-    for (const FunctionDecl *Lost : Host.Unfollowed)
-      for (const FunctionDecl *Kernel : reachable(Code, Lost))
+    Host.run(F);
+    for (const FunctionDecl *Lost : make_first_range(Host.GivenUp))
+      for (const FunctionDecl *Kernel : Code.reachableFrom(Lost))
         if (isKernel(Kernel))
           Launches[Kernel].add(BlockShape::any());
   }
@@ -97,7 +78,8 @@ std::unique_ptr<Facts> Analysis::analyse(bool WholeWarps) {
   auto Out = std::make_unique<Facts>();
   DenseSet<const FunctionDecl *> Abandoned;
   auto Abandon = [&](const FunctionDecl *Root, StringRef Reason) {
-    for (const FunctionDecl *F : reachable(Code, Root)) {
+    GivenUp.try_emplace(Root, Reason);
+    for (const FunctionDecl *F : Code.reachableFrom(Root)) {
       if (!Abandoned.insert(F).second)
         continue;
       Out->Functions.insert(F);
@@ -110,20 +92,15 @@ std::unique_ptr<Facts> Analysis::analyse(bool WholeWarps) {
       });
     }
   };
-  int64_t Total = RootsInBudget * Budget;
   auto Run = [&](const FunctionDecl *Root) {
     SmallVector<uint8_t> Alignments;
     if (WholeWarps && !Code.info(Root).AddressTaken)
       Alignments = Launches.lookup(Root).Alignments;
     for (const BlockShape &Shape : shapesOf(Root, WholeWarps)) {
       Interpreter Device(Code, Shape, *Out);
-      const int64_t Allowed = std::min(Budget, Total);
-      int64_t Remaining = Allowed;
-      if (!Device.run(Root, Remaining, Alignments))
-        Abandon(Root, "is too involved for the analysis");
-      Total -= Allowed - Remaining;
-      for (const FunctionDecl *F : Device.Unfollowed)
-        Abandon(F, "jumps into a block, or is called too deeply");
+      Device.run(Root, Alignments);
+      for (const auto &[F, Reason] : Device.GivenUp)
+        Abandon(F, Reason);
     }
   };
 

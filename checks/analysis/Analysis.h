@@ -26,6 +26,9 @@ public:
   const Facts &facts();
   /// Each condition of each instantiation. This makes no such assumption.
   std::vector<ConditionClass> conditions();
+  /// The functions that those two could not follow to their end. The text says
+  /// why, after the function's name.
+  const auto &givenUp() const { return GivenUp; }
 
 private:
   void findLaunches();
@@ -36,8 +39,7 @@ private:
   clang::ASTContext &Ctx;
   const DeviceCode Code;
   const std::optional<BlockShape> Given;
-  /// The work that one root may take.
-  int64_t Budget;
+  llvm::MapVector<const clang::FunctionDecl *, llvm::StringRef> GivenUp;
   llvm::DenseMap<const clang::FunctionDecl *, KernelLaunches> Launches;
   std::unique_ptr<Facts> Likely, Strict;
 };

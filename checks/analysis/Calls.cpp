@@ -1,6 +1,7 @@
 // Calls of the user's functions: direct, indirect, recursive, and launches.
 #include "analysis/Interpreter.h"
 #include "clang/AST/ASTLambda.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -102,8 +103,12 @@ Interpreter::Operand Interpreter::evaluateCall(const CallExpr *Call) {
   Operand Result =
       Definition ? Operand{call(Definition, Call, Passed), Call->isGLValue()}
                  : callLibrary(Call, Passed);
-  if (Callee && Callee->isNoReturn())
+  if (Callee && Callee->getBuiltinID() == Builtin::BI__builtin_unreachable) {
+    ++DeadEnds;
+    Here.Live = Wary;
+  } else if (Callee && Callee->isNoReturn()) {
     Here.Live = false;
+  }
   return Result;
 }
 
@@ -273,27 +278,30 @@ Value Interpreter::call(const FunctionDecl *F, const Expr *Call,
     return {};
   if (Recursion *State = Running.lookup(F))
     return callRecursively(*State, Call, Passed);
-  History &Past = Histories[F];
-  if (!Past.Structured)
-    Past.Structured = hasStructuredJumps(F);
+  auto [Entry, First] = Histories.try_emplace(F);
+  History &Past = Entry->second;
+  if (First && Code.info(F).MayHaveLabels && !hasStructuredJumps(F))
+    Past.Jumps = std::make_unique<UnstructuredJumps>(F);
   bool Wanted = !Launches || Code.info(F).Launches ||
                 (Code.info(F).Size <= HostHelperSize && Frames.size() < 16);
-  if (!Wanted || !*Past.Structured || Frames.size() > MaxCallDepth) {
+  if (!Wanted || Frames.size() > MaxCallDepth) {
     if (Wanted)
-      Unfollowed.insert(F);
+      GivenUp.try_emplace(F, "is called too deeply for the analysis");
     return callOpaque(Call, F, Passed);
   }
 
   // A costly function that is called often runs once for each kind of call.
+  // When the budget is spent, that is worth losing track of some locals.
   const bool Summarise =
-      Past.Work > SummaryWork && Past.Runs > SummaryRuns &&
-      !Code.info(F).Launches &&
+      Past.Work > SummaryWork && !Code.info(F).Launches &&
       !(Past.Synchronizes && (Guards || !Here.Gone.empty())) &&
-      none_of(Passed, [](const Value &V) { return V.pointsToLocal(); });
+      (Remaining < Reserve ||
+       (Past.Runs > SummaryRuns &&
+        none_of(Passed, [](const Value &V) { return V.pointsToLocal(); })));
   Summary New{{}, singleLane(), Here.SharedWritten, false, {}};
   if (Summarise) {
     for (auto [Index, V] : enumerate(Passed))
-      V = generalizeParts(V, numberOf(site(Call), Index));
+      V = generalizeParts(detach(V, Call), numberOf(site(Call), Index));
     for (const Summary &Old : Past.Summaries)
       if (Old.SingleLane == New.SingleLane &&
           Old.WrittenBefore == New.WrittenBefore &&
@@ -306,7 +314,7 @@ Value Interpreter::call(const FunctionDecl *F, const Expr *Call,
 
   const int64_t Before = Remaining;
   const unsigned SyncsBefore = Syncs;
-  New.Result = runUntilStable(F, Call, Passed);
+  New.Result = runToEnd(F, Call, Passed);
   History &Now = Histories[F];
   Now.Work += Before - Remaining;
   ++Now.Runs;
@@ -319,17 +327,38 @@ Value Interpreter::call(const FunctionDecl *F, const Expr *Call,
   return New.Result;
 }
 
+/// \p V without its pointers to locals, which are no longer tracked.
+Value Interpreter::detach(const Value &V, const Expr *Call) {
+  if (!V.pointsToLocal())
+    return V;
+  Value Plain = generalize(V, V.Number);
+  Plain.absorb(load(blur(V), Call).flatten());
+  escape(V);
+  Plain.Targets.reset();
+  Plain.absorb(unknown(Call, "the locals that this is given are not followed"));
+  return Plain;
+}
+
+/// A function that no thread leaves, by a return or a trap, has most likely
+/// been misread. It is then run again, with no trust in its dead ends.
+Value Interpreter::runToEnd(const FunctionDecl *F, const Expr *Call,
+                            const Arguments &Passed) {
+  const Path Entry = Here;
+  const unsigned Before = DeadEnds;
+  Value Result = runUntilStable(F, Call, Passed);
+  if (Here.Live || Wary || DeadEnds == Before)
+    return Result;
+  const SaveAndRestore Again(Wary, true);
+  Here = Entry;
+  return runUntilStable(F, Call, Passed);
+}
+
 Value Interpreter::callRecursively(Recursion &State, const Expr *Call,
                                    const Arguments &Passed) {
   for (auto [Joined, V] : zip(State.Passed, Passed)) {
-    Value Plain = generalize(V, Joined.Number);
     // The locals of an inner call are not those of the outer one.
-    if (V.pointsToLocal() && !V.sameFacts(Joined)) {
-      Plain.absorb(load(blur(V), Call).flatten());
-      escape(V);
-      Plain.Targets.reset();
-      Plain.absorb(unknown(Call, "this is passed on in a recursion"));
-    }
+    const Value Plain =
+        generalize(V.sameFacts(Joined) ? V : detach(V, Call), Joined.Number);
     escape(V);
     Value Wider = join(Joined, Plain, Joined.Number, true);
     State.Grew |= !Wider.sameFacts(Joined);
@@ -377,13 +406,28 @@ Value Interpreter::runBody(const FunctionDecl *F, const Expr *Call,
   for (auto [Parameter, V] : zip(F->parameters(), Rest))
     New.Variables[Parameter] = allocate(
         Call ? traced(V, Step::Passed, Call->getBeginLoc(), Parameter) : V);
+  New.Jumps = Histories[F].Jumps.get();
   Frames.push_back(std::move(New));
   frame().ReturnTarget = open(Target::Return, F);
+  if (const UnstructuredJumps *Jumps = frame().Jumps) {
+    for (const Value &V : Passed)
+      escape(V);
+    for (auto [Parameter, Cell] : frame().Variables)
+      if (!Jumps->isFixed(Parameter))
+        escape(addressOf(Cell));
+    for (const LabelStmt *Label : Jumps->labels())
+      open(Target::Label, Label);
+  }
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
     initializeMembers(Constructor);
   execute(F->getBody());
-  close();
+  while (Targets.size() > frame().ReturnTarget)
+    close();
   Value Result = Here.Cells.get(frame().ResultCell);
+  if (frame().JumpsVary)
+    Result = opaqueResult(Result.flatten(),
+                          unknown(F->getBody(), "jumps into a block", F),
+                          frame().Context);
   Frames.pop_back();
   return Result;
 }

@@ -297,6 +297,7 @@ void Interpreter::iterate(const Stmt *Loop,
   LoopHeads[Site >> 1] = Head.Cells;
   if (!Launches)
     Out.LoopExits[Loop].join(Targets[Exit].Gate);
+  DeadEnds += Here.Live && !Targets[Exit].Arrived.Live;
   const bool Uneven = Targets[Exit].Gate.perThread();
   Here.Live = false;
   close();

@@ -278,6 +278,15 @@ void DeviceCode::spreadToCallers(bool FunctionInfo::*Flag) {
         Pending.push_back(Caller);
 }
 
+SetVector<const FunctionDecl *>
+DeviceCode::reachableFrom(const FunctionDecl *Root) const {
+  SetVector<const FunctionDecl *> All;
+  All.insert(Root);
+  for (size_t I = 0; I < All.size(); ++I)
+    All.insert_range(info(All[I]).Callees);
+  return All;
+}
+
 ArrayRef<const FunctionDecl *>
 DeviceCode::instancesLike(const FunctionDecl *F) const {
   auto Found = ByBody.find(F->getBody()->getBeginLoc());

@@ -55,6 +55,9 @@ public:
 
   const FunctionMap &functions() const { return Functions; }
   const FunctionInfo &info(const clang::FunctionDecl *F) const;
+  /// \p Root and all that it can call.
+  llvm::SetVector<const clang::FunctionDecl *>
+  reachableFrom(const clang::FunctionDecl *Root) const;
   /// All that are made from the same text as \p F.
   llvm::ArrayRef<const clang::FunctionDecl *>
   instancesLike(const clang::FunctionDecl *F) const;

@@ -61,8 +61,8 @@ Interpreter::Operand Interpreter::evaluate(const Expr *E) {
     return evaluateBinary(Op);
   // A template's argument becomes a literal, which can be negative.
   if (const auto *Literal = dyn_cast<IntegerLiteral>(E))
-    return {constantOf(APSInt(Literal->getValue(),
-                              !E->getType()->isSignedIntegerType()))};
+    return {constantOf(
+        APSInt(Literal->getValue(), !E->getType()->isSignedIntegerType()))};
   if (const auto *Member = dyn_cast<MemberExpr>(E))
     return evaluateMember(Member);
   if (const auto *Op = dyn_cast<UnaryOperator>(E))

@@ -7,15 +7,22 @@ using namespace llvm;
 
 namespace warplint {
 
+/// A root may take this many steps, and so many more for each node that it can
+/// reach. It then has twice as many again to finish with less precision.
+constexpr int64_t BaseBudget = 400000, BudgetPerNode = 40;
+
 Interpreter::Interpreter(const DeviceCode &Code, const BlockShape &Shape,
                          Facts &Out, LaunchMap *Launches)
     : Code(Code), Shape(Shape), LaneDimensions(Shape.laneDimensions()),
       Out(Out), Launches(Launches) {}
 
-bool Interpreter::run(const FunctionDecl *Root, int64_t &Budget,
-                      ArrayRef<uint8_t> Alignments) {
+void Interpreter::run(const FunctionDecl *Root, ArrayRef<uint8_t> Alignments) {
   Ctx = &Root->getASTContext();
-  Remaining = Budget;
+  int64_t Budget = BaseBudget;
+  for (const FunctionDecl *F : Code.reachableFrom(Root))
+    Budget += BudgetPerNode * Code.info(F).Size;
+  Reserve = 2 * Budget;
+  Remaining = Budget + Reserve;
   Frames.emplace_back().EndsKernel = isKernel(Root);
   Here.Live = true;
   Here.SharedWritten = !isKernel(Root);
@@ -39,8 +46,8 @@ bool Interpreter::run(const FunctionDecl *Root, int64_t &Budget,
   for (auto [V, Bits] : zip(Passed, Alignments))
     V.Known.Zero = maskTrailingOnes<uint64_t>(Bits);
   call(Root, nullptr, std::move(Passed));
-  Budget = Remaining;
-  return Remaining > 0;
+  if (Remaining <= 0)
+    GivenUp.try_emplace(Root, "is too involved for the analysis");
 }
 
 bool Interpreter::spend() {

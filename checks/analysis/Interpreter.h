@@ -6,6 +6,7 @@
 #include "analysis/BlockShape.h"
 #include "analysis/DeviceCode.h"
 #include "analysis/Facts.h"
+#include "analysis/Jumps.h"
 #include "analysis/Path.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -22,13 +23,12 @@ public:
   Interpreter(const DeviceCode &Code, const BlockShape &Shape, Facts &Out,
               LaunchMap *Launches = nullptr);
 
-  /// Runs \p Root, with unknown arguments unless it is a kernel. Takes the work
-  /// from \p Budget, and returns false if that runs out.
-  bool run(const clang::FunctionDecl *Root, int64_t &Budget,
+  /// Runs \p Root, with unknown arguments unless it is a kernel.
+  void run(const clang::FunctionDecl *Root,
            llvm::ArrayRef<uint8_t> Alignments = {});
 
-  /// The functions that were called but could not be followed.
-  llvm::SetVector<const clang::FunctionDecl *> Unfollowed;
+  /// The functions that could not be followed to their end, and why.
+  llvm::MapVector<const clang::FunctionDecl *, llvm::StringRef> GivenUp;
 
 private:
   using Arguments = llvm::SmallVector<Value, 4>;
@@ -48,6 +48,9 @@ private:
     unsigned ResultCell = 0, ReturnTarget = 0;
     /// Whether the kernel does nothing after this call.
     bool EndsKernel = false;
+    /// Null if its jumps are structured.
+    const UnstructuredJumps *Jumps = nullptr;
+    bool JumpsVary = false;
   };
 
   /// What recursive calls of a running function pass, and are told it returns.
@@ -66,7 +69,7 @@ private:
     int64_t Work = 0;
     unsigned Runs = 0;
     bool Synchronizes = false;
-    std::optional<bool> Structured;
+    std::unique_ptr<UnstructuredJumps> Jumps;
     std::vector<Summary> Summaries;
   };
 
@@ -108,17 +111,18 @@ private:
   static bool endsKernel(const clang::Stmt *S, const Frame &In);
 
   // Statements.cpp
-  /// Whether each jump in \p F leads to a statement of a block around it.
-  bool hasStructuredJumps(const clang::FunctionDecl *F) const;
   void execute(const clang::Stmt *S);
   void executeScoped(const clang::Stmt *S);
   void executeSequence(llvm::ArrayRef<clang::Stmt *> Statements);
+  void executeLabelled(const clang::Stmt *S, Path &LastLive);
+  Value testOf(const clang::Stmt *Construct, bool LeavesLoop);
   void executeIf(const clang::IfStmt *If);
   void executeLoop(const clang::Stmt *Loop, const clang::Stmt *Variable,
                    const clang::Stmt *Element, const clang::Stmt *Body,
                    const clang::Expr *Increment);
   void executeSwitch(const clang::SwitchStmt *Switch);
   void executeJump(const clang::Stmt *Jump);
+  void executeGoto(const clang::Stmt *Jump);
   void declare(const clang::VarDecl *Variable);
 
   // Expressions.cpp
@@ -178,6 +182,9 @@ private:
   void construct(const clang::CXXConstructExpr *Construct, const Value &This);
   Value call(const clang::FunctionDecl *F, const clang::Expr *Call,
              Arguments Passed);
+  Value detach(const Value &V, const clang::Expr *Call);
+  Value runToEnd(const clang::FunctionDecl *F, const clang::Expr *Call,
+                 const Arguments &Passed);
   Value callRecursively(Recursion &State, const clang::Expr *Call,
                         const Arguments &Passed);
   Value runUntilStable(const clang::FunctionDecl *F, const clang::Expr *Call,
@@ -221,7 +228,12 @@ private:
   Facts &Out;
   LaunchMap *Launches;
   clang::ASTContext *Ctx = nullptr;
-  int64_t Remaining = 0;
+  /// The steps that are left. Below Reserve, each costly call is summarised.
+  int64_t Remaining = 0, Reserve = 0;
+  /// How often threads have met an endless loop or __builtin_unreachable().
+  unsigned DeadEnds = 0;
+  /// Set while a function from which no thread returned is run again.
+  bool Wary = false;
 
   Path Here;
   const Guard *Guards = nullptr;

@@ -278,7 +278,8 @@ bool exchangesAtomically(const CallExpr *Call) {
          Name.starts_with("compare_exchange");
 }
 
-bool mayCombineThreads(const CallExpr *Call) {
+/// Starts in the callees of \p Call, or else in \p Body.
+static bool reachesCollective(const CallExpr *Call, const Stmt *Body) {
   SmallSetVector<const Stmt *, 8> Code;
   bool May = false;
   auto Enter = [&](const CallExpr *Inner) {
@@ -299,16 +300,29 @@ bool mayCombineThreads(const CallExpr *Call) {
         May |= !F->isDefaulted() && !isStandard(F);
     }
   };
-  Enter(Call);
+  if (Call)
+    Enter(Call);
+  else
+    Code.insert(Body);
   for (size_t I = 0; I < Code.size() && !May; ++I)
     walk(Code[I], [&](const Stmt *S) {
       if (const auto *Inner = dyn_cast<CallExpr>(S)) {
         May |= classifyCall(Inner).Synchronizes;
         Enter(Inner);
       }
+      if (const auto *Asm = dyn_cast<GCCAsmStmt>(S))
+        May |= StringRef(Asm->getAsmString()).contains("sync");
       return !May;
     });
   return May;
+}
+
+bool mayCombineThreads(const CallExpr *Call) {
+  return reachesCollective(Call, nullptr);
+}
+
+bool maySynchronize(const FunctionDecl *F) {
+  return reachesCollective(nullptr, F->getBody());
 }
 
 } // namespace warplint

@@ -74,6 +74,8 @@ bool exchangesAtomically(const clang::CallExpr *Call);
 /// Whether the user's function that \p Call names may be a reduction or the
 /// like, whose result does not vary with its arguments.
 bool mayCombineThreads(const clang::CallExpr *Call);
+/// Whether \p F may make threads wait for each other.
+bool maySynchronize(const clang::FunctionDecl *F);
 
 } // namespace warplint
 

@@ -7,54 +7,6 @@ using namespace llvm;
 
 namespace warplint {
 
-/// Calls \p Visit on each label in front of \p S, and returns what they label.
-static const Stmt *stripLabels(const Stmt *S,
-                               function_ref<void(const Stmt *)> Visit) {
-  while (isa<LabelStmt, SwitchCase>(S)) {
-    Visit(S);
-    const auto *Label = dyn_cast<LabelStmt>(S);
-    S = Label ? Label->getSubStmt() : cast<SwitchCase>(S)->getSubStmt();
-  }
-  return S;
-}
-
-static bool jumpsStayInside(const Stmt *S,
-                            SmallPtrSetImpl<const Stmt *> &Visible) {
-  if (!S || isa<LambdaExpr>(S))
-    return true;
-  if (const auto *Goto = dyn_cast<GotoStmt>(S))
-    return Visible.contains(Goto->getLabel()->getStmt());
-  if (isa<IndirectGotoStmt>(S) || (isa<SwitchCase>(S) && !Visible.contains(S)))
-    return false;
-  SmallVector<const Stmt *> Added;
-  const auto *Switch = dyn_cast<SwitchStmt>(S);
-  if (Switch || isa<CompoundStmt>(S))
-    for (const Stmt *Child : statementsOf(Switch ? Switch->getBody() : S))
-      stripLabels(Child, [&](const Stmt *Label) {
-        if (isa<SwitchCase>(Label) == bool(Switch))
-          Added.push_back(Label);
-      });
-  // A label inside a switch would open a target across its cases.
-  if (Switch && any_of(statementsOf(Switch->getBody()), [](const Stmt *Child) {
-        bool Named = false;
-        stripLabels(Child, [&](const Stmt *L) { Named |= isa<LabelStmt>(L); });
-        return Named;
-      }))
-    return false;
-  Visible.insert_range(Added);
-  bool Inside = all_of(S->children(), [&](const Stmt *Child) {
-    return jumpsStayInside(Child, Visible);
-  });
-  for (const Stmt *Label : Added)
-    Visible.erase(Label);
-  return Inside;
-}
-
-bool Interpreter::hasStructuredJumps(const FunctionDecl *F) const {
-  SmallPtrSet<const Stmt *, 8> Visible;
-  return !Code.info(F).MayHaveLabels || jumpsStayInside(F->getBody(), Visible);
-}
-
 void Interpreter::executeScoped(const Stmt *S) {
   SaveAndRestore Scope(Top);
   execute(S);
@@ -69,8 +21,8 @@ void Interpreter::execute(const Stmt *S) {
         declare(Variable);
     return;
   }
-  if (const auto *Label = dyn_cast<LabelStmt>(S))
-    return execute(Label->getSubStmt());
+  if (isa<LabelStmt, SwitchCase>(S))
+    return execute(stripLabels(S, [](const Stmt *) {}));
 
   SaveAndRestore Scope(Top);
   if (const auto *E = dyn_cast<Expr>(S)) {
@@ -97,6 +49,8 @@ void Interpreter::execute(const Stmt *S) {
                 Range->getInc());
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
     executeSwitch(Switch);
+  } else if (frame().Jumps && isa<GotoStmt, IndirectGotoStmt>(S)) {
+    executeGoto(S);
   } else if (isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(S)) {
     executeJump(S);
   } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
@@ -109,16 +63,41 @@ void Interpreter::execute(const Stmt *S) {
   }
 }
 
-static bool jumpsTo(ArrayRef<Stmt *> Statements, const LabelStmt *Label) {
-  return any_of(Statements, [&](const Stmt *Statement) {
-    return contains(Statement, [&](const Stmt *S) {
-      const auto *Goto = dyn_cast<GotoStmt>(S);
-      return Goto && Goto->getLabel() == Label->getDecl();
+/// Runs a statement of a function without structured jumps. If it holds a
+/// label, it runs even where no thread comes from the statement before it.
+void Interpreter::executeLabelled(const Stmt *S, Path &LastLive) {
+  auto Arrive = [&](const Stmt *Label) {
+    erase_if(Here.Gone, [&](const Departure &D) {
+      return Targets[D.Target].What == Target::Label &&
+             Targets[D.Target].Owner == Label;
     });
-  });
+  };
+  const bool Entered = frame().Jumps->holdsLabel(S);
+  if (Here.Live) {
+    LastLive = Here;
+  } else if (Entered) {
+    Here = LastLive;
+  } else if (const auto *Skipped = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Skipped->decls())
+      escape(addressOf(frame().Variables[D] = allocate({})));
+  }
+  Here.SharedWritten |= Entered;
+  stripLabels(S, Arrive);
+  execute(S);
+  if (Entered)
+    walk(S, [&](const Stmt *Part) {
+      Arrive(Part);
+      return frame().Jumps->holdsLabel(Part);
+    });
 }
 
 void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {
+  if (frame().Jumps) {
+    Path LastLive;
+    for (const Stmt *S : Statements)
+      executeLabelled(S, LastLive);
+    return;
+  }
   auto LabelsOf = [](const Stmt *S) {
     SmallVector<const LabelStmt *, 1> Labels;
     for (; isa<LabelStmt>(S); S = Labels.back()->getSubStmt())
@@ -142,16 +121,8 @@ void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {
       execute(Statements[I]);
       continue;
     }
-    // A jump back makes a loop of the rest. The labels further on move into
-    // it, so what has jumped to them waits for the start of the first round.
-    Path Waiting;
-    for (; Targets.size() > Outside; Targets.pop_back())
-      mergeInto(Waiting, Targets.back().Arrived, site(Statements[I]), {},
-                nullptr);
-    if (Waiting.Live) {
-      Remaining = 0;
-      return;
-    }
+    // A jump back makes a loop of the rest. The labels further on move into it.
+    Targets.resize(Outside);
     return iterate(Statements[I], [&](unsigned Exit) {
       for (const LabelStmt *Label : Labels)
         open(Target::Label, Label);
@@ -165,6 +136,18 @@ void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {
         taintCarried(Exit);
     });
   }
+}
+
+/// The truth of the condition of \p Construct. A constant must not hide a label
+/// under it, nor, in a wary run, the only way out of a loop.
+Value Interpreter::testOf(const Stmt *Construct, bool LeavesLoop) {
+  const Expr *Condition = conditionOf(Construct);
+  Value Truth = toBool(rvalue(Condition));
+  if (Truth.asConstant() &&
+      ((frame().Jumps && frame().Jumps->holdsLabel(Construct)) ||
+       (Wary && LeavesLoop && !constantValue(Condition, *Ctx))))
+    return uniformRange(0, 1, site(Condition));
+  return Truth;
 }
 
 void Interpreter::executeIf(const IfStmt *If) {
@@ -187,7 +170,8 @@ void Interpreter::executeIf(const IfStmt *If) {
     executeScoped(S);
   };
   branch(
-      If, If->getCond(), toBool(rvalue(If->getCond())),
+      If, If->getCond(),
+      testOf(If, leavesLoop(If->getThen()) || leavesLoop(If->getElse())),
       [&] { Arm(If->getThen()); }, [&] { Arm(If->getElse()); });
 }
 
@@ -200,7 +184,7 @@ void Interpreter::executeLoop(const Stmt *Loop, const Stmt *Variable,
     execute(Variable);
     if (!Condition && !Range)
       return;
-    Value Truth = Condition ? toBool(rvalue(Condition))
+    Value Truth = Condition ? testOf(Loop, true)
                             : unknown(Loop, "this range is not instantiated");
     // An array's length is fixed, wherever the array is.
     if (Range && Condition && Range->getRangeInit()->getType()->isArrayType()) {
@@ -268,12 +252,12 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
     jump(Exit, nullptr);
   Here.Live = false;
   // Threads that return from one case are missed after the whole switch.
-  Path Left;
+  Path Left, LastLive = Entry;
   for (const Stmt *S : statementsOf(Switch->getBody())) {
     bool Entered = false;
     const Stmt *Labelled = stripLabels(S, [&](const Stmt *Label) {
       const auto *Case = dyn_cast<CaseStmt>(Label);
-      Entered |= Case ? Chooses(Case).first : !Decided;
+      Entered |= Case ? Chooses(Case).first : !Decided || isa<LabelStmt>(Label);
     });
     if (Entered) {
       for (const Departure &D : Here.Gone)
@@ -281,6 +265,10 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
       mergeInto(Here, Entry, site(S), Gate, Cause);
       Here.Pins = Entry.Pins;
       Here.Lanes = Entry.Lanes;
+    }
+    if (frame().Jumps) {
+      executeLabelled(S, LastLive);
+      continue;
     }
     if (!Here.Live && isa<DeclStmt>(Labelled))
       for (const Decl *D : cast<DeclStmt>(Labelled)->decls())
@@ -318,6 +306,29 @@ void Interpreter::executeJump(const Stmt *Jump) {
   Remaining = 0; // Two loops made of gotos overlap.
 }
 
+/// In a function without structured jumps, the threads just go away, and
+/// executeLabelled() brings them back.
+void Interpreter::executeGoto(const Stmt *Jump) {
+  const auto *Goto = dyn_cast<GotoStmt>(Jump);
+  if (!Goto)
+    rvalue(cast<IndirectGotoStmt>(Jump)->getTarget());
+  const unsigned First = frame().ReturnTarget + 1;
+  auto [Gate, Cause] = gateSince(First);
+  if (Cause && frame().Jumps->jumpsAhead(Jump)) {
+    const auto Labels = frame().Jumps->labels();
+    const auto *Label = find(Labels, Goto->getLabel()->getStmt());
+    Here.add({First + unsigned(Label - Labels.begin()), Jump, Cause, Gate});
+  } else if (Gate.variesIn(Block) && maySynchronize(frame().Function)) {
+    GivenUp.try_emplace(frame().Function,
+                        "has a barrier, and a jump back into a block that only "
+                        "some threads take");
+  }
+  // What the function returns or writes now depends on who jumped.
+  if (!Gate.uniformIn(Grid))
+    frame().JumpsVary = true;
+  Here.Live = false;
+}
+
 void Interpreter::declare(const VarDecl *Variable) {
   if (!Variable->hasLocalStorage() || isShared(Variable))
     return;
@@ -340,6 +351,8 @@ void Interpreter::declare(const VarDecl *Variable) {
                              : traced(V, Step::Assigned,
                                       Variable->getLocation(), Variable));
   }
+  if (frame().Jumps && !frame().Jumps->isFixed(Variable))
+    escape(addressOf(Cell));
   // A destructor runs unseen, and may write through what the object holds.
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   if (Class && Class->hasDefinition() && !Class->hasTrivialDestructor()) {

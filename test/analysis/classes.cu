@@ -101,10 +101,13 @@ __device__ void uncalled(int n) {
 }
 
 __global__ void intoABlock(int n) {
+  int x = 0;
   goto inside;
   {
+    x = 1;
   inside:
-    if (n) use(); // unknown
+    if (n) use(); // uniform
+    if (x) use(); // unknown
   }
 }
 

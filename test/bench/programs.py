@@ -3,6 +3,7 @@
 import sys
 
 START = "__global__ void k(float *v, int n) {\n  float x = v[threadIdx.x];\n"
+FAULT = "  if (x > 0) __syncthreads();\n  v[0] = 0;\n}\n"
 
 
 def ternaries(size):
@@ -30,7 +31,14 @@ def fan_out(size):
     text += "".join(
         f"__device__ void f{i + 1}(int &n) {{ f{i}(n); f{i}(n); }}\n" for i in range(size)
     )
-    return text + START + f"  f{size}(n);\n}}\n"
+    return text + START + f"  f{size}(n);\n" + FAULT
+
+
+def kernels(size):
+    """Many kernels that each take much work, and a faulty one after them."""
+    text = fan_out(8).split(START)[0]
+    text += "".join(f"__global__ void k{i}(int n) {{ f8(n); }}\n" for i in range(size))
+    return text + START + FAULT
 
 
 def macros(size):

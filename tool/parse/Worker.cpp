@@ -189,6 +189,16 @@ private:
 
     FileReport File{J.File};
     assessLosses(Log, Shared->analysis().code(), Ctx, File);
+    for (const auto &[F, Reason] : Shared->analysis().givenUp()) {
+      const std::string Name = F->getNameAsString();
+      if (is_contained(File.Unanalysed, Name))
+        continue;
+      File.State = Status::Incomplete;
+      File.Unanalysed.push_back(Name);
+      File.Problems.push_back(
+          {spanOf(F->getLocation(), Ctx.getSourceManager(), Ctx.getLangOpts()),
+           ("'" + Name + "' " + Reason).str()});
+    }
     for (const std::string &Target : J.Targets)
       if (Result.Digests.count(Target) || Target == J.File) {
         Result.Files.push_back(File);
