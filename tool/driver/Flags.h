@@ -16,15 +16,23 @@ struct Architecture {
   }
 };
 
+/// What -arch=all and -arch=all-major stand for depends on the toolkit.
+enum class ArchitectureFamily : uint8_t { None, All, AllMajor };
+
 /// What a command says that matters to the parser. All else is dropped, so a
 /// command cannot make warplint load a plugin, run a program or write a file.
 struct Flags {
   /// In Clang's spelling, with absolute paths.
   std::vector<std::string> Parser;
+  /// Those of -gencode and --offload-arch, which add up.
   std::vector<Architecture> Architectures;
+  /// What the last -arch says.
+  std::vector<Architecture> FromArch;
+  ArchitectureFamily Family = ArchitectureFamily::None;
   std::string Compiler, HostCompiler, CudaPath, Standard, Language;
   bool Relocatable = false, FastMath = false;
-  std::optional<bool> FlushToZero;
+  /// Where unset, these follow FastMath.
+  std::optional<bool> FlushToZero, ApproximateDivision, ApproximateSqrt;
 
   bool isClang() const;
   bool isNvcc() const;
@@ -38,6 +46,7 @@ llvm::Error parseFlags(llvm::ArrayRef<std::string> Arguments,
                        llvm::StringRef Directory, FileReader Read, Flags &Into);
 
 /// The same for a whole command, which may start with a launcher like ccache.
+/// Unless it is Clang's, nvcc's environment variables count.
 llvm::Expected<Flags> parseCommand(llvm::ArrayRef<std::string> Command,
                                    llvm::StringRef Directory, FileReader Read);
 

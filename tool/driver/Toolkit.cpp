@@ -1,5 +1,6 @@
 #include "driver/Toolkit.h"
 #include "Support.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -12,6 +13,9 @@
 using namespace llvm;
 
 namespace warplint {
+
+/// The toolkit that the built-in declarations stand in for.
+constexpr unsigned BuiltInVersion = 13000;
 
 static std::vector<std::string> entriesOf(const Twine &Folder) {
   std::vector<std::string> Entries;
@@ -123,16 +127,56 @@ Translator::hostArguments(const std::string &Compiler) {
   return Entry->second;
 }
 
+/// The architectures that a toolkit of \p Version builds for with -arch=all.
+static SmallVector<unsigned> allArchitectures(unsigned Version) {
+  struct Support {
+    unsigned Number, Since, Until = UINT_MAX;
+  };
+  static constexpr Support Table[] = {{50, 0, 13000},
+                                      {52, 0, 13000},
+                                      {53, 0, 13000},
+                                      {60, 0, 13000},
+                                      {61, 0, 13000},
+                                      {62, 0, 13000},
+                                      {70, 0, 13000},
+                                      {72, 0, 13000},
+                                      {75, 0},
+                                      {80, 0},
+                                      {86, 0},
+                                      {87, 0},
+                                      {88, 13000},
+                                      {89, 0},
+                                      {90, 0},
+                                      {100, 12080},
+                                      {101, 12080, 13000},
+                                      {103, 12090},
+                                      {110, 13000},
+                                      {120, 12080},
+                                      {121, 12090}};
+  SmallVector<unsigned> Numbers;
+  for (const Support &One : Table)
+    if (One.Since <= Version && Version < One.Until)
+      Numbers.push_back(One.Number);
+  return Numbers;
+}
+
 std::vector<Architecture> Translator::architectures(const Flags &Given,
                                                     bool All) {
+  const std::optional<Toolkit> &Kit = toolkitFor(Given);
+  const SmallVector<unsigned> Known =
+      allArchitectures(Kit ? Kit->Version : BuiltInVersion);
   std::vector<Architecture> Named = Given.Architectures;
-  if (Named.empty()) {
-    const std::optional<Toolkit> &Kit = toolkitFor(Given);
+  append_range(Named, Given.FromArch);
+  for (unsigned Number : Known)
+    if (Given.Family == ArchitectureFamily::All ||
+        (Given.Family == ArchitectureFamily::AllMajor &&
+         (Number % 10 == 0 || Number == Known.front())))
+      Named.push_back({Number, 0});
+  if (Named.empty())
     return {{!Given.isNvcc()               ? 90U
              : Kit && Kit->Version < 13000 ? 52U
                                            : 75U,
              0}};
-  }
   sort(Named);
   Named.erase(unique(Named, [](auto &A, auto &B) { return !(A < B); }),
               Named.end());
@@ -145,7 +189,7 @@ std::vector<std::string> Translator::arguments(const Flags &Given,
                                                Architecture Target) {
   const std::optional<Toolkit> &Kit = toolkitFor(Given);
   UsedBuiltIns |= !Kit;
-  const unsigned Version = Kit ? Kit->Version : 13000;
+  const unsigned Version = Kit ? Kit->Version : BuiltInVersion;
   const unsigned Major = Version / 1000, Minor = Version % 1000 / 10;
   std::vector<std::string> Out;
   auto Add = [&](std::initializer_list<std::string> Some) {
@@ -170,11 +214,18 @@ std::vector<std::string> Translator::arguments(const Flags &Given,
     Add({"-D__WARPLINT_FAST_MATH__"});
   if (Given.FlushToZero.value_or(Given.FastMath))
     Add({"-D__WARPLINT_FTZ__"});
+  if (Given.ApproximateDivision.value_or(Given.FastMath))
+    Add({"-D__WARPLINT_APPROX_DIV__"});
+  if (Given.ApproximateSqrt.value_or(Given.FastMath))
+    Add({"-D__WARPLINT_APPROX_SQRT__"});
 
   const bool Native = Given.isClang() && Kit;
   if (Native) {
     Add({"--cuda-path=" + Kit->Root});
   } else {
+    SetVector<unsigned> List;
+    for (Architecture One : architectures(Given, /*All=*/true))
+      List.insert(One.Number * 10);
     // --hipstdpar turns off Clang's rules for calls between host and device.
     Add({"-nocudainc",
          "-nobuiltininc",
@@ -200,7 +251,8 @@ std::vector<std::string> Translator::arguments(const Flags &Given,
          "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
          "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__",
          "-DCUDA_DOUBLE_MATH_FUNCTIONS",
-         formatv("-D__CUDA_ARCH_LIST__={0}0", Target.Number),
+         formatv("-D__CUDA_ARCH_LIST__={0:$[,]}",
+                 make_range(List.begin(), List.end())),
          formatv("-D__CUDACC_VER_MAJOR__={0}", Major),
          formatv("-D__CUDACC_VER_MINOR__={0}", Minor),
          "-D__CUDACC_VER_BUILD__=0",
