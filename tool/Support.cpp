@@ -4,6 +4,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -52,6 +53,26 @@ std::string resourcePath(StringRef Name) {
   return joinPath(
       sys::path::parent_path(sys::path::parent_path(executablePath())),
       "share/warplint/" + Name);
+}
+
+std::vector<std::string> entriesOf(const Twine &Folder) {
+  std::vector<std::string> Entries;
+  std::error_code Failed;
+  for (sys::fs::directory_iterator At(Folder, Failed), End;
+       !Failed && At != End; At.increment(Failed))
+    Entries.push_back(At->path());
+  sort(Entries);
+  return Entries;
+}
+
+std::string programPath(StringRef Name) {
+  auto Found = Name.empty() ? ErrorOr<std::string>(std::errc::invalid_argument)
+                            : sys::findProgramByName(Name);
+  return Found ? canonicalPath(*Found) : "";
+}
+
+StringRef installPrefix(StringRef Program) {
+  return sys::path::parent_path(sys::path::parent_path(Program));
 }
 
 Expected<std::string> readFile(StringRef Path) {

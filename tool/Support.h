@@ -26,7 +26,13 @@ std::string joinPath(llvm::StringRef Folder, const llvm::Twine &Name);
 const std::string &executablePath();
 /// A file that is installed with the command, under share/warplint.
 std::string resourcePath(llvm::StringRef Name);
+/// The real file of the program \p Name, which may be a path.
+std::string programPath(llvm::StringRef Name);
+/// /usr for /usr/bin/gcc.
+llvm::StringRef installPrefix(llvm::StringRef Program);
 
+/// The paths in \p Folder, sorted.
+std::vector<std::string> entriesOf(const llvm::Twine &Folder);
 llvm::Expected<std::string> readFile(llvm::StringRef Path);
 /// Zero if there is no such file.
 uint64_t fileSize(llvm::StringRef Path);

@@ -40,13 +40,7 @@ std::string stampOf(StringRef Path) {
 }
 
 std::string listingOf(StringRef Folder) {
-  std::vector<std::string> Names;
-  std::error_code Failed;
-  for (sys::fs::directory_iterator At(Folder, Failed), End;
-       !Failed && At != End; At.increment(Failed))
-    Names.push_back(At->path());
-  sort(Names);
-  return digest(join(Names, "\n"));
+  return digest(join(entriesOf(Folder), "\n"));
 }
 
 std::string Cache::defaultFolder() {

@@ -5,10 +5,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/VersionTuple.h"
 
 using namespace llvm;
 
@@ -16,16 +13,6 @@ namespace warplint {
 
 /// The toolkit that the built-in declarations stand in for.
 constexpr unsigned BuiltInVersion = 13000;
-
-static std::vector<std::string> entriesOf(const Twine &Folder) {
-  std::vector<std::string> Entries;
-  std::error_code Failed;
-  for (sys::fs::directory_iterator At(Folder, Failed), End;
-       !Failed && At != End; At.increment(Failed))
-    Entries.push_back(At->path());
-  sort(Entries);
-  return Entries;
-}
 
 std::optional<Toolkit> Toolkit::at(StringRef Root) {
   std::vector<std::string> Homes = entriesOf(Root + "/targets");
@@ -53,17 +40,6 @@ Expected<Translator> Translator::create(StringRef CudaPath) {
   return Result;
 }
 
-/// The real file of the program \p Name, which may be a path.
-static std::string programPath(StringRef Name) {
-  auto Found = Name.empty() ? ErrorOr<std::string>(std::errc::invalid_argument)
-                            : sys::findProgramByName(Name);
-  return Found ? canonicalPath(*Found) : "";
-}
-
-static StringRef prefixOf(StringRef Program) {
-  return sys::path::parent_path(sys::path::parent_path(Program));
-}
-
 const std::optional<Toolkit> &Translator::toolkitFor(const Flags &Given) {
   if (Chosen)
     return Choice;
@@ -73,57 +49,15 @@ const std::optional<Toolkit> &Translator::toolkitFor(const Flags &Given) {
     return Entry->second;
   const std::string Roots[] = {
       Given.CudaPath,
-      Given.isNvcc() ? prefixOf(programPath(Given.Compiler)).str() : "",
+      Given.isNvcc() ? installPrefix(programPath(Given.Compiler)).str() : "",
       sys::Process::GetEnv("CUDA_PATH").value_or(""),
       sys::Process::GetEnv("CUDA_HOME").value_or(""),
-      prefixOf(programPath("nvcc")).str(),
+      installPrefix(programPath("nvcc")).str(),
       "/usr/local/cuda",
       "/opt/cuda"};
   for (const std::string &Root : Roots)
     if (!Root.empty() && (Entry->second = Toolkit::at(Root)))
       break;
-  return Entry->second;
-}
-
-/// nvcc reads the headers of its host compiler, which need not be the newest
-/// GCC that Clang would choose, and those in GCC's private folder.
-const std::vector<std::string> &
-Translator::hostArguments(const std::string &Compiler) {
-  auto [Entry, New] = Hosts.try_emplace(Compiler);
-  if (!New)
-    return Entry->second;
-  std::string Program = programPath(
-      sys::fs::is_directory(Compiler) ? joinPath(Compiler, "gcc") : Compiler);
-  if (!sys::fs::exists(Program) || StringRef(Program).contains("ccache"))
-    Program = programPath("gcc");
-  const StringRef Wanted = StringRef(Program).rsplit('-').second;
-  std::string Best;
-  std::pair<bool, VersionTuple> BestRank;
-  for (StringRef Prefix : {prefixOf(Program), StringRef("/usr")}) {
-    for (const std::string &Triple : entriesOf(Prefix + "/lib/gcc"))
-      for (const std::string &Home : entriesOf(Triple)) {
-        VersionTuple Version;
-        const StringRef Name = sys::path::filename(Home);
-        if (Version.tryParse(Name) || !sys::fs::exists(Home + "/crtbegin.o") ||
-            !(sys::fs::exists(Prefix + "/include/c++/" + Name) ||
-              sys::fs::exists(Home + "/include/c++")))
-          continue;
-        std::pair Rank(utostr(Version.getMajor()) == Wanted, Version);
-        if (BestRank < Rank) {
-          BestRank = Rank;
-          Best = Home;
-        }
-      }
-    if (Best.empty())
-      continue;
-    Entry->second = {"--gcc-install-dir=" + Best,
-                     "-idirafter" + Best + "/include"};
-    const std::string Root = joinPath(
-        Prefix, sys::path::filename(sys::path::parent_path(Best)) + "/sysroot");
-    if (sys::fs::exists(Root))
-      Entry->second.push_back("--sysroot=" + Root);
-    break;
-  }
   return Entry->second;
 }
 
@@ -259,7 +193,12 @@ std::vector<std::string> Translator::arguments(const Flags &Given,
          formatv("-D__CUDA_API_VER_MAJOR__={0}", Major),
          formatv("-D__CUDA_API_VER_MINOR__={0}", Minor),
          "--include=" + resourcePath("compat/warplint_nvcc.h")});
-    append_range(Out, hostArguments(Given.HostCompiler));
+    auto [Host, New] = Hosts.try_emplace(Given.HostCompiler);
+    if (New)
+      Host->second = HostCompiler::find(Given.HostCompiler);
+    append_range(Out, Host->second.HeaderFlags);
+    if (!Given.isClang())
+      append_range(Out, Host->second.MacroFlags);
   }
   append_range(Out, Given.Parser);
   // As system folders, these are not the user's code even if -I names them.

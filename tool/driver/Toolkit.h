@@ -1,8 +1,9 @@
-// Finds the CUDA toolkit and the host compiler's headers, without running them.
+// Finds the CUDA toolkit, without running it.
 #ifndef WARPLINT_TOOL_DRIVER_TOOLKIT_H
 #define WARPLINT_TOOL_DRIVER_TOOLKIT_H
 
 #include "driver/Flags.h"
+#include "driver/HostCompiler.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace warplint {
@@ -28,12 +29,11 @@ public:
 
 private:
   const std::optional<Toolkit> &toolkitFor(const Flags &Given);
-  const std::vector<std::string> &hostArguments(const std::string &Compiler);
 
   bool Chosen = false, UsedBuiltIns = false;
   std::optional<Toolkit> Choice;
   llvm::StringMap<std::optional<Toolkit>> Toolkits;
-  llvm::StringMap<std::vector<std::string>> Hosts;
+  llvm::StringMap<HostCompiler> Hosts;
 };
 
 } // namespace warplint

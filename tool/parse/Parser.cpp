@@ -1,4 +1,5 @@
 #include "parse/Parser.h"
+#include "parse/HostMacros.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -42,6 +43,7 @@ public:
   TranslationUnitKind getTranslationUnitKind() override { return Kind; }
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
+    useHostMacros(Compiler.getPreprocessor());
     Log.watch(Compiler.getPreprocessor());
     return Make(Compiler);
   }
