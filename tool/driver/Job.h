@@ -16,6 +16,9 @@ struct Job {
   std::vector<std::string> Targets;
   bool WantsFindings = true, WantsConditions = false;
   Overlay Texts;
+  /// Takes C++23's rule for references in constant expressions. A worker sets
+  /// it for a second parse.
+  bool AllowsUnknownReferences = false;
 
   // The rest changes how fast the answer comes, not what it is.
   std::string CacheFolder;

@@ -1,5 +1,6 @@
 #include "parse/Dialect.h"
 #include "parse/Tokens.h"
+#include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/StringExtras.h"
@@ -122,6 +123,17 @@ bool isHarmlessError(unsigned Id) {
        diag::err_mismatched_exception_spec,
        diag::err_missing_exception_specification,
        diag::err_member_extra_qualification},
+      Id);
+}
+
+bool mayNeedUnknownReferences(unsigned Id) {
+  return is_contained<unsigned>(
+      {diag::note_constexpr_function_param_value_unknown,
+       diag::note_constexpr_var_init_non_constant,
+       diag::note_constexpr_var_init_unknown, diag::note_constexpr_this,
+       diag::note_ovl_candidate_explicit_arg_mismatch_named,
+       diag::note_ovl_candidate_explicit_arg_mismatch_unnamed,
+       diag::err_vla_decl_has_static_storage},
       Id);
 }
 

@@ -16,6 +16,11 @@ void adaptDialect(std::string &Text);
 /// in recovering from it.
 bool isHarmlessError(unsigned Id);
 
+/// Whether the diagnostic \p Id may come of a constant that is named through a
+/// reference, as in `params.Scale`. nvcc takes that in any standard, and Clang
+/// from C++23 on.
+bool mayNeedUnknownReferences(unsigned Id);
+
 } // namespace warplint
 
 #endif // WARPLINT_TOOL_PARSE_DIALECT_H

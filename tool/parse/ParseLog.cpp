@@ -77,6 +77,7 @@ void ParseLog::watch(Preprocessor &PP) {
 void ParseLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                 const Diagnostic &Info) {
   SmallString<128> Text;
+  WantsUnknownReferences |= mayNeedUnknownReferences(Info.getID());
   if (Level == DiagnosticsEngine::Note) {
     Info.FormatDiagnostic(Text);
     if (TakesNotes && Text.starts_with("in instantiation of"))

@@ -34,6 +34,8 @@ public:
   int PushedMacros = 0;
   /// Whether a missing header was named in quotes, as the project's own are.
   bool MissesOwnHeader = false;
+  /// Whether Job::AllowsUnknownReferences may mend one of the errors.
+  bool WantsUnknownReferences = false;
   /// Set if the parser gave up.
   bool Fatal = false;
 

@@ -132,6 +132,8 @@ void parse(const Job &J, const IntrusiveRefCntPtr<Files> &Disk,
         });
       },
       [&](CompilerInstance &Compiler) {
+        // The macros are defined by now, so libraries see the same standard.
+        Compiler.getLangOpts().CPlusPlus23 |= J.AllowsUnknownReferences;
         return std::make_unique<Reader>(Compiler, Start, Use);
       });
 }

@@ -85,15 +85,21 @@ public:
     bool Again = false;
     parse(J, Disk, Start ? &*Start : nullptr, Log, [&](ASTContext &Ctx) {
       const Clock::time_point Parsed = Clock::now();
+      if (Log.WantsUnknownReferences && !J.AllowsUnknownReferences) {
+        Again = J.AllowsUnknownReferences = true;
+        return false;
+      }
       auto Shared = std::make_shared<Session>();
       const auto Shape = J.Chosen.Options.find(BlockShapeOption.str());
       Shared->start(Ctx, Shape == J.Chosen.Options.end()
                              ? std::nullopt
                              : BlockShape::parse(Shape->second));
-      Again =
-          J.SkipsLibraryBodies && needsLibraryBodies(Shared->analysis().code());
-      if (Again)
+      if (J.SkipsLibraryBodies &&
+          needsLibraryBodies(Shared->analysis().code())) {
+        J.SkipsLibraryBodies = false;
+        Again = true;
         return false;
+      }
       if (J.WantsFindings)
         Shared->facts();
       const Clock::time_point Analysed = Clock::now();
@@ -102,9 +108,7 @@ public:
       return J.Targets.size() == 1;
     });
     if (Again || (Start && !Result)) {
-      if (Again)
-        J.SkipsLibraryBodies = false;
-      else
+      if (!Again)
         J.Precompile.clear();
       Start.reset();
       return run();
