@@ -28,6 +28,12 @@
 #define __managed__ __attribute__((annotate("cuda.managed")))
 #define __shared__ __attribute__((annotate("cuda.shared"))) thread_local
 
+// The first of its lists is the block's shape, and the second the cluster's.
+#undef __block_size__
+#define __warplint_items(...) __VA_ARGS__
+#define __block_size__(Block, ...)                                             \
+  __attribute__((annotate("cuda.block_size", __warplint_items Block)))
+
 // A keyword in Clang; CUDA 12's macro breaks the standard library's use of it.
 #undef __noinline__
 // Clang's built-in of this name cannot be called from an ordinary function.

@@ -98,9 +98,9 @@ struct cudaPitchedPtr {
 };
 
 // Clang turns <<<...>>> into a call of one of these.
-extern "C" unsigned __cudaPushCallConfiguration(dim3 Grid, dim3 Block,
+extern "C" unsigned __cudaPushCallConfiguration(dim3 Grid, dim3 Block = 1,
                                                 size_t = 0, void * = 0);
-extern "C" cudaError_t cudaConfigureCall(dim3 Grid, dim3 Block, size_t = 0,
+extern "C" cudaError_t cudaConfigureCall(dim3 Grid, dim3 Block = 1, size_t = 0,
                                          cudaStream_t = 0);
 extern "C" void *cudaGetParameterBuffer(size_t, size_t);
 extern "C" cudaError_t cudaLaunchDevice(void *, void *, dim3, dim3, unsigned,
