@@ -1,5 +1,6 @@
 #include "parse/Losses.h"
 #include "parse/Linter.h"
+#include "parse/MissingHeaders.h"
 #include "parse/Tokens.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -195,9 +196,14 @@ void assessLosses(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx,
     File.Problems.push_back(
         {{File.Path}, counted(Log.Errors.size() - Shown, "more error")});
 
-  append_range(File.Unanalysed, Assessor(Log, Code, Ctx).lostFunctions());
+  HiddenCode Hidden = findHiddenCode(Log, Code, Ctx);
+  Hidden.Functions.merge(Assessor(Log, Code, Ctx).lostFunctions());
+  append_range(File.Unanalysed, Hidden.Functions);
+  if (File.Unanalysed.empty())
+    for_each(Hidden.Doubts, Show);
   // A text with errors and no function in it is not known to be CUDA at all.
   if (Log.Fatal || Log.MissesOwnHeader || !File.Unanalysed.empty() ||
+      !Hidden.Doubts.empty() ||
       (Code.functions().empty() && !Log.Errors.empty()))
     File.State = Status::Incomplete;
 }

@@ -1,6 +1,8 @@
 #include "parse/ParseLog.h"
 #include "parse/Dialect.h"
+#include "parse/Tokens.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include <map>
 
 using namespace clang;
 using namespace llvm;
@@ -20,6 +22,12 @@ public:
     const size_t At = Before.rfind(Name);
     Log.MissesOwnHeader |=
         At == StringRef::npos || !At || Before[At - 1] != '<';
+    if (Log.MissingNames.empty())
+      PP.setTokenWatcher([this](const Token &Next) {
+        if (!Next.isAnnotation() && isUsers(Next.getLocation()))
+          Log.Tokens.push_back(Next);
+      });
+    Log.MissingNames.push_back(Name.str());
     Log.MissingHeaders.push_back(
         {Reader->getFileLoc().getLocWithOffset(
              int(std::min(At, Before.size() - 1))),
@@ -60,12 +68,64 @@ public:
         Line.contains("push_macro") - Line.contains("pop_macro");
   }
 
+  void If(SourceLocation Loc, SourceRange, ConditionValueKind) override {
+    noteCondition(Loc, Loc);
+  }
+  void Ifdef(SourceLocation Loc, const Token &,
+             const MacroDefinition &) override {
+    noteCondition(Loc, Loc);
+  }
+  void Ifndef(SourceLocation Loc, const Token &,
+              const MacroDefinition &) override {
+    noteCondition(Loc, Loc);
+  }
+  void Elif(SourceLocation Loc, SourceRange, ConditionValueKind,
+            SourceLocation IfLoc) override {
+    noteCondition(Loc, IfLoc);
+  }
+  void Else(SourceLocation Loc, SourceLocation IfLoc) override {
+    noteCondition(Loc, IfLoc);
+  }
+
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
-    if (!PP.getSourceManager().isInSystemHeader(Range.getBegin()))
-      Log.Skipped.push_back(Range);
+    if (!isUsers(Range.getBegin()))
+      return;
+    Log.Skipped.push_back(Range);
+    // The range starts at the # before a directive's name.
+    if (auto Directive = IfOf.lower_bound(Range.getBegin());
+        Directive != IfOf.end() && Directive->first < Range.getEnd())
+      for (StringRef Macro : Undefined[Directive->second])
+        Log.Undecided.emplace_back(Range, Macro);
   }
 
 private:
+  bool isUsers(SourceLocation Loc) const {
+    return !PP.getSourceManager().isInSystemHeader(Loc);
+  }
+
+  /// \p Loc is the name of a directive in the chain that starts at \p IfLoc.
+  void noteCondition(SourceLocation Loc, SourceLocation IfLoc) {
+    if (Log.MissingNames.empty() || !isUsers(Loc))
+      return;
+    IfOf[Loc] = IfLoc;
+    auto [File, Offset] = PP.getSourceManager().getDecomposedLoc(Loc);
+    RawTokens Words(PP.getSourceManager().getBufferData(File), Offset);
+    Words.next();
+    // Names with __ are the compiler's, and what follows __has_include is none.
+    for (RawToken T = Words.next();
+         T.Kind != tok::eof && !T.StartsLine && !T.Text.starts_with("__has_");
+         T = Words.next())
+      if (T.Kind == tok::raw_identifier && !T.Text.starts_with("_") &&
+          !is_contained({"defined", "true", "false", "and", "or", "not"},
+                        T.Text) &&
+          !PP.isMacroDefined(T.Text))
+        Undefined[IfLoc].push_back(T.Text);
+  }
+
+  /// The #if that each #if, #elif and #else belongs to.
+  std::map<SourceLocation, SourceLocation> IfOf;
+  /// For each #if, the undefined macros in the conditions of its chain.
+  DenseMap<SourceLocation, SmallVector<StringRef, 2>> Undefined;
   ParseLog &Log;
   Preprocessor &PP;
 };

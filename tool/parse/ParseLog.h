@@ -22,6 +22,13 @@ public:
   bool isClean() const { return Errors.empty() && MissingHeaders.empty(); }
 
   std::vector<Problem> Errors, MissingHeaders;
+  /// The names of the missing headers, as written.
+  std::vector<std::string> MissingNames;
+  /// The user's code from the first missing header on, with macros expanded.
+  std::vector<clang::Token> Tokens;
+  /// What #if has left out from there on, with each undefined macro that its
+  /// condition names.
+  std::vector<std::pair<clang::SourceRange, std::string>> Undecided;
   /// Where the user's code says __global__ or __device__.
   std::vector<clang::SourceLocation> Specifiers;
   /// How the name of each header that was looked for starts, up to a slash.

@@ -47,6 +47,20 @@ private:
   clang::Lexer Lex;
 };
 
+/// Whether a part of \p Text has a token that only CUDA code has.
+inline bool hasCudaTokens(llvm::StringRef Text, size_t Begin = 0,
+                          size_t End = llvm::StringRef::npos) {
+  RawTokens Tokens(Text, Begin);
+  for (RawToken T = Tokens.next(); T.Kind != clang::tok::eof && T.Offset < End;
+       T = Tokens.next())
+    if (llvm::is_contained({"__global__", "__device__", "__shared__",
+                            "__syncthreads", "threadIdx", "blockIdx"},
+                           T.Text) ||
+        (T.Kind == clang::tok::lessless && Text.substr(T.end(), 1) == "<"))
+      return true;
+  return false;
+}
+
 /// Overwrites a part of \p Text with spaces, and keeps its line breaks.
 inline void blankOut(std::string &Text, size_t Begin, size_t End) {
   std::replace_if(
