@@ -83,6 +83,14 @@ Expected<std::string> readFile(StringRef Path) {
   return (*Buffer)->getBuffer().str();
 }
 
+std::optional<std::string> readSource(StringRef Path) {
+  sys::fs::file_status Info;
+  if (sys::fs::status(Path, Info) || !sys::fs::is_regular_file(Info) ||
+      Info.getSize() > MaxSourceSize)
+    return std::nullopt;
+  return expectedToOptional(readFile(Path));
+}
+
 uint64_t fileSize(StringRef Path) {
   uint64_t Size = 0;
   return sys::fs::file_size(Path, Size) ? 0 : Size;
@@ -172,7 +180,7 @@ const std::string *unsavedText(const Overlay &Texts, StringRef Path) {
 StringRef Sources::text(const std::string &Path) {
   auto [Entry, New] = Texts.try_emplace(Path);
   if (New)
-    Entry->second = expectedToOptional(readFile(Path)).value_or("");
+    Entry->second = readSource(Path).value_or("");
   return Entry->second;
 }
 

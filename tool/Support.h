@@ -34,6 +34,10 @@ llvm::StringRef installPrefix(llvm::StringRef Program);
 /// The paths in \p Folder, sorted.
 std::vector<std::string> entriesOf(const llvm::Twine &Folder);
 llvm::Expected<std::string> readFile(llvm::StringRef Path);
+constexpr uint64_t MaxSourceSize = 32 << 20;
+/// None for what the parser would refuse: a file that is too large, or a pipe,
+/// whose reading might never end.
+std::optional<std::string> readSource(llvm::StringRef Path);
 /// Zero if there is no such file.
 uint64_t fileSize(llvm::StringRef Path);
 bool hasUtf16Mark(llvm::StringRef Bytes);

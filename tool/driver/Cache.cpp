@@ -88,7 +88,7 @@ bool Cache::holds(StringRef Line) {
       return digest(*Unsaved) == Digest;
     if (Stamp != "-" && stampOf(Path) == Stamp)
       return true;
-    auto Text = expectedToOptional(readFile(Path));
+    auto Text = readSource(Path);
     return Text && digest(*Text) == Digest;
   }
 }

@@ -28,8 +28,7 @@ StringSet<> IncludeGraph::reach(const std::string &File, const Flags &Given) {
     Pending.pop_back();
     auto [Entry, New] = Names.try_emplace(From);
     if (New)
-      Entry->second =
-          includesIn(expectedToOptional(readFile(From)).value_or(""));
+      Entry->second = includesIn(readSource(From).value_or(""));
     Folders.front() = sys::path::parent_path(From);
     for (StringRef Name : Entry->second) {
       Name = Name.drop_front();

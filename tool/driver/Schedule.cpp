@@ -1,6 +1,5 @@
 #include "driver/Schedule.h"
 #include "driver/IncludeGraph.h"
-#include "parse/Files.h"
 #include "parse/Prefix.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,9 +16,7 @@ constexpr unsigned WorthSharing = 3, Plenty = 6;
 static std::string textOf(const std::string &Path, const Overlay &Texts) {
   if (auto Unsaved = Texts.find(Path); Unsaved != Texts.end())
     return Unsaved->second;
-  return sys::fs::is_regular_file(Path) && fileSize(Path) <= MaxFileSize
-             ? expectedToOptional(readFile(Path)).value_or("")
-             : "";
+  return readSource(Path).value_or("");
 }
 
 /// Gives each job's standard headers one order, the most used first.

@@ -75,9 +75,9 @@ Expected<std::string> Files::read(const std::string &Path) {
   const std::string Stamp = Unsaved ? "-" : stampOf(Path);
   if (!Unsaved && sys::fs::exists(Path) && !sys::fs::is_regular_file(Path))
     return failure("'" + displayPath(Path) + "' is not a regular file");
-  if (fileSize(Path) > MaxFileSize)
+  if (fileSize(Path) > MaxSourceSize)
     return failure("the file is larger than the limit of " +
-                   Twine(MaxFileSize >> 20) + " MiB");
+                   Twine(MaxSourceSize >> 20) + " MiB");
   Expected<std::string> Text = Unsaved ? *Unsaved : readFile(Path);
   if (Text)
     Observed.add(Observations::Content, Path, digest(*Text), Stamp);
@@ -100,8 +100,8 @@ ErrorOr<std::unique_ptr<vfs::File>> Files::openFileForRead(const Twine &Name) {
   std::optional<std::string> Text = expectedToOptional(read(Path));
   if (!Text) {
     Observed.add(Observations::Present, Path);
-    return Info->getSize() > MaxFileSize ? std::errc::file_too_large
-                                         : std::errc::permission_denied;
+    return Info->getSize() > MaxSourceSize ? std::errc::file_too_large
+                                           : std::errc::permission_denied;
   }
   if (!isLibraryHeader(Path) && mayNeedAdapting(*Text))
     adaptDialect(*Text);

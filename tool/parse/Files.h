@@ -8,8 +8,6 @@
 
 namespace warplint {
 
-constexpr uint64_t MaxFileSize = 32 << 20;
-
 /// Serves unsaved texts, adapts nvcc's dialect, and notes what is asked of it.
 class Files : public llvm::vfs::ProxyFileSystem {
 public:
