@@ -43,6 +43,11 @@ std::string joinPath(StringRef Folder, const Twine &Name) {
   return Result.str().str();
 }
 
+bool isBelow(StringRef Path, StringRef Folder) {
+  return !Folder.empty() && Path.consume_front(Folder.rtrim('/')) &&
+         Path.starts_with("/");
+}
+
 const std::string &executablePath() {
   static const std::string Path = sys::fs::getMainExecutable(
       "warplint", reinterpret_cast<void *>(&executablePath));

@@ -22,6 +22,8 @@ std::string canonicalPath(llvm::StringRef Path, llvm::StringRef Base = {});
 /// Relative to the working directory if it lies below that.
 std::string displayPath(llvm::StringRef Path);
 std::string joinPath(llvm::StringRef Folder, const llvm::Twine &Name);
+/// Whether \p Path lies in \p Folder, at any depth.
+bool isBelow(llvm::StringRef Path, llvm::StringRef Folder);
 
 const std::string &executablePath();
 /// A file that is installed with the command, under share/warplint.

@@ -1,6 +1,6 @@
 // Asks git which lines have changed.
 #include "driver/Filters.h"
-#include "driver/Process.h"
+#include "driver/Git.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
 
@@ -10,78 +10,26 @@ namespace warplint {
 
 using LineRanges = std::vector<std::pair<unsigned, unsigned>>;
 
-static Expected<std::string> git(StringRef Folder,
-                                 ArrayRef<std::string> Words) {
-  std::vector<std::string> Command{"git", "--literal-pathspecs", "-C",
-                                   Folder.str()};
-  append_range(Command, Words);
-  Expected<Outcome> End = Program(Command).finish();
-  if (!End)
-    return End.takeError();
-  if (!End->succeeded())
-    return failure(StringRef(End->Errors).split('\n').first);
-  return End->Output;
+/// The first line of git's answer; empty if it fails.
+static std::string ask(StringRef Folder, ArrayRef<std::string> Words) {
+  return StringRef(expectedToOptional(git(Folder, Words)).value_or(""))
+      .split('\n')
+      .first.str();
 }
 
-namespace {
-
-/// The revision in one repository.
-struct Base {
-  std::string Root, Commit;
-};
-
-} // namespace
-
-static Expected<Base> baseOf(StringRef Folder, StringRef Revision) {
+static Expected<std::string> commitOf(StringRef Folder, StringRef Revision) {
   Expected<std::string> Answer =
-      git(Folder, {"rev-parse", "--show-toplevel", "--verify",
-                   "--end-of-options", (Revision + "^{commit}").str()});
+      git(Folder, {"rev-parse", "--verify", "--end-of-options",
+                   (Revision + "^{commit}").str()});
   if (!Answer)
-    return failure("--changed-since: cannot find the revision '" + Revision +
-                   "': " + toString(Answer.takeError()));
-  auto [Root, Commit] = StringRef(*Answer).rtrim().rsplit('\n');
-  return Base{canonicalPath(Root), Commit.str()};
+    return Answer;
+  return StringRef(*Answer).rtrim().str();
 }
 
-/// The name that \p Path had at \p Since.
-static std::string formerName(const Base &Since, const std::string &Path) {
-  const std::string Renames =
-      expectedToOptional(git(Since.Root, {"diff", "-M", "--diff-filter=R",
-                                          "--name-status", "-z", Since.Commit}))
-          .value_or("");
-  SmallVector<StringRef> Fields;
-  StringRef(Renames).split(Fields, '\0');
-  for (size_t I = 0; I + 2 < Fields.size(); I += 3)
-    if (joinPath(Since.Root, Fields[I + 2]) == Path)
-      return joinPath(Since.Root, Fields[I + 1]);
-  return Path;
-}
-
-/// Each file is judged in its own repository. It is all new if that lacks the
-/// revision, and old if it is in none, as a library's header is.
-static Expected<LineRanges> changedLines(StringRef Revision,
-                                         const std::string &Path) {
-  const LineRanges All{{1, UINT_MAX}};
-  const StringRef Folder = sys::path::parent_path(Path);
-  const std::optional<Base> Since =
-      expectedToOptional(baseOf(Folder, Revision));
-  if (!Since)
-    return Folder.empty() || errorToBool(git(Folder, {"rev-parse"}).takeError())
-               ? LineRanges()
-               : All;
-  Expected<std::string> Tracked = git(Since->Root, {"ls-files", "--", Path});
-  if (!Tracked)
-    return Tracked.takeError();
-  if (Tracked->empty())
-    return All;
-  Expected<std::string> Diff =
-      git(Since->Root, {"diff", "--no-ext-diff", "--no-textconv", "--no-color",
-                        "--text", "-M", "--inter-hunk-context=0", "-U0",
-                        Since->Commit, "--", Path, formerName(*Since, Path)});
-  if (!Diff)
-    return Diff.takeError();
+/// The lines that the hunks of \p Diff add.
+static LineRanges addedLines(StringRef Diff) {
   LineRanges Ranges;
-  for (StringRef Line : splitLines(*Diff)) {
+  for (StringRef Line : splitLines(Diff)) {
     unsigned First = 0, Count = 1;
     if (!Line.starts_with("@@ ") ||
         (Line = Line.split('+').second).consumeInteger(10, First))
@@ -94,17 +42,132 @@ static Expected<LineRanges> changedLines(StringRef Revision,
   return Ranges;
 }
 
-/// Fails unless the repository of one of the files has \p Revision.
-static Error findRevision(StringRef Revision, const Report &Found) {
-  SetVector<StringRef> Folders;
-  for (const FileReport &File : Found.Files)
-    Folders.insert(sys::path::parent_path(File.Path));
-  if (any_of(Folders, [&](StringRef Folder) {
-        return !errorToBool(baseOf(Folder, Revision).takeError());
-      }))
-    return Error::success();
-  return baseOf(Folders.empty() ? "." : Folders.front(), Revision).takeError();
-}
+namespace {
+
+/// Compares each file with the revision, in the file's own repository.
+class History {
+public:
+  explicit History(StringRef Revision) : Revision(Revision) {}
+
+  /// Fails unless the repository of one of the files has the revision.
+  Error findRevision(const Report &Found) {
+    SetVector<StringRef> Folders;
+    for (const FileReport &File : Found.Files)
+      Folders.insert(sys::path::parent_path(File.Path));
+    const std::string Here = canonicalPath(".");
+    if (Folders.empty())
+      Folders.insert(Here);
+    if (any_of(Folders, [&](StringRef Folder) {
+          return !rootOf(Folder).empty() && baseOf(rootOf(Folder));
+        }))
+      return Error::success();
+    return failure(
+        "--changed-since: cannot find the revision '" + Revision +
+        "': " + toString(commitOf(Folders.front(), Revision).takeError()));
+  }
+
+  /// A file is all new if its repository has nothing to compare it with, and
+  /// old if it is in none, as a library's header is.
+  Expected<LineRanges> changedLines(const std::string &Path) {
+    const LineRanges All{{1, UINT_MAX}};
+    const std::string &Root = rootOf(sys::path::parent_path(Path));
+    if (Root.empty())
+      return LineRanges();
+    const std::string Base = baseOf(Root).value_or("");
+    if (Base.empty())
+      return All;
+    Expected<std::string> Tracked =
+        git(Root, {"--literal-pathspecs", "ls-files", "--", Path});
+    if (!Tracked)
+      return Tracked.takeError();
+    if (Tracked->empty())
+      return All;
+    Expected<std::string> Diff = git(
+        Root, {"--literal-pathspecs", "diff", "--no-ext-diff", "--no-textconv",
+               "--no-color", "--text", "-M", "--inter-hunk-context=0", "-U0",
+               Base, "--", Path, formerName(Root, Base, Path)});
+    if (!Diff)
+      return Diff.takeError();
+    return addedLines(*Diff);
+  }
+
+private:
+  /// Empty outside a work tree.
+  const std::string &rootOf(StringRef Folder) {
+    auto [Entry, New] = Roots.try_emplace(Folder);
+    if (New && !Folder.empty())
+      if (auto Top = ask(Folder, {"rev-parse", "--show-toplevel"});
+          !Top.empty())
+        Entry->second = canonicalPath(Top);
+    return Entry->second;
+  }
+
+  /// The commit to compare with: empty for a submodule that is new, and none if
+  /// the repository lacks the revision.
+  std::optional<std::string> baseOf(const std::string &Root) {
+    if (auto Known = Bases.find(Root); Known != Bases.end())
+      return Known->second;
+    std::optional<std::string> Base = submoduleBase(Root);
+    return Bases[Root] = Base ? Base : mergeBase(Root);
+  }
+
+  /// A submodule is compared with the commit that its parent recorded, unless
+  /// the user is working in it.
+  std::optional<std::string> submoduleBase(const std::string &Root) {
+    if (isBelow(canonicalPath(".") + "/", Root))
+      return std::nullopt;
+    const std::string &Outer = rootOf(sys::path::parent_path(Root));
+    if (Outer.empty() ||
+        !StringRef(ask(Outer, {"--literal-pathspecs", "ls-files", "--stage",
+                               "--", Root}))
+             .starts_with("160000 "))
+      return std::nullopt;
+    std::optional<std::string> OuterBase = baseOf(Outer);
+    if (!OuterBase || OuterBase->empty())
+      return OuterBase;
+    const std::string Recorded =
+        ask(Outer, {"rev-parse", "--verify",
+                    *OuterBase + ":" + Root.substr(Outer.size() + 1)});
+    return expectedToOptional(commitOf(Root, Recorded)).value_or("");
+  }
+
+  /// What the revision has gained since the branch left it is not the user's
+  /// change, and neither is what a merge in progress brings in. A shallow clone
+  /// may not reach that point, and compares with the revision itself.
+  std::optional<std::string> mergeBase(const std::string &Root) const {
+    std::optional<std::string> Commit =
+        expectedToOptional(commitOf(Root, Revision));
+    if (!Commit)
+      return std::nullopt;
+    std::string Base = ask(Root, {"merge-base", *Commit, "HEAD", "MERGE_HEAD"});
+    if (Base.empty())
+      Base = ask(Root, {"merge-base", *Commit, "HEAD"});
+    return Base.empty() ? *Commit : Base;
+  }
+
+  /// The name that \p Path had in the commit \p Base.
+  std::string formerName(const std::string &Root, const std::string &Base,
+                         const std::string &Path) {
+    auto [Entry, New] = Renames.try_emplace(Root);
+    if (New)
+      Entry->second =
+          expectedToOptional(git(Root, {"diff", "-M", "--diff-filter=R",
+                                        "--name-status", "-z", Base}))
+              .value_or("");
+    SmallVector<StringRef> Fields;
+    StringRef(Entry->second).split(Fields, '\0');
+    for (size_t I = 0; I + 2 < Fields.size(); I += 3)
+      if (joinPath(Root, Fields[I + 2]) == Path)
+        return joinPath(Root, Fields[I + 1]);
+    return Path;
+  }
+
+  const StringRef Revision;
+  StringMap<std::string> Roots, Renames;
+  StringMap<std::optional<std::string>> Bases;
+};
+
+} // namespace
 
 static std::vector<Span> placesOf(const Reported &One) {
   std::vector<Span> Places = One.Causes;
@@ -115,14 +178,15 @@ static std::vector<Span> placesOf(const Reported &One) {
 }
 
 Error keepChangedSince(StringRef Revision, Report &Found) {
-  if (Error E = findRevision(Revision, Found))
+  History Past(Revision);
+  if (Error E = Past.findRevision(Found))
     return E;
   std::map<std::string, LineRanges> Changed;
   for (const Reported &One : Found.Findings)
     for (const Span &At : placesOf(One))
       Changed[At.Path];
   for (auto &[Path, Ranges] : Changed)
-    if (Error E = changedLines(Revision, Path).moveInto(Ranges))
+    if (Error E = Past.changedLines(Path).moveInto(Ranges))
       return E;
   auto IsChanged = [&](const Span &At) {
     return any_of(Changed[At.Path], [&](const auto &Range) {

@@ -22,7 +22,7 @@ private:
 };
 
 /// Keeps the findings that stand on, or have a note or a cause on, a line that
-/// differs from the git revision \p Revision.
+/// has changed since the branch left the git revision \p Revision.
 llvm::Error keepChangedSince(llvm::StringRef Revision, Report &Found);
 
 constexpr llvm::StringLiteral UnusedNolint = "warp-unused-nolint";

@@ -16,7 +16,7 @@ static void closeStream(int &Descriptor) {
     close(std::exchange(Descriptor, -1));
 }
 
-Program::Program(ArrayRef<std::string> Command) {
+Program::Program(ArrayRef<std::string> Command, ArrayRef<StringRef> Unset) {
   // A socket can be written to a program that has died without a SIGPIPE.
   std::array<int, 3> Theirs{-1, -1, -1};
   posix_spawn_file_actions_t Actions;
@@ -34,9 +34,14 @@ Program::Program(ArrayRef<std::string> Command) {
   for (const std::string &Word : Command)
     Words.push_back(const_cast<char *>(Word.c_str()));
   Words.push_back(nullptr);
+  std::vector<char *> Variables;
+  for (char **Entry = environ; *Entry; ++Entry)
+    if (!is_contained(Unset, StringRef(*Entry).split('=').first))
+      Variables.push_back(*Entry);
+  Variables.push_back(nullptr);
   if (!Failed)
     Failed = posix_spawnp(&Child, Words[0], &Actions, nullptr, Words.data(),
-                          environ);
+                          Variables.data());
   posix_spawn_file_actions_destroy(&Actions);
   for_each(Theirs, closeStream);
   if (Failed) {

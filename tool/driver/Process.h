@@ -21,7 +21,9 @@ struct Outcome {
 /// on a full disk.
 class Program {
 public:
-  explicit Program(llvm::ArrayRef<std::string> Command);
+  /// It gets this process's environment, but for the variables in \p Unset.
+  explicit Program(llvm::ArrayRef<std::string> Command,
+                   llvm::ArrayRef<llvm::StringRef> Unset = {});
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;
   /// Ends it, if it is still waiting for its input.
