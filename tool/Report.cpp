@@ -117,6 +117,25 @@ void Report::dropRemarks() {
   erase_if(Findings, [](const Reported &R) { return !R.IsWarning; });
 }
 
+void Report::forEachSpan(function_ref<void(Span &)> Visit) {
+  auto VisitAll = [&](auto &Items) {
+    for (auto &Item : Items)
+      Visit(Item.At);
+  };
+  for (Reported &One : concat<Reported>(Findings, Suppressed)) {
+    Visit(One.At);
+    VisitAll(One.Notes);
+    for_each(One.Causes, Visit);
+    if (One.Fix)
+      VisitAll(One.Fix->Edits);
+  }
+  VisitAll(Conditions);
+  for (Condition &C : Conditions)
+    VisitAll(C.Why);
+  for (FileReport &File : Files)
+    VisitAll(File.Problems);
+}
+
 ExitStatus Report::exitStatus() const {
   if (any_of(Files, [](auto &F) { return F.State != Status::Complete; }))
     return NotDone;

@@ -87,6 +87,8 @@ struct Report {
   /// not depend on the order or grouping of what was appended.
   void normalize();
   void dropRemarks();
+  /// Calls \p Visit on each place that a finding, condition or problem names.
+  void forEachSpan(llvm::function_ref<void(Span &)> Visit);
   ExitStatus exitStatus() const;
 };
 

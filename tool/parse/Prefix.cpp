@@ -248,4 +248,32 @@ void Prefix::blank(std::string &Text) const {
       blankOut(Text, D.Begin, D.End);
 }
 
+void Prefix::relocate(Span &At, const std::string &File,
+                      StringRef Original) const {
+  if (sys::path::filename(At.Path) != sys::path::filename(Path))
+    return;
+  auto Move = [&](unsigned &Line, unsigned &Column) {
+    for (const Directive &D : Directives) {
+      const std::vector<StringRef> Lines = splitLines(D.Text);
+      if (Line > Lines.size()) {
+        Line -= Lines.size();
+        continue;
+      }
+      // A directive's end is as it was written; only its start is respelled.
+      const size_t ToEnd =
+          D.Text.data() + D.Text.size() - (Lines[Line - 1].data() + Column - 1);
+      const StringRef Before =
+          Original.take_front(D.End - std::min(ToEnd, D.End - D.Begin));
+      Line = Before.count('\n') + 1;
+      Column = Before.size() - Before.rfind('\n');
+      return;
+    }
+  };
+  At.Path = File;
+  if (At.Line)
+    Move(At.Line, At.Column);
+  if (At.EndLine)
+    Move(At.EndLine, At.EndColumn);
+}
+
 } // namespace warplint

@@ -31,6 +31,10 @@ struct Prefix {
   std::string key(const Job &J) const;
   /// Overwrites in \p Text, the file's, the directives that it stands for.
   void blank(std::string &Text) const;
+  /// If \p At is in text(), moves it to the same token in \p File, whose own
+  /// text is \p Original.
+  void relocate(Span &At, const std::string &File,
+                llvm::StringRef Original) const;
 };
 
 /// Whether \p Header means the same before and after any other of its kind.

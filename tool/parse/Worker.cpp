@@ -116,6 +116,9 @@ public:
     if (!Result)
       return failed(Log.Errors.empty() ? "the parser did not start"
                                        : Log.Errors.front().Text);
+    if (Start)
+      Result->forEachSpan(
+          [&](Span &At) { Start->Source.relocate(At, J.File, *Text); });
     // A header that an #if has left out is read on its own.
     for (const std::string &Target : J.Targets)
       if (!Result->Digests.count(Target) && Target != J.File)
