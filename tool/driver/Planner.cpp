@@ -1,5 +1,6 @@
 #include "driver/Planner.h"
 #include "driver/IncludeGraph.h"
+#include "driver/Project.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>
@@ -7,30 +8,6 @@
 using namespace llvm;
 
 namespace warplint {
-
-static bool isCudaSource(StringRef Path) {
-  return sys::path::extension(Path) == ".cu";
-}
-
-/// The .cu and .cuh files in \p Folder. Hidden folders and CMake's own are
-/// left out.
-static Error listCudaFiles(StringRef Folder, bool Recurse,
-                           std::set<std::string> &Files) {
-  std::error_code Failed;
-  for (sys::fs::recursive_directory_iterator At(Folder, Failed, false), End;
-       !Failed && At != End; At.increment(Failed)) {
-    const StringRef Name = sys::path::filename(At->path());
-    if (!Recurse || Name.starts_with(".") || Name == "CMakeFiles")
-      At.no_push();
-    if (!Name.starts_with(".") &&
-        (isCudaSource(Name) || Name.ends_with(".cuh")) &&
-        !sys::fs::is_directory(At->path()))
-      Files.insert(canonicalPath(At->path()));
-  }
-  if (Failed)
-    return failure("cannot list '" + Folder + "': " + Failed.message());
-  return Error::success();
-}
 
 namespace {
 
@@ -106,14 +83,15 @@ private:
       }
       const std::string Folder = canonicalPath(Path);
       std::set<std::string> Files;
-      if (Error E = listCudaFiles(Path, true, Files))
+      if (Error E = Filter.listCudaFiles(Folder, Files))
         return E;
       Expected<const Database *> Known = databaseFor(Folder);
       if (!Known)
         return Known.takeError();
       if (*Known)
         for (const auto &Entry : (*Known)->Commands)
-          if (StringRef(Entry.first).starts_with(Folder + "/"))
+          if (isBelow(Entry.first, Folder) &&
+              !Filter.skips(Folder, Entry.first))
             Files.insert(Entry.first);
       if (Files.empty())
         return failure("no CUDA file in '" + Path + "'");
@@ -166,7 +144,9 @@ private:
     const StringRef Folder = sys::path::parent_path(File);
     auto [Beside, New] = Neighbours.try_emplace(Folder);
     if (New)
-      consumeError(listCudaFiles(Folder, false, Beside->second));
+      for (const std::string &Path : entriesOf(Folder))
+        if (isCudaSource(Path) && !sys::path::filename(Path).starts_with("."))
+          Beside->second.insert(canonicalPath(Path));
     std::string Found;
     auto Try = [&](const auto &Candidates) {
       for (const std::string &Other : Candidates)
@@ -219,6 +199,7 @@ private:
   Translator Translate;
   SettingsReader Reader;
   IncludeGraph Graph;
+  FolderFilter Filter;
   StringMap<std::string> DatabasePaths;
   std::map<std::string, Database> Databases;
   /// The database of a run without paths.

@@ -1,0 +1,118 @@
+#include "driver/Project.h"
+#include "driver/Git.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+using sys::path::filename;
+using sys::path::parent_path;
+
+bool isCudaSource(StringRef Path) { return Path.ends_with(".cu"); }
+
+bool hasCudaName(StringRef Path) {
+  return isCudaSource(Path) || Path.ends_with(".cuh");
+}
+
+/// Whether a package manager installs into folders of this name.
+static bool holdsPackages(StringRef Name) {
+  return is_contained({"node_modules", "site-packages", "dist-packages",
+                       "_deps", "vcpkg_installed"},
+                      Name);
+}
+
+static bool isEnvironment(StringRef Folder) {
+  return sys::fs::exists(Folder + "/pyvenv.cfg") ||
+         sys::fs::exists(Folder + "/conda-meta");
+}
+
+bool FolderFilter::skipsEntry(StringRef Root, StringRef Path, bool IsFolder) {
+  const StringRef Name = filename(Path);
+  if (Name.starts_with(".") ||
+      (IsFolder &&
+       (Name == "CMakeFiles" || holdsPackages(Name) || isEnvironment(Path))))
+    return true;
+  StringRef Top = parent_path(Path);
+  while (isBelow(Top, Root) && Top != Root && !isRepository(Top))
+    Top = parent_path(Top);
+  auto [Entry, New] = Ignored.try_emplace(Top);
+  if (New)
+    Entry->second = ignoredBelow(Top);
+  return Entry->second.contains(Path);
+}
+
+bool FolderFilter::skips(StringRef Root, StringRef Path) {
+  return isBelow(Path, Root) && Path != Root &&
+         (skips(Root, parent_path(Path)) ||
+          skipsEntry(Root, Path, sys::fs::is_directory(Path)));
+}
+
+Error FolderFilter::listCudaFiles(StringRef Root,
+                                  std::set<std::string> &Files) {
+  std::error_code Failed;
+  for (sys::fs::recursive_directory_iterator At(Root, Failed, false), End;
+       !Failed && At != End; At.increment(Failed)) {
+    const std::string &Path = At->path();
+    if (At->type() == sys::fs::file_type::directory_file) {
+      if (skipsEntry(Root, Path, /*IsFolder=*/true))
+        At.no_push();
+    } else if (hasCudaName(Path) && !sys::fs::is_directory(Path) &&
+               !skipsEntry(Root, Path, /*IsFolder=*/false)) {
+      Files.insert(canonicalPath(Path));
+    }
+  }
+  if (Failed)
+    return failure("cannot list '" + displayPath(Root) +
+                   "': " + Failed.message());
+  return Error::success();
+}
+
+std::string projectRoot(StringRef File, StringRef Database) {
+  if (std::string Root = repositoryWith(File); !Root.empty())
+    return Root;
+  // A database is in its project's folder, or in a build folder there.
+  SmallString<128> Home;
+  sys::path::home_directory(Home);
+  const std::string Build =
+      Database.empty() ? "" : canonicalPath(parent_path(Database));
+  for (const std::string &Folder :
+       {Build, parent_path(Build).str(), canonicalPath(".")})
+    if (isBelow(File, Folder) && Folder != "/" && Folder != Home)
+      return Folder;
+  return parent_path(File).str();
+}
+
+Project::Project(ArrayRef<std::string> Named,
+                 const std::map<std::string, std::string> &Linted) {
+  for (const std::string &Path : Named)
+    NamedPaths.insert(canonicalPath(Path));
+  // A folder comes before those in it.
+  std::set<std::string> Candidates;
+  StringSet<> Folders;
+  for (const auto &[File, Database] : Linted)
+    if (Folders.insert(parent_path(File)).second)
+      Candidates.insert(projectRoot(File, Database));
+  // A database also lists the sources of libraries that the build has fetched.
+  for (const std::string &Root : Candidates)
+    if (!Named.empty() ||
+        (none_of(make_range(sys::path::begin(Root), sys::path::end(Root)),
+                 holdsPackages) &&
+         none_of(Roots, [&](StringRef Outer) { return isBelow(Root, Outer); })))
+      Roots.insert(Root);
+}
+
+bool Project::owns(StringRef File) {
+  auto Reaches = [&](StringRef Root) {
+    return isBelow(File, Root) && !Filter.skips(Root, File);
+  };
+  // A repository inside the project is another project.
+  const std::string Repository = repositoryOf(parent_path(File));
+  return NamedPaths.count(File.str()) || any_of(NamedPaths, Reaches) ||
+         any_of(Roots, [&](StringRef Root) {
+           return !isBelow(Repository, Root) && Reaches(Root);
+         });
+}
+
+} // namespace warplint

@@ -1,0 +1,56 @@
+// Tells a project's own files from the libraries that are installed in and near
+// it.
+#ifndef WARPLINT_TOOL_DRIVER_PROJECT_H
+#define WARPLINT_TOOL_DRIVER_PROJECT_H
+
+#include "Support.h"
+#include "llvm/ADT/StringSet.h"
+#include <set>
+
+namespace warplint {
+
+/// A .cu file.
+bool isCudaSource(llvm::StringRef Path);
+/// A .cu or .cuh file.
+bool hasCudaName(llvm::StringRef Path);
+
+/// What a scan of a folder leaves out: hidden folders, CMake's own, virtual
+/// environments and other homes of packages, and what git ignores.
+class FolderFilter {
+public:
+  /// Whether a scan of \p Root passes over \p Path, which lies below it.
+  bool skips(llvm::StringRef Root, llvm::StringRef Path);
+  /// Adds the .cu and .cuh files that a scan of \p Root finds.
+  llvm::Error listCudaFiles(llvm::StringRef Root, std::set<std::string> &Files);
+
+private:
+  /// The same for an entry whose own folder is not passed over.
+  bool skipsEntry(llvm::StringRef Root, llvm::StringRef Path, bool IsFolder);
+
+  /// What git ignores, by the root or the inner repository that it is below.
+  llvm::StringMap<llvm::StringSet<>> Ignored;
+};
+
+/// The top of the project that \p File is part of: its repository; else the
+/// folder of \p Database or the working directory, if it lies below one of
+/// them; else its own folder.
+std::string projectRoot(llvm::StringRef File, llvm::StringRef Database);
+
+/// The files that --fix may change.
+class Project {
+public:
+  /// \p Named are the paths on the command line, and \p Linted the files that
+  /// they, or the database, stand for, each with its database.
+  Project(llvm::ArrayRef<std::string> Named,
+          const std::map<std::string, std::string> &Linted);
+
+  bool owns(llvm::StringRef File);
+
+private:
+  std::set<std::string> NamedPaths, Roots;
+  FolderFilter Filter;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_DRIVER_PROJECT_H
