@@ -2,6 +2,7 @@
 #include "Checks.h"
 #include "driver/Filters.h"
 #include "driver/FixLoop.h"
+#include "driver/Project.h"
 #include "output/Formats.h"
 
 using namespace llvm;
@@ -109,15 +110,34 @@ static Result fix(const Request &Asked, const Plan &Work,
   auto Select = [&](Report &Found, const Overlay &Texts) {
     return Rounds > 1 ? Wanted.select(Found, Texts) : Error::success();
   };
-  FixLoop Loop{Work, Asked.Running, Select, Rounds, Asked.FixesUnsafe};
-  if (!Asked.Diffs)
-    Loop.spareReadOnly(Before);
-  if (Error E = Loop.run(Reports, Before))
-    return E;
-  for (const auto &[Path, Reason] : Loop.Spared)
-    errs() << "warplint: '" << displayPath(Path) << "' is left as it is, since "
+  Project Own(Asked.Paths, Work.Wanted);
+  bool IsDone = true;
+  auto Spare = [](StringRef Path, const Twine &Reason) {
+    errs() << "warplint: '" << displayPath(Path) << "' is left as it is"
            << Reason << "\n";
-  const Fixer &Mender = *Loop.Mender;
+  };
+  auto MayChange = [&](const std::string &Path) {
+    if (!Own.owns(Path)) {
+      Spare(Path, ", since it is not the project's own; name it to fix it");
+      return false;
+    }
+    if (Asked.Diffs || !isReadOnly(Path))
+      return true;
+    Spare(Path, ", since it is read-only");
+    IsDone = false;
+    return false;
+  };
+  FixLoop Loop(Work, Asked.Running,
+               {Select, MayChange, Rounds, Asked.FixesUnsafe}, Reports, Before);
+  if (Error E = Loop.run())
+    return E;
+  for (const Message &One : Loop.Declined)
+    Spare(One.At.Path,
+          formatv(
+              " in line {0}, since with that fix the code does not parse{1}{2}",
+              One.At.Line, One.Text.empty() ? "" : ": ", One.Text));
+  IsDone &= Loop.Declined.empty();
+  const Fixer &Mender = Loop.Mender;
   Report &Found = Loop.Found;
   const std::string Extent =
       formatv("{0} in {1}\n", counted(Mender.Applied, "finding"),
@@ -126,7 +146,7 @@ static Result fix(const Request &Asked, const Plan &Work,
     Mender.printDiff(outs());
     writeProblems(errs(), Found);
     errs() << "warplint: the patch mends " << Extent;
-    return Loop.Spared.empty() ? Before.exitStatus() : NotDone;
+    return IsDone ? Before.exitStatus() : NotDone;
   }
   if (Error E = Mender.save())
     return E;
@@ -135,7 +155,7 @@ static Result fix(const Request &Asked, const Plan &Work,
     if (Error E = Wanted.select(Found, {}))
       return E;
   Result Status = present(Asked, Found);
-  return Status && !Loop.Spared.empty() ? Result(NotDone) : std::move(Status);
+  return Status && !IsDone ? Result(NotDone) : std::move(Status);
 }
 
 Result runLint(const Request &Asked) {
@@ -158,10 +178,15 @@ Result runLint(const Request &Asked) {
               "with -p, or flags after --\n";
   if (Error E = Wanted->select(Found, {}))
     return E;
-  if (!(Asked.Fixes || Asked.FixesUnsafe || Asked.Diffs) ||
-      !Asked.ExportFixes.empty())
+  if (!Asked.ExportFixes.empty()) {
+    Project Own(Asked.Paths, Work->Wanted);
+    for (Reported &One : Found.Findings)
+      if (One.Fix && !Own.owns(One.At.Path))
+        One.Fix.reset();
     return present(Asked, Found);
-
+  }
+  if (!Asked.Fixes && !Asked.FixesUnsafe && !Asked.Diffs)
+    return present(Asked, Found);
   return fix(Asked, *Work, *Wanted, Reports, Found);
 }
 

@@ -1,15 +1,9 @@
 #include "driver/FixLoop.h"
-#include "output/Formats.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
 namespace warplint {
-
-void FixLoop::spareReadOnly(const Report &Before) {
-  for (const auto &Entry : fixableByFile(Before, AllowsUnsafe))
-    if (isReadOnly(Entry.first))
-      Spared[Entry.first] = "it is read-only";
-}
 
 /// How badly the files of \p One parsed.
 static std::pair<Status, size_t> damage(const Report &One) {
@@ -21,51 +15,127 @@ static std::pair<Status, size_t> damage(const Report &One) {
   return Total;
 }
 
-/// Stops early if fixed code does not parse, and spares its files.
-Error FixLoop::converge(std::vector<Report> Reports) {
-  const size_t SparedBefore = Spared.size();
-  for (unsigned Round = 0; Round < Rounds; ++Round) {
-    Expected<std::vector<std::string>> Changed = Mender->apply(Found);
-    if (!Changed)
-      return Changed.takeError();
-    std::vector<Job> Again;
-    std::vector<Report *> Stale;
-    for (auto [J, Old] : zip(Work.Jobs, Reports))
-      if (any_of(*Changed, [&, &Old = Old](auto &Path) {
-            return Old.Digests.count(Path);
-          })) {
-        Again.push_back(J);
-        Stale.push_back(&Old);
-      }
-    if (Again.empty())
-      break;
-    std::vector<Report> Fresh = runJobs(Again, Mender->Texts, Running);
-    for (auto [Old, New] : zip(Stale, Fresh)) {
-      if (damage(New) > damage(*Old)) {
-        writeProblems(errs(), New);
-        for (const std::string &Path : *Changed)
-          if (Old->Digests.count(Path))
-            Spared[Path] = "with its fixes the code does not parse";
-      }
-      *Old = std::move(New);
-    }
-    if (Spared.size() > SparedBefore)
-      break;
-    Found = joined(Reports, Work.Refused);
-    if (Error E = Select(Found, Mender->Texts))
-      return E;
-  }
-  return Error::success();
+/// The first problem of \p After that \p Before lacks.
+static std::string newProblem(const Report &Before, const Report &After) {
+  StringSet<> Known;
+  for (const FileReport &File : Before.Files)
+    for (const Message &Problem : File.Problems)
+      Known.insert(Problem.Text);
+  for (const FileReport &File : After.Files)
+    for (const Message &Problem : File.Problems)
+      if (!Known.contains(Problem.Text))
+        return Problem.Text;
+  return "";
 }
 
-Error FixLoop::run(ArrayRef<Report> Reports, const Report &Before) {
-  for (size_t Known = SIZE_MAX; Known != Spared.size();) {
-    Known = Spared.size();
-    Found = Before;
-    Mender.emplace(AllowsUnsafe, Spared);
-    if (Error E = converge(Reports))
+/// Names a fix from round to round, while others move its text.
+static std::string keyOf(const Reported &One) {
+  return One.At.Path + "\n" + One.Check + "\n" + One.Function + "\n" +
+         One.Code + "\n" + One.Context;
+}
+
+FixLoop::Fixes FixLoop::nextFixes() {
+  Fixes All;
+  for (auto &[Path, Own] : fixableByFile(Found, Chosen.AllowsUnsafe)) {
+    auto [Entry, New] = Changeable.try_emplace(Path);
+    if (New)
+      Entry->second = Chosen.MayChange(Path);
+    if (!Entry->second)
+      continue;
+    erase_if(Own,
+             [&](auto *One) { return DeclinedKeys.contains(keyOf(*One)); });
+    append_range(All, compatibleFixes(Own));
+  }
+  return All;
+}
+
+std::vector<size_t> FixLoop::readers(ArrayRef<size_t> Jobs,
+                                     ArrayRef<const Reported *> Tried) const {
+  std::vector<size_t> Readers;
+  copy_if(Jobs, std::back_inserter(Readers), [&](size_t Index) {
+    return any_of(Tried, [&](const Reported *One) {
+      return Reports[Index].Digests.count(One->At.Path);
+    });
+  });
+  return Readers;
+}
+
+FixLoop::Trial FixLoop::lint(ArrayRef<size_t> Jobs, const Fixes &Tried) const {
+  std::vector<Job> Again;
+  for (size_t Index : Jobs)
+    Again.push_back(Work.Jobs[Index]);
+  std::vector<Report> Answers = runJobs(Again, Mender.with(Tried), Running);
+  Trial Fresh;
+  for (auto [Index, Answer] : zip(Jobs, Answers))
+    Fresh[Index] = std::move(Answer);
+  return Fresh;
+}
+
+std::vector<size_t> FixLoop::damaged(const Trial &Fresh) const {
+  std::vector<size_t> Jobs;
+  for (const auto &[Index, Answer] : Fresh)
+    if (damage(Answer) > damage(Reports[Index]))
+      Jobs.push_back(Index);
+  return Jobs;
+}
+
+/// Adds to \p Accepted those of \p Suspects with which \p Jobs still parse.
+void FixLoop::bisect(ArrayRef<size_t> Jobs, ArrayRef<const Reported *> Suspects,
+                     Fixes &Accepted) {
+  Fixes Tried = Accepted;
+  append_range(Tried, Suspects);
+  const Trial Fresh = lint(readers(Jobs, Suspects), Tried);
+  const std::vector<size_t> Broken = damaged(Fresh);
+  if (Broken.empty()) {
+    Accepted = std::move(Tried);
+  } else if (Suspects.size() == 1) {
+    DeclinedKeys.insert(keyOf(*Suspects.front()));
+    const Span &At = Suspects.front()->At;
+    if (none_of(Declined, [&](const Message &Known) {
+          return Known.At.Path == At.Path && Known.At.Line == At.Line;
+        }))
+      Declined.push_back(
+          {At, newProblem(Reports[Broken[0]], Fresh.at(Broken[0]))});
+  } else {
+    bisect(Broken, Suspects.take_front(Suspects.size() / 2), Accepted);
+    bisect(Broken, Suspects.drop_front(Suspects.size() / 2), Accepted);
+  }
+}
+
+Error FixLoop::run() {
+  const auto AllJobs = to_vector(seq(Reports.size()));
+  for (unsigned Round = 0; Round < Chosen.Rounds; ++Round) {
+    Fixes Tried = nextFixes();
+    if (Tried.empty())
+      break;
+    if (Error E = Mender.load(Tried, Found))
+      return E;
+    Trial Fresh = lint(readers(AllJobs, Tried), Tried);
+    for (std::vector<size_t> Broken; !(Broken = damaged(Fresh)).empty();) {
+      Fixes Accepted;
+      bisect(Broken, Tried, Accepted);
+      // A failure that does not come again, such as a timeout, has no culprit.
+      if (Accepted.size() == Tried.size())
+        return failure("the fixed code of '" +
+                       displayPath(Work.Jobs[Broken[0]].File) +
+                       "' could not be checked, so no file was changed");
+      Tried = std::move(Accepted);
+      Fresh = lint(readers(AllJobs, Tried), Tried);
+    }
+    Mender.apply(Tried);
+    for (auto &[Index, Answer] : Fresh)
+      Reports[Index] = std::move(Answer);
+    if (Tried.empty())
+      continue;
+    Found = joined(Reports, Work.Refused);
+    if (Error E = Chosen.Select(Found, Mender.Texts))
       return E;
   }
+  for (Reported &One : Found.Findings)
+    if (One.Fix && DeclinedKeys.contains(keyOf(One))) {
+      One.Fix.reset();
+      One.Notes.push_back({One.At, "no fix: with it the code does not parse"});
+    }
   return Error::success();
 }
 

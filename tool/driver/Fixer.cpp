@@ -1,5 +1,6 @@
 #include "driver/Fixer.h"
 #include "output/Formats.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -59,26 +60,40 @@ static Error changedMeanwhile(StringRef Path) {
                  "' changed during the run, and was left as it is");
 }
 
-Expected<std::vector<std::string>> Fixer::apply(const Report &Found) {
-  std::vector<std::string> Changed;
-  for (const auto &[Path, Findings] : fixableByFile(Found, AllowsUnsafe)) {
-    if (Spared.count(Path))
+Error Fixer::load(ArrayRef<const Reported *> Fixes, const Report &Found) {
+  StringSet<> Checked;
+  for (const Reported *One : Fixes) {
+    const std::string &Path = One->At.Path;
+    if (!Checked.insert(Path).second)
       continue;
-    if (!Texts.count(Path)) {
+    if (!Originals.count(Path))
       if (Error E = readFile(Path).moveInto(Originals[Path]))
         return E;
-      Texts[Path] = Originals[Path];
-    }
     auto Analysed = Found.Digests.find(Path);
     if (Analysed == Found.Digests.end() ||
-        Analysed->second != digest(Texts[Path]))
+        Analysed->second !=
+            digest((Texts.count(Path) ? Texts : Originals).at(Path)))
       return changedMeanwhile(Path);
-    const auto Chosen = compatibleFixes(Findings);
-    Texts[Path] = applyEdits(Texts[Path], editsOf(Chosen));
-    Applied += Chosen.size();
-    Changed.push_back(Path);
   }
-  return Changed;
+  return Error::success();
+}
+
+Overlay Fixer::with(ArrayRef<const Reported *> Fixes) const {
+  std::map<std::string, std::vector<const Reported *>> ByFile;
+  for (const Reported *One : Fixes)
+    ByFile[One->At.Path].push_back(One);
+  Overlay Result = Texts;
+  for (const auto &[Path, Own] : ByFile) {
+    std::string &Text =
+        Result.try_emplace(Path, Originals.at(Path)).first->second;
+    Text = applyEdits(Text, editsOf(Own));
+  }
+  return Result;
+}
+
+void Fixer::apply(ArrayRef<const Reported *> Fixes) {
+  Texts = with(Fixes);
+  Applied += Fixes.size();
 }
 
 bool isReadOnly(StringRef Path) {

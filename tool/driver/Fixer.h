@@ -22,22 +22,20 @@ bool isReadOnly(llvm::StringRef Path);
 
 class Fixer {
 public:
-  /// It leaves the files in \p Spared alone.
-  Fixer(bool AllowsUnsafe, const std::map<std::string, std::string> &Spared)
-      : AllowsUnsafe(AllowsUnsafe), Spared(Spared) {}
-
-  /// Applies the fixes of \p Found to the texts, and returns the changed files.
-  llvm::Expected<std::vector<std::string>> apply(const Report &Found);
+  /// Reads the files of \p Fixes, which must be as \p Found analysed them.
+  llvm::Error load(llvm::ArrayRef<const Reported *> Fixes, const Report &Found);
+  /// The texts as they would be with \p Fixes, which are loaded and compatible.
+  Overlay with(llvm::ArrayRef<const Reported *> Fixes) const;
+  void apply(llvm::ArrayRef<const Reported *> Fixes);
   /// Replaces each file, unless it has changed since it was read.
   llvm::Error save() const;
   void printDiff(llvm::raw_ostream &Out) const;
 
+  /// The files that fixes have changed.
   Overlay Texts;
   unsigned Applied = 0;
 
 private:
-  const bool AllowsUnsafe;
-  const std::map<std::string, std::string> &Spared;
   Overlay Originals;
 };
 

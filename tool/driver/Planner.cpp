@@ -31,6 +31,8 @@ public:
       Expected<std::string> Compiled = unitFor(File);
       if (!Compiled)
         return Compiled.takeError();
+      const Database *Known = cantFail(databaseOf(File));
+      Result.Wanted[File] = Known ? Known->Path : "";
       const std::string &Configured =
           Wanted.count(*Compiled) ? *Compiled : File;
       Unit &Own = Units[{*Compiled, sys::path::parent_path(Configured).str()}];

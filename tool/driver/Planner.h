@@ -19,6 +19,8 @@ struct Plan {
   std::vector<Job> Jobs;
   /// The files for which no job could be made.
   Report Refused;
+  /// The files that were asked for, each with the path of its database, if any.
+  std::map<std::string, std::string> Wanted;
   bool UsesBuiltIns = false;
   /// Whether a file has neither a database nor flags after "--".
   bool LacksFlags = false;
