@@ -113,8 +113,8 @@ static Result fix(const Request &Asked, const Plan &Work,
   Project Own(Asked.Paths, Work.Wanted);
   bool IsDone = true;
   auto Spare = [](StringRef Path, const Twine &Reason) {
-    errs() << "warplint: '" << displayPath(Path) << "' is left as it is"
-           << Reason << "\n";
+    errs() << "warplint: '" << printable(displayPath(Path))
+           << "' is left as it is" << printable(Reason.str()) << "\n";
   };
   auto MayChange = [&](const std::string &Path) {
     if (!Own.owns(Path)) {

@@ -170,6 +170,31 @@ std::string percentEncode(StringRef Path) {
   return Encoded;
 }
 
+static bool isControl(UTF32 Code) {
+  return Code < 0x20 || (Code >= 0x7F && Code < 0xA0) ||
+         (Code >= 0x2028 && Code <= 0x202E) ||
+         (Code >= 0x2066 && Code <= 0x2069);
+}
+
+std::string printable(StringRef Text, StringRef Kept) {
+  std::string Result;
+  for (const UTF8 *At = Text.bytes_begin(); At != Text.bytes_end();) {
+    const UTF8 *Start = At;
+    UTF32 Code = 0;
+    // A byte that is not UTF-8 is taken as Latin-1.
+    if (convertUTF8Sequence(&At, Text.bytes_end(), &Code, strictConversion) !=
+        conversionOK) {
+      Code = *Start;
+      At = Start + 1;
+    }
+    if (isControl(Code) && !Kept.contains(char(*Start)))
+      Result += '?';
+    else
+      Result.append(Start, At);
+  }
+  return Result;
+}
+
 std::string counted(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
 }

@@ -52,6 +52,9 @@ llvm::json::Value jsonText(llvm::StringRef Bytes);
 std::string toText(const llvm::json::Value &Value);
 /// A path as it stands in a URI.
 std::string percentEncode(llvm::StringRef Path);
+/// \p Text with a ? for each character that a terminal would obey or that turns
+/// the direction of writing, but for those in \p Kept.
+std::string printable(llvm::StringRef Text, llvm::StringRef Kept = "\t");
 /// "1 file", "2 files".
 std::string counted(size_t Count, llvm::StringRef Noun);
 

@@ -184,7 +184,8 @@ int main(int Count, const char **Words) {
   if (Status)
     return *Status;
   handleAllErrors(Status.takeError(), [](const ErrorInfoBase &Problem) {
-    WithColor::error(errs(), "warplint") << Problem.message() << "\n";
+    WithColor::error(errs(), "warplint")
+        << printable(Problem.message(), "\t\n") << "\n";
   });
   return NotDone;
 }

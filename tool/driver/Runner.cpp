@@ -82,8 +82,9 @@ std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
       Reports[J - Jobs.data()] = runInWorker(*Worker, *J, Options.Cancel);
       const std::lock_guard Guard(Screen);
       if (Options.ShowsProgress && ++Done < Pending.size())
-        errs() << formatv("\r\033[K[{0}/{1}] {2}", Done, Pending.size(),
-                          StringRef(displayPath(J->File)).take_back(60));
+        errs() << formatv(
+            "\r\033[K[{0}/{1}] {2}", Done, Pending.size(),
+            printable(StringRef(displayPath(J->File)).take_back(60)));
     });
   Pool.wait();
   if (Options.ShowsProgress)

@@ -7,9 +7,11 @@ using namespace llvm;
 
 namespace warplint {
 
+constexpr StringLiteral InProperty = "%\r\n:,";
+
 static std::string escape(StringRef Text, StringRef Special = "%\r\n") {
   std::string Result;
-  for (char C : Text)
+  for (char C : printable(Text, "\t\r\n"))
     Result +=
         Special.contains(C) ? "%" + toHex(StringRef(&C, 1)) : std::string(1, C);
   return Result;
@@ -17,14 +19,14 @@ static std::string escape(StringRef Text, StringRef Special = "%\r\n") {
 
 static void annotate(raw_ostream &Out, StringRef Level, const Span &At,
                      StringRef Title, StringRef Text) {
-  Out << "::" << Level << " file=" << escape(displayPath(At.Path), "%\r\n:,");
+  Out << "::" << Level << " file=" << escape(displayPath(At.Path), InProperty);
   if (At.Line)
     Out << formatv(",line={0},col={1}", At.Line, At.Column);
   if (At.EndLine)
     Out << ",endLine=" << At.EndLine;
   if (At.EndLine && At.EndLine == At.Line)
     Out << ",endColumn=" << At.EndColumn;
-  Out << ",title=" << Title << "::" << escape(Text) << "\n";
+  Out << ",title=" << escape(Title, InProperty) << "::" << escape(Text) << "\n";
 }
 
 void writeGitHub(raw_ostream &Out, const Report &Found) {

@@ -11,7 +11,7 @@ namespace warplint {
 static std::string escaped(StringRef Text) {
   std::string Result;
   raw_string_ostream Out(Result);
-  printHTMLEscaped(*jsonText(Text).getAsString(), Out);
+  printHTMLEscaped(*jsonText(printable(Text, "\t\r\n")).getAsString(), Out);
   return Result;
 }
 

@@ -12,7 +12,7 @@ namespace warplint {
 static Object message(StringRef Text) {
   // Braces would be placeholders, and square brackets links.
   std::string Plain;
-  for (char C : Text) {
+  for (char C : printable(Text, "\t\n")) {
     if (StringRef("{}[]").contains(C))
       Plain += C == '[' || C == ']' ? '\\' : C;
     Plain += C;

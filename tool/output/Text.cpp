@@ -12,15 +12,6 @@ namespace warplint {
 
 constexpr size_t WidestLine = 240;
 
-/// \p Text without the characters that a terminal would obey.
-static std::string printable(StringRef Text) {
-  std::string Result = Text.str();
-  for (char &C : Result)
-    if (C != '\t' && std::iscntrl(static_cast<unsigned char>(C)))
-      C = '?';
-  return Result;
-}
-
 static void writeHeading(raw_ostream &Out, const Span &At, StringRef Level,
                          raw_ostream::Colors Color, const Twine &Text) {
   std::string Place = printable(displayPath(At.Path));
