@@ -1,5 +1,6 @@
 // Workflow commands, which GitHub Actions shows as annotations.
 #include "output/Formats.h"
+#include "output/SourceRoot.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -17,9 +18,10 @@ static std::string escape(StringRef Text, StringRef Special = "%\r\n") {
   return Result;
 }
 
-static void annotate(raw_ostream &Out, StringRef Level, const Span &At,
-                     StringRef Title, StringRef Text) {
-  Out << "::" << Level << " file=" << escape(displayPath(At.Path), InProperty);
+static void annotate(raw_ostream &Out, const SourceRoot &Root, StringRef Level,
+                     const Span &At, StringRef Title, StringRef Text) {
+  Out << "::" << Level
+      << " file=" << escape(Root.relative(At.Path), InProperty);
   if (At.Line)
     Out << formatv(",line={0},col={1}", At.Line, At.Column);
   if (At.EndLine)
@@ -30,21 +32,22 @@ static void annotate(raw_ostream &Out, StringRef Level, const Span &At,
 }
 
 void writeGitHub(raw_ostream &Out, const Report &Found) {
+  const SourceRoot Root(Found);
   for (const FileReport &File : Found.Files) {
     std::string Text = describeLoss(File);
     for (const Message &Problem : File.Problems)
       Text += "\n" + Problem.Text;
     if (File.State != Status::Complete)
-      annotate(Out, "error", {File.Path}, "warplint", Text);
+      annotate(Out, Root, "error", {File.Path}, "warplint", Text);
   }
   for (const Reported &One : Found.Findings) {
     std::string Text = One.Text;
     for (const Message &Note : One.Notes)
-      Text += formatv("\n{0}:{1}: {2}", displayPath(Note.At.Path), Note.At.Line,
-                      Note.Text);
+      Text += formatv("\n{0}:{1}: {2}", Root.relative(Note.At.Path),
+                      Note.At.Line, Note.Text);
     if (One.Fix && !One.Fix->isSafe())
       Text += "\nthe fix is unsafe: " + One.Fix->Caveat;
-    annotate(Out, One.IsWarning ? "warning" : "notice", One.At, One.Check,
+    annotate(Out, Root, One.IsWarning ? "warning" : "notice", One.At, One.Check,
              Text);
   }
 }

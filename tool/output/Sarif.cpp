@@ -2,6 +2,8 @@
 #include "Checks.h"
 #include "driver/Filters.h"
 #include "output/Formats.h"
+#include "output/LineHash.h"
+#include "output/SourceRoot.h"
 
 using namespace llvm;
 using json::Array;
@@ -20,14 +22,39 @@ static Object message(StringRef Text) {
   return Object{{"text", jsonText(Plain)}};
 }
 
-static Object artifact(const std::string &Path) {
-  const std::string Shown = displayPath(Path);
+namespace {
+
+class ResultWriter {
+public:
+  ResultWriter(const SourceRoot &Root, Sources &Text)
+      : Root(Root), Text(Text) {}
+
+  Object result(const Reported &One);
+  Object location(const Span &At, StringRef Note = {});
+
+private:
+  Object artifact(const std::string &Path) const;
+  Object region(const Span &At);
+  Object fix(const Reported &One, const ReportedFix &Fix);
+  Object fingerprints(const Reported &One);
+
+  const SourceRoot &Root;
+  Sources &Text;
+  /// How many results have had each identity.
+  StringMap<unsigned> Seen;
+  StringMap<std::vector<std::string>> LineHashes;
+};
+
+} // namespace
+
+Object ResultWriter::artifact(const std::string &Path) const {
+  const std::string Shown = Root.relative(Path);
   if (StringRef(Shown).starts_with("/"))
     return Object{{"uri", "file://" + percentEncode(Shown)}};
   return Object{{"uri", percentEncode(Shown)}, {"uriBaseId", "SRCROOT"}};
 }
 
-static Object region(const Span &At, Sources &Text) {
+Object ResultWriter::region(const Span &At) {
   Object Region{
       {"startLine", At.Line},
       {"startColumn", Text.utf16Column(At.Path, At.Line, At.Column) + 1}};
@@ -39,21 +66,21 @@ static Object region(const Span &At, Sources &Text) {
   return Region;
 }
 
-static Object location(const Span &At, Sources &Text, StringRef Note = {}) {
+Object ResultWriter::location(const Span &At, StringRef Note) {
   Object Physical{{"artifactLocation", artifact(At.Path)}};
   if (At.Line)
-    Physical["region"] = region(At, Text);
+    Physical["region"] = region(At);
   Object Location{{"physicalLocation", std::move(Physical)}};
   if (!Note.empty())
     Location["message"] = message(Note);
   return Location;
 }
 
-static Object fix(const Reported &One, const ReportedFix &Fix, Sources &Text) {
+Object ResultWriter::fix(const Reported &One, const ReportedFix &Fix) {
   Array Replacements;
   for (const TextEdit &Edit : Fix.Edits)
     Replacements.push_back(
-        Object{{"deletedRegion", region(Edit.At, Text)},
+        Object{{"deletedRegion", region(Edit.At)},
                {"insertedContent", Object{{"text", jsonText(Edit.Text)}}}});
   return Object{
       {"description",
@@ -63,36 +90,43 @@ static Object fix(const Reported &One, const ReportedFix &Fix, Sources &Text) {
                     {"replacements", std::move(Replacements)}}}}};
 }
 
-static Object result(const Reported &One, StringMap<unsigned> &Seen,
-                     Sources &Text) {
+Object ResultWriter::fingerprints(const Reported &One) {
   const std::string Identity =
-      digest(One.Check + "\n" + displayPath(One.At.Path) + "\n" + One.Function +
-             "\n" + One.Code);
-  Object Result{
-      {"ruleId", One.Check},
-      {"level", One.IsWarning ? "warning" : "note"},
-      {"message", message(One.Text)},
-      {"locations", Array{location(One.At, Text)}},
-      {"partialFingerprints",
-       Object{{"warplint/v1", Identity + ":" + utostr(++Seen[Identity])}}}};
+      digest(One.Check + "\n" + Root.relative(One.At.Path) + "\n" +
+             One.Function + "\n" + One.Code);
+  Object All{{"warplint/v1", Identity + ":" + utostr(++Seen[Identity])}};
+  auto [Hashes, New] = LineHashes.try_emplace(One.At.Path);
+  if (New)
+    Hashes->second = lineHashes(Text.text(One.At.Path));
+  if (One.At.Line - 1 < Hashes->second.size())
+    All["primaryLocationLineHash"] = Hashes->second[One.At.Line - 1];
+  return All;
+}
+
+Object ResultWriter::result(const Reported &One) {
+  Object Result{{"ruleId", One.Check},
+                {"level", One.IsWarning ? "warning" : "note"},
+                {"message", message(One.Text)},
+                {"locations", Array{location(One.At)}},
+                {"partialFingerprints", fingerprints(One)}};
   // Notes elsewhere are the trail, from the effect back to the cause.
   Array Steps, Related;
   for (const Message &Note : reverse(One.Notes))
     if (Note.At.start() != One.At.start())
-      Steps.push_back(Object{{"location", location(Note.At, Text, Note.Text)}});
+      Steps.push_back(Object{{"location", location(Note.At, Note.Text)}});
   for (auto [Index, Note] : enumerate(One.Notes)) {
-    Object Location = location(Note.At, Text, Note.Text);
+    Object Location = location(Note.At, Note.Text);
     Location["id"] = Index;
     Related.push_back(std::move(Location));
   }
   Result["relatedLocations"] = std::move(Related);
   if (!Steps.empty()) {
-    Steps.push_back(Object{{"location", location(One.At, Text, One.Text)}});
+    Steps.push_back(Object{{"location", location(One.At, One.Text)}});
     Result["codeFlows"] = Array{Object{
         {"threadFlows", Array{Object{{"locations", std::move(Steps)}}}}}};
   }
   if (One.Fix)
-    Result["fixes"] = Array{fix(One, *One.Fix, Text)};
+    Result["fixes"] = Array{fix(One, *One.Fix)};
   return Result;
 }
 
@@ -109,9 +143,10 @@ void writeSarif(raw_ostream &Out, const Report &Found, Sources &Text) {
   Rules.push_back(Object{
       {"id", UnusedNolint},
       {"shortDescription", message("a NOLINT comment suppresses nothing")}});
-  StringMap<unsigned> Seen;
+  const SourceRoot Root(Found);
+  ResultWriter Writer(Root, Text);
   for (const Reported &One : Found.Findings)
-    Results.push_back(result(One, Seen, Text));
+    Results.push_back(Writer.result(One));
   for (const FileReport &File : Found.Files)
     if (File.State != Status::Complete)
       Notices.push_back(Object{
@@ -120,19 +155,18 @@ void writeSarif(raw_ostream &Out, const Report &Found, Sources &Text) {
            message(describeLoss(File) + (File.Problems.empty()
                                              ? ""
                                              : ": " + File.Problems[0].Text))},
-          {"locations", Array{location({File.Path}, Text)}}});
+          {"locations", Array{Writer.location({File.Path})}}});
   const bool Complete = Notices.empty();
   Object Run{
       {"tool", Object{{"driver", Object{{"name", "warplint"},
                                         {"version", WARPLINT_VERSION},
                                         {"rules", std::move(Rules)}}}}},
       {"originalUriBaseIds",
-       Object{
-           {"SRCROOT",
-            Object{{"uri", "file://" +
-                               percentEncode(
-                                   StringRef(canonicalPath(".")).rtrim('/')) +
-                               "/"}}}}},
+       Object{{"SRCROOT",
+               Object{{"uri",
+                       "file://" +
+                           percentEncode(StringRef(Root.folder()).rtrim('/')) +
+                           "/"}}}}},
       {"columnKind", "utf16CodeUnits"},
       {"invocations",
        Array{Object{{"executionSuccessful", Complete},
