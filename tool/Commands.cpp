@@ -14,6 +14,8 @@ static Expected<Plan> plan(const Request &Asked) {
   if (!Work)
     return Work;
   keepShard(*Work, Asked.Shard, Asked.Shards);
+  for (const std::string &Notice : Work->Notices)
+    errs() << "warplint: " << printable(Notice) << "\n";
   if (Work->UsesBuiltIns)
     errs() << "warplint: no CUDA toolkit is in use; reading the code with "
               "built-in declarations\n";

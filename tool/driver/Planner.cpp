@@ -42,6 +42,7 @@ public:
     for (auto &[Key, Own] : Units)
       if (Error E = addJobs(Key.first, Own.Configured, Own.Targets))
         return E;
+    Result.Notices = std::move(Reader.Notices);
     Result.UsesBuiltIns = Translate.usedBuiltIns();
     return std::move(Result);
   }

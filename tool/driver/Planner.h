@@ -21,6 +21,8 @@ struct Plan {
   Report Refused;
   /// The files that were asked for, each with the path of its database, if any.
   std::map<std::string, std::string> Wanted;
+  /// For the user to read; none of them stops the work.
+  std::set<std::string> Notices;
   bool UsesBuiltIns = false;
   /// Whether a file has neither a database nor flags after "--".
   bool LacksFlags = false;

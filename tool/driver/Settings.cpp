@@ -1,36 +1,83 @@
 #include "driver/Settings.h"
 #include "clang-tidy/GlobList.h"
 #include "parse/Linter.h"
+#include "parse/Tokens.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
 
-static Expected<tidy::ClangTidyOptions> readConfiguration(StringRef Folder) {
+/// Blanks the top-level entry of the YAML \p Text whose key is at \p Offset.
+/// False if there is none.
+static bool blankEntry(std::string &Text, size_t Offset) {
+  SourceMgr Buffers;
+  Buffers.setDiagHandler([](const SMDiagnostic &, void *) {});
+  yaml::Stream Stream(Text, Buffers);
+  auto *Top = dyn_cast_or_null<yaml::MappingNode>(Stream.begin()->getRoot());
+  if (!Top)
+    return false;
+  std::vector<size_t> Starts;
+  for (yaml::KeyValueNode &Entry : *Top)
+    if (yaml::Node *Key = Entry.getKey())
+      Starts.push_back(Key->getSourceRange().Start.getPointer() - Text.data());
+  auto Own = find(Starts, Offset);
+  if (Own == Starts.end())
+    return false;
+  const bool InBraces =
+      StringRef(Text).take_front(Starts.front()).rtrim().ends_with("{");
+  blankOut(Text, Offset,
+           Own + 1 != Starts.end() ? Own[1]
+           : InBraces              ? std::max(Text.rfind('}'), Offset + 1)
+                                   : Text.size());
+  return true;
+}
+
+/// Another version of clang-tidy has other keys, which are passed over.
+static Expected<tidy::ClangTidyOptions>
+parseConfiguration(std::string Text, const std::string &Path,
+                   std::set<std::string> &Notices) {
+  for (;;) {
+    std::optional<SMDiagnostic> First;
+    auto Options = tidy::parseConfigurationWithDiags(
+        {Text, Path}, [&](const SMDiagnostic &Problem) {
+          if (!First)
+            First = Problem;
+        });
+    if (Options)
+      return *Options;
+    if (!First)
+      return failure("cannot read '" + displayPath(Path) + "'");
+    if (!First->getMessage().starts_with("unknown key") ||
+        !blankEntry(Text, First->getLoc().getPointer() - Text.data()))
+      return failure(formatv("cannot read '{0}': line {1}: {2}",
+                             displayPath(Path), First->getLineNo(),
+                             First->getMessage()));
+    Notices.insert(formatv("{0}:{1}: {2} is ignored", displayPath(Path),
+                           First->getLineNo(), First->getMessage()));
+  }
+}
+
+static Expected<tidy::ClangTidyOptions>
+readConfiguration(StringRef Folder, std::set<std::string> &Notices) {
   if (Folder.empty())
     return tidy::ClangTidyOptions();
   const std::string Path = joinPath(Folder, ".clang-tidy");
   const StringRef Parent = sys::path::parent_path(Folder);
   if (!sys::fs::is_regular_file(Path))
-    return readConfiguration(Parent);
+    return readConfiguration(Parent, Notices);
   Expected<std::string> Text = readFile(Path);
   if (!Text)
     return Text.takeError();
-  std::string Cause;
-  auto Own = tidy::parseConfigurationWithDiags(
-      {*Text, Path}, [&](const SMDiagnostic &Problem) {
-        if (Cause.empty())
-          Cause = formatv("line {0}: {1}", Problem.getLineNo(),
-                          Problem.getMessage());
-      });
+  auto Own = parseConfiguration(*Text, Path, Notices);
   if (!Own)
-    return failure("cannot read '" + displayPath(Path) + "': " + Cause);
+    return Own;
   if (!Own->InheritParentConfig.value_or(false))
     return *Own;
-  auto Inherited = readConfiguration(Parent);
+  auto Inherited = readConfiguration(Parent, Notices);
   if (!Inherited)
     return Inherited;
   return Inherited->merge(*Own, 1);
@@ -89,7 +136,7 @@ Expected<Settings> SettingsReader::forFile(StringRef Path) {
   const StringRef Folder = sys::path::parent_path(Path);
   if (auto Known = ByFolder.find(Folder); Known != ByFolder.end())
     return Known->second;
-  auto Configuration = readConfiguration(Folder);
+  auto Configuration = readConfiguration(Folder, Notices);
   if (!Configuration)
     return Configuration.takeError();
   Settings Result;

@@ -3,6 +3,7 @@
 #define WARPLINT_TOOL_DRIVER_SETTINGS_H
 
 #include "Support.h"
+#include <set>
 
 namespace warplint {
 
@@ -20,6 +21,9 @@ public:
       : Globs(std::move(Globs)), BlockShape(std::move(BlockShape)) {}
 
   llvm::Expected<Settings> forFile(llvm::StringRef Path);
+
+  /// What the files that were read have that is passed over.
+  std::set<std::string> Notices;
 
 private:
   const std::string Globs, BlockShape;
