@@ -1,14 +1,14 @@
 - id: warplint
   name: warplint
   description: Finds divergence in CUDA device code.
-  entry: tool/packaging/pre-commit-hook --no-remarks
+  entry: tool/packaging/pre-commit-hook --no-remarks --skip-host-files
   language: script
-  files: \.cuh?$
+  files: \.(cuh?|h|hh|hpp|hxx|inl)$
   require_serial: true
 - id: warplint-fix
   name: warplint-fix
   description: Applies warplint's safe fixes.
-  entry: tool/packaging/pre-commit-hook --no-remarks --fix
+  entry: tool/packaging/pre-commit-hook --no-remarks --skip-host-files --fix
   language: script
-  files: \.cuh?$
+  files: \.(cuh?|h|hh|hpp|hxx|inl)$
   require_serial: true

@@ -31,7 +31,7 @@ public:
   Request Asked;
   std::string Shard;
   bool NoCache = false, NoShortcuts = false, ClearsCache = false;
-  bool ListsChecks = false, ListsAdvice = false;
+  bool ListsChecks = false, ListsAdvice = false, SkipsHostFiles = false;
 
   CommandLine() {
     add("p", Asked.Planning.BuildFolder, "Where compile_commands.json is",
@@ -63,6 +63,9 @@ public:
         "The toolkit, or 'none' for the built-in declarations", "dir");
     add("all-archs", Asked.Planning.AllArchitectures,
         "Read each architecture of a command, not only the newest");
+    add("skip-host-files", SkipsHostFiles,
+        "Leave out named files that neither hold CUDA code nor are included by "
+        "it");
     add("block-shape", Asked.Planning.BlockShape,
         "The shape of launches that a file does not show", "XxYxZ");
     add("timeout", Asked.Running.TimeLimit,
@@ -87,6 +90,8 @@ public:
     Asked.Output = Output;
     Asked.Running.SkipsLibraryBodies = !NoShortcuts;
     Asked.Running.ShowsProgress = errs().is_displayed();
+    if (SkipsHostFiles)
+      Asked.Planning.Others = HostFiles::SkipAfterSearch;
     if (!NoCache && !NoShortcuts)
       Asked.Running.CacheFolder = Cache::defaultFolder();
     auto [Index, Count] = StringRef(Shard).split('/');

@@ -1,6 +1,7 @@
 #include "driver/Planner.h"
 #include "driver/IncludeGraph.h"
 #include "driver/Project.h"
+#include "parse/Tokens.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>
@@ -13,8 +14,9 @@ namespace {
 
 class Planner {
 public:
-  Planner(const PlanOptions &Options, Translator Translate)
-      : Options(Options), Translate(std::move(Translate)),
+  Planner(const PlanOptions &Options, const Overlay &Texts,
+          Translator Translate)
+      : Options(Options), Texts(Texts), Translate(std::move(Translate)),
         Reader(Options.Checks, Options.BlockShape) {}
 
   Expected<Plan> plan(ArrayRef<std::string> Paths) {
@@ -32,6 +34,9 @@ public:
       if (!Compiled)
         return Compiled.takeError();
       const Database *Known = cantFail(databaseOf(File));
+      if (Options.Others != HostFiles::Lint && *Compiled == File &&
+          isHostFile(File, Known))
+        continue;
       Result.Wanted[File] = Known ? Known->Path : "";
       const std::string &Configured =
           Wanted.count(*Compiled) ? *Compiled : File;
@@ -126,14 +131,42 @@ private:
     return std::vector{Fixed};
   }
 
+  bool isHostFile(const std::string &File, const Database *Known) const {
+    if (hasCudaName(File) || (Known && Known->Commands.count(File)))
+      return false;
+    const std::string *Unsaved = unsavedText(Texts, File);
+    const std::optional<std::string> Text =
+        Unsaved ? *Unsaved : readSource(File);
+    return Text && !hasCudaTokens(*Text);
+  }
+
+  static Expected<Flags> flagsOf(const Command &One, const Settings &Chosen) {
+    Expected<Flags> Given = parseCommand(One.Words, One.Directory, readFile);
+    if (Given)
+      if (Error E = parseFlags(Chosen.ExtraArguments, One.Directory, readFile,
+                               *Given))
+        return E;
+    return Given;
+  }
+
   const StringSet<> &includedBy(const std::string &File) {
     auto [Entry, New] = Included.try_emplace(File);
     if (New)
       if (auto Commands = expectedToOptional(commandsFor(File)))
-        if (auto Given = expectedToOptional(
-                parseCommand(Commands->front().Words,
-                             Commands->front().Directory, readFile)))
+        if (auto Given = expectedToOptional(flagsOf(
+                Commands->front(),
+                expectedToOptional(Reader.forFile(File)).value_or(Settings()))))
           Entry->second = Graph.reach(File, *Given);
+    return Entry->second;
+  }
+
+  /// All the CUDA files in the project of \p File.
+  const std::set<std::string> &projectFiles(StringRef File,
+                                            const Database *Known) {
+    auto [Entry, New] =
+        Projects.try_emplace(projectRoot(File, Known ? Known->Path : ""));
+    if (New)
+      consumeError(Filter.listCudaFiles(Entry->first(), Entry->second));
     return Entry->second;
   }
 
@@ -151,9 +184,10 @@ private:
         if (isCudaSource(Path) && !sys::path::filename(Path).starts_with("."))
           Beside->second.insert(canonicalPath(Path));
     std::string Found;
-    auto Try = [&](const auto &Candidates) {
+    auto Try = [&](const auto &Candidates,
+                   bool (*IsFit)(StringRef) = isCudaSource) {
       for (const std::string &Other : Candidates)
-        if (Found.empty() && Other != File && isCudaSource(Other) &&
+        if (Found.empty() && Other != File && IsFit(Other) &&
             includedBy(Other).contains(File) &&
             !includedBy(File).contains(Other))
           Found = Other;
@@ -163,6 +197,12 @@ private:
     if (*Known)
       Try(make_first_range((*Known)->Commands));
     Try(Beside->second);
+    if (Found.empty() && Options.Others == HostFiles::SkipAfterSearch &&
+        !hasCudaName(File)) {
+      const std::set<std::string> &All = projectFiles(File, *Known);
+      Try(All);
+      Try(All, hasCudaName);
+    }
     return Found.empty() ? File : unitFor(Found);
   }
 
@@ -178,13 +218,10 @@ private:
       return Commands.takeError();
     std::set<std::vector<std::string>> Seen;
     for (const Command &One : *Commands) {
-      Expected<Flags> Given = parseCommand(One.Words, One.Directory, readFile);
-      Error Broken = Given ? parseFlags(New.Chosen.ExtraArguments,
-                                        One.Directory, readFile, *Given)
-                           : Given.takeError();
-      if (Broken) {
+      Expected<Flags> Given = flagsOf(One, New.Chosen);
+      if (!Given) {
         Result.Refused.append(
-            Report::failed(Targets, toString(std::move(Broken))));
+            Report::failed(Targets, toString(Given.takeError())));
         continue;
       }
       New.Directory = One.Directory;
@@ -199,6 +236,7 @@ private:
   }
 
   const PlanOptions &Options;
+  const Overlay &Texts;
   Translator Translate;
   SettingsReader Reader;
   IncludeGraph Graph;
@@ -208,19 +246,19 @@ private:
   /// The database of a run without paths.
   const Database *Home = nullptr;
   std::map<std::string, StringSet<>> Included;
-  StringMap<std::set<std::string>> Neighbours;
+  StringMap<std::set<std::string>> Neighbours, Projects;
   std::set<std::string> Wanted;
   Plan Result;
 };
 
 } // namespace
 
-Expected<Plan> makePlan(ArrayRef<std::string> Paths,
-                        const PlanOptions &Options) {
+Expected<Plan> makePlan(ArrayRef<std::string> Paths, const PlanOptions &Options,
+                        const Overlay &Texts) {
   Expected<Translator> Translate = Translator::create(Options.CudaPath);
   if (!Translate)
     return Translate.takeError();
-  return Planner(Options, std::move(*Translate)).plan(Paths);
+  return Planner(Options, Texts, std::move(*Translate)).plan(Paths);
 }
 
 void keepShard(Plan &Work, unsigned Index, unsigned Count) {

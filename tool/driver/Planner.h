@@ -8,11 +8,22 @@
 
 namespace warplint {
 
+/// What becomes of a named file that is no .cu or .cuh file, is not compiled as
+/// CUDA and has no CUDA in its own text.
+enum class HostFiles : uint8_t {
+  Lint,
+  /// Left out, unless CUDA code beside it or in the database includes it.
+  Skip,
+  /// The same, but any CUDA file of the project may be the one.
+  SkipAfterSearch,
+};
+
 struct PlanOptions {
   std::string BuildFolder, CudaPath, Checks, BlockShape;
   /// What follows "--"; no database is read then.
   std::optional<std::vector<std::string>> FixedFlags;
   bool AllArchitectures = false;
+  HostFiles Others = HostFiles::Lint;
 };
 
 struct Plan {
@@ -30,7 +41,8 @@ struct Plan {
 
 /// With no \p Paths, plans the whole database.
 llvm::Expected<Plan> makePlan(llvm::ArrayRef<std::string> Paths,
-                              const PlanOptions &Options);
+                              const PlanOptions &Options,
+                              const Overlay &Texts = {});
 
 /// Keeps share \p Index of \p Count, which counts from 1. Shares are of about
 /// equal size, and depend only on the files' names and sizes.

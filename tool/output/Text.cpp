@@ -137,6 +137,8 @@ void writeSummary(raw_ostream &Out, const Report &Found) {
     Parts.push_back(counted(Warnings, "warning") + " and " +
                     counted(Found.Findings.size() - Warnings, "remark") +
                     " in " + counted(Found.Files.size(), "file"));
+  else if (Found.Files.empty())
+    Parts.push_back("no file to lint");
   else if (!Lost)
     Parts.push_back("no findings in " + counted(Found.Files.size(), "file"));
   if (Safe || Unsafe)
