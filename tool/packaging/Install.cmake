@@ -5,7 +5,13 @@ install(DIRECTORY compat ${PROJECT_SOURCE_DIR}/docs/checks DESTINATION share/war
 install(FILES output/report.css DESTINATION share/warplint)
 get_filename_component(real_headers ${clang_headers} REALPATH)
 install(DIRECTORY ${real_headers}/ DESTINATION share/warplint/clang/include)
-install(FILES packaging/warplint-config.cmake DESTINATION lib/cmake/warplint)
+# The interface only grows, so a later version serves a request for an earlier one.
+set(package ${PROJECT_BINARY_DIR}/lib/cmake/warplint)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(${package}/warplint-config-version.cmake
+                                 COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+configure_file(packaging/warplint-config.cmake ${package} COPYONLY)
+install(DIRECTORY ${package} DESTINATION lib/cmake)
 install(FILES packaging/warplint.1 DESTINATION share/man/man1)
 install(FILES packaging/completion.bash RENAME warplint
         DESTINATION share/bash-completion/completions)
