@@ -222,7 +222,9 @@ static Expected<Report> readReport(const std::string &Path) {
   Expected<std::string> Text = readFile(Path);
   if (!Text)
     return Text.takeError();
-  Expected<Report> Found = json::parse<Report>(*Text);
+  Expected<Report> Found = pruneDeepJson(*Text)
+                               ? failure("it is nested too deeply")
+                               : json::parse<Report>(*Text);
   if (!Found)
     return failure("'" + Path + "' is not a report of --format=json: " +
                    toString(Found.takeError()));

@@ -50,6 +50,11 @@ std::string digest(llvm::StringRef Bytes);
 /// \p Bytes as a JSON string, in which what is not UTF-8 is replaced.
 llvm::json::Value jsonText(llvm::StringRef Bytes);
 std::string toText(const llvm::json::Value &Value);
+/// Blanks what is nested too deep in the JSON \p Text for the parser's stack.
+/// Returns whether there was any.
+bool pruneDeepJson(std::string &Text);
+/// For a text from outside, which may be nested without bound.
+llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef Text);
 /// A path as it stands in a URI.
 std::string percentEncode(llvm::StringRef Path);
 /// \p Text with a ? for each character that a terminal would obey or that turns

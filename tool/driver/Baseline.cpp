@@ -33,7 +33,7 @@ Expected<Baseline> Baseline::load(StringRef Path) {
   };
   StringRef Text = *Bytes;
   Text.consume_front(ByteOrderMark);
-  Expected<json::Value> Parsed = json::parse(Text);
+  Expected<json::Value> Parsed = parseJson(Text);
   if (!Parsed)
     return Broken(toString(Parsed.takeError()));
   const json::Object *Top = Parsed->getAsObject();

@@ -35,7 +35,7 @@ Expected<Database> Database::load(StringRef Path) {
   if (hasUtf16Mark(Text))
     return Broken("it is UTF-16; save it as UTF-8");
   // Clang's reader takes YAML, and would accept a file that is cut short.
-  if (auto Parsed = json::parse(*jsonText(Text).getAsString()); !Parsed)
+  if (auto Parsed = parseJson(*jsonText(Text).getAsString()); !Parsed)
     return Broken(toString(Parsed.takeError()));
   std::string Cause;
   auto Entries = clang::tooling::JSONCompilationDatabase::loadFromBuffer(

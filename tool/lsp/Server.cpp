@@ -1,6 +1,7 @@
 // The language server. One thread reads messages; another lints what is stale.
 #include "Commands.h"
 #include "driver/Filters.h"
+#include "lsp/Messages.h"
 #include "lsp/Protocol.h"
 #include "llvm/Support/LSP/Transport.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -38,18 +39,29 @@ bool fromJSON(const json::Value &In, Parameters &Out, json::Path) {
 
 using Reply = lsp::Callback<json::Value>;
 
+/// A request that waits for a document's view.
+struct Pending {
+  json::Value Id;
+  Reply Answer;
+  unique_function<json::Value(DocumentView &)> Compute;
+};
+
 struct Document {
   std::string Path, Text;
   int64_t Version = 0;
   /// Zero if the view is up to date; else larger for a later change.
   uint64_t Stale = 0;
   std::unique_ptr<DocumentView> View;
-  /// Requests that wait for the view. Null means that it will not come.
-  std::vector<unique_function<void(DocumentView *)>> Waiting;
+  std::vector<Pending> Waiting;
 
+  /// Null means that the view will not come.
   void answer(DocumentView *With) {
-    for (auto &Request : std::exchange(Waiting, {}))
-      Request(With);
+    for (Pending &Request : std::exchange(Waiting, {}))
+      if (With)
+        Request.Answer(Request.Compute(*With));
+      else
+        Request.Answer(make_error<lsp::LSPError>(
+            "the document has changed", lsp::ErrorCode::ContentModified));
   }
 };
 
@@ -66,6 +78,7 @@ public:
     Handler.method("textDocument/codeAction", this, &Server::codeAction);
     Handler.method("textDocument/hover", this, &Server::hover);
     Handler.method("textDocument/inlayHint", this, &Server::inlayHint);
+    Handler.notification("$/cancelRequest", this, &Server::cancelRequest);
     Handler.notification("textDocument/didOpen", this, &Server::open);
     Handler.notification("textDocument/didChange", this, &Server::change);
     Handler.notification("textDocument/didClose", this, &Server::close);
@@ -76,7 +89,9 @@ public:
 
   ExitStatus run() {
     std::thread Linter([&] { lintStale(); });
-    consumeError(Transport.run(Handler));
+    while (std::optional<std::string> Body = readBody(stdin))
+      if (!dispatch(std::move(*Body)))
+        break;
     {
       const std::lock_guard Guard(Lock);
       Ending = Cancel = true;
@@ -87,6 +102,37 @@ public:
   }
 
 private:
+  /// False once the client has asked the server to exit.
+  bool dispatch(std::string Body) {
+    Incoming Next;
+    if (Error Broken = decodeMessage(std::move(Body), Next)) {
+      // The other thread writes only while it holds the lock.
+      const std::lock_guard Guard(Lock);
+      Transport.reply(Next.Id.value_or(nullptr), std::move(Broken));
+      return true;
+    }
+    if (Next.Method.empty())
+      return true;
+    if (!Next.Id)
+      return Handler.onNotify(Next.Method, std::move(Next.Parameters));
+    CurrentId = *Next.Id;
+    return Handler.onCall(Next.Method, std::move(Next.Parameters), CurrentId);
+  }
+
+  void cancelRequest(const Parameters &In) {
+    const json::Value Id = In.get<Parameters>({"id"}).Raw;
+    const std::lock_guard Guard(Lock);
+    for (Document &Open : make_second_range(Documents)) {
+      auto Request =
+          find_if(Open.Waiting, [&](auto &One) { return One.Id == Id; });
+      if (Request == Open.Waiting.end())
+        continue;
+      Request->Answer(make_error<lsp::LSPError>(
+          "the request was cancelled", lsp::ErrorCode::RequestCancelled));
+      Open.Waiting.erase(Request);
+    }
+  }
+
   void initialize(const Parameters &, Reply Answer) {
     constexpr int FullText = 1;
     Answer(
@@ -140,7 +186,10 @@ private:
     auto Found = Documents.find(In.uri());
     if (Found == Documents.end() || Changes.empty())
       return;
-    Found->second.Text = Changes.back().get<std::string>({"text"});
+    const json::Value Text = Changes.back().get<Parameters>({"text"}).Raw;
+    if (!Text.getAsString())
+      return;
+    Found->second.Text = *Text.getAsString();
     Found->second.Version = In.get<int64_t>({"textDocument", "version"});
     touch(In.uri(), Found->second.Path);
   }
@@ -171,15 +220,8 @@ private:
     auto Found = Documents.find(In.uri());
     if (Found == Documents.end())
       return Answer(nullptr);
-    Found->second.Waiting.emplace_back(
-        [Answer = std::move(Answer),
-         Compute = std::move(Compute)](DocumentView *View) mutable {
-          if (View)
-            Answer(Compute(*View));
-          else
-            Answer(make_error<lsp::LSPError>("the document has changed",
-                                             lsp::ErrorCode::ContentModified));
-        });
+    Found->second.Waiting.push_back(
+        {CurrentId, std::move(Answer), std::move(Compute)});
     if (!Found->second.Stale)
       Found->second.answer(Found->second.View.get());
   }
@@ -266,6 +308,8 @@ private:
   lsp::MessageHandler Handler;
   lsp::OutgoingNotification<json::Value> Publish;
   bool WasShutDown = false;
+  /// That of the request which is being dispatched.
+  json::Value CurrentId = nullptr;
 
   std::mutex Lock;
   std::condition_variable Wake;
