@@ -75,15 +75,25 @@ json::Value DocumentView::edit(ArrayRef<TextEdit> Edits) {
 }
 
 TextEdit DocumentView::suppression(const Reported &One) {
+  // A second comment would come between the first and its line.
+  constexpr StringLiteral Marker = "NOLINTNEXTLINE(";
+  const StringRef Above = Text.line(Path, One.At.Line - 1);
+  if (const size_t End = Above.find(')', Above.find(Marker));
+      End != StringRef::npos)
+    return {{Path, One.At.Line - 1, unsigned(End + 1)},
+            0,
+            0,
+            (Above.take_front(End).rtrim().ends_with("(") ? "" : ", ") +
+                One.Check};
   const StringRef Line = Text.line(Path, One.At.Line);
   const StringRef Indent =
       Line.take_while([](char C) { return C == ' ' || C == '\t'; });
-  return {{Path, One.At.Line, 1},
-          0,
-          0,
-          (Indent + "// NOLINTNEXTLINE(" + One.Check + ")" +
-           Text.text(Path).detectEOL())
-              .str()};
+  return {
+      {Path, One.At.Line, 1},
+      0,
+      0,
+      (Indent + "// " + Marker + One.Check + ")" + Text.text(Path).detectEOL())
+          .str()};
 }
 
 json::Value DocumentView::actions(const lsp::Range &Within,

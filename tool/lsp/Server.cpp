@@ -71,6 +71,9 @@ public:
       : Asked(std::move(Asked)), Transport(stdin, outs()), Handler(Transport),
         Publish(Handler.outgoingNotification<json::Value>(
             "textDocument/publishDiagnostics")) {
+    // Editors start the server for all of C++.
+    if (this->Asked.Planning.Others == HostFiles::Lint)
+      this->Asked.Planning.Others = HostFiles::Skip;
     this->Asked.Running.ShowsProgress = false;
     this->Asked.Running.Cancel = &Cancel;
     Handler.method("initialize", this, &Server::initialize);
@@ -248,7 +251,7 @@ private:
 
   /// Plans anew each time, so that a changed database is seen at once.
   Report lint(const std::string &Path, const Overlay &Texts) const {
-    Expected<Plan> Work = makePlan(Path, Asked.Planning);
+    Expected<Plan> Work = makePlan(Path, Asked.Planning, Texts);
     if (!Work)
       return Report::failed(Path, toString(Work.takeError()));
     for (Job &J : Work->Jobs)
