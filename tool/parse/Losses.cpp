@@ -59,6 +59,13 @@ public:
       if ((F->isTemplated() || F->isTemplateInstantiation()) &&
           F->getIdentifier() && (isDeviceFunction(F) || Info.Launches))
         Templates[F->getName()] |= !F->isDependentContext();
+    // A functor is named by its class.
+    for (const FunctionDecl *F : make_first_range(Code.functions()))
+      if (const auto *Call = dyn_cast<CXXMethodDecl>(F);
+          Call && Call->getOverloadedOperator() == OO_Call &&
+          Call->isDependentContext() && isDeviceFunction(Call) &&
+          Call->getParent()->getIdentifier())
+        Templates.try_emplace(Call->getParent()->getName(), false);
   }
 
   std::set<std::string> lostFunctions() {
