@@ -1,8 +1,8 @@
 #include "Commands.h"
 #include "Checks.h"
-#include "driver/Filters.h"
 #include "driver/FixLoop.h"
 #include "driver/Project.h"
+#include "lsp/Server.h"
 #include "output/Formats.h"
 
 using namespace llvm;
@@ -21,44 +21,6 @@ static Expected<Plan> plan(const Request &Asked) {
               "built-in declarations\n";
   return Work;
 }
-
-namespace {
-
-/// Narrows a report to what the user wants to see.
-class Selector {
-public:
-  static Expected<Selector> create(const Request &Asked) {
-    Selector New(Asked);
-    if (!Asked.Baseline.empty())
-      if (Error E = Baseline::load(Asked.Baseline).moveInto(New.Accepted))
-        return E;
-    return New;
-  }
-
-  Error select(Report &Found, const Overlay &Texts) const {
-    if (Asked.ReportsUnusedNolint && Found.exitStatus() != NotDone) {
-      Sources Text(Texts);
-      addUnusedSuppressions(Enabled, Text, Found);
-    }
-    if (Asked.HidesRemarks)
-      Found.dropRemarks();
-    if (Accepted)
-      Accepted->filter(Found);
-    return Asked.ChangedSince.empty()
-               ? Error::success()
-               : keepChangedSince(Asked.ChangedSince, Found);
-  }
-
-  StringSet<> Enabled;
-
-private:
-  explicit Selector(const Request &Asked) : Asked(Asked) {}
-
-  const Request &Asked;
-  std::optional<Baseline> Accepted;
-};
-
-} // namespace
 
 static Result present(const Request &Asked, Report &Found) {
   Sources Text;
@@ -108,7 +70,7 @@ static Result fix(const Request &Asked, const Plan &Work,
                   const Report &Before) {
   // One fix can make room for another; this many rounds end even a long nest.
   // git compares the files on disk, so it cannot judge a second round.
-  const unsigned Rounds = Asked.ChangedSince.empty() ? 32 : 1;
+  const unsigned Rounds = Asked.Selecting.ChangedSince.empty() ? 32 : 1;
   auto Select = [&](Report &Found, const Overlay &Texts) {
     return Rounds > 1 ? Wanted.select(Found, Texts) : Error::success();
   };
@@ -153,7 +115,7 @@ static Result fix(const Request &Asked, const Plan &Work,
   if (Error E = Mender.save())
     return E;
   errs() << "warplint: fixed " << Extent;
-  if (!Asked.ChangedSince.empty() && Mender.Applied)
+  if (!Asked.Selecting.ChangedSince.empty() && Mender.Applied)
     if (Error E = Wanted.select(Found, {}))
       return E;
   Result Status = present(Asked, Found);
@@ -161,16 +123,15 @@ static Result fix(const Request &Asked, const Plan &Work,
 }
 
 Result runLint(const Request &Asked) {
-  Expected<Selector> Wanted = Selector::create(Asked);
+  Expected<Selector> Wanted = Selector::create(Asked.Selecting);
   if (!Wanted)
     return Wanted.takeError();
   Expected<Plan> Work = plan(Asked);
   if (!Work)
     return Work.takeError();
-  for (Job &J : Work->Jobs) {
+  for (Job &J : Work->Jobs)
     J.WantsConditions = Asked.Output == Format::Html;
-    Wanted->Enabled.insert_range(J.Chosen.Checks);
-  }
+  Wanted->noteChecks(*Work);
   std::vector<Report> Reports = runJobs(Work->Jobs, {}, Asked.Running);
   Report Found = joined(Reports, Work->Refused);
   if (Work->LacksFlags && any_of(Found.Files, [](auto &File) {
@@ -244,7 +205,7 @@ static std::string missingShard(ArrayRef<Report> Reports) {
 }
 
 Result runMerge(const Request &Asked) {
-  Expected<Selector> Wanted = Selector::create(Asked);
+  Expected<Selector> Wanted = Selector::create(Asked.Selecting);
   if (!Wanted)
     return Wanted.takeError();
   if (Asked.Paths.empty())
@@ -263,7 +224,7 @@ Result runMerge(const Request &Asked) {
   if (!Gap.empty() && !Asked.NewBaseline.empty())
     return failure("the baseline was not written, as " + Gap);
   for (const CheckInfo &Check : allChecks())
-    Wanted->Enabled.insert(Check.Name);
+    Wanted->noteCheck(Check.Name);
   Report Found = joined(Reports);
   if (Error E = Wanted->select(Found, {}))
     return E;
@@ -288,6 +249,10 @@ Result runTranslate(const Request &Asked) {
   outs() << formatv("{0:1}\n", json::Value(std::move(Entries)));
   writeProblems(errs(), Work->Refused);
   return Work->Refused.exitStatus();
+}
+
+Result runServer(const Request &Asked) {
+  return serve({Asked.Planning, Asked.Running, Asked.Selecting});
 }
 
 Result runExplain(const Request &Asked) {

@@ -4,6 +4,7 @@
 
 #include "driver/Planner.h"
 #include "driver/Runner.h"
+#include "driver/Selector.h"
 
 namespace warplint {
 
@@ -13,11 +14,11 @@ struct Request {
   std::vector<std::string> Paths;
   PlanOptions Planning;
   RunOptions Running;
+  SelectOptions Selecting;
   Format Output = Format::Text;
-  bool Fixes = false, FixesUnsafe = false, Diffs = false, HidesRemarks = false;
-  bool Explains = false, ReportsUnusedNolint = false;
+  bool Fixes = false, FixesUnsafe = false, Diffs = false, Explains = false;
   unsigned Shard = 1, Shards = 1;
-  std::string Baseline, NewBaseline, ChangedSince, ExportFixes;
+  std::string NewBaseline, ExportFixes;
 };
 
 using Result = llvm::Expected<ExitStatus>;

@@ -43,7 +43,7 @@ public:
     add("diff", Asked.Diffs, "Print the fixes as a patch, and change no file");
     add("export-fixes", Asked.ExportFixes,
         "Write the fixes for clang-apply-replacements", "file");
-    add("no-remarks", Asked.HidesRemarks, "Report warnings only");
+    add("no-remarks", Asked.Selecting.HidesRemarks, "Report warnings only");
     add("j", Asked.Running.Threads,
         "Files to lint at once (default: all cores)", "n")
         .setFormattingFlag(cl::Prefix);
@@ -52,12 +52,12 @@ public:
     add("no-shortcuts", NoShortcuts,
         "Use no cache, and parse library functions too");
     add("clear-cache", ClearsCache, "Empty the cache and exit");
-    add("baseline", Asked.Baseline, "Hide the findings that this file lists",
-        "file");
+    add("baseline", Asked.Selecting.Baseline,
+        "Hide the findings that this file lists", "file");
     add("write-baseline", Asked.NewBaseline, "Accept today's findings", "file");
-    add("changed-since", Asked.ChangedSince,
+    add("changed-since", Asked.Selecting.ChangedSince,
         "Report only what touches lines changed since a git revision", "ref");
-    add("report-unused-nolint", Asked.ReportsUnusedNolint,
+    add("report-unused-nolint", Asked.Selecting.ReportsUnusedNolint,
         "Warn of NOLINT(warp-...) comments that suppress nothing");
     add("cuda-path", Asked.Planning.CudaPath,
         "The toolkit, or 'none' for the built-in declarations", "dir");

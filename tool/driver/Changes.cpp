@@ -177,7 +177,8 @@ static std::vector<Span> placesOf(const Reported &One) {
   return Places;
 }
 
-Error keepChangedSince(StringRef Revision, Report &Found) {
+Error keepChangedSince(StringRef Revision, const Overlay &Texts,
+                       Report &Found) {
   History Past(Revision);
   if (Error E = Past.findRevision(Found))
     return E;
@@ -186,7 +187,10 @@ Error keepChangedSince(StringRef Revision, Report &Found) {
     for (const Span &At : placesOf(One))
       Changed[At.Path];
   for (auto &[Path, Ranges] : Changed)
-    if (Error E = Past.changedLines(Path).moveInto(Ranges))
+    if (const std::string *Text = unsavedText(Texts, Path);
+        Text && *Text != readSource(Path))
+      Ranges = {{1, UINT_MAX}};
+    else if (Error E = Past.changedLines(Path).moveInto(Ranges))
       return E;
   auto IsChanged = [&](const Span &At) {
     return any_of(Changed[At.Path], [&](const auto &Range) {

@@ -23,7 +23,10 @@ private:
 
 /// Keeps the findings that stand on, or have a note or a cause on, a line that
 /// has changed since the branch left the git revision \p Revision.
-llvm::Error keepChangedSince(llvm::StringRef Revision, Report &Found);
+/// git sees only the disk, so all of a text that is not saved counts as
+/// changed.
+llvm::Error keepChangedSince(llvm::StringRef Revision, const Overlay &Texts,
+                             Report &Found);
 
 constexpr llvm::StringLiteral UnusedNolint = "warp-unused-nolint";
 

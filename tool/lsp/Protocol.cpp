@@ -1,4 +1,5 @@
 #include "lsp/Protocol.h"
+#include "driver/Filters.h"
 #include "driver/Fixer.h"
 #include "output/Formats.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -121,8 +122,9 @@ json::Value DocumentView::actions(const lsp::Range &Within,
                 ? "Fix " + One.Check + " (safe)"
                 : "Fix " + One.Check + " (unsafe: " + One.Fix->Caveat + ")",
             One.Fix->Edits, &One, One.Fix->isSafe());
-    Offer("quickfix", "Suppress " + One.Check + " on this line",
-          suppression(One), &One);
+    if (One.Check != UnusedNolint)
+      Offer("quickfix", "Suppress " + One.Check + " on this line",
+            suppression(One), &One);
   }
   if (const auto Safe = fixableByFile(Found, false)[Path]; !Safe.empty())
     Offer("source.fixAll.warplint", "Apply all of warplint's safe fixes",

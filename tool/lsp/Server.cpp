@@ -1,6 +1,5 @@
-// The language server. One thread reads messages; another lints what is stale.
-#include "Commands.h"
-#include "driver/Filters.h"
+// One thread reads messages; another lints what is stale.
+#include "lsp/Server.h"
 #include "lsp/Messages.h"
 #include "lsp/Protocol.h"
 #include "llvm/Support/LSP/Transport.h"
@@ -67,15 +66,15 @@ struct Document {
 
 class Server {
 public:
-  explicit Server(Request Asked)
-      : Asked(std::move(Asked)), Transport(stdin, outs()), Handler(Transport),
+  explicit Server(ServerOptions Given)
+      : Options(std::move(Given)), Transport(stdin, outs()), Handler(Transport),
         Publish(Handler.outgoingNotification<json::Value>(
             "textDocument/publishDiagnostics")) {
     // Editors start the server for all of C++.
-    if (this->Asked.Planning.Others == HostFiles::Lint)
-      this->Asked.Planning.Others = HostFiles::Skip;
-    this->Asked.Running.ShowsProgress = false;
-    this->Asked.Running.Cancel = &Cancel;
+    if (Options.Planning.Others == HostFiles::Lint)
+      Options.Planning.Others = HostFiles::Skip;
+    Options.Running.ShowsProgress = false;
+    Options.Running.Cancel = &Cancel;
     Handler.method("initialize", this, &Server::initialize);
     Handler.method("shutdown", this, &Server::shutDown);
     Handler.method("textDocument/codeAction", this, &Server::codeAction);
@@ -249,29 +248,30 @@ private:
     });
   }
 
-  /// Plans anew each time, so that a changed database is seen at once.
-  Report lint(const std::string &Path, const Overlay &Texts) const {
-    Expected<Plan> Work = makePlan(Path, Asked.Planning, Texts);
+  /// Plans anew each time, so that a changed database or baseline is seen at
+  /// once.
+  Expected<Report> lint(const std::string &Path, const Overlay &Texts) const {
+    Expected<Plan> Work = makePlan(Path, Options.Planning, Texts);
     if (!Work)
-      return Report::failed(Path, toString(Work.takeError()));
+      return Work.takeError();
+    if (Work->Wanted.empty())
+      return Report();
+    Expected<Selector> Wanted = Selector::create(Options.Selecting);
+    if (!Wanted)
+      return Wanted.takeError();
+    Wanted->noteChecks(*Work);
     for (Job &J : Work->Jobs)
       J.WantsConditions = true;
     Report Found =
-        joined(runJobs(Work->Jobs, Texts, Asked.Running), Work->Refused);
-    if (Asked.HidesRemarks)
-      Found.dropRemarks();
-    if (Asked.Baseline.empty())
-      return Found;
-    Expected<Baseline> Accepted = Baseline::load(Asked.Baseline);
-    if (!Accepted)
-      return Report::failed(Path, toString(Accepted.takeError()));
-    Accepted->filter(Found);
+        joined(runJobs(Work->Jobs, Texts, Options.Running), Work->Refused);
+    if (Error E = Wanted->select(Found, Texts))
+      return E;
     return Found;
   }
 
   void lintStale() {
     std::unique_ptr<Program> Standby;
-    const SaveAndRestore Kept(Asked.Running.Standby, &Standby);
+    const SaveAndRestore Kept(Options.Running.Standby, &Standby);
     for (std::unique_lock Guard(Lock); !Ending;) {
       auto Next = max_element(Documents, [](const auto &A, const auto &B) {
         return A.second.Stale < B.second.Stale;
@@ -285,10 +285,12 @@ private:
       for (const auto &Entry : Documents)
         Texts[Entry.second.Path] = Entry.second.Text;
       // A first run is not cancelled, since it makes the precompiled header.
-      Asked.Running.Cancel = Next->second.View ? &Cancel : &Ending;
+      Options.Running.Cancel = Next->second.View ? &Cancel : &Ending;
       Cancel = Refreshed = false;
       Guard.unlock();
-      Report Found = lint(Path, Texts);
+      Report Found;
+      if (Error E = lint(Path, Texts).moveInto(Found))
+        Found = Report::failed(Path, toString(std::move(E)));
       Guard.lock();
       Next = Documents.find(Uri);
       if (Next == Documents.end() || (Cancel && Next->second.View))
@@ -306,7 +308,7 @@ private:
     }
   }
 
-  Request Asked;
+  ServerOptions Options;
   lsp::JSONTransport Transport;
   lsp::MessageHandler Handler;
   lsp::OutgoingNotification<json::Value> Publish;
@@ -325,6 +327,8 @@ private:
 
 } // namespace
 
-Result runServer(const Request &Asked) { return Server(Asked).run(); }
+ExitStatus serve(ServerOptions Options) {
+  return Server(std::move(Options)).run();
+}
 
 } // namespace warplint
