@@ -1,4 +1,5 @@
 #include "driver/IncludeGraph.h"
+#include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -6,14 +7,21 @@ using namespace llvm;
 
 namespace warplint {
 
-std::vector<std::string> includesIn(StringRef Text) {
+std::vector<std::string> includesIn(const std::string &Text) {
+  namespace scan = clang::dependency_directives_scan;
+  SmallVector<scan::Token> Tokens;
+  SmallVector<scan::Directive> Directives;
+  StringRef Input = Text;
+  Input.consume_front(ByteOrderMark);
   std::vector<std::string> Names;
-  Text.consume_front(ByteOrderMark);
-  for (StringRef Line : splitLines(Text))
-    if ((Line = Line.ltrim()).consume_front("#") &&
-        (Line = Line.ltrim()).consume_front("include") &&
-        !(Line = Line.ltrim()).empty())
-      Names.push_back(Line.take_front(Line.find_first_of("\">", 1)).str());
+  if (clang::scanSourceForDependencyDirectives(Input, Tokens, Directives))
+    return Names;
+  // The tokens are #, the directive's name, and the header's.
+  for (const scan::Directive &D : Directives)
+    if (is_contained({scan::pp_include, scan::pp_include_next}, D.Kind) &&
+        D.Tokens.size() > 2 && D.Tokens[2].is(clang::tok::header_name))
+      Names.push_back(
+          Input.substr(D.Tokens[2].Offset, D.Tokens[2].Length - 1).str());
   return Names;
 }
 

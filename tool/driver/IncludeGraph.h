@@ -9,7 +9,7 @@
 namespace warplint {
 
 /// What each #include line of \p Text names, with its first quote or bracket.
-std::vector<std::string> includesIn(llvm::StringRef Text);
+std::vector<std::string> includesIn(const std::string &Text);
 
 /// Follows #include lines by their text, whatever conditions are around them.
 class IncludeGraph {
