@@ -39,7 +39,7 @@ add_subdirectory(tool)
 
 file(WRITE ${PROJECT_BINARY_DIR}/llvm-tools ${LLVM_TOOLS_BINARY_DIR})
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")
-  add_executable(fuzz-flags test/stress/FuzzFlags.cpp tool/Support.cpp
+  add_executable(fuzz-flags test/stress/FuzzFlags.cpp tool/support/Support.cpp
                  tool/driver/Flags.cpp tool/driver/NvccFlags.cpp tool/driver/ClangFlags.cpp)
   target_include_directories(fuzz-flags PRIVATE tool)
   target_compile_options(fuzz-flags PRIVATE -fsanitize=fuzzer)

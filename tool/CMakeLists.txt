@@ -1,8 +1,31 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(warplint ${sources})
+# Each folder is a library that may use only those before it. For every header of
+# a later one, it finds first a header of the same name that is an error.
+set(layers support report cache worker driver output lsp cli)
+set(later ${layers})
+set(libraries)
+set(fences ${CMAKE_CURRENT_BINARY_DIR}/fences)
+foreach(layer IN LISTS layers)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+       ${layer}/*.h ${layer}/*.def)
+  foreach(header IN LISTS headers)
+    file(CONFIGURE OUTPUT ${fences}/${layer}/${header} CONTENT
+         "#error \"${header} is in a later library; tool/CMakeLists.txt has their order\"\n")
+  endforeach()
+  list(POP_FRONT later)
+  list(TRANSFORM later PREPEND ${fences}/ OUTPUT_VARIABLE fenced)
+
+  add_library(warplint-${layer} STATIC ${sources})
+  target_include_directories(warplint-${layer} PRIVATE ${fenced} ${CMAKE_CURRENT_SOURCE_DIR}
+    $<TARGET_PROPERTY:warplintChecks,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_precompile_headers(warplint-${layer} REUSE_FROM warplintChecks)
+  list(PREPEND libraries warplint-${layer})
+endforeach()
+
+add_executable(warplint main.cpp)
 target_include_directories(warplint PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_precompile_headers(warplint REUSE_FROM warplintChecks)
-target_link_libraries(warplint PRIVATE warplintChecks ${CLANG_TIDY_LIBRARY})
+target_link_libraries(warplint PRIVATE ${libraries} warplintChecks ${CLANG_TIDY_LIBRARY})
 
 # Linked statically, the command starts ten times sooner and needs no LLVM.
 if(WARPLINT_STATIC)

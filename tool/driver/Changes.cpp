@@ -1,6 +1,6 @@
 // Asks git which lines have changed.
 #include "driver/Filters.h"
-#include "driver/Git.h"
+#include "support/Git.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
 

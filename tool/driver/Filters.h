@@ -2,7 +2,7 @@
 #ifndef WARPLINT_TOOL_DRIVER_FILTERS_H
 #define WARPLINT_TOOL_DRIVER_FILTERS_H
 
-#include "Report.h"
+#include "report/Report.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace warplint {

@@ -2,21 +2,9 @@
 #ifndef WARPLINT_TOOL_DRIVER_FIXER_H
 #define WARPLINT_TOOL_DRIVER_FIXER_H
 
-#include "Report.h"
+#include "report/Edits.h"
 
 namespace warplint {
-
-/// Those of \p Findings, all in one file, whose fixes do not touch each other.
-std::vector<const Reported *>
-compatibleFixes(llvm::ArrayRef<const Reported *> Findings);
-/// In the order of the file.
-std::vector<TextEdit> editsOf(llvm::ArrayRef<const Reported *> Findings);
-/// The findings with a fix that may be applied, by file.
-std::map<std::string, std::vector<const Reported *>>
-fixableByFile(const Report &Found, bool AllowsUnsafe);
-/// \p Text starts at \p Offset in its file.
-std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<TextEdit> Edits,
-                       unsigned Offset = 0);
 
 bool isReadOnly(llvm::StringRef Path);
 
@@ -29,7 +17,10 @@ public:
   void apply(llvm::ArrayRef<const Reported *> Fixes);
   /// Replaces each file, unless it has changed since it was read.
   llvm::Error save() const;
-  void printDiff(llvm::raw_ostream &Out) const;
+  /// The text that was read from \p Path, which is one of Texts.
+  llvm::StringRef original(const std::string &Path) const {
+    return Originals.at(Path);
+  }
 
   /// The files that fixes have changed.
   Overlay Texts;

@@ -2,8 +2,8 @@
 #ifndef WARPLINT_TOOL_DRIVER_FLAGREADER_H
 #define WARPLINT_TOOL_DRIVER_FLAGREADER_H
 
-#include "Support.h"
 #include "driver/Flags.h"
+#include "support/Support.h"
 
 namespace warplint {
 

@@ -1,6 +1,6 @@
 #include "driver/HostCompiler.h"
-#include "Support.h"
-#include "parse/HostMacros.h"
+#include "support/Support.h"
+#include "worker/HostMacros.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -2,8 +2,8 @@
 #ifndef WARPLINT_TOOL_DRIVER_INCLUDEGRAPH_H
 #define WARPLINT_TOOL_DRIVER_INCLUDEGRAPH_H
 
-#include "Support.h"
 #include "driver/Flags.h"
+#include "support/Support.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace warplint {

@@ -1,7 +1,8 @@
 #include "driver/Planner.h"
 #include "driver/IncludeGraph.h"
 #include "driver/Project.h"
-#include "parse/Tokens.h"
+#include "driver/SettingsReader.h"
+#include "support/Tokens.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>

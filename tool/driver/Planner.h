@@ -3,8 +3,9 @@
 #define WARPLINT_TOOL_DRIVER_PLANNER_H
 
 #include "driver/Database.h"
-#include "driver/Job.h"
 #include "driver/Toolkit.h"
+#include "worker/Job.h"
+#include <set>
 
 namespace warplint {
 

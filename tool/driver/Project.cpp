@@ -1,5 +1,5 @@
 #include "driver/Project.h"
-#include "driver/Git.h"
+#include "support/Git.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

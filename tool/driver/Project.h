@@ -3,7 +3,7 @@
 #ifndef WARPLINT_TOOL_DRIVER_PROJECT_H
 #define WARPLINT_TOOL_DRIVER_PROJECT_H
 
-#include "Support.h"
+#include "support/Support.h"
 #include "llvm/ADT/StringSet.h"
 #include <set>
 

@@ -1,5 +1,5 @@
 #include "driver/Runner.h"
-#include "driver/Cache.h"
+#include "cache/Cache.h"
 #include "driver/Schedule.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

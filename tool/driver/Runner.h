@@ -3,8 +3,8 @@
 #ifndef WARPLINT_TOOL_DRIVER_RUNNER_H
 #define WARPLINT_TOOL_DRIVER_RUNNER_H
 
-#include "driver/Job.h"
-#include "driver/Process.h"
+#include "support/Process.h"
+#include "worker/Job.h"
 
 namespace warplint {
 

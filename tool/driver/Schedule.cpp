@@ -1,6 +1,6 @@
 #include "driver/Schedule.h"
 #include "driver/IncludeGraph.h"
-#include "parse/Prefix.h"
+#include "worker/Prefix.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -2,8 +2,8 @@
 #ifndef WARPLINT_TOOL_DRIVER_SCHEDULE_H
 #define WARPLINT_TOOL_DRIVER_SCHEDULE_H
 
-#include "driver/Cache.h"
-#include "driver/Job.h"
+#include "cache/Cache.h"
+#include "worker/Job.h"
 
 namespace warplint {
 

@@ -1,5 +1,5 @@
 #include "driver/Toolkit.h"
-#include "Support.h"
+#include "support/Support.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,7 +1,7 @@
 #include "lsp/Protocol.h"
 #include "driver/Filters.h"
-#include "driver/Fixer.h"
 #include "output/Formats.h"
+#include "report/Edits.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

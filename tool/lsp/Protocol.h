@@ -2,7 +2,7 @@
 #ifndef WARPLINT_TOOL_LSP_PROTOCOL_H
 #define WARPLINT_TOOL_LSP_PROTOCOL_H
 
-#include "Report.h"
+#include "report/Report.h"
 #include "llvm/Support/LSP/Protocol.h"
 
 namespace warplint {

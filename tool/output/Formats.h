@@ -2,7 +2,7 @@
 #ifndef WARPLINT_TOOL_OUTPUT_FORMATS_H
 #define WARPLINT_TOOL_OUTPUT_FORMATS_H
 
-#include "Report.h"
+#include "report/Report.h"
 
 namespace warplint {
 

@@ -1,6 +1,6 @@
 // The YAML that clang-apply-replacements reads.
-#include "driver/Fixer.h"
 #include "output/Formats.h"
+#include "report/Edits.h"
 #include "clang/Tooling/DiagnosticsYaml.h"
 
 using namespace llvm;

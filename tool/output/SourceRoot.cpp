@@ -1,5 +1,5 @@
 #include "output/SourceRoot.h"
-#include "driver/Git.h"
+#include "support/Git.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 

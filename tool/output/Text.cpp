@@ -1,6 +1,6 @@
 // Reports for people at a terminal.
-#include "driver/Fixer.h"
 #include "output/Formats.h"
+#include "report/Edits.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"

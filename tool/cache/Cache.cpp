@@ -1,0 +1,162 @@
+#include "cache/Cache.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include <fcntl.h>
+#include <sys/stat.h>
+
+using namespace llvm;
+
+namespace warplint {
+
+constexpr StringLiteral EntryPrefix = "warplint-";
+
+void Observations::add(Kind What, StringRef Path, StringRef Digest,
+                       StringRef Stamp) {
+  addAll(formatv("{0} {1} {2} {3}\n", char(What), Digest, Stamp, Path).str());
+}
+
+void Observations::addAll(StringRef Lines) {
+  for (StringRef Line : splitLines(Lines))
+    if (Seen.try_emplace(Line).second)
+      Text += Line;
+}
+
+static std::string identity(const struct stat &Info) {
+  return formatv("{0}:{1}:{2}.{3}:{4}.{5}", Info.st_ino, Info.st_size,
+                 Info.st_mtim.tv_sec, Info.st_mtim.tv_nsec, Info.st_ctim.tv_sec,
+                 Info.st_ctim.tv_nsec);
+}
+
+std::string stampOf(StringRef Path) {
+  constexpr time_t CoarsestTick = 2;
+  struct stat Info{};
+  if (stat(Path.str().c_str(), &Info) ||
+      Info.st_ctim.tv_sec + CoarsestTick >= time(nullptr))
+    return "-";
+  return identity(Info);
+}
+
+std::string listingOf(StringRef Folder) {
+  return digest(join(entriesOf(Folder), "\n"));
+}
+
+std::string Cache::defaultFolder() {
+  if (auto Chosen = sys::Process::GetEnv("WARPLINT_CACHE_DIR");
+      Chosen && !Chosen->empty())
+    return absolutePath(*Chosen);
+  SmallString<128> Base;
+  return sys::path::cache_directory(Base) ? joinPath(Base, "warplint") : "";
+}
+
+std::string Cache::pathOf(StringRef Key) const {
+  // Another build has other entries. This link leads to the running one, even
+  // after an upgrade has replaced the file.
+  static const std::string Build = [] {
+    struct stat Info{};
+    stat("/proc/self/exe", &Info);
+    return identity(Info);
+  }();
+  std::string Whole = Build + Key.str();
+  for (const char *Variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
+    Whole += "\n" + sys::Process::GetEnv(Variable).value_or("");
+  return joinPath(Folder, EntryPrefix + digest(Whole));
+}
+
+bool Cache::holds(StringRef Line) {
+  SmallVector<StringRef, 4> Fields;
+  Line.drop_back().split(Fields, ' ', 3);
+  if (Fields.size() != 4 || Fields[0].empty())
+    return false;
+  const StringRef Digest = Fields[1], Stamp = Fields[2], Path = Fields[3];
+  const std::string *Unsaved = unsavedText(Texts, Path);
+  switch (Fields[0].front()) {
+  case Observations::Absent:
+    return !Unsaved && !sys::fs::exists(Path);
+  case Observations::Present:
+    return sys::fs::exists(Path);
+  case Observations::Folder:
+    return sys::fs::is_directory(Path);
+  case Observations::RealName:
+    return digest(canonicalPath(Path)) == Digest;
+  case Observations::Listing:
+    return listingOf(Path) == Digest;
+  default:
+    if (Unsaved)
+      return digest(*Unsaved) == Digest;
+    if (Stamp != "-" && stampOf(Path) == Stamp)
+      return true;
+    auto Text = readSource(Path);
+    return Text && digest(*Text) == Digest;
+  }
+}
+
+std::optional<Cache::Entry> Cache::find(StringRef Key) {
+  if (Folder.empty())
+    return std::nullopt;
+  const std::string Path = pathOf(Key);
+  auto File = MemoryBuffer::getFile(Path, false, false);
+  if (!File)
+    return std::nullopt;
+  // The digest of the rest, the observations, an empty line, and the payload.
+  auto [Digest, Rest] = (*File)->getBuffer().split('\n');
+  const size_t End = Rest.find("\n\n");
+  if (End == StringRef::npos)
+    return std::nullopt;
+  Entry Found{nullptr, Rest.take_front(End + 1),
+              (*File)->getBuffer().substr(
+                  alignTo(Digest.size() + 1 + End + 2, PayloadAlignment))};
+  for (StringRef Line : splitLines(Found.Observed)) {
+    const std::lock_guard Guard(Lock);
+    auto [Verdict, New] = Verdicts.try_emplace(Line);
+    if (New)
+      Verdict->second = holds(Line);
+    if (!Verdict->second)
+      return std::nullopt;
+  }
+  if (digest(Rest) != Digest)
+    return std::nullopt;
+  utimensat(AT_FDCWD, Path.c_str(), nullptr, 0);
+  Found.File = std::move(*File);
+  return Found;
+}
+
+bool Cache::store(StringRef Key, StringRef Observed, StringRef Payload) const {
+  if (Folder.empty() || Observed.empty() || sys::fs::create_directories(Folder))
+    return false;
+  const size_t Start = digest("").size() + 1;
+  std::string Text = std::string(Start, '\n') + Observed.str() + "\n";
+  Text.resize(alignTo(Text.size(), PayloadAlignment), ' ');
+  Text += Payload;
+  Text.replace(0, Start - 1, digest(StringRef(Text).drop_front(Start)));
+  return !errorToBool(writeFile(pathOf(Key), Text));
+}
+
+/// The folder may be one that the user keeps other files in.
+static bool isEntry(StringRef Name) {
+  if (!Name.consume_front(EntryPrefix))
+    return false;
+  const StringRef Key = Name.split('.').first;
+  return Key.size() == digest("").size() && all_of(Key, isHexDigit);
+}
+
+void Cache::trim(uint64_t Bytes) const {
+  std::vector<std::tuple<sys::TimePoint<>, uint64_t, std::string>> Entries;
+  std::error_code Failed;
+  for (sys::fs::directory_iterator At(Folder, Failed), End;
+       !Folder.empty() && !Failed && At != End; At.increment(Failed))
+    if (auto Info = At->status();
+        Info && isEntry(sys::path::filename(At->path())))
+      Entries.emplace_back(Info->getLastModificationTime(),
+                           std::max<uint64_t>(Info->getSize(), 4096),
+                           At->path());
+  sort(Entries, std::greater<>());
+  uint64_t Total = 0;
+  for (const auto &[Time, Size, Path] : Entries)
+    if ((Total += Size) > Bytes)
+      (void)sys::fs::remove(Path);
+}
+
+} // namespace warplint

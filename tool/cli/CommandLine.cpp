@@ -1,0 +1,183 @@
+#include "cli/CommandLine.h"
+#include "Checks.h"
+#include "cache/Cache.h"
+#include "cli/Commands.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+constexpr StringLiteral Overview = R"(finds divergence in CUDA device code
+
+  warplint [options] [path...] [-- flags]   lint; with no path, the whole database
+  warplint variance [options] path...       what each condition does to a warp
+  warplint explain CHECK                    the check's page
+  warplint lsp                              the language server
+  warplint merge [options] report...        join the JSON reports of shards
+  warplint translate [options] [path...]    a database that clang-tidy can read
+
+Exit status: 0 no warning, 1 warnings, 2 the job was not done in full.
+)";
+
+namespace {
+
+/// Registers the options, which then write into the request.
+class CommandLine {
+public:
+  Request Asked;
+  std::string Shard;
+  bool NoCache = false, NoShortcuts = false, ClearsCache = false;
+  bool ListsChecks = false, ListsAdvice = false, SkipsHostFiles = false;
+
+  CommandLine() {
+    add("p", Asked.Planning.BuildFolder, "Where compile_commands.json is",
+        "dir");
+    add("checks", Asked.Planning.Checks, "Checks to add or, after '-', remove",
+        "globs");
+    add("fix", Asked.Fixes, "Apply the safe fixes");
+    add("fix-unsafe", Asked.FixesUnsafe, "Apply all fixes");
+    add("diff", Asked.Diffs, "Print the fixes as a patch, and change no file");
+    add("export-fixes", Asked.ExportFixes,
+        "Write the fixes for clang-apply-replacements", "file");
+    add("no-remarks", Asked.Selecting.HidesRemarks, "Report warnings only");
+    add("j", Asked.Running.Threads,
+        "Files to lint at once (default: all cores)", "n")
+        .setFormattingFlag(cl::Prefix);
+    add("shard", Shard, "Lint share I of N, counted from 1", "I/N");
+    add("no-cache", NoCache, "Neither read nor write the cache");
+    add("no-shortcuts", NoShortcuts,
+        "Use no cache, and parse library functions too");
+    add("clear-cache", ClearsCache, "Empty the cache and exit");
+    add("baseline", Asked.Selecting.Baseline,
+        "Hide the findings that this file lists", "file");
+    add("write-baseline", Asked.NewBaseline, "Accept today's findings", "file");
+    add("changed-since", Asked.Selecting.ChangedSince,
+        "Report only what touches lines changed since a git revision", "ref");
+    add("report-unused-nolint", Asked.Selecting.ReportsUnusedNolint,
+        "Warn of NOLINT(warp-...) comments that suppress nothing");
+    add("cuda-path", Asked.Planning.CudaPath,
+        "The toolkit, or 'none' for the built-in declarations", "dir");
+    add("all-archs", Asked.Planning.AllArchitectures,
+        "Read each architecture of a command, not only the newest");
+    add("skip-host-files", SkipsHostFiles,
+        "Leave out named files that neither hold CUDA code nor are included by "
+        "it");
+    add("block-shape", Asked.Planning.BlockShape,
+        "The shape of launches that a file does not show", "XxYxZ");
+    add("timeout", Asked.Running.TimeLimit,
+        "Seconds for one file (default: 120)", "n");
+    add("why", Asked.Explains,
+        "With 'variance': say why each condition varies");
+    add("list-checks", ListsChecks, "Name the checks and exit");
+    add("list-advice", ListsAdvice,
+        "Name each rewrite and its measured gain, and exit");
+  }
+
+  Error parse(ArrayRef<const char *> Words) {
+    cl::HideUnrelatedOptions(Category);
+    std::string Complaint;
+    raw_string_ostream Errors(Complaint);
+    if (!cl::ParseCommandLineOptions(int(Words.size()), Words.data(), Overview,
+                                     &Errors))
+      return failure(Complaint.empty()
+                         ? "see 'warplint --help'"
+                         : StringRef(Complaint).split(": ").second.trim());
+    Asked.Paths = Paths;
+    Asked.Output = Output;
+    Asked.Running.SkipsLibraryBodies = !NoShortcuts;
+    Asked.Running.ShowsProgress = errs().is_displayed();
+    if (SkipsHostFiles)
+      Asked.Planning.Others = HostFiles::SkipAfterSearch;
+    if (!NoCache && !NoShortcuts)
+      Asked.Running.CacheFolder = Cache::defaultFolder();
+    auto [Index, Count] = StringRef(Shard).split('/');
+    if (!Shard.empty() && (!to_integer(Index, Asked.Shard, 10) ||
+                           !to_integer(Count, Asked.Shards, 10) ||
+                           !Asked.Shard || Asked.Shard > Asked.Shards))
+      return failure("--shard takes I/N with I from 1 to N, not '" + Shard +
+                     "'");
+    return Error::success();
+  }
+
+private:
+  template <typename T>
+  cl::Option &add(StringRef Name, T &Into, StringRef Help,
+                  StringRef Value = "") {
+    auto New = std::make_shared<cl::opt<T, true>>(
+        Name, cl::desc(Help), cl::value_desc(Value), cl::location(Into),
+        cl::cat(Category));
+    Options.push_back(New);
+    return *New;
+  }
+
+  cl::OptionCategory Category{"Options"};
+  std::vector<std::shared_ptr<cl::Option>> Options;
+  cl::list<std::string> Paths{cl::Positional,
+                              cl::desc("[path...] [-- compiler flags]"),
+                              cl::cat(Category)};
+  cl::opt<Format> Output{
+      "format", cl::desc("The form of the results"), cl::cat(Category),
+      cl::values(
+          clEnumValN(Format::Text, "text", "for people (the default)"),
+          clEnumValN(Format::Json, "json", "for scripts"),
+          clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+          clEnumValN(Format::GitHub, "github", "GitHub Actions annotations"),
+          clEnumValN(Format::Html, "html", "one self-contained page"))};
+};
+
+} // namespace
+
+static Result run(std::vector<const char *> Words) {
+  static const StringMap<Result (*)(const Request &)> Subcommands{
+      {"variance", runVariance},
+      {"explain", runExplain},
+      {"lsp", runServer},
+      {"merge", runMerge},
+      {"translate", runTranslate}};
+  auto *Run = Words.size() > 1 ? Subcommands.lookup(Words[1]) : nullptr;
+  if (Run)
+    Words.erase(Words.begin() + 1);
+  static CommandLine Line;
+  if (auto Dashes = find(Words, StringRef("--")); Dashes != Words.end()) {
+    Line.Asked.Planning.FixedFlags.emplace(Dashes + 1, Words.end());
+    Words.erase(Dashes, Words.end());
+  }
+  Words.front() = "warplint";
+  if (Error E = Line.parse(Words))
+    return E;
+
+  if (Line.ClearsCache)
+    Cache(Cache::defaultFolder(), {}).trim(0);
+  if (Line.ListsChecks)
+    for (const CheckInfo &Check : allChecks())
+      outs() << formatv("{0,-24}{1}\n", Check.Name, Check.Summary);
+  if (Line.ListsAdvice)
+    for (const AdviceInfo &One : allAdvice())
+      outs() << formatv("{0,-20}{1,-8}{2:F1}\n", One.Name,
+                        One.HasFix ? "fix" : "advice", One.Gain);
+  if (Line.ClearsCache || Line.ListsChecks || Line.ListsAdvice)
+    return Clean;
+  return (Run ? Run : runLint)(Line.Asked);
+}
+
+ExitStatus runCommandLine(std::vector<const char *> Words) {
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "warplint " WARPLINT_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+  Result Status = run(std::move(Words));
+  outs().flush();
+  if (Status && outs().has_error())
+    Status = failure("cannot write the results: " + outs().error().message());
+  outs().clear_error();
+  if (Status)
+    return *Status;
+  handleAllErrors(Status.takeError(), [](const ErrorInfoBase &Problem) {
+    WithColor::error(errs(), "warplint")
+        << printable(Problem.message(), "\t\n") << "\n";
+  });
+  return NotDone;
+}
+
+} // namespace warplint

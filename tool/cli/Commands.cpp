@@ -1,0 +1,288 @@
+#include "cli/Commands.h"
+#include "Checks.h"
+#include "driver/FixLoop.h"
+#include "driver/Project.h"
+#include "lsp/Server.h"
+#include "output/Formats.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+static Expected<Plan> plan(const Request &Asked) {
+  Expected<Plan> Work = makePlan(Asked.Paths, Asked.Planning);
+  if (!Work)
+    return Work;
+  keepShard(*Work, Asked.Shard, Asked.Shards);
+  for (const std::string &Notice : Work->Notices)
+    errs() << "warplint: " << printable(Notice) << "\n";
+  if (Work->UsesBuiltIns)
+    errs() << "warplint: no CUDA toolkit is in use; reading the code with "
+              "built-in declarations\n";
+  return Work;
+}
+
+static Result present(const Request &Asked, Report &Found) {
+  Sources Text;
+  Found.Shard = Asked.Shard;
+  Found.Shards = Asked.Shards;
+  if (!Asked.ExportFixes.empty())
+    if (Error E = writeFile(canonicalPath(Asked.ExportFixes),
+                            exportFixes(Found, Text, Asked.FixesUnsafe)))
+      return E;
+  if (!Asked.NewBaseline.empty()) {
+    writeProblems(errs(), Found);
+    if (any_of(Found.Files, [](auto &F) { return F.State == Status::Failed; }))
+      return failure(
+          "the baseline was not written, as it would lack some files");
+    if (Error E = Baseline::write(Asked.NewBaseline, Found))
+      return E;
+    errs() << "warplint: " << counted(Found.Findings.size(), "finding")
+           << " written to " << Asked.NewBaseline << "\n";
+    Found.Findings.clear();
+    return Found.exitStatus();
+  }
+  switch (Asked.Output) {
+  case Format::Text:
+    writeText(outs(), Found, Text);
+    break;
+  case Format::Json:
+    outs() << formatv("{0:1}\n", toJSON(Found));
+    break;
+  case Format::Sarif:
+    writeSarif(outs(), Found, Text);
+    break;
+  case Format::GitHub:
+    writeGitHub(outs(), Found);
+    break;
+  case Format::Html:
+    if (Error E = writeHtml(outs(), Found, Text))
+      return E;
+  }
+  outs().flush();
+  writeProblems(errs(), Found);
+  writeSummary(errs(), Found);
+  return Found.exitStatus();
+}
+
+static void writePatch(const Fixer &Mender) {
+  // All of a patch's names start from one folder.
+  const bool FromRoot =
+      any_of(make_first_range(Mender.Texts),
+             [](StringRef Path) { return displayPath(Path) == Path; });
+  for (const auto &[Path, Text] : Mender.Texts)
+    writeDiff(outs(), FromRoot ? Path : displayPath(Path),
+              Mender.original(Path), Text);
+  if (FromRoot)
+    errs() << "warplint: the patch reaches outside this folder, so apply it "
+              "with 'patch -d / -p1'\n";
+}
+
+static Result fix(const Request &Asked, const Plan &Work,
+                  const Selector &Wanted, const std::vector<Report> &Reports,
+                  const Report &Before) {
+  // One fix can make room for another; this many rounds end even a long nest.
+  // git compares the files on disk, so it cannot judge a second round.
+  const unsigned Rounds = Asked.Selecting.ChangedSince.empty() ? 32 : 1;
+  auto Select = [&](Report &Found, const Overlay &Texts) {
+    return Rounds > 1 ? Wanted.select(Found, Texts) : Error::success();
+  };
+  Project Own(Asked.Paths, Work.Wanted);
+  bool IsDone = true;
+  auto Spare = [](StringRef Path, const Twine &Reason) {
+    errs() << "warplint: '" << printable(displayPath(Path))
+           << "' is left as it is" << printable(Reason.str()) << "\n";
+  };
+  auto MayChange = [&](const std::string &Path) {
+    if (!Own.owns(Path)) {
+      Spare(Path, ", since it is not the project's own; name it to fix it");
+      return false;
+    }
+    if (Asked.Diffs || !isReadOnly(Path))
+      return true;
+    Spare(Path, ", since it is read-only");
+    IsDone = false;
+    return false;
+  };
+  FixLoop Loop(Work, Asked.Running,
+               {Select, MayChange, Rounds, Asked.FixesUnsafe}, Reports, Before);
+  if (Error E = Loop.run())
+    return E;
+  for (const Message &One : Loop.Declined)
+    Spare(One.At.Path,
+          formatv(
+              " in line {0}, since with that fix the code does not parse{1}{2}",
+              One.At.Line, One.Text.empty() ? "" : ": ", One.Text));
+  IsDone &= Loop.Declined.empty();
+  const Fixer &Mender = Loop.Mender;
+  Report &Found = Loop.Found;
+  const std::string Extent =
+      formatv("{0} in {1}\n", counted(Mender.Applied, "finding"),
+              counted(Mender.Texts.size(), "file"));
+  if (Asked.Diffs) {
+    writePatch(Mender);
+    writeProblems(errs(), Found);
+    errs() << "warplint: the patch mends " << Extent;
+    return IsDone ? Before.exitStatus() : NotDone;
+  }
+  if (Error E = Mender.save())
+    return E;
+  errs() << "warplint: fixed " << Extent;
+  if (!Asked.Selecting.ChangedSince.empty() && Mender.Applied)
+    if (Error E = Wanted.select(Found, {}))
+      return E;
+  Result Status = present(Asked, Found);
+  return Status && !IsDone ? Result(NotDone) : std::move(Status);
+}
+
+Result runLint(const Request &Asked) {
+  Expected<Selector> Wanted = Selector::create(Asked.Selecting);
+  if (!Wanted)
+    return Wanted.takeError();
+  Expected<Plan> Work = plan(Asked);
+  if (!Work)
+    return Work.takeError();
+  for (Job &J : Work->Jobs)
+    J.WantsConditions = Asked.Output == Format::Html;
+  Wanted->noteChecks(*Work);
+  std::vector<Report> Reports = runJobs(Work->Jobs, {}, Asked.Running);
+  Report Found = joined(Reports, Work->Refused);
+  if (Work->LacksFlags && any_of(Found.Files, [](auto &File) {
+        return File.State == Status::Incomplete;
+      }))
+    errs() << "warplint: no compile_commands.json was found; give its folder "
+              "with -p, or flags after --\n";
+  if (Error E = Wanted->select(Found, {}))
+    return E;
+  if (!Asked.ExportFixes.empty()) {
+    Project Own(Asked.Paths, Work->Wanted);
+    for (Reported &One : Found.Findings)
+      if (One.Fix && !Own.owns(One.At.Path))
+        One.Fix.reset();
+    return present(Asked, Found);
+  }
+  if (!Asked.Fixes && !Asked.FixesUnsafe && !Asked.Diffs)
+    return present(Asked, Found);
+  return fix(Asked, *Work, *Wanted, Reports, Found);
+}
+
+Result runVariance(const Request &Asked) {
+  if (Asked.Output != Format::Text && Asked.Output != Format::Json)
+    return failure("'variance' writes text or json");
+  Expected<Plan> Work = plan(Asked);
+  if (!Work)
+    return Work.takeError();
+  for (Job &J : Work->Jobs) {
+    J.WantsFindings = false;
+    J.WantsConditions = true;
+  }
+  const Report Found =
+      joined(runJobs(Work->Jobs, {}, Asked.Running), Work->Refused);
+  Sources Text;
+  if (Asked.Output == Format::Text)
+    writeVariance(outs(), Found, Text, Asked.Explains);
+  else
+    outs() << formatv(
+        "{0:1}\n", json::Value(json::Object{{"files", Found.Files},
+                                            {"conditions", Found.Conditions}}));
+  outs().flush();
+  writeProblems(errs(), Found);
+  errs() << "warplint: " << counted(Found.Conditions.size(), "condition")
+         << " in " << counted(Found.Files.size(), "file") << "\n";
+  return Found.exitStatus();
+}
+
+static Expected<Report> readReport(const std::string &Path) {
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return Text.takeError();
+  Expected<Report> Found = pruneDeepJson(*Text)
+                               ? failure("it is nested too deeply")
+                               : json::parse<Report>(*Text);
+  if (!Found)
+    return failure("'" + Path + "' is not a report of --format=json: " +
+                   toString(Found.takeError()));
+  return Found;
+}
+
+/// Says which shard \p Reports lack; empty if they are a whole set.
+static std::string missingShard(ArrayRef<Report> Reports) {
+  for (const Report &One : Reports)
+    for (unsigned Index = 1; Index <= One.Shards; ++Index)
+      if (none_of(Reports, [&](const Report &Other) {
+            return Other.Shard == Index && Other.Shards == One.Shards;
+          }))
+        return formatv("the report of shard {0}/{1} is missing", Index,
+                       One.Shards);
+  return "";
+}
+
+Result runMerge(const Request &Asked) {
+  Expected<Selector> Wanted = Selector::create(Asked.Selecting);
+  if (!Wanted)
+    return Wanted.takeError();
+  if (Asked.Paths.empty())
+    return failure("'merge' needs the JSON reports of the shards");
+  std::vector<Report> Reports;
+  std::string Gap;
+  for (const std::string &Path : Asked.Paths)
+    if (Expected<Report> One = readReport(Path))
+      Reports.push_back(std::move(*One));
+    else
+      Gap += (Gap.empty() ? "" : "; ") + toString(One.takeError());
+  if (Reports.empty())
+    return failure(Gap);
+  if (Gap.empty())
+    Gap = missingShard(Reports);
+  if (!Gap.empty() && !Asked.NewBaseline.empty())
+    return failure("the baseline was not written, as " + Gap);
+  for (const CheckInfo &Check : allChecks())
+    Wanted->noteCheck(Check.Name);
+  Report Found = joined(Reports);
+  if (Error E = Wanted->select(Found, {}))
+    return E;
+  Result Status = present(Asked, Found);
+  return Status && !Gap.empty() ? Result(failure(Gap)) : std::move(Status);
+}
+
+Result runTranslate(const Request &Asked) {
+  Expected<Plan> Work = plan(Asked);
+  if (!Work)
+    return Work.takeError();
+  json::Array Entries;
+  for (const Job &J : Work->Jobs) {
+    json::Array Words{"clang++", "-c"};
+    for (const std::string &Argument : J.Arguments)
+      Words.push_back(jsonText(Argument));
+    Words.push_back(jsonText(J.File));
+    Entries.push_back(json::Object{{"directory", jsonText(J.Directory)},
+                                   {"file", jsonText(J.File)},
+                                   {"arguments", std::move(Words)}});
+  }
+  outs() << formatv("{0:1}\n", json::Value(std::move(Entries)));
+  writeProblems(errs(), Work->Refused);
+  return Work->Refused.exitStatus();
+}
+
+Result runServer(const Request &Asked) {
+  return serve({Asked.Planning, Asked.Running, Asked.Selecting});
+}
+
+Result runExplain(const Request &Asked) {
+  if (Asked.Paths.size() != 1)
+    return failure("'explain' needs the name of one check; 'warplint "
+                   "--list-checks' names them all");
+  StringRef Name = Asked.Paths.front();
+  Name.consume_front("warp-");
+  const std::string Full = ("warp-" + Name).str();
+  if (none_of(allChecks(), [&](auto &Check) { return Check.Name == Full; }))
+    return failure("unknown check '" + Asked.Paths.front() +
+                   "'; 'warplint --list-checks' names them all");
+  Expected<std::string> Page = readFile(resourcePath("checks/" + Full + ".md"));
+  if (!Page)
+    return Page.takeError();
+  outs() << *Page;
+  return Clean;
+}
+
+} // namespace warplint

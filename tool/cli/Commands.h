@@ -1,0 +1,37 @@
+// The command line, and what each subcommand does with it.
+#ifndef WARPLINT_TOOL_CLI_COMMANDS_H
+#define WARPLINT_TOOL_CLI_COMMANDS_H
+
+#include "driver/Planner.h"
+#include "driver/Runner.h"
+#include "driver/Selector.h"
+
+namespace warplint {
+
+enum class Format : uint8_t { Text, Json, Sarif, GitHub, Html };
+
+struct Request {
+  std::vector<std::string> Paths;
+  PlanOptions Planning;
+  RunOptions Running;
+  SelectOptions Selecting;
+  Format Output = Format::Text;
+  bool Fixes = false, FixesUnsafe = false, Diffs = false, Explains = false;
+  unsigned Shard = 1, Shards = 1;
+  std::string NewBaseline, ExportFixes;
+};
+
+using Result = llvm::Expected<ExitStatus>;
+
+Result runLint(const Request &Asked);
+Result runVariance(const Request &Asked);
+/// Joins the JSON reports of shards.
+Result runMerge(const Request &Asked);
+/// Prints a compile_commands.json with which clang-tidy reads nvcc's files.
+Result runTranslate(const Request &Asked);
+Result runExplain(const Request &Asked);
+Result runServer(const Request &Asked);
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_CLI_COMMANDS_H

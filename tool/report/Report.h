@@ -1,0 +1,110 @@
+// The results of a run, free of Clang's types. Their JSON form is at once the
+// output format, what a worker sends back and what the cache keeps.
+#ifndef WARPLINT_TOOL_REPORT_REPORT_H
+#define WARPLINT_TOOL_REPORT_REPORT_H
+
+#include "support/Support.h"
+
+namespace warplint {
+
+/// Lines and byte columns count from 1; the end is exclusive.
+struct Span {
+  std::string Path;
+  unsigned Line = 0, Column = 0, EndLine = 0, EndColumn = 0;
+
+  auto start() const { return std::tie(Path, Line, Column); }
+};
+
+struct Message {
+  Span At;
+  std::string Text;
+};
+
+struct TextEdit {
+  Span At;
+  unsigned Offset = 0, Length = 0;
+  std::string Text;
+};
+
+struct ReportedFix {
+  std::string Kind;
+  /// Empty if the fix is safe.
+  std::vector<std::string> Changes;
+  std::string Caveat;
+  bool OptedIn = false;
+  std::vector<TextEdit> Edits;
+
+  bool isSafe() const { return Changes.empty(); }
+};
+
+struct Reported {
+  std::string Check;
+  bool IsWarning = false;
+  Span At;
+  std::string Text, Function;
+  /// Digests of its tokens, and of those of the statement around it.
+  std::string Code, Context;
+  /// From a template without instantiation, whose types are not known.
+  bool Generic = false;
+  std::vector<Message> Notes;
+  std::optional<ReportedFix> Fix;
+  /// Further places at which an edit can have brought it about.
+  std::vector<Span> Causes;
+};
+
+struct Condition {
+  Span At;
+  std::string Class;
+  std::vector<Message> Why;
+  /// The first and last line of its function.
+  unsigned FirstLine = 0, LastLine = 0;
+};
+
+enum class Status : uint8_t { Complete, Incomplete, Failed };
+
+struct FileReport {
+  std::string Path;
+  Status State = Status::Complete;
+  /// The file through which a header or fragment was read.
+  std::string Via;
+  std::vector<Message> Problems;
+  std::vector<std::string> Unanalysed;
+};
+
+struct Report {
+  std::vector<FileReport> Files;
+  std::vector<Reported> Findings, Suppressed;
+  std::vector<Condition> Conditions;
+  /// The digest of each of the user's files as it was read.
+  std::map<std::string, std::string> Digests;
+  /// Which share of the files it is about, from 1.
+  unsigned Shard = 1, Shards = 1;
+
+  static Report failed(llvm::ArrayRef<std::string> Paths,
+                       const llvm::Twine &Why);
+  void append(Report Other);
+  /// Sorts, and joins what several files say about one place. The result does
+  /// not depend on the order or grouping of what was appended.
+  void normalize();
+  void dropRemarks();
+  /// Calls \p Visit on each place that a finding, condition or problem names.
+  void forEachSpan(llvm::function_ref<void(Span &)> Visit);
+  ExitStatus exitStatus() const;
+};
+
+/// \p All with \p Reports appended, and normalized.
+Report joined(llvm::ArrayRef<Report> Reports, Report All = {});
+
+llvm::StringRef nameOf(Status State);
+
+// These write paths for display, and read them back as absolute ones.
+llvm::json::Value toJSON(const Message &M);
+llvm::json::Value toJSON(const Reported &R);
+llvm::json::Value toJSON(const Condition &C);
+llvm::json::Value toJSON(const FileReport &F);
+llvm::json::Value toJSON(const Report &R);
+bool fromJSON(const llvm::json::Value &In, Report &R, llvm::json::Path At);
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_REPORT_REPORT_H

@@ -1,0 +1,201 @@
+// The JSON form of a report. docs/usage.md describes it.
+#include "report/Report.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+/// A path that is not UTF-8 has its bytes in a second field.
+static void writePath(json::Object &Fields, StringRef Key, StringRef Path) {
+  const std::string Shown = displayPath(Path);
+  Fields[Key] = jsonText(Shown);
+  if (!json::isUTF8(Shown))
+    Fields[(Key + "Hex").str()] = toHex(Shown);
+}
+
+static json::Object located(const Span &At, json::Object Fields) {
+  writePath(Fields, "path", At.Path);
+  Fields["line"] = At.Line;
+  Fields["column"] = At.Column;
+  if (At.EndLine) {
+    Fields["endLine"] = At.EndLine;
+    Fields["endColumn"] = At.EndColumn;
+  }
+  return Fields;
+}
+
+static bool readPath(json::ObjectMapper &In, StringLiteral Key,
+                     StringLiteral HexKey, std::string &Path) {
+  std::string Hex;
+  if (!In.mapOptional(Key, Path) || !In.mapOptional(HexKey, Hex) ||
+      (!Hex.empty() && !tryGetFromHex(Hex, Path)))
+    return false;
+  if (!Path.empty())
+    Path = absolutePath(Path);
+  return true;
+}
+
+static bool readSpan(json::ObjectMapper &In, Span &At) {
+  return In && readPath(In, "path", "pathHex", At.Path) &&
+         In.map("line", At.Line) && In.map("column", At.Column) &&
+         In.mapOptional("endLine", At.EndLine) &&
+         In.mapOptional("endColumn", At.EndColumn);
+}
+
+json::Value toJSON(const Message &M) {
+  return located(M.At, json::Object{{"message", jsonText(M.Text)}});
+}
+
+bool fromJSON(const json::Value &Value, Message &M, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  return readSpan(In, M.At) && In.map("message", M.Text);
+}
+
+json::Value toJSON(const TextEdit &E) {
+  json::Object Fields = located(E.At, json::Object{{"offset", E.Offset},
+                                                   {"length", E.Length},
+                                                   {"text", jsonText(E.Text)}});
+  if (!json::isUTF8(E.Text))
+    Fields["hex"] = toHex(E.Text);
+  return json::Object(std::move(Fields));
+}
+
+bool fromJSON(const json::Value &Value, TextEdit &E, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  std::string Hex;
+  return readSpan(In, E.At) && In.map("offset", E.Offset) &&
+         In.map("length", E.Length) && In.map("text", E.Text) &&
+         In.mapOptional("hex", Hex) &&
+         (Hex.empty() || tryGetFromHex(Hex, E.Text));
+}
+
+json::Value toJSON(const ReportedFix &F) {
+  return json::Object{{"safety", F.isSafe() ? "safe" : "unsafe"},
+                      {"kind", F.Kind},
+                      {"changes", F.Changes},
+                      {"caveat", F.Caveat},
+                      {"optedIn", F.OptedIn},
+                      {"edits", F.Edits}};
+}
+
+bool fromJSON(const json::Value &Value, ReportedFix &F, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  return In && In.map("kind", F.Kind) && In.map("changes", F.Changes) &&
+         In.map("caveat", F.Caveat) && In.map("optedIn", F.OptedIn) &&
+         In.map("edits", F.Edits);
+}
+
+static json::Value toJSON(const Span &At) { return located(At, {}); }
+
+static bool fromJSON(const json::Value &Value, Span &Place, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  return readSpan(In, Place);
+}
+
+json::Value toJSON(const Reported &R) {
+  return located(R.At,
+                 json::Object{{"check", R.Check},
+                              {"level", R.IsWarning ? "warning" : "remark"},
+                              {"message", jsonText(R.Text)},
+                              {"function", jsonText(R.Function)},
+                              {"code", R.Code},
+                              {"context", R.Context},
+                              {"generic", R.Generic},
+                              {"notes", R.Notes},
+                              {"causes", R.Causes},
+                              {"fix", R.Fix}});
+}
+
+bool fromJSON(const json::Value &Value, Reported &R, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  std::string Level;
+  const bool Read = readSpan(In, R.At) && In.map("check", R.Check) &&
+                    In.map("level", Level) && In.map("message", R.Text) &&
+                    In.map("function", R.Function) && In.map("code", R.Code) &&
+                    In.map("context", R.Context) &&
+                    In.map("generic", R.Generic) && In.map("notes", R.Notes) &&
+                    In.map("fix", R.Fix) && In.mapOptional("causes", R.Causes);
+  R.IsWarning = Level == "warning";
+  return Read;
+}
+
+json::Value toJSON(const Condition &C) {
+  return located(C.At, json::Object{{"class", C.Class},
+                                    {"why", C.Why},
+                                    {"firstLine", C.FirstLine},
+                                    {"lastLine", C.LastLine}});
+}
+
+bool fromJSON(const json::Value &Value, Condition &C, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  return readSpan(In, C.At) && In.map("class", C.Class) &&
+         In.map("why", C.Why) && In.map("firstLine", C.FirstLine) &&
+         In.map("lastLine", C.LastLine);
+}
+
+json::Value toJSON(const FileReport &F) {
+  json::Object Fields{{"status", nameOf(F.State)},
+                      {"problems", F.Problems},
+                      {"unanalysed", F.Unanalysed}};
+  writePath(Fields, "path", F.Path);
+  if (!F.Via.empty())
+    writePath(Fields, "via", F.Via);
+  return json::Object(std::move(Fields));
+}
+
+bool fromJSON(const json::Value &Value, FileReport &F, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  std::string State;
+  if (!In || !readPath(In, "path", "pathHex", F.Path) ||
+      !readPath(In, "via", "viaHex", F.Via) || !In.map("status", State) ||
+      !In.map("problems", F.Problems) || !In.map("unanalysed", F.Unanalysed))
+    return false;
+  F.State = State == nameOf(Status::Complete)     ? Status::Complete
+            : State == nameOf(Status::Incomplete) ? Status::Incomplete
+                                                  : Status::Failed;
+  return true;
+}
+
+json::Value toJSON(const Report &R) {
+  json::Object Fields{{"files", R.Files}, {"findings", R.Findings}};
+  if (!R.Conditions.empty())
+    Fields["conditions"] = R.Conditions;
+  if (!R.Suppressed.empty())
+    Fields["suppressed"] = R.Suppressed;
+  if (R.Shards > 1)
+    Fields["shard"] = json::Object{{"index", R.Shard}, {"count", R.Shards}};
+  json::Object Digests, HexDigests;
+  for (const auto &[Path, Digest] : R.Digests)
+    if (std::string Shown = displayPath(Path); json::isUTF8(Shown))
+      Digests[std::move(Shown)] = Digest;
+    else
+      HexDigests[toHex(Shown)] = Digest;
+  Fields["sources"] = std::move(Digests);
+  if (!HexDigests.empty())
+    Fields["sourcesHex"] = std::move(HexDigests);
+  return json::Object(std::move(Fields));
+}
+
+bool fromJSON(const json::Value &Value, Report &R, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  std::map<std::string, std::string> Digests, HexDigests;
+  std::map<std::string, unsigned> Share{{"index", 1}, {"count", 1}};
+  if (!In || !In.map("files", R.Files) || !In.map("findings", R.Findings) ||
+      !In.mapOptional("conditions", R.Conditions) ||
+      !In.mapOptional("suppressed", R.Suppressed) ||
+      !In.mapOptional("sources", Digests) ||
+      !In.mapOptional("sourcesHex", HexDigests) ||
+      !In.mapOptional("shard", Share))
+    return false;
+  R.Shard = Share["index"];
+  R.Shards = Share["count"];
+  for (const auto &[Hex, Digest] : HexDigests)
+    if (std::string Path; tryGetFromHex(Hex, Path))
+      Digests[Path] = Digest;
+  for (const auto &[Path, Digest] : Digests)
+    R.Digests[absolutePath(Path)] = Digest;
+  return true;
+}
+
+} // namespace warplint

@@ -1,0 +1,44 @@
+// Runs a program with a text as its input, and collects its output.
+#ifndef WARPLINT_TOOL_SUPPORT_PROCESS_H
+#define WARPLINT_TOOL_SUPPORT_PROCESS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <atomic>
+#include <poll.h>
+#include <sys/types.h>
+
+namespace warplint {
+
+struct Outcome {
+  std::string Output, Errors;
+  int ExitCode = 0, Signal = 0;
+
+  bool succeeded() const { return !ExitCode && !Signal; }
+};
+
+/// A program that has been started. It is given pipes, not files, so it works
+/// on a full disk.
+class Program {
+public:
+  /// It gets this process's environment, but for the variables in \p Unset.
+  explicit Program(llvm::ArrayRef<std::string> Command,
+                   llvm::ArrayRef<llvm::StringRef> Unset = {});
+  Program(const Program &) = delete;
+  Program &operator=(const Program &) = delete;
+  /// Ends it, if it is still waiting for its input.
+  ~Program();
+
+  /// Gives it \p Input and waits for its end, which \p Cancel can force.
+  llvm::Expected<Outcome> finish(llvm::StringRef Input = {},
+                                 const std::atomic<bool> *Cancel = nullptr);
+
+private:
+  std::array<pollfd, 3> Ours{{{-1, POLLOUT}, {-1, POLLIN}, {-1, POLLIN}}};
+  pid_t Child = 0;
+  std::string WhyNotStarted;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_SUPPORT_PROCESS_H

@@ -1,0 +1,119 @@
+#include "worker/Files.h"
+#include "worker/Dialect.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+class MemoryFile : public vfs::File {
+public:
+  MemoryFile(const vfs::Status &Info, std::unique_ptr<MemoryBuffer> Bytes)
+      : Info(vfs::Status::copyWithNewSize(Info, Bytes->getBufferSize())),
+        Bytes(std::move(Bytes)) {}
+
+  ErrorOr<vfs::Status> status() override { return Info; }
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &, int64_t, bool,
+                                                   bool) override {
+    return std::move(Bytes);
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  vfs::Status Info;
+  std::unique_ptr<MemoryBuffer> Bytes;
+};
+
+} // namespace
+
+Files::Files(const Job &J)
+    : ProxyFileSystem(vfs::createPhysicalFileSystem()), J(J) {
+  (void)setCurrentWorkingDirectory(J.Directory);
+}
+
+void Files::provide(const std::string &Path, StringRef Bytes) {
+  Provided[Path] = Bytes;
+}
+
+bool Files::isLibraryHeader(StringRef Path) const {
+  return Path.starts_with("/usr/include/") ||
+         any_of(J.Arguments, [&](StringRef Flag) {
+           return (Flag.consume_front("-isystem") ||
+                   Flag.consume_front("--gcc-install-dir=")) &&
+                  Path.starts_with(Flag.str() + "/");
+         });
+}
+
+ErrorOr<vfs::Status> Files::lookUp(const Twine &Name, bool WillRead) {
+  const std::string Path = absolutePath(Name.str(), J.Directory);
+  ErrorOr<vfs::Status> Info = ProxyFileSystem::status(Name);
+  std::optional<StringRef> Text;
+  if (auto Found = Provided.find(Path); Found != Provided.end())
+    Text = Found->second;
+  else if (const std::string *Unsaved = unsavedText(J.Texts, Path))
+    Text = *Unsaved;
+  if (!Text) {
+    // A file's content vouches for its presence.
+    if (!WillRead || !Info || Info->isDirectory())
+      Observed.add(!Info                 ? Observations::Absent
+                   : Info->isDirectory() ? Observations::Folder
+                                         : Observations::Present,
+                   Path);
+    return Info;
+  }
+  if (Info)
+    return vfs::Status::copyWithNewSize(*Info, Text->size());
+  return vfs::Status(Name, {UINT64_MAX, xxh3_64bits(Path)}, {}, 0, 0,
+                     Text->size(), sys::fs::file_type::regular_file,
+                     sys::fs::all_read);
+}
+
+Expected<std::string> Files::read(const std::string &Path) {
+  const std::string *Unsaved = unsavedText(J.Texts, Path);
+  const std::string Stamp = Unsaved ? "-" : stampOf(Path);
+  if (!Unsaved && sys::fs::exists(Path) && !sys::fs::is_regular_file(Path))
+    return failure("'" + displayPath(Path) + "' is not a regular file");
+  if (fileSize(Path) > MaxSourceSize)
+    return failure("the file is larger than the limit of " +
+                   Twine(MaxSourceSize >> 20) + " MiB");
+  Expected<std::string> Text = Unsaved ? *Unsaved : readFile(Path);
+  if (Text)
+    Observed.add(Observations::Content, Path, digest(*Text), Stamp);
+  // A report names the file that a link leads to.
+  if (Text && !isLibraryHeader(Path))
+    Observed.add(Observations::RealName, Path, digest(canonicalPath(Path)));
+  return Text;
+}
+
+ErrorOr<std::unique_ptr<vfs::File>> Files::openFileForRead(const Twine &Name) {
+  const std::string Path = absolutePath(Name.str(), J.Directory);
+  ErrorOr<vfs::Status> Info = lookUp(Name, true);
+  if (!Info)
+    return Info.getError();
+  if (auto Found = Provided.find(Path); Found != Provided.end())
+    return std::make_unique<MemoryFile>(
+        *Info, MemoryBuffer::getMemBuffer(Found->second, Path, false));
+  if (Info->isDirectory())
+    return std::errc::is_a_directory;
+  std::optional<std::string> Text = expectedToOptional(read(Path));
+  if (!Text) {
+    Observed.add(Observations::Present, Path);
+    return Info->getSize() > MaxSourceSize ? std::errc::file_too_large
+                                           : std::errc::permission_denied;
+  }
+  if (!isLibraryHeader(Path) && mayNeedAdapting(*Text))
+    adaptDialect(*Text);
+  return std::make_unique<MemoryFile>(
+      *Info, MemoryBuffer::getMemBufferCopy(*Text, Path));
+}
+
+vfs::directory_iterator Files::dir_begin(const Twine &Folder,
+                                         std::error_code &Failed) {
+  const std::string Path = absolutePath(Folder.str(), J.Directory);
+  Observed.add(Observations::Listing, Path, listingOf(Path));
+  return ProxyFileSystem::dir_begin(Folder, Failed);
+}
+
+} // namespace warplint

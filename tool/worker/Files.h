@@ -1,0 +1,43 @@
+// The file system as the parser sees it.
+#ifndef WARPLINT_TOOL_WORKER_FILES_H
+#define WARPLINT_TOOL_WORKER_FILES_H
+
+#include "cache/Cache.h"
+#include "worker/Job.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace warplint {
+
+/// Serves unsaved texts, adapts nvcc's dialect, and notes what is asked of it.
+class Files : public llvm::vfs::ProxyFileSystem {
+public:
+  explicit Files(const Job &J);
+
+  /// Gives the parser \p Bytes for \p Path, which is not observed.
+  void provide(const std::string &Path, llvm::StringRef Bytes);
+  /// The file's own text. Reading it counts as an observation.
+  llvm::Expected<std::string> read(const std::string &Path);
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override {
+    return lookUp(Path, false);
+  }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &Path) override;
+  llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Folder,
+                                          std::error_code &Failed) override;
+  bool exists(const llvm::Twine &Path) override { return bool(status(Path)); }
+
+  Observations Observed;
+
+private:
+  llvm::ErrorOr<llvm::vfs::Status> lookUp(const llvm::Twine &Name,
+                                          bool WillRead);
+  bool isLibraryHeader(llvm::StringRef Path) const;
+
+  const Job &J;
+  llvm::StringMap<llvm::StringRef> Provided;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_WORKER_FILES_H

@@ -1,0 +1,76 @@
+#include "worker/Job.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+/// Paths, flags and texts are bytes, which a JSON string cannot always hold.
+static json::Array encode(ArrayRef<std::string> Texts) {
+  return json::Array(map_range(Texts, [](StringRef T) { return toHex(T); }));
+}
+
+static bool decode(json::ObjectMapper &In, StringLiteral Key,
+                   std::vector<std::string> &Texts) {
+  return In.map(Key, Texts) && all_of(Texts, [](std::string &T) {
+           return tryGetFromHex(std::string(T), T);
+         });
+}
+
+static json::Object question(const Job &J) {
+  json::Object Options;
+  for (const auto &[Key, Value] : J.Chosen.Options)
+    Options[Key] = jsonText(Value);
+  return json::Object{{"paths", encode({J.File, J.Directory})},
+                      {"arguments", encode(J.Arguments)},
+                      {"checks", J.Chosen.Checks},
+                      {"options", std::move(Options)},
+                      {"excluded", J.Chosen.ExcludeHeaderFilter},
+                      {"targets", encode(J.Targets)},
+                      {"findings", J.WantsFindings},
+                      {"conditions", J.WantsConditions}};
+}
+
+// A report names files relative to the working directory.
+std::string Job::key() const {
+  return canonicalPath(".") + "\n" + toText(question(*this));
+}
+
+json::Value toJSON(const Job &J) {
+  json::Object Fields = question(J);
+  std::vector<std::string> Texts;
+  for (const auto &[Path, Text] : J.Texts)
+    append_values(Texts, Path, Text);
+  Fields["texts"] = encode(Texts);
+  Fields["cache"] = encode(J.CacheFolder);
+  Fields["precompile"] = J.Precompile;
+  Fields["popular"] = J.Popular;
+  Fields["skip"] = J.SkipsLibraryBodies;
+  Fields["seconds"] = J.TimeLimit;
+  return Fields;
+}
+
+bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  std::vector<std::string> Paths, Texts, Cache;
+  if (!In || !decode(In, "paths", Paths) || Paths.size() != 2 ||
+      !decode(In, "cache", Cache) || Cache.size() != 1 ||
+      !decode(In, "texts", Texts))
+    return false;
+  J.File = Paths[0];
+  J.Directory = Paths[1];
+  J.CacheFolder = Cache[0];
+  for (size_t I = 0; I + 1 < Texts.size(); I += 2)
+    J.Texts[Texts[I]] = Texts[I + 1];
+  return decode(In, "arguments", J.Arguments) &&
+         decode(In, "targets", J.Targets) &&
+         In.map("checks", J.Chosen.Checks) &&
+         In.map("options", J.Chosen.Options) &&
+         In.map("excluded", J.Chosen.ExcludeHeaderFilter) &&
+         In.map("findings", J.WantsFindings) &&
+         In.map("conditions", J.WantsConditions) &&
+         In.map("precompile", J.Precompile) && In.map("popular", J.Popular) &&
+         In.map("skip", J.SkipsLibraryBodies) && In.map("seconds", J.TimeLimit);
+}
+
+} // namespace warplint

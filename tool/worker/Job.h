@@ -1,0 +1,41 @@
+// One translation unit to lint: all that a worker needs to know.
+#ifndef WARPLINT_TOOL_WORKER_JOB_H
+#define WARPLINT_TOOL_WORKER_JOB_H
+
+#include "report/Report.h"
+#include "worker/Settings.h"
+
+namespace warplint {
+
+struct Job {
+  std::string File, Directory;
+  /// For Clang's driver, without the file.
+  std::vector<std::string> Arguments;
+  Settings Chosen;
+  /// The files that the user asked for: File, or some that it includes.
+  std::vector<std::string> Targets;
+  bool WantsFindings = true, WantsConditions = false;
+  Overlay Texts;
+  /// Takes C++23's rule for references in constant expressions. A worker sets
+  /// it for a second parse.
+  bool AllowsUnknownReferences = false;
+
+  // The rest changes how fast the answer comes, not what it is.
+  std::string CacheFolder;
+  /// Which of prefixesOf() to precompile: the first that can be.
+  std::vector<int64_t> Precompile;
+  /// The order in which a prefix takes the file's standard headers.
+  std::vector<std::string> Popular;
+  bool SkipsLibraryBodies = true;
+  unsigned TimeLimit = 0;
+
+  /// Equal for two jobs only if the same files give the same answer.
+  std::string key() const;
+};
+
+llvm::json::Value toJSON(const Job &J);
+bool fromJSON(const llvm::json::Value &In, Job &J, llvm::json::Path At);
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_WORKER_JOB_H

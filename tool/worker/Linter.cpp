@@ -1,0 +1,221 @@
+#include "worker/Linter.h"
+#include "support/Tokens.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+/// The part of its file that \p Range covers, with the macros that it ends in.
+static CharSourceRange writtenRange(SourceRange Range, const SourceManager &SM,
+                                    const LangOptions &Lang) {
+  const SourceLocation Begin = SM.getFileLoc(Range.getBegin());
+  SourceLocation Last = Range.getEnd();
+  while (Last.isMacroID())
+    Last = SM.isMacroArgExpansion(Last)
+               ? SM.getImmediateSpellingLoc(Last)
+               : SM.getImmediateExpansionRange(Last).getEnd();
+  if (Last.isInvalid() || SM.getFileID(Last) != SM.getFileID(Begin) ||
+      Last < Begin)
+    Last = Begin;
+  return CharSourceRange::getCharRange(
+      Begin,
+      Last.getLocWithOffset(int(Lexer::MeasureTokenLength(Last, SM, Lang))));
+}
+
+static Span spanOf(CharSourceRange Range, const SourceManager &SM) {
+  const SourceLocation Begin = Range.getBegin();
+  OptionalFileEntryRef File = SM.getFileEntryRefForID(SM.getFileID(Begin));
+  if (!File)
+    return {};
+  return {SM.getFileManager().getCanonicalName(*File).str(),
+          SM.getSpellingLineNumber(Begin), SM.getSpellingColumnNumber(Begin),
+          SM.getSpellingLineNumber(Range.getEnd()),
+          SM.getSpellingColumnNumber(Range.getEnd())};
+}
+
+Span spanOf(SourceRange Range, const SourceManager &SM,
+            const LangOptions &Lang) {
+  return Range.getBegin().isValid() ? spanOf(writtenRange(Range, SM, Lang), SM)
+                                    : Span();
+}
+
+namespace {
+
+/// A clang-tidy context, and the receiver of what its checks say.
+class Host : public DiagnosticConsumer {
+public:
+  explicit Host(const Settings &Chosen)
+      : Context(std::make_unique<tidy::DefaultOptionsProvider>(
+            tidy::ClangTidyGlobalOptions(), optionsFor(Chosen))) {
+    auto Options = std::make_unique<DiagnosticOptions>();
+    Engine.emplace(DiagnosticIDs::create(), *Options, this, false);
+    Context.setDiagnosticsEngine(std::move(Options), &*Engine);
+  }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (Level != DiagnosticsEngine::Note)
+      Receive(Level, Info);
+  }
+
+  tidy::ClangTidyContext Context;
+  std::optional<DiagnosticsEngine> Engine;
+  std::function<void(DiagnosticsEngine::Level, const Diagnostic &)> Receive;
+
+private:
+  static tidy::ClangTidyOptions optionsFor(const Settings &Chosen) {
+    tidy::ClangTidyOptions Options;
+    Options.Checks = "warp-*";
+    for (const auto &[Key, Value] : Chosen.Options)
+      Options.CheckOptions[Key] = StringRef(Value);
+    return Options;
+  }
+};
+
+} // namespace
+
+Error validateOptions(const Settings &Chosen) {
+  if (Chosen.Options.empty())
+    return Error::success();
+  Host Tidy(Chosen);
+  SmallString<128> Complaint;
+  Tidy.Receive = [&](DiagnosticsEngine::Level, const Diagnostic &Info) {
+    if (Complaint.empty())
+      Info.FormatDiagnostic(Complaint);
+  };
+  tidy::ClangTidyOptions::OptionMap Known;
+  for (const CheckInfo &Check : allChecks())
+    Check.Make(Check.Name, &Tidy.Context, nullptr)->storeOptions(Known);
+  if (!Complaint.empty())
+    return failure(Complaint.str().rsplit(" [").first);
+  for (const auto &Option : Chosen.Options)
+    if (!Known.contains(Option.first))
+      return failure("unknown option '" + Option.first + "' in .clang-tidy");
+  return Error::success();
+}
+
+static std::vector<Message> messagesOf(ArrayRef<Note> Notes,
+                                       const ASTContext &Ctx) {
+  std::vector<Message> Messages;
+  const SourceManager &SM = Ctx.getSourceManager();
+  for (const Note &N : Notes)
+    Messages.push_back(
+        {spanOf(SM.getFileLoc(N.Loc), SM, Ctx.getLangOpts()), N.Message});
+  return Messages;
+}
+
+/// A digest of the tokens in a part of \p Text, whatever is between them.
+static std::string tokenDigest(StringRef Text, size_t Begin, size_t End) {
+  std::string Joined;
+  RawTokens Tokens(Text, Begin);
+  for (RawToken T = Tokens.next(); T.Kind != tok::eof && T.Offset < End;
+       T = Tokens.next())
+    Joined += T.Text;
+  return digest(Joined).substr(0, 16);
+}
+
+/// Where the directives at the top of \p Text end. A precompiled header may
+/// have taken their place.
+static size_t afterDirectives(StringRef Text) {
+  RawTokens Tokens(Text);
+  RawToken T = Tokens.next();
+  while (T.Kind == tok::hash)
+    do
+      T = Tokens.next();
+    while (T.Kind != tok::eof && !T.StartsLine);
+  return T.Offset;
+}
+
+static Reported convert(const Finding &Found, StringRef Check,
+                        const ASTContext &Ctx) {
+  const SourceManager &SM = Ctx.getSourceManager();
+  const CharSourceRange Range =
+      writtenRange({Found.Loc, Found.Range.getEnd()}, SM, Ctx.getLangOpts());
+  Reported Out{Check.str(), Found.IsWarning, spanOf(Range, SM), Found.Message};
+  const FunctionDecl *Pattern =
+      Found.Function->getTemplateInstantiationPattern();
+  const FunctionDecl *Named = Pattern ? Pattern : Found.Function;
+  // A lambda's name would hold its line.
+  while (const auto *Outer =
+             dyn_cast_or_null<FunctionDecl>(Named->getParentFunctionOrMethod()))
+    Named = Outer;
+  const auto *Class = dyn_cast<CXXRecordDecl>(Named->getDeclContext());
+  Out.Function =
+      (Class ? Class->getNameAsString() + "::" : "") + Named->getNameAsString();
+  Out.Generic = Found.Function->isDependentContext();
+
+  const StringRef Text = SM.getBufferData(SM.getFileID(Found.Loc));
+  const size_t Begin = SM.getFileOffset(Range.getBegin());
+  const size_t End = SM.getFileOffset(Range.getEnd());
+  Out.Code = tokenDigest(Text, Begin, End);
+  Out.Context = tokenDigest(
+      Text,
+      std::max(Text.find_last_of(";{}", Begin) + 1, afterDirectives(Text)),
+      Text.find_first_of(";{}", End));
+  Out.Notes = messagesOf(Found.Notes, Ctx);
+  for (const SourceLocation Cause : Found.Causes) {
+    const SourceLocation Spelled = SM.getSpellingLoc(Cause);
+    if (Span At = spanOf(Spelled, SM, Ctx.getLangOpts());
+        !At.Path.empty() && !SM.isInSystemHeader(Spelled))
+      Out.Causes.push_back(std::move(At));
+  }
+  if (!Found.Rewritten)
+    return Out;
+  ReportedFix &Fix = Out.Fix.emplace();
+  Fix.Kind = infoOf(Found.Rewritten->Kind).Name;
+  for (StringRef Name : namesOf(Found.Rewritten->Differs))
+    Fix.Changes.push_back(Name.str());
+  Fix.Caveat = describe(Found.Rewritten->Differs);
+  Fix.OptedIn = Found.Rewritten->OptedIn;
+  for (const FixItHint &Hint : Found.Rewritten->Edits) {
+    const unsigned Offset = SM.getFileOffset(Hint.RemoveRange.getBegin());
+    Fix.Edits.push_back({spanOf(Hint.RemoveRange, SM), Offset,
+                         SM.getFileOffset(Hint.RemoveRange.getEnd()) - Offset,
+                         Hint.CodeToInsert});
+  }
+  return Out;
+}
+
+static void runChecks(const Job &J, ASTContext &Ctx,
+                      const std::shared_ptr<Session> &Shared, Report &Into) {
+  Host Tidy(J.Chosen);
+  Tidy.Context.setSourceManager(&Ctx.getSourceManager());
+  Tidy.Context.setCurrentFile(J.File);
+  Tidy.Context.setASTContext(&Ctx);
+  Tidy.Receive = [&](DiagnosticsEngine::Level Level, const Diagnostic &Info) {
+    if (!Shared->Emitting)
+      return;
+    SmallVector<tooling::Diagnostic, 0> Unmatched;
+    const bool Hidden =
+        Tidy.Context.shouldSuppressDiagnostic(Level, Info, Unmatched);
+    (Hidden ? Into.Suppressed : Into.Findings)
+        .push_back(convert(*Shared->Emitting,
+                           Tidy.Context.getCheckName(Info.getID()), Ctx));
+  };
+  for (const CheckInfo &Check : allChecks())
+    if (is_contained(J.Chosen.Checks, Check.Name))
+      Check.Make(Check.Name, &Tidy.Context, Shared)->inspectUnit(Ctx);
+}
+
+void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Shared,
+          Report &Into) {
+  if (J.WantsFindings)
+    runChecks(J, Ctx, Shared, Into);
+  if (!J.WantsConditions)
+    return;
+  const SourceManager &SM = Ctx.getSourceManager();
+  for (const ConditionClass &C : Shared->analysis().conditions()) {
+    const Span Whole =
+        spanOf(C.Function->getSourceRange(), SM, Ctx.getLangOpts());
+    Into.Conditions.push_back(
+        {spanOf(C.Condition->getSourceRange(), SM, Ctx.getLangOpts()),
+         nameOf(C.Class).str(),
+         C.Class == VarianceClass::Uniform ? std::vector<Message>()
+                                           : messagesOf(explain(C.Why), Ctx),
+         Whole.Line, Whole.EndLine});
+  }
+}
+
+} // namespace warplint

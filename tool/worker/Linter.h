@@ -1,0 +1,23 @@
+// Runs the checks on a parsed file, as clang-tidy would.
+#ifndef WARPLINT_TOOL_WORKER_LINTER_H
+#define WARPLINT_TOOL_WORKER_LINTER_H
+
+#include "Checks.h"
+#include "worker/Job.h"
+
+namespace warplint {
+
+/// Fails for an option that no check has, or a value that it cannot take.
+llvm::Error validateOptions(const Settings &Chosen);
+
+/// Where \p Range is written. With no end, it is one token.
+Span spanOf(clang::SourceRange Range, const clang::SourceManager &SM,
+            const clang::LangOptions &Lang);
+
+/// Adds the findings and conditions that \p J asks for to \p Into.
+void lint(const Job &J, clang::ASTContext &Ctx,
+          const std::shared_ptr<Session> &Shared, Report &Into);
+
+} // namespace warplint
+
+#endif // WARPLINT_TOOL_WORKER_LINTER_H

@@ -1,0 +1,270 @@
+#include "worker/Losses.h"
+#include "support/Tokens.h"
+#include "worker/Linter.h"
+#include "worker/MissingHeaders.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include <set>
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+/// What the tree holds, to be compared with what the source says.
+class Inventory : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit Inventory(const SourceManager &SM) : SM(SM) {}
+
+  bool VisitDecl(const Decl *D) override {
+    const auto *Named = dyn_cast<NamedDecl>(D);
+    if (D->isInvalidDecl() && Named && Named->getIdentifier() &&
+        D->isDefinedOutsideFunctionOrMethod() && !isa<ParmVarDecl>(D))
+      Invalid.insert(Named->getName());
+    if (!D->isInvalidDecl() || isa<VarDecl>(D))
+      for (const Attr *A : D->attrs())
+        Attributes.insert(SM.getExpansionLoc(A->getLocation()));
+    return true;
+  }
+  bool VisitLambdaExpr(const LambdaExpr *Lambda) override {
+    return VisitDecl(Lambda->getCallOperator());
+  }
+  bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
+    Resolved.insert(SM.getSpellingLoc(Name->getLocation()));
+    return true;
+  }
+  bool VisitMemberExpr(const MemberExpr *Member) override {
+    Resolved.insert(SM.getSpellingLoc(Member->getMemberLoc()));
+    return true;
+  }
+
+  const SourceManager &SM;
+  StringSet<> Invalid;
+  DenseSet<SourceLocation> Attributes, Resolved;
+};
+
+class Assessor {
+public:
+  Assessor(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx)
+      : Log(Log), Code(Code), SM(Ctx.getSourceManager()), Known(SM) {
+    Known.ShouldVisitTemplateInstantiations = true;
+    Known.TraverseAST(Ctx);
+    for (const ParseLog::Problem &Error : Log.Errors) {
+      Failures.insert(SM.getExpansionLoc(Error.Loc));
+      for (SourceLocation Request : Error.Requests)
+        Failures.insert(SM.getExpansionLoc(Request));
+    }
+    for (const auto &[F, Info] : Code.functions())
+      if ((F->isTemplated() || F->isTemplateInstantiation()) &&
+          F->getIdentifier() && (isDeviceFunction(F) || Info.Launches))
+        Templates[F->getName()] |= !F->isDependentContext();
+    // A functor is named by its class.
+    for (const FunctionDecl *F : make_first_range(Code.functions()))
+      if (const auto *Call = dyn_cast<CXXMethodDecl>(F);
+          Call && Call->getOverloadedOperator() == OO_Call &&
+          Call->isDependentContext() && isDeviceFunction(Call) &&
+          Call->getParent()->getIdentifier())
+        Templates.try_emplace(Call->getParent()->getName(), false);
+  }
+
+  std::set<std::string> lostFunctions() {
+    for (const FunctionDecl *F : make_first_range(Code.functions()))
+      inspect(F);
+    for (SourceLocation Failure : Failures)
+      if (Failure.isValid() && !Explained.count(Failure) &&
+          !SM.isInSystemHeader(Failure))
+        inspectDeclaration(Failure);
+    for (SourceLocation Specifier : Log.Specifiers)
+      if (!Known.Attributes.contains(Specifier))
+        Lost.insert(nameAfter(Specifier));
+    return Lost;
+  }
+
+private:
+  /// Calls \p Visit on each name that is written in \p Range.
+  void forEachName(SourceRange Range,
+                   function_ref<bool(const RawToken &, SourceLocation)> Visit) {
+    const CharSourceRange Written = SM.getExpansionRange(Range);
+    auto [File, Begin] = SM.getDecomposedLoc(Written.getBegin());
+    const size_t End = SM.getFileOffset(Written.getEnd());
+    RawTokens Tokens(SM.getBufferData(File), Begin);
+    for (RawToken T = Tokens.next(); T.Kind != tok::eof && T.Offset <= End;
+         T = Tokens.next())
+      if (!Visit(T, SM.getComposedLoc(File, T.Offset)))
+        return;
+  }
+
+  /// The name of the function that starts at \p Specifier.
+  std::string nameAfter(SourceLocation Specifier) {
+    StringRef Name;
+    forEachName({Specifier, SM.getLocForEndOfFile(SM.getFileID(Specifier))},
+                [&](const RawToken &T, SourceLocation) {
+                  if (T.Kind == tok::raw_identifier)
+                    Name = T.Text;
+                  return T.Kind != tok::semi && T.Kind != tok::less &&
+                         (T.Kind != tok::l_paren || Name.starts_with("__"));
+                });
+    return Name.str();
+  }
+
+  /// Looks for device code in a broken declaration that is no known function.
+  void inspectDeclaration(SourceLocation Failure) {
+    const SourceLocation Line =
+        Failure.getLocWithOffset(1 - int(SM.getSpellingColumnNumber(Failure)));
+    StringRef First;
+    int Depth = 0;
+    forEachName({Line, SM.getLocForEndOfFile(SM.getFileID(Line))},
+                [&](const RawToken &T, SourceLocation) {
+                  First = First.empty() ? T.Text : First;
+                  if (Templates.contains(T.Text) || T.Text == "threadIdx")
+                    Lost.insert((T.Text == "threadIdx" ? First : T.Text).str());
+                  Depth += (T.Kind == tok::l_brace) - (T.Kind == tok::r_brace);
+                  return Depth > 0 ||
+                         (T.Kind != tok::semi && T.Kind != tok::r_brace);
+                });
+  }
+
+  void inspect(const FunctionDecl *F) {
+    const CharSourceRange Range = SM.getExpansionRange(F->getSourceRange());
+    auto First = Failures.lower_bound(Range.getBegin());
+    const auto End = Failures.upper_bound(Range.getEnd());
+    bool Broken = F->isInvalidDecl();
+    if (Range.getBegin() <= Range.getEnd() && First != End) {
+      Broken = true;
+      Explained.insert(First, End);
+    }
+    walk(F, [&](const Stmt *S) {
+      const auto *E = dyn_cast<Expr>(S);
+      Broken |= E && E->containsErrors();
+      return !Broken;
+    });
+    // Clang says nothing where an invalid declaration is used.
+    forEachName(F->getSourceRange(), [&](const RawToken &T, SourceLocation) {
+      Broken |= Known.Invalid.contains(T.Text);
+      return !Broken;
+    });
+    if (!Broken)
+      return;
+    if (isDeviceFunction(F)) {
+      Lost.insert(F->getNameAsString());
+      return;
+    }
+    // On the host, all that can be lost is an instantiation.
+    forEachName(
+        F->getSourceRange(), [&](const RawToken &T, SourceLocation Loc) {
+          if (Templates.contains(T.Text) && T.Text != F->getNameAsString() &&
+              (!Known.Resolved.contains(Loc) || !Templates[T.Text]) &&
+              !isSkipped(Loc))
+            Lost.insert(T.Text.str());
+          return true;
+        });
+    walk(F, [&](const Stmt *S) {
+      const auto *Lookup = dyn_cast<OverloadExpr>(S);
+      if (Lookup && !F->isDependentContext() &&
+          Templates.contains(Lookup->getName().getAsString()))
+        Lost.insert(Lookup->getName().getAsString());
+      return true;
+    });
+  }
+
+  bool isSkipped(SourceLocation Loc) const {
+    return any_of(Log.Skipped, [&](SourceRange Range) {
+      return Range.getBegin() <= Loc && Loc <= Range.getEnd();
+    });
+  }
+
+  const ParseLog &Log;
+  const DeviceCode &Code;
+  const SourceManager &SM;
+  Inventory Known;
+  /// Where errors are, and which of those are in a function.
+  std::set<SourceLocation> Failures, Explained;
+  /// The names of the templates that hold or launch device code, and whether
+  /// each has an instantiation.
+  StringMap<bool> Templates;
+  std::set<std::string> Lost;
+};
+
+} // namespace
+
+void assessLosses(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx,
+                  FileReport &File) {
+  constexpr size_t Shown = 3;
+  if (Log.isClean())
+    return;
+  const SourceManager &SM = Ctx.getSourceManager();
+  auto Show = [&](const ParseLog::Problem &P) {
+    File.Problems.push_back({spanOf(P.Loc, SM, Ctx.getLangOpts()), P.Text});
+  };
+  for_each(Log.MissingHeaders, Show);
+  for_each(ArrayRef(Log.Errors).take_front(Shown), Show);
+  if (Log.Errors.size() > Shown)
+    File.Problems.push_back(
+        {{File.Path}, counted(Log.Errors.size() - Shown, "more error")});
+
+  HiddenCode Hidden = findHiddenCode(Log, Code, Ctx);
+  Hidden.Functions.merge(Assessor(Log, Code, Ctx).lostFunctions());
+  append_range(File.Unanalysed, Hidden.Functions);
+  if (File.Unanalysed.empty())
+    for_each(Hidden.Doubts, Show);
+  // A text with errors and no function in it is not known to be CUDA at all.
+  if (Log.Fatal || Log.MissesOwnHeader || !File.Unanalysed.empty() ||
+      !Hidden.Doubts.empty() ||
+      (Code.functions().empty() && !Log.Errors.empty()))
+    File.State = Status::Incomplete;
+}
+
+static bool mentions(ArrayRef<TemplateArgument> Arguments,
+                     const DenseSet<SourceLocation> &Classes);
+
+/// Whether \p Class is one of \p Classes, or a template of one.
+static bool mentions(const CXXRecordDecl *Class,
+                     const DenseSet<SourceLocation> &Classes) {
+  if (!Class)
+    return false;
+  const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  return Classes.contains((Pattern ? Pattern : Class)->getLocation()) ||
+         (Instance && mentions(Instance->getTemplateArgs().asArray(), Classes));
+}
+
+static bool mentions(ArrayRef<TemplateArgument> Arguments,
+                     const DenseSet<SourceLocation> &Classes) {
+  return any_of(Arguments, [&](const TemplateArgument &One) {
+    if (One.getKind() == TemplateArgument::Pack)
+      return mentions(One.pack_elements(), Classes);
+    return One.getKind() == TemplateArgument::Type &&
+           mentions(One.getAsType().getNonReferenceType()->getAsCXXRecordDecl(),
+                    Classes);
+  });
+}
+
+bool needsLibraryBodies(const DeviceCode &Code) {
+  DenseSet<SourceLocation> Classes;
+  for (const FunctionDecl *F : make_first_range(Code.functions()))
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
+        Method && F->isDependentContext() && isDeviceFunction(F))
+      Classes.insert(Method->getParent()->getLocation());
+  auto Instantiates = [&](const Stmt *S) {
+    const FunctionDecl *Callee = nullptr;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      Callee = dyn_cast<FunctionDecl>(Name->getDecl());
+    else if (const auto *Call = dyn_cast<CallExpr>(S))
+      Callee = Call->getDirectCallee();
+    else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+      Callee = Construct->getConstructor();
+    if (!Callee || !Callee->isTemplateInstantiation() || !isLibrary(Callee) ||
+        Callee->isConstexpr() || Callee->isDefaulted())
+      return false;
+    const TemplateArgumentList *Own = Callee->getTemplateSpecializationArgs();
+    return (Own && mentions(Own->asArray(), Classes)) ||
+           mentions(dyn_cast<CXXRecordDecl>(Callee->getParent()), Classes);
+  };
+  return !Classes.empty() &&
+         any_of(make_first_range(Code.functions()), [&](const FunctionDecl *F) {
+           return contains(F->getBody(), Instantiates);
+         });
+}
+
+} // namespace warplint

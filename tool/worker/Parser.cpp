@@ -1,0 +1,141 @@
+#include "worker/Parser.h"
+#include "worker/HostMacros.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Serialization/ASTReader.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+constexpr llvm::StringLiteral PrecompiledPath = "/.warplint-prefix.pch";
+
+std::vector<std::string> userFiles(const SourceManager &SM) {
+  std::vector<std::string> Paths;
+  for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
+    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+    if (Entry.isFile() &&
+        !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      if (auto File = Entry.getFile().getContentCache().OrigEntry)
+        Paths.push_back(SM.getFileManager().getCanonicalName(*File).str());
+  }
+  return Paths;
+}
+
+std::vector<Decl *> userDeclarations(const ASTContext &Ctx) {
+  std::vector<Decl *> Found;
+  for (Decl *D : Ctx.getTranslationUnitDecl()->noload_decls())
+    if (!D->isFromASTFile() && !isLibrary(D))
+      Found.push_back(D);
+  return Found;
+}
+
+namespace {
+
+class Action : public ASTFrontendAction {
+public:
+  Action(ParseLog &Log, TranslationUnitKind Kind, ConsumerFactory Make)
+      : Log(Log), Kind(Kind), Make(Make) {}
+
+  TranslationUnitKind getTranslationUnitKind() override { return Kind; }
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    useHostMacros(Compiler.getPreprocessor());
+    Log.watch(Compiler.getPreprocessor());
+    return Make(Compiler);
+  }
+
+private:
+  ParseLog &Log;
+  TranslationUnitKind Kind;
+  ConsumerFactory Make;
+};
+
+class Reader : public Skipping<ASTConsumer> {
+public:
+  Reader(CompilerInstance &Compiler, const Precompiled *Start,
+         function_ref<bool(ASTContext &)> Use)
+      : Compiler(Compiler), Start(Start), Use(Use) {}
+
+  void HandleTranslationUnit(ASTContext &Ctx) override {
+    std::vector<Decl *> Scope;
+    if (Start) {
+      ASTReader &From = *Compiler.getASTReader();
+      auto &Module = From.getModuleManager().getPrimaryModule();
+      for (uint64_t Id : Start->Declarations)
+        Scope.push_back(
+            From.GetLocalDecl(Module, LocalDeclID::get(From, Module, Id)));
+    }
+    append_range(Scope, userDeclarations(Ctx));
+    Ctx.setTraversalScope(Scope);
+    Compiler.getFrontendOpts().DisableFree = Use(Ctx);
+  }
+
+private:
+  CompilerInstance &Compiler;
+  const Precompiled *Start;
+  function_ref<bool(ASTContext &)> Use;
+};
+
+} // namespace
+
+void compile(const Job &J, const std::string &File, TranslationUnitKind Kind,
+             const IntrusiveRefCntPtr<Files> &Disk, ParseLog &Log,
+             function_ref<void(CompilerInvocation &)> Adjust,
+             ConsumerFactory Make) {
+  std::vector<const char *> Words{"clang++", "-fsyntax-only"};
+  for (const std::string &Argument : J.Arguments)
+    Words.push_back(Argument.c_str());
+  Words.push_back(File.c_str());
+  DiagnosticOptions Quiet;
+  CreateInvocationOptions How;
+  How.VFS = Disk;
+  How.Diags = CompilerInstance::createDiagnostics(*Disk, Quiet, &Log, false);
+  std::shared_ptr<CompilerInvocation> Invocation = createInvocation(Words, How);
+  if (!Invocation || !Log.isClean())
+    return;
+  Invocation->getFrontendOpts().SkipFunctionBodies = J.SkipsLibraryBodies;
+  Invocation->getDiagnosticOpts().ShowCarets = false;
+  Adjust(*Invocation);
+  CompilerInstance Compiler(Invocation);
+  Compiler.setVirtualFileSystem(Disk);
+  Compiler.createDiagnostics(&Log, false);
+  Action Work(Log, Kind, Make);
+  Compiler.ExecuteAction(Work);
+}
+
+void parse(const Job &J, const IntrusiveRefCntPtr<Files> &Disk,
+           const Precompiled *Start, ParseLog &Log,
+           function_ref<bool(ASTContext &)> Use) {
+  if (Start) {
+    Disk->provide(Start->Source.Path, Start->Text);
+    Disk->provide(PrecompiledPath.str(), Start->Bytes);
+    Disk->Observed.addAll(Start->Observed);
+  }
+  compile(
+      J, J.File, TU_Complete, Disk, Log,
+      [&](CompilerInvocation &Invocation) {
+        if (!Start)
+          return;
+        // The cache has checked more than Clang would.
+        PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
+        Options.ImplicitPCHInclude = PrecompiledPath;
+        Options.DisablePCHOrModuleValidation =
+            DisableValidationForModuleKind::PCH;
+        Options.Includes.clear();
+        Options.MacroIncludes.clear();
+        erase_if(Options.Macros, [&](const auto &Macro) {
+          return !is_contained(Start->Source.Omitted, "-D" + Macro.first);
+        });
+      },
+      [&](CompilerInstance &Compiler) {
+        // The macros are defined by now, so libraries see the same standard.
+        Compiler.getLangOpts().CPlusPlus23 |= J.AllowsUnknownReferences;
+        return std::make_unique<Reader>(Compiler, Start, Use);
+      });
+}
+
+} // namespace warplint

@@ -1,0 +1,249 @@
+#include "worker/Worker.h"
+#include "support/Tokens.h"
+#include "worker/Dialect.h"
+#include "worker/Linter.h"
+#include "worker/Parser.h"
+#include "worker/Prefix.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Regex.h"
+#include <csignal>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+constexpr size_t MaxNesting = 20000;
+
+/// Why \p Text is not given to the parser, if there is a reason.
+static Error refusal(StringRef Text) {
+  if (hasUtf16Mark(Text) || Text.take_front(64).count('\0') > 16)
+    return failure("the file is UTF-16 or not text at all; save it as UTF-8");
+  // Each ?, else and open bracket makes the statement's tree deeper.
+  std::vector<size_t> Outer;
+  size_t Depth = 0;
+  RawTokens Tokens(Text);
+  bool Ended = false;
+  for (RawToken T = Tokens.next(); T.Kind != tok::eof; T = Tokens.next()) {
+    if (Ended && T.Text != "else")
+      Depth = Outer.empty() ? 0 : Outer.back() + 1;
+    Ended =
+        T.Kind == tok::semi || T.Kind == tok::r_brace || T.Kind == tok::comma;
+    if (is_contained({tok::l_paren, tok::l_brace, tok::l_square}, T.Kind)) {
+      Outer.push_back(Depth++);
+    } else if (is_contained({tok::r_paren, tok::r_brace, tok::r_square},
+                            T.Kind)) {
+      Depth = Outer.empty() ? 0 : Outer.back();
+      Outer.resize(Outer.size() - !Outer.empty());
+    } else {
+      Depth += T.Kind == tok::question || T.Text == "else";
+    }
+    if (Depth > MaxNesting)
+      return failure(
+          "line " + Twine(Text.take_front(T.Offset).count('\n') + 1) +
+          " is nested deeper than the limit of " + Twine(MaxNesting));
+  }
+  return Error::success();
+}
+
+/// Drops what is outside the files that the job is about.
+static void keepWanted(const Job &J, Report &Result) {
+  const Regex Excluded(J.Chosen.ExcludeHeaderFilter);
+  auto Unwanted = [&](const auto &Item) {
+    const std::string &Path = Item.At.Path;
+    if (is_contained(J.Targets, Path))
+      return false;
+    return !is_contained(J.Targets, J.File) || Path.empty() ||
+           (!J.Chosen.ExcludeHeaderFilter.empty() && Excluded.match(Path));
+  };
+  erase_if(Result.Findings, Unwanted);
+  erase_if(Result.Suppressed, Unwanted);
+  erase_if(Result.Conditions, Unwanted);
+}
+
+namespace {
+
+class Worker {
+public:
+  explicit Worker(Job J) : J(std::move(J)) {}
+
+  Report run() {
+    Disk = makeIntrusiveRefCnt<Files>(J);
+    Expected<std::string> Text = Disk->read(J.File);
+    if (Error E = Text ? refusal(*Text) : Text.takeError())
+      return failed(toString(std::move(E)));
+    std::optional<Precompiled> Start = loadPrefix(*Text);
+    if (Start)
+      Start->Source.blank(*Text);
+    adaptDialect(*Text);
+    Disk->provide(J.File, *Text);
+
+    ParseLog Log;
+    std::optional<Report> Result;
+    bool Again = false;
+    parse(J, Disk, Start ? &*Start : nullptr, Log, [&](ASTContext &Ctx) {
+      const Clock::time_point Parsed = Clock::now();
+      if (Log.WantsUnknownReferences && !J.AllowsUnknownReferences) {
+        Again = J.AllowsUnknownReferences = true;
+        return false;
+      }
+      auto Shared = std::make_shared<Session>();
+      const auto Shape = J.Chosen.Options.find(BlockShapeOption.str());
+      Shared->start(Ctx, Shape == J.Chosen.Options.end()
+                             ? std::nullopt
+                             : BlockShape::parse(Shape->second));
+      if (J.SkipsLibraryBodies &&
+          needsLibraryBodies(Shared->analysis().code())) {
+        J.SkipsLibraryBodies = false;
+        Again = true;
+        return false;
+      }
+      if (J.WantsFindings)
+        Shared->facts();
+      const Clock::time_point Analysed = Clock::now();
+      Result = examine(Ctx, Shared, Log, Start ? &*Start : nullptr);
+      logTimes({Parsed - Began, Analysed - Parsed, Clock::now() - Analysed});
+      return J.Targets.size() == 1;
+    });
+    if (Again || (Start && !Result)) {
+      if (!Again)
+        J.Precompile.clear();
+      Start.reset();
+      return run();
+    }
+    if (!Result)
+      return failed(Log.Errors.empty() ? "the parser did not start"
+                                       : Log.Errors.front().Text);
+    if (Start)
+      Result->forEachSpan(
+          [&](Span &At) { Start->Source.relocate(At, J.File, *Text); });
+    // A header that an #if has left out is read on its own.
+    for (const std::string &Target : J.Targets)
+      if (!Result->Digests.count(Target) && Target != J.File)
+        Result->append(runAlone(Target));
+    Result->normalize();
+    return std::move(*Result);
+  }
+
+  StringRef observed() const { return Disk->Observed.text(); }
+
+private:
+  std::optional<Precompiled> loadPrefix(const std::string &Text) {
+    if (J.Precompile.empty())
+      return std::nullopt;
+    const std::vector<Prefix> All = prefixesOf(J, [&](const std::string &Path) {
+      if (Path == J.File)
+        return Text;
+      return Disk->exists(Path)
+                 ? expectedToOptional(Disk->read(Path)).value_or("")
+                 : "";
+    });
+    for (size_t Index : J.Precompile)
+      if (Index < All.size())
+        if (auto Start = precompile(J, All[Index], *Disk))
+          return Start;
+    return std::nullopt;
+  }
+
+  /// For benchmarks: adds a line with the seconds of each stage to a file.
+  void logTimes(ArrayRef<std::chrono::duration<double>> Stages) const {
+    const auto Path = sys::Process::GetEnv("WARPLINT_TIMES");
+    if (!Path)
+      return;
+    std::error_code Failed;
+    raw_fd_ostream Out(*Path, Failed, sys::fs::OF_Append);
+    if (Failed)
+      return;
+    for (auto Stage : Stages)
+      Out << formatv("{0:f4} ", Stage.count());
+    Out << J.File << "\n";
+  }
+
+  Report failed(const Twine &Why) {
+    Disk->Observed = {};
+    return Report::failed(J.Targets, Why);
+  }
+
+  Report runAlone(const std::string &Header) {
+    Job Own = J;
+    Own.File = Header;
+    Own.Targets = {Header};
+    // Its first prefix is the toolkit alone.
+    Own.Precompile.assign(std::min<size_t>(J.Precompile.size(), 1), 0);
+    Worker Other(Own);
+    Report Result = Other.run();
+    if (Other.observed().empty())
+      Disk->Observed = {};
+    else if (!observed().empty())
+      Disk->Observed.addAll(Other.observed());
+    return Result;
+  }
+
+  Report examine(ASTContext &Ctx, const std::shared_ptr<Session> &Shared,
+                 const ParseLog &Log, const Precompiled *Start) {
+    Report Result;
+    lint(J, Ctx, Shared, Result);
+    keepWanted(J, Result);
+    std::vector<std::string> Read = userFiles(Ctx.getSourceManager());
+    if (Start)
+      append_range(Read, Start->UserFiles);
+    for (const std::string &Path : Read)
+      if (!Result.Digests.count(Path))
+        if (auto Text = expectedToOptional(Disk->read(Path)))
+          Result.Digests[Path] = digest(*Text);
+
+    FileReport File{J.File};
+    assessLosses(Log, Shared->analysis().code(), Ctx, File);
+    for (const auto &[F, Reason] : Shared->analysis().givenUp()) {
+      const std::string Name = F->getNameAsString();
+      if (is_contained(File.Unanalysed, Name))
+        continue;
+      File.State = Status::Incomplete;
+      File.Unanalysed.push_back(Name);
+      File.Problems.push_back(
+          {spanOf(F->getLocation(), Ctx.getSourceManager(), Ctx.getLangOpts()),
+           ("'" + Name + "' " + Reason).str()});
+    }
+    for (const std::string &Target : J.Targets)
+      if (Result.Digests.count(Target) || Target == J.File) {
+        Result.Files.push_back(File);
+        Result.Files.back().Path = Target;
+        Result.Files.back().Via = Target == J.File ? "" : J.File;
+      }
+    return Result;
+  }
+
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point Began = Clock::now();
+  Job J;
+  IntrusiveRefCntPtr<Files> Disk;
+};
+
+} // namespace
+
+int runWorker() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sys::Process::PreventCoreFiles();
+  auto Input = MemoryBuffer::getSTDIN();
+  std::optional<Job> J =
+      Input ? expectedToOptional(json::parse<Job>((*Input)->getBuffer()))
+            : std::nullopt;
+  if (!J) {
+    errs() << "warplint: 'worker' is for warplint's own use\n";
+    return NotDone;
+  }
+  alarm(J->TimeLimit);
+  runOnLargeStack([&] {
+    Worker Work(*J);
+    const std::string Answer = toText(toJSON(Work.run()));
+    outs() << Answer;
+    outs().flush();
+    if (J->Texts.empty())
+      Cache(J->CacheFolder, J->Texts).store(J->key(), Work.observed(), Answer);
+  });
+  return Clean;
+}
+
+} // namespace warplint
