@@ -39,8 +39,9 @@ add_subdirectory(tool)
 
 file(WRITE ${PROJECT_BINARY_DIR}/llvm-tools ${LLVM_TOOLS_BINARY_DIR})
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")
-  add_executable(fuzz-flags test/stress/FuzzFlags.cpp tool/support/Support.cpp
-                 tool/driver/Flags.cpp tool/driver/NvccFlags.cpp tool/driver/ClangFlags.cpp)
+  # The readers are compiled again, so that the fuzzer sees their branches.
+  add_executable(fuzz-flags test/stress/FuzzFlags.cpp tool/driver/Flags.cpp
+                 tool/driver/NvccFlags.cpp tool/driver/ClangFlags.cpp tool/support/Paths.cpp)
   target_include_directories(fuzz-flags PRIVATE tool)
   target_compile_options(fuzz-flags PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz-flags PRIVATE -fsanitize=fuzzer

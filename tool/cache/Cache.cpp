@@ -1,4 +1,7 @@
 #include "cache/Cache.h"
+#include "support/Files.h"
+#include "support/Paths.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -2,7 +2,7 @@
 #ifndef WARPLINT_TOOL_CACHE_CACHE_H
 #define WARPLINT_TOOL_CACHE_CACHE_H
 
-#include "support/Support.h"
+#include "support/Sources.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <mutex>
 

@@ -2,6 +2,7 @@
 #include "Checks.h"
 #include "cache/Cache.h"
 #include "cli/Commands.h"
+#include "support/Text.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
 

@@ -2,7 +2,7 @@
 #ifndef WARPLINT_TOOL_CLI_COMMANDLINE_H
 #define WARPLINT_TOOL_CLI_COMMANDLINE_H
 
-#include "support/Support.h"
+#include "support/Errors.h"
 
 namespace warplint {
 

@@ -4,6 +4,11 @@
 #include "driver/Project.h"
 #include "lsp/Server.h"
 #include "output/Formats.h"
+#include "support/Files.h"
+#include "support/Json.h"
+#include "support/Paths.h"
+#include "support/Sources.h"
+#include "support/Text.h"
 
 using namespace llvm;
 

@@ -5,6 +5,7 @@
 #include "driver/Planner.h"
 #include "driver/Runner.h"
 #include "driver/Selector.h"
+#include "support/Errors.h"
 
 namespace warplint {
 

@@ -1,5 +1,10 @@
 // The baseline file. docs/integrations.md describes its format.
 #include "driver/Filters.h"
+#include "support/Errors.h"
+#include "support/Files.h"
+#include "support/Json.h"
+#include "support/Paths.h"
+#include "support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include <filesystem>

@@ -1,6 +1,11 @@
 // Asks git which lines have changed.
 #include "driver/Filters.h"
+#include "support/Errors.h"
+#include "support/Files.h"
 #include "support/Git.h"
+#include "support/Paths.h"
+#include "support/Sources.h"
+#include "support/Text.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
 

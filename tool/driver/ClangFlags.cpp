@@ -1,5 +1,6 @@
 // Reads flags by Clang's table, which has those of GCC too.
 #include "driver/FlagReader.h"
+#include "support/Errors.h"
 #include "clang/Options/Options.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Option/ArgList.h"

@@ -3,7 +3,8 @@
 #define WARPLINT_TOOL_DRIVER_DATABASE_H
 
 #include "driver/Flags.h"
-#include "support/Support.h"
+#include "llvm/Support/Error.h"
+#include <map>
 
 namespace warplint {
 

@@ -3,7 +3,9 @@
 #define WARPLINT_TOOL_DRIVER_FILTERS_H
 
 #include "report/Report.h"
+#include "support/Sources.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
 
 namespace warplint {
 

@@ -1,4 +1,6 @@
 #include "driver/FixLoop.h"
+#include "support/Errors.h"
+#include "support/Paths.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;

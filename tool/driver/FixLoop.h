@@ -5,7 +5,9 @@
 #include "driver/Fixer.h"
 #include "driver/Planner.h"
 #include "driver/Runner.h"
+#include "support/Sources.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
 
 namespace warplint {
 

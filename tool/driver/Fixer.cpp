@@ -1,4 +1,8 @@
 #include "driver/Fixer.h"
+#include "support/Errors.h"
+#include "support/Files.h"
+#include "support/Paths.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 

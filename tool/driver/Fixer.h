@@ -3,6 +3,8 @@
 #define WARPLINT_TOOL_DRIVER_FIXER_H
 
 #include "report/Edits.h"
+#include "support/Sources.h"
+#include "llvm/Support/Error.h"
 
 namespace warplint {
 

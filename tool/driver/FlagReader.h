@@ -3,7 +3,8 @@
 #define WARPLINT_TOOL_DRIVER_FLAGREADER_H
 
 #include "driver/Flags.h"
-#include "support/Support.h"
+#include "support/Paths.h"
+#include "llvm/Support/Error.h"
 
 namespace warplint {
 

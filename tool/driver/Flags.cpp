@@ -1,4 +1,6 @@
 #include "driver/FlagReader.h"
+#include "support/Errors.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"

@@ -1,5 +1,6 @@
 #include "driver/HostCompiler.h"
-#include "support/Support.h"
+#include "support/Files.h"
+#include "support/Paths.h"
 #include "worker/HostMacros.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,4 +1,7 @@
 #include "driver/IncludeGraph.h"
+#include "support/Files.h"
+#include "support/Paths.h"
+#include "support/Text.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

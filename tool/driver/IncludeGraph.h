@@ -3,7 +3,6 @@
 #define WARPLINT_TOOL_DRIVER_INCLUDEGRAPH_H
 
 #include "driver/Flags.h"
-#include "support/Support.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace warplint {

@@ -1,5 +1,6 @@
 // Reads flags by nvcc's table.
 #include "driver/FlagReader.h"
+#include "support/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -4,7 +4,9 @@
 
 #include "driver/Database.h"
 #include "driver/Toolkit.h"
+#include "support/Sources.h"
 #include "worker/Job.h"
+#include "llvm/Support/Error.h"
 #include <set>
 
 namespace warplint {

@@ -1,5 +1,7 @@
 #include "driver/Project.h"
+#include "support/Errors.h"
 #include "support/Git.h"
+#include "support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

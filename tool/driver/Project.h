@@ -3,8 +3,9 @@
 #ifndef WARPLINT_TOOL_DRIVER_PROJECT_H
 #define WARPLINT_TOOL_DRIVER_PROJECT_H
 
-#include "support/Support.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
+#include <map>
 #include <set>
 
 namespace warplint {

@@ -4,6 +4,7 @@
 #define WARPLINT_TOOL_DRIVER_RUNNER_H
 
 #include "support/Process.h"
+#include "support/Sources.h"
 #include "worker/Job.h"
 
 namespace warplint {

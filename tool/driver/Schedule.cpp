@@ -1,5 +1,7 @@
 #include "driver/Schedule.h"
 #include "driver/IncludeGraph.h"
+#include "support/Files.h"
+#include "support/Paths.h"
 #include "worker/Prefix.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"

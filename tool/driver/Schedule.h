@@ -3,6 +3,7 @@
 #define WARPLINT_TOOL_DRIVER_SCHEDULE_H
 
 #include "cache/Cache.h"
+#include "support/Sources.h"
 #include "worker/Job.h"
 
 namespace warplint {

@@ -1,4 +1,5 @@
 #include "driver/Selector.h"
+#include "support/Errors.h"
 
 using namespace llvm;
 

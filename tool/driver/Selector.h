@@ -5,6 +5,8 @@
 
 #include "driver/Filters.h"
 #include "driver/Planner.h"
+#include "support/Sources.h"
+#include "llvm/Support/Error.h"
 
 namespace warplint {
 

@@ -1,5 +1,8 @@
 #include "driver/SettingsReader.h"
 #include "clang-tidy/GlobList.h"
+#include "support/Errors.h"
+#include "support/Files.h"
+#include "support/Paths.h"
 #include "support/Tokens.h"
 #include "worker/Linter.h"
 #include "llvm/Support/Path.h"

@@ -2,8 +2,9 @@
 #ifndef WARPLINT_TOOL_DRIVER_SETTINGSREADER_H
 #define WARPLINT_TOOL_DRIVER_SETTINGSREADER_H
 
-#include "support/Support.h"
 #include "worker/Settings.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
 #include <set>
 
 namespace warplint {

@@ -1,6 +1,8 @@
 // Finds the NOLINT comments that no longer suppress anything.
 #include "clang-tidy/GlobList.h"
 #include "driver/Filters.h"
+#include "support/Sources.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -1,5 +1,7 @@
 #include "driver/Toolkit.h"
-#include "support/Support.h"
+#include "support/Errors.h"
+#include "support/Files.h"
+#include "support/Paths.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -5,6 +5,7 @@
 #include "driver/Flags.h"
 #include "driver/HostCompiler.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
 
 namespace warplint {
 

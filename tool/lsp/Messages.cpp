@@ -1,5 +1,5 @@
 #include "lsp/Messages.h"
-#include "support/Support.h"
+#include "support/Json.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/LSP/Protocol.h"
 

@@ -2,6 +2,7 @@
 #ifndef WARPLINT_TOOL_LSP_MESSAGES_H
 #define WARPLINT_TOOL_LSP_MESSAGES_H
 
+#include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
 #include <cstdio>
 

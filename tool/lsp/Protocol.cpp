@@ -2,6 +2,8 @@
 #include "driver/Filters.h"
 #include "output/Formats.h"
 #include "report/Edits.h"
+#include "support/Paths.h"
+#include "support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

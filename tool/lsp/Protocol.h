@@ -3,6 +3,8 @@
 #define WARPLINT_TOOL_LSP_PROTOCOL_H
 
 #include "report/Report.h"
+#include "support/Json.h"
+#include "support/Sources.h"
 #include "llvm/Support/LSP/Protocol.h"
 
 namespace warplint {

@@ -2,6 +2,8 @@
 #include "lsp/Server.h"
 #include "lsp/Messages.h"
 #include "lsp/Protocol.h"
+#include "support/Paths.h"
+#include "support/Sources.h"
 #include "llvm/Support/LSP/Transport.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <condition_variable>

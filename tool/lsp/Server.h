@@ -4,6 +4,7 @@
 
 #include "driver/Runner.h"
 #include "driver/Selector.h"
+#include "support/Errors.h"
 
 namespace warplint {
 

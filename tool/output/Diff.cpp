@@ -1,5 +1,6 @@
 // A unified diff, as `git apply` and `patch -p1` read it.
 #include "output/Formats.h"
+#include "support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/LongestCommonSequence.h"
 

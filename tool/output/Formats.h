@@ -3,6 +3,8 @@
 #define WARPLINT_TOOL_OUTPUT_FORMATS_H
 
 #include "report/Report.h"
+#include "support/Sources.h"
+#include "llvm/Support/Error.h"
 
 namespace warplint {
 

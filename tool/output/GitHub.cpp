@@ -1,6 +1,7 @@
 // Workflow commands, which GitHub Actions shows as annotations.
 #include "output/Formats.h"
 #include "output/SourceRoot.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 

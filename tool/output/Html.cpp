@@ -1,5 +1,10 @@
 // One self-contained page. It has no script: all of it is written here.
 #include "output/Formats.h"
+#include "support/Files.h"
+#include "support/Json.h"
+#include "support/Paths.h"
+#include "support/Sources.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <set>

@@ -1,5 +1,5 @@
 #include "output/LineHash.h"
-#include "support/Support.h"
+#include "support/Json.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 

@@ -1,6 +1,8 @@
 // The YAML that clang-apply-replacements reads.
 #include "output/Formats.h"
 #include "report/Edits.h"
+#include "support/Paths.h"
+#include "support/Sources.h"
 #include "clang/Tooling/DiagnosticsYaml.h"
 
 using namespace llvm;

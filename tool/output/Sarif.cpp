@@ -4,6 +4,10 @@
 #include "output/Formats.h"
 #include "output/LineHash.h"
 #include "output/SourceRoot.h"
+#include "support/Json.h"
+#include "support/Paths.h"
+#include "support/Sources.h"
+#include "support/Text.h"
 
 using namespace llvm;
 using json::Array;

@@ -1,5 +1,6 @@
 #include "output/SourceRoot.h"
 #include "support/Git.h"
+#include "support/Paths.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 

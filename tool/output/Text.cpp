@@ -1,6 +1,10 @@
 // Reports for people at a terminal.
+#include "support/Text.h"
 #include "output/Formats.h"
 #include "report/Edits.h"
+#include "support/Json.h"
+#include "support/Paths.h"
+#include "support/Sources.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"

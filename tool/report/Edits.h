@@ -3,6 +3,7 @@
 #define WARPLINT_TOOL_REPORT_EDITS_H
 
 #include "report/Report.h"
+#include <map>
 
 namespace warplint {
 

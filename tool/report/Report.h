@@ -3,7 +3,9 @@
 #ifndef WARPLINT_TOOL_REPORT_REPORT_H
 #define WARPLINT_TOOL_REPORT_REPORT_H
 
-#include "support/Support.h"
+#include "support/Errors.h"
+#include "support/Json.h"
+#include <map>
 
 namespace warplint {
 

@@ -1,5 +1,7 @@
 // The JSON form of a report. docs/usage.md describes it.
 #include "report/Report.h"
+#include "support/Json.h"
+#include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -1,4 +1,6 @@
 #include "support/Git.h"
+#include "support/Errors.h"
+#include "support/Paths.h"
 #include "support/Process.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -2,8 +2,8 @@
 #ifndef WARPLINT_TOOL_SUPPORT_GIT_H
 #define WARPLINT_TOOL_SUPPORT_GIT_H
 
-#include "support/Support.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
 
 namespace warplint {
 

@@ -1,5 +1,5 @@
 #include "support/Process.h"
-#include "support/Support.h"
+#include "support/Errors.h"
 #include "llvm/Support/Errno.h"
 #include <csignal>
 #include <spawn.h>

@@ -1,4 +1,5 @@
 #include "worker/Job.h"
+#include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

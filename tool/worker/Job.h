@@ -3,6 +3,8 @@
 #define WARPLINT_TOOL_WORKER_JOB_H
 
 #include "report/Report.h"
+#include "support/Json.h"
+#include "support/Sources.h"
 #include "worker/Settings.h"
 
 namespace warplint {

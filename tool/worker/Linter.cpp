@@ -1,4 +1,6 @@
 #include "worker/Linter.h"
+#include "support/Errors.h"
+#include "support/Text.h"
 #include "support/Tokens.h"
 #include "clang/Basic/SourceManager.h"
 

@@ -4,6 +4,7 @@
 
 #include "Checks.h"
 #include "worker/Job.h"
+#include "llvm/Support/Error.h"
 
 namespace warplint {
 

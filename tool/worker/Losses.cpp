@@ -1,4 +1,5 @@
 #include "worker/Losses.h"
+#include "support/Text.h"
 #include "support/Tokens.h"
 #include "worker/Linter.h"
 #include "worker/MissingHeaders.h"

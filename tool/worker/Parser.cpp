@@ -83,7 +83,7 @@ private:
 } // namespace
 
 void compile(const Job &J, const std::string &File, TranslationUnitKind Kind,
-             const IntrusiveRefCntPtr<Files> &Disk, ParseLog &Log,
+             const IntrusiveRefCntPtr<ParserFileSystem> &Disk, ParseLog &Log,
              function_ref<void(CompilerInvocation &)> Adjust,
              ConsumerFactory Make) {
   std::vector<const char *> Words{"clang++", "-fsyntax-only"};
@@ -107,7 +107,7 @@ void compile(const Job &J, const std::string &File, TranslationUnitKind Kind,
   Compiler.ExecuteAction(Work);
 }
 
-void parse(const Job &J, const IntrusiveRefCntPtr<Files> &Disk,
+void parse(const Job &J, const IntrusiveRefCntPtr<ParserFileSystem> &Disk,
            const Precompiled *Start, ParseLog &Log,
            function_ref<bool(ASTContext &)> Use) {
   if (Start) {

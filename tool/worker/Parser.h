@@ -21,14 +21,15 @@ using ConsumerFactory = llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(
 /// Runs the front end on \p File with \p J's flags, unless those are wrong.
 void compile(const Job &J, const std::string &File,
              clang::TranslationUnitKind Kind,
-             const llvm::IntrusiveRefCntPtr<Files> &Disk, ParseLog &Log,
+             const llvm::IntrusiveRefCntPtr<ParserFileSystem> &Disk,
+             ParseLog &Log,
              llvm::function_ref<void(clang::CompilerInvocation &)> Adjust,
              ConsumerFactory Make);
 
 /// Parses \p J's file and calls \p Use, unless the flags are wrong. The user's
 /// declarations are the context's traversal scope. \p Use returns whether the
 /// process is about to end, so that nothing has to be freed.
-void parse(const Job &J, const llvm::IntrusiveRefCntPtr<Files> &Disk,
+void parse(const Job &J, const llvm::IntrusiveRefCntPtr<ParserFileSystem> &Disk,
            const Precompiled *Start, ParseLog &Log,
            llvm::function_ref<bool(clang::ASTContext &)> Use);
 

@@ -1,4 +1,6 @@
 #include "worker/Precompiled.h"
+#include "support/Json.h"
+#include "support/Paths.h"
 #include "worker/Dialect.h"
 #include "worker/Parser.h"
 #include "clang/Lex/HeaderSearch.h"
@@ -79,7 +81,7 @@ private:
 static void build(Job J, const Cache &Store, const std::string &Key,
                   const Precompiled &Header) {
   J.Arguments = Header.Source.Arguments;
-  auto Disk = makeIntrusiveRefCnt<Files>(J);
+  auto Disk = makeIntrusiveRefCnt<ParserFileSystem>(J);
   Disk->provide(Header.Source.Path, Header.Text);
   ParseLog Log;
   std::string Payload;
@@ -131,7 +133,8 @@ static StringRef macroOf(StringRef Flag) {
                                   : "";
 }
 
-std::optional<Precompiled> precompile(const Job &J, Prefix Start, Files &Disk) {
+std::optional<Precompiled> precompile(const Job &J, Prefix Start,
+                                      ParserFileSystem &Disk) {
   Precompiled Header{std::move(Start)};
   const Prefix &Source = Header.Source;
   Header.Text = Source.text();

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_TOOL_WORKER_PRECOMPILED_H
 #define WARPLINT_TOOL_WORKER_PRECOMPILED_H
 
-#include "worker/Files.h"
+#include "worker/ParserFileSystem.h"
 #include "worker/Prefix.h"
 
 namespace warplint {
@@ -20,7 +20,8 @@ struct Precompiled {
 
 /// Finds the precompiled form of \p Start in the cache, or makes it. None if it
 /// has errors, or would not mean what the file's own directives do.
-std::optional<Precompiled> precompile(const Job &J, Prefix Start, Files &Disk);
+std::optional<Precompiled> precompile(const Job &J, Prefix Start,
+                                      ParserFileSystem &Disk);
 
 } // namespace warplint
 

@@ -1,4 +1,6 @@
 #include "worker/Prefix.h"
+#include "support/Paths.h"
+#include "support/Text.h"
 #include "support/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -1,4 +1,7 @@
 #include "worker/Worker.h"
+#include "support/Errors.h"
+#include "support/Json.h"
+#include "support/Text.h"
 #include "support/Tokens.h"
 #include "worker/Dialect.h"
 #include "worker/Linter.h"
@@ -70,7 +73,7 @@ public:
   explicit Worker(Job J) : J(std::move(J)) {}
 
   Report run() {
-    Disk = makeIntrusiveRefCnt<Files>(J);
+    Disk = makeIntrusiveRefCnt<ParserFileSystem>(J);
     Expected<std::string> Text = Disk->read(J.File);
     if (Error E = Text ? refusal(*Text) : Text.takeError())
       return failed(toString(std::move(E)));
@@ -218,7 +221,7 @@ private:
   using Clock = std::chrono::steady_clock;
   const Clock::time_point Began = Clock::now();
   Job J;
-  IntrusiveRefCntPtr<Files> Disk;
+  IntrusiveRefCntPtr<ParserFileSystem> Disk;
 };
 
 } // namespace

@@ -1,4 +1,9 @@
-#include "worker/Files.h"
+#include "worker/ParserFileSystem.h"
+#include "support/Errors.h"
+#include "support/Files.h"
+#include "support/Paths.h"
+#include "support/Sources.h"
+#include "support/Text.h"
 #include "worker/Dialect.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -28,16 +33,16 @@ private:
 
 } // namespace
 
-Files::Files(const Job &J)
+ParserFileSystem::ParserFileSystem(const Job &J)
     : ProxyFileSystem(vfs::createPhysicalFileSystem()), J(J) {
   (void)setCurrentWorkingDirectory(J.Directory);
 }
 
-void Files::provide(const std::string &Path, StringRef Bytes) {
+void ParserFileSystem::provide(const std::string &Path, StringRef Bytes) {
   Provided[Path] = Bytes;
 }
 
-bool Files::isLibraryHeader(StringRef Path) const {
+bool ParserFileSystem::isLibraryHeader(StringRef Path) const {
   return Path.starts_with("/usr/include/") ||
          any_of(J.Arguments, [&](StringRef Flag) {
            return (Flag.consume_front("-isystem") ||
@@ -46,7 +51,8 @@ bool Files::isLibraryHeader(StringRef Path) const {
          });
 }
 
-ErrorOr<vfs::Status> Files::lookUp(const Twine &Name, bool WillRead) {
+ErrorOr<vfs::Status> ParserFileSystem::lookUp(const Twine &Name,
+                                              bool WillRead) {
   const std::string Path = absolutePath(Name.str(), J.Directory);
   ErrorOr<vfs::Status> Info = ProxyFileSystem::status(Name);
   std::optional<StringRef> Text;
@@ -70,7 +76,7 @@ ErrorOr<vfs::Status> Files::lookUp(const Twine &Name, bool WillRead) {
                      sys::fs::all_read);
 }
 
-Expected<std::string> Files::read(const std::string &Path) {
+Expected<std::string> ParserFileSystem::read(const std::string &Path) {
   const std::string *Unsaved = unsavedText(J.Texts, Path);
   const std::string Stamp = Unsaved ? "-" : stampOf(Path);
   if (!Unsaved && sys::fs::exists(Path) && !sys::fs::is_regular_file(Path))
@@ -87,7 +93,8 @@ Expected<std::string> Files::read(const std::string &Path) {
   return Text;
 }
 
-ErrorOr<std::unique_ptr<vfs::File>> Files::openFileForRead(const Twine &Name) {
+ErrorOr<std::unique_ptr<vfs::File>>
+ParserFileSystem::openFileForRead(const Twine &Name) {
   const std::string Path = absolutePath(Name.str(), J.Directory);
   ErrorOr<vfs::Status> Info = lookUp(Name, true);
   if (!Info)
@@ -109,8 +116,8 @@ ErrorOr<std::unique_ptr<vfs::File>> Files::openFileForRead(const Twine &Name) {
       *Info, MemoryBuffer::getMemBufferCopy(*Text, Path));
 }
 
-vfs::directory_iterator Files::dir_begin(const Twine &Folder,
-                                         std::error_code &Failed) {
+vfs::directory_iterator ParserFileSystem::dir_begin(const Twine &Folder,
+                                                    std::error_code &Failed) {
   const std::string Path = absolutePath(Folder.str(), J.Directory);
   Observed.add(Observations::Listing, Path, listingOf(Path));
   return ProxyFileSystem::dir_begin(Folder, Failed);

@@ -1,17 +1,19 @@
 // The file system as the parser sees it.
-#ifndef WARPLINT_TOOL_WORKER_FILES_H
-#define WARPLINT_TOOL_WORKER_FILES_H
+#ifndef WARPLINT_TOOL_WORKER_PARSERFILESYSTEM_H
+#define WARPLINT_TOOL_WORKER_PARSERFILESYSTEM_H
 
 #include "cache/Cache.h"
 #include "worker/Job.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 namespace warplint {
 
 /// Serves unsaved texts, adapts nvcc's dialect, and notes what is asked of it.
-class Files : public llvm::vfs::ProxyFileSystem {
+class ParserFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
-  explicit Files(const Job &J);
+  explicit ParserFileSystem(const Job &J);
 
   /// Gives the parser \p Bytes for \p Path, which is not observed.
   void provide(const std::string &Path, llvm::StringRef Bytes);
@@ -40,4 +42,4 @@ private:
 
 } // namespace warplint
 
-#endif // WARPLINT_TOOL_WORKER_FILES_H
+#endif // WARPLINT_TOOL_WORKER_PARSERFILESYSTEM_H
