@@ -130,8 +130,8 @@ private:
 
 } // namespace
 
-static Result run(std::vector<const char *> Words) {
-  static const StringMap<Result (*)(const Request &)> Subcommands{
+static CommandResult run(std::vector<const char *> Words) {
+  static const StringMap<CommandResult (*)(const Request &)> Subcommands{
       {"variance", runVariance},
       {"explain", runExplain},
       {"lsp", runServer},
@@ -167,7 +167,7 @@ ExitStatus runCommandLine(std::vector<const char *> Words) {
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "warplint " WARPLINT_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
-  Result Status = run(std::move(Words));
+  CommandResult Status = run(std::move(Words));
   outs().flush();
   if (Status && outs().has_error())
     Status = failure("cannot write the results: " + outs().error().message());

@@ -27,7 +27,7 @@ static Expected<Plan> plan(const Request &Asked) {
   return Work;
 }
 
-static Result present(const Request &Asked, Report &Found) {
+static CommandResult present(const Request &Asked, Report &Found) {
   Sources Text;
   Found.Shard = Asked.Shard;
   Found.Shards = Asked.Shards;
@@ -70,22 +70,23 @@ static Result present(const Request &Asked, Report &Found) {
   return Found.exitStatus();
 }
 
-static void writePatch(const Fixer &Mender) {
+static void writePatch(const Fixer &Edited) {
   // All of a patch's names start from one folder.
   const bool FromRoot =
-      any_of(make_first_range(Mender.Texts),
+      any_of(make_first_range(Edited.Texts),
              [](StringRef Path) { return displayPath(Path) == Path; });
-  for (const auto &[Path, Text] : Mender.Texts)
+  for (const auto &[Path, Text] : Edited.Texts)
     writeDiff(outs(), FromRoot ? Path : displayPath(Path),
-              Mender.original(Path), Text);
+              Edited.original(Path), Text);
   if (FromRoot)
     errs() << "warplint: the patch reaches outside this folder, so apply it "
               "with 'patch -d / -p1'\n";
 }
 
-static Result fix(const Request &Asked, const Plan &Work,
-                  const Selector &Wanted, const std::vector<Report> &Reports,
-                  const Report &Before) {
+static CommandResult fix(const Request &Asked, const Plan &Work,
+                         const Selector &Wanted,
+                         const std::vector<Report> &Reports,
+                         const Report &Before) {
   // One fix can make room for another; this many rounds end even a long nest.
   // git compares the files on disk, so it cannot judge a second round.
   const unsigned Rounds = Asked.Selecting.ChangedSince.empty() ? 32 : 1;
@@ -119,28 +120,28 @@ static Result fix(const Request &Asked, const Plan &Work,
               " in line {0}, since with that fix the code does not parse{1}{2}",
               One.At.Line, One.Text.empty() ? "" : ": ", One.Text));
   IsDone &= Loop.Declined.empty();
-  const Fixer &Mender = Loop.Mender;
+  const Fixer &Edited = Loop.Edited;
   Report &Found = Loop.Found;
   const std::string Extent =
-      formatv("{0} in {1}\n", counted(Mender.Applied, "finding"),
-              counted(Mender.Texts.size(), "file"));
+      formatv("{0} in {1}\n", counted(Edited.Applied, "finding"),
+              counted(Edited.Texts.size(), "file"));
   if (Asked.Diffs) {
-    writePatch(Mender);
+    writePatch(Edited);
     writeProblems(errs(), Found);
     errs() << "warplint: the patch mends " << Extent;
     return IsDone ? Before.exitStatus() : NotDone;
   }
-  if (Error E = Mender.save())
+  if (Error E = Edited.save())
     return E;
   errs() << "warplint: fixed " << Extent;
-  if (!Asked.Selecting.ChangedSince.empty() && Mender.Applied)
+  if (!Asked.Selecting.ChangedSince.empty() && Edited.Applied)
     if (Error E = Wanted.select(Found, {}))
       return E;
-  Result Status = present(Asked, Found);
-  return Status && !IsDone ? Result(NotDone) : std::move(Status);
+  CommandResult Status = present(Asked, Found);
+  return Status && !IsDone ? CommandResult(NotDone) : std::move(Status);
 }
 
-Result runLint(const Request &Asked) {
+CommandResult runLint(const Request &Asked) {
   Expected<Selector> Wanted = Selector::create(Asked.Selecting);
   if (!Wanted)
     return Wanted.takeError();
@@ -171,7 +172,7 @@ Result runLint(const Request &Asked) {
   return fix(Asked, *Work, *Wanted, Reports, Found);
 }
 
-Result runVariance(const Request &Asked) {
+CommandResult runVariance(const Request &Asked) {
   if (Asked.Output != Format::Text && Asked.Output != Format::Json)
     return failure("'variance' writes text or json");
   Expected<Plan> Work = plan(Asked);
@@ -222,7 +223,7 @@ static std::string missingShard(ArrayRef<Report> Reports) {
   return "";
 }
 
-Result runMerge(const Request &Asked) {
+CommandResult runMerge(const Request &Asked) {
   Expected<Selector> Wanted = Selector::create(Asked.Selecting);
   if (!Wanted)
     return Wanted.takeError();
@@ -246,11 +247,12 @@ Result runMerge(const Request &Asked) {
   Report Found = joined(Reports);
   if (Error E = Wanted->select(Found, {}))
     return E;
-  Result Status = present(Asked, Found);
-  return Status && !Gap.empty() ? Result(failure(Gap)) : std::move(Status);
+  CommandResult Status = present(Asked, Found);
+  return Status && !Gap.empty() ? CommandResult(failure(Gap))
+                                : std::move(Status);
 }
 
-Result runTranslate(const Request &Asked) {
+CommandResult runTranslate(const Request &Asked) {
   Expected<Plan> Work = plan(Asked);
   if (!Work)
     return Work.takeError();
@@ -269,11 +271,11 @@ Result runTranslate(const Request &Asked) {
   return Work->Refused.exitStatus();
 }
 
-Result runServer(const Request &Asked) {
+CommandResult runServer(const Request &Asked) {
   return serve({Asked.Planning, Asked.Running, Asked.Selecting});
 }
 
-Result runExplain(const Request &Asked) {
+CommandResult runExplain(const Request &Asked) {
   if (Asked.Paths.size() != 1)
     return failure("'explain' needs the name of one check; 'warplint "
                    "--list-checks' names them all");

@@ -22,16 +22,16 @@ struct Request {
   std::string NewBaseline, ExportFixes;
 };
 
-using Result = llvm::Expected<ExitStatus>;
+using CommandResult = llvm::Expected<ExitStatus>;
 
-Result runLint(const Request &Asked);
-Result runVariance(const Request &Asked);
+CommandResult runLint(const Request &Asked);
+CommandResult runVariance(const Request &Asked);
 /// Joins the JSON reports of shards.
-Result runMerge(const Request &Asked);
+CommandResult runMerge(const Request &Asked);
 /// Prints a compile_commands.json with which clang-tidy reads nvcc's files.
-Result runTranslate(const Request &Asked);
-Result runExplain(const Request &Asked);
-Result runServer(const Request &Asked);
+CommandResult runTranslate(const Request &Asked);
+CommandResult runExplain(const Request &Asked);
+CommandResult runServer(const Request &Asked);
 
 } // namespace warplint
 

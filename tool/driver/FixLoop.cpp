@@ -66,7 +66,7 @@ FixLoop::Trial FixLoop::lint(ArrayRef<size_t> Jobs, const Fixes &Tried) const {
   std::vector<Job> Again;
   for (size_t Index : Jobs)
     Again.push_back(Work.Jobs[Index]);
-  std::vector<Report> Answers = runJobs(Again, Mender.with(Tried), Running);
+  std::vector<Report> Answers = runJobs(Again, Edited.with(Tried), Running);
   Trial Fresh;
   for (auto [Index, Answer] : zip(Jobs, Answers))
     Fresh[Index] = std::move(Answer);
@@ -110,7 +110,7 @@ Error FixLoop::run() {
     Fixes Tried = nextFixes();
     if (Tried.empty())
       break;
-    if (Error E = Mender.load(Tried, Found))
+    if (Error E = Edited.load(Tried, Found))
       return E;
     Trial Fresh = lint(readers(AllJobs, Tried), Tried);
     for (std::vector<size_t> Broken; !(Broken = damaged(Fresh)).empty();) {
@@ -124,13 +124,13 @@ Error FixLoop::run() {
       Tried = std::move(Accepted);
       Fresh = lint(readers(AllJobs, Tried), Tried);
     }
-    Mender.apply(Tried);
+    Edited.apply(Tried);
     for (auto &[Index, Answer] : Fresh)
       Reports[Index] = std::move(Answer);
     if (Tried.empty())
       continue;
     Found = joined(Reports, Work.Refused);
-    if (Error E = Chosen.Select(Found, Mender.Texts))
+    if (Error E = Chosen.Select(Found, Edited.Texts))
       return E;
   }
   for (Reported &One : Found.Findings)

@@ -30,7 +30,7 @@ public:
 
   llvm::Error run();
 
-  Fixer Mender;
+  Fixer Edited;
   /// What remains after the fixes.
   Report Found;
   /// The fixes with which the code does not parse, and the parser's first

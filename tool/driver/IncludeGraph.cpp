@@ -28,7 +28,8 @@ std::vector<std::string> includesIn(const std::string &Text) {
   return Names;
 }
 
-StringSet<> IncludeGraph::reach(const std::string &File, const Flags &Given) {
+StringSet<> IncludeGraph::transitiveIncludes(const std::string &File,
+                                             const Flags &Given) {
   SmallVector<StringRef> Folders(1);
   for (StringRef Flag : Given.Parser)
     if (Flag.consume_front("-I") || Flag.consume_front("-iquote"))

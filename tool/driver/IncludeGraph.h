@@ -14,7 +14,8 @@ std::vector<std::string> includesIn(const std::string &Text);
 class IncludeGraph {
 public:
   /// All that \p File includes, directly or not, from beside it or \p Given.
-  llvm::StringSet<> reach(const std::string &File, const Flags &Given);
+  llvm::StringSet<> transitiveIncludes(const std::string &File,
+                                       const Flags &Given);
 
 private:
   llvm::StringMap<std::vector<std::string>> Names;

@@ -19,7 +19,7 @@ namespace {
 class Planner {
 public:
   Planner(const PlanOptions &Options, const Overlay &Texts,
-          Translator Translate)
+          FlagTranslator Translate)
       : Options(Options), Texts(Texts), Translate(std::move(Translate)),
         Reader(Options.Checks, Options.BlockShape) {}
 
@@ -30,7 +30,7 @@ public:
     // files that it stands for.
     struct Unit {
       std::string Configured;
-      std::vector<std::string> Targets;
+      std::vector<std::string> Requested;
     };
     std::map<std::pair<std::string, std::string>, Unit> Units;
     for (const std::string &File : Wanted) {
@@ -46,10 +46,10 @@ public:
           Wanted.count(*Compiled) ? *Compiled : File;
       Unit &Own = Units[{*Compiled, sys::path::parent_path(Configured).str()}];
       Own.Configured = Configured;
-      Own.Targets.push_back(File);
+      Own.Requested.push_back(File);
     }
     for (auto &[Key, Own] : Units)
-      if (Error E = addJobs(Key.first, Own.Configured, Own.Targets))
+      if (Error E = addJobs(Key.first, Own.Configured, Own.Requested))
         return E;
     Result.Notices = std::move(Reader.Notices);
     Result.UsesBuiltIns = Translate.usedBuiltIns();
@@ -81,8 +81,8 @@ private:
                      "files or a folder, or give its place with -p");
     if ((*All)->Commands.empty())
       return failure("'" + displayPath((*All)->Path) + "' has no CUDA file");
-    Home = *All;
-    for (const auto &Entry : Home->Commands)
+    WholeDatabase = *All;
+    for (const auto &Entry : WholeDatabase->Commands)
       Wanted.insert(Entry.first);
     return Error::success();
   }
@@ -113,7 +113,8 @@ private:
   }
 
   Expected<const Database *> databaseOf(StringRef File) {
-    return Home ? Home : databaseFor(sys::path::parent_path(File));
+    return WholeDatabase ? WholeDatabase
+                         : databaseFor(sys::path::parent_path(File));
   }
 
   /// The commands for \p File, or those of its nearest neighbour.
@@ -160,7 +161,7 @@ private:
         if (auto Given = expectedToOptional(flagsOf(
                 Commands->front(),
                 expectedToOptional(Reader.forFile(File)).value_or(Settings()))))
-          Entry->second = Graph.reach(File, *Given);
+          Entry->second = Graph.transitiveIncludes(File, *Given);
     return Entry->second;
   }
 
@@ -211,10 +212,10 @@ private:
   }
 
   Error addJobs(const std::string &File, StringRef Configured,
-                ArrayRef<std::string> Targets) {
+                ArrayRef<std::string> Requested) {
     Job New;
     New.File = File;
-    New.Targets = Targets;
+    New.Requested = Requested;
     if (Error E = Reader.forFile(Configured).moveInto(New.Chosen))
       return E;
     Expected<std::vector<Command>> Commands = commandsFor(File);
@@ -225,13 +226,13 @@ private:
       Expected<Flags> Given = flagsOf(One, New.Chosen);
       if (!Given) {
         Result.Refused.append(
-            Report::failed(Targets, toString(Given.takeError())));
+            Report::failed(Requested, toString(Given.takeError())));
         continue;
       }
       New.Directory = One.Directory;
-      for (Architecture Target :
+      for (Architecture Arch :
            Translate.architectures(*Given, Options.AllArchitectures)) {
-        New.Arguments = Translate.arguments(*Given, Target);
+        New.Arguments = Translate.arguments(*Given, Arch);
         if (Seen.insert(New.Arguments).second)
           Result.Jobs.push_back(New);
       }
@@ -241,14 +242,14 @@ private:
 
   const PlanOptions &Options;
   const Overlay &Texts;
-  Translator Translate;
+  FlagTranslator Translate;
   SettingsReader Reader;
   IncludeGraph Graph;
   FolderFilter Filter;
   StringMap<std::string> DatabasePaths;
   std::map<std::string, Database> Databases;
   /// The database of a run without paths.
-  const Database *Home = nullptr;
+  const Database *WholeDatabase = nullptr;
   std::map<std::string, StringSet<>> Included;
   StringMap<std::set<std::string>> Neighbours, Projects;
   std::set<std::string> Wanted;
@@ -259,7 +260,7 @@ private:
 
 Expected<Plan> makePlan(ArrayRef<std::string> Paths, const PlanOptions &Options,
                         const Overlay &Texts) {
-  Expected<Translator> Translate = Translator::create(Options.CudaPath);
+  Expected<FlagTranslator> Translate = FlagTranslator::create(Options.CudaPath);
   if (!Translate)
     return Translate.takeError();
   return Planner(Options, Texts, std::move(*Translate)).plan(Paths);
@@ -272,8 +273,8 @@ void keepShard(Plan &Work, unsigned Index, unsigned Count) {
   // Deal them out forward and back, so that no share gets all the larger ones.
   StringSet<> Mine;
   for (auto [Position, File] : enumerate(BySize)) {
-    const size_t Seat = Position % Count;
-    if ((Position / Count % 2 ? Count - Seat : Seat + 1) == Index)
+    const size_t Column = Position % Count;
+    if ((Position / Count % 2 ? Count - Column : Column + 1) == Index)
       Mine.insert(File.second);
   }
   erase_if(Work.Jobs, [&](const Job &J) { return !Mine.contains(J.File); });

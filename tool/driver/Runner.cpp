@@ -16,7 +16,7 @@ namespace warplint {
 
 constexpr uint64_t DefaultCacheMegabytes = 2048;
 
-static std::string describeEnd(const Outcome &End, const Job &J) {
+static std::string describeEnd(const ProcessResult &End, const Job &J) {
   if (End.Signal == SIGALRM)
     return formatv("gave up after {0} seconds; --timeout sets the limit",
                    J.TimeLimit);
@@ -30,21 +30,21 @@ static std::string describeEnd(const Outcome &End, const Job &J) {
                             : StringRef(End.Errors).trim().take_front(400));
 }
 
-static std::unique_ptr<Program> startWorker() {
-  return std::make_unique<Program>(
+static std::unique_ptr<Subprocess> startWorker() {
+  return std::make_unique<Subprocess>(
       ArrayRef<std::string>{executablePath(), "worker"});
 }
 
-static Report runInWorker(Program &Worker, Job J,
+static Report runInWorker(Subprocess &Worker, Job J,
                           const std::atomic<bool> *Cancel) {
   auto End = Worker.finish(toText(toJSON(J)), Cancel);
   if (!End)
-    return Report::failed(J.Targets, toString(End.takeError()));
+    return Report::failed(J.Requested, toString(End.takeError()));
   if (auto Answer = expectedToOptional(json::parse<Report>(End->Output));
       Answer && End->succeeded())
     return std::move(*Answer);
   if (J.Precompile.empty() || End->Signal == SIGALRM || End->Signal == SIGKILL)
-    return Report::failed(J.Targets, describeEnd(*End, J));
+    return Report::failed(J.Requested, describeEnd(*End, J));
   // The crash may have come from precompiling.
   J.Precompile.clear();
   return runInWorker(*startWorker(), std::move(J), Cancel);
@@ -72,7 +72,7 @@ std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
     choosePrefixes(Pending, Store, Texts);
   sortLongestFirst(Pending, Texts);
 
-  std::unique_ptr<Program> Ready;
+  std::unique_ptr<Subprocess> Ready;
   if (Options.Standby)
     Ready = std::exchange(*Options.Standby, startWorker());
   std::mutex Screen;
@@ -80,7 +80,7 @@ std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
   DefaultThreadPool Pool(hardware_concurrency(Options.Threads));
   for (Job *J : Pending)
     Pool.async([&, J] {
-      const std::unique_ptr<Program> Worker =
+      const std::unique_ptr<Subprocess> Worker =
           J == Pending.front() && Ready ? std::move(Ready) : startWorker();
       Reports[J - Jobs.data()] = runInWorker(*Worker, *J, Options.Cancel);
       const std::lock_guard Guard(Screen);

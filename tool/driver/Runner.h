@@ -18,7 +18,7 @@ struct RunOptions {
   const std::atomic<bool> *Cancel = nullptr;
   /// Where to keep a worker that is started ahead of the next run. It ends with
   /// the thread that calls runJobs().
-  std::unique_ptr<Program> *Standby = nullptr;
+  std::unique_ptr<Subprocess> *Standby = nullptr;
 };
 
 /// One report for each job.

@@ -11,8 +11,9 @@ using namespace llvm;
 
 namespace warplint {
 
-/// Precompiling pays from this many users, and always from the second number.
-constexpr unsigned WorthSharing = 3, Plenty = 6;
+/// Precompiling a prefix can pay once MinSharers files use it, and always does
+/// from EnoughSharers on.
+constexpr unsigned MinSharers = 3, EnoughSharers = 6;
 
 /// Empty for what a worker would refuse to read.
 static std::string textOf(const std::string &Path, const Overlay &Texts) {
@@ -25,12 +26,12 @@ static std::string textOf(const std::string &Path, const Overlay &Texts) {
 static void rankHeaders(ArrayRef<Job *> Jobs, TextReader Read) {
   StringMap<int> Users;
   for (Job *J : Jobs) {
-    J->Popular = standardHeaders(*J, Read);
-    for (const std::string &Header : J->Popular)
+    J->HeaderOrder = standardHeaders(*J, Read);
+    for (const std::string &Header : J->HeaderOrder)
       ++Users[Header];
   }
   for (Job *J : Jobs)
-    sort(J->Popular, [&](StringRef A, StringRef B) {
+    sort(J->HeaderOrder, [&](StringRef A, StringRef B) {
       return std::pair(-Users[A], A) < std::pair(-Users[B], B);
     });
 }
@@ -38,7 +39,7 @@ static void rankHeaders(ArrayRef<Job *> Jobs, TextReader Read) {
 void choosePrefixes(ArrayRef<Job *> Jobs, const Cache &Store,
                     const Overlay &Texts) {
   auto Read = [&](const std::string &Path) { return textOf(Path, Texts); };
-  const bool Edited = Jobs.size() < WorthSharing;
+  const bool Edited = Jobs.size() < MinSharers;
   if (!Edited)
     rankHeaders(Jobs, Read);
   struct Candidate {
@@ -58,7 +59,7 @@ void choosePrefixes(ArrayRef<Job *> Jobs, const Cache &Store,
     for (auto [Index, Start] : enumerate(Own)) {
       // A few files keep to a prefix that many more share: the rest is little.
       if (Edited ||
-          Users[Start.Key] >= std::clamp(Most / 4, WorthSharing, Plenty) ||
+          Users[Start.Key] >= std::clamp(Most / 4, MinSharers, EnoughSharers) ||
           sys::fs::exists(Store.pathOf(Start.Key)))
         Worthy.insert(Worthy.begin(), int64_t(Index));
       Most = std::max(Most, Users[Start.Key]);
@@ -76,9 +77,9 @@ void choosePrefixes(ArrayRef<Job *> Jobs, const Cache &Store,
 namespace {
 
 /// Guesses a job's length from the size of its file and the headers beside it.
-class Lengths {
+class DurationEstimator {
 public:
-  explicit Lengths(const Overlay &Texts) : Texts(Texts) {}
+  explicit DurationEstimator(const Overlay &Texts) : Texts(Texts) {}
 
   uint64_t of(const std::string &File) {
     constexpr uint64_t TemplateLibrary = 1 << 20;
@@ -127,7 +128,7 @@ private:
 void sortLongestFirst(std::vector<Job *> &Jobs, const Overlay &Texts) {
   if (Jobs.size() < 2)
     return;
-  Lengths Guess(Texts);
+  DurationEstimator Guess(Texts);
   DenseMap<const Job *, uint64_t> Length;
   for (const Job *J : Jobs)
     Length[J] = Guess.of(J->File);

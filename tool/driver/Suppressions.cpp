@@ -13,8 +13,8 @@ constexpr StringLiteral Marker = "NOLINT";
 
 /// The lines that the comment in line \p Number covers. \p Rest follows its
 /// "NOLINT", and loses the rest of that word.
-static std::pair<unsigned, unsigned> reach(StringRef &Rest, unsigned Number,
-                                           ArrayRef<StringRef> Lines) {
+static std::pair<unsigned, unsigned>
+coveredLines(StringRef &Rest, unsigned Number, ArrayRef<StringRef> Lines) {
   if (Rest.consume_front("NEXTLINE"))
     return {Number + 1, Number + 1};
   unsigned Last = Number;
@@ -33,7 +33,7 @@ void addUnusedSuppressions(const StringSet<> &Checks, Sources &Text,
     const ArrayRef<StringRef> Lines = Text.lines(Path);
     for (unsigned Number = 1; Number <= Lines.size(); ++Number) {
       auto [Before, Rest] = Lines[Number - 1].split(Marker);
-      const auto Covered = reach(Rest, Number, Lines);
+      const auto Covered = coveredLines(Rest, Number, Lines);
       // A bare NOLINT may be meant for another tool.
       if (!Rest.consume_front("("))
         continue;

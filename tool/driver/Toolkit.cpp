@@ -32,8 +32,8 @@ std::optional<Toolkit> Toolkit::at(StringRef Root) {
   return std::nullopt;
 }
 
-Expected<Translator> Translator::create(StringRef CudaPath) {
-  Translator Result;
+Expected<FlagTranslator> FlagTranslator::create(StringRef CudaPath) {
+  FlagTranslator Result;
   Result.Chosen = !CudaPath.empty();
   if (Result.Chosen && CudaPath != "none" &&
       !(Result.Choice = Toolkit::at(absolutePath(CudaPath))))
@@ -42,7 +42,7 @@ Expected<Translator> Translator::create(StringRef CudaPath) {
   return Result;
 }
 
-const std::optional<Toolkit> &Translator::toolkitFor(const Flags &Given) {
+const std::optional<Toolkit> &FlagTranslator::toolkitFor(const Flags &Given) {
   if (Chosen)
     return Choice;
   auto [Entry, New] =
@@ -96,8 +96,8 @@ static SmallVector<unsigned> allArchitectures(unsigned Version) {
   return Numbers;
 }
 
-std::vector<Architecture> Translator::architectures(const Flags &Given,
-                                                    bool All) {
+std::vector<Architecture> FlagTranslator::architectures(const Flags &Given,
+                                                        bool All) {
   const std::optional<Toolkit> &Kit = toolkitFor(Given);
   const SmallVector<unsigned> Known =
       allArchitectures(Kit ? Kit->Version : BuiltInVersion);
@@ -121,8 +121,8 @@ std::vector<Architecture> Translator::architectures(const Flags &Given,
   return Named;
 }
 
-std::vector<std::string> Translator::arguments(const Flags &Given,
-                                               Architecture Target) {
+std::vector<std::string> FlagTranslator::arguments(const Flags &Given,
+                                                   Architecture Arch) {
   const std::optional<Toolkit> &Kit = toolkitFor(Given);
   UsedBuiltIns |= !Kit;
   const unsigned Version = Kit ? Kit->Version : BuiltInVersion;
@@ -138,12 +138,12 @@ std::vector<std::string> Translator::arguments(const Flags &Given,
        "-Wno-unknown-cuda-version", "-D__ALGNS=_Alignas",
        "-resource-dir=" + resourcePath("clang"),
        "-std=" + (Given.Standard.empty() ? "gnu++17" : Given.Standard),
-       "-U__CUDA_ARCH__", formatv("-D__CUDA_ARCH__={0}0", Target.Number)});
-  if (Target.Suffix)
-    Add({formatv("-D__CUDA_ARCH_FAMILY_SPECIFIC__={0}0", Target.Number)});
-  if (Target.Suffix == 'a')
-    Add({formatv("-D__CUDA_ARCH_SPECIFIC__={0}0", Target.Number),
-         formatv("-D__CUDA_ARCH_FEAT_SM{0}_ALL", Target.Number)});
+       "-U__CUDA_ARCH__", formatv("-D__CUDA_ARCH__={0}0", Arch.Number)});
+  if (Arch.Suffix)
+    Add({formatv("-D__CUDA_ARCH_FAMILY_SPECIFIC__={0}0", Arch.Number)});
+  if (Arch.Suffix == 'a')
+    Add({formatv("-D__CUDA_ARCH_SPECIFIC__={0}0", Arch.Number),
+         formatv("-D__CUDA_ARCH_FEAT_SM{0}_ALL", Arch.Number)});
   if (Given.Relocatable)
     Add({"-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__"});
   if (Given.FastMath)

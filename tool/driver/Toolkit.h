@@ -17,12 +17,12 @@ struct Toolkit {
 };
 
 /// Turns flags into the arguments of Clang's driver.
-class Translator {
+class FlagTranslator {
 public:
   /// \p CudaPath is the user's choice: a folder, "none", or empty.
-  static llvm::Expected<Translator> create(llvm::StringRef CudaPath);
+  static llvm::Expected<FlagTranslator> create(llvm::StringRef CudaPath);
 
-  std::vector<std::string> arguments(const Flags &Given, Architecture Target);
+  std::vector<std::string> arguments(const Flags &Given, Architecture Arch);
   /// The newest one, or all of them; \p Given need not name any.
   std::vector<Architecture> architectures(const Flags &Given, bool All);
   /// Whether some file was read with the built-in declarations.

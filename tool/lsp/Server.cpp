@@ -272,7 +272,7 @@ private:
   }
 
   void lintStale() {
-    std::unique_ptr<Program> Standby;
+    std::unique_ptr<Subprocess> Standby;
     const SaveAndRestore Kept(Options.Running.Standby, &Standby);
     for (std::unique_lock Guard(Lock); !Ending;) {
       auto Next = max_element(Documents, [](const auto &A, const auto &B) {

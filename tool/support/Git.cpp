@@ -20,9 +20,9 @@ Expected<std::string> git(StringRef Folder, ArrayRef<std::string> Words) {
   std::vector<std::string> Command{"git", "-c", "core.fsmonitor=", "-C",
                                    Folder.str()};
   append_range(Command, Words);
-  Expected<Outcome> End =
-      Program(Command, repositoryOf(Folder).empty() ? ArrayRef<StringRef>()
-                                                    : ArrayRef(OfHook))
+  Expected<ProcessResult> End =
+      Subprocess(Command, repositoryOf(Folder).empty() ? ArrayRef<StringRef>()
+                                                       : ArrayRef(OfHook))
           .finish();
   if (!End)
     return End.takeError();
@@ -59,7 +59,7 @@ StringSet<> ignoredBelow(StringRef Folder) {
 }
 
 std::string repositoryWith(StringRef File) {
-  const std::string Root = repositoryOf(sys::path::parent_path(File));
+  std::string Root = repositoryOf(sys::path::parent_path(File));
   if (Root.empty() ||
       expectedToOptional(git(Root, {"check-ignore", "--", File.str()})))
     return "";

@@ -16,7 +16,8 @@ static void closeStream(int &Descriptor) {
     close(std::exchange(Descriptor, -1));
 }
 
-Program::Program(ArrayRef<std::string> Command, ArrayRef<StringRef> Unset) {
+Subprocess::Subprocess(ArrayRef<std::string> Command,
+                       ArrayRef<StringRef> Unset) {
   // A socket can be written to a program that has died without a SIGPIPE.
   std::array<int, 3> Theirs{-1, -1, -1};
   posix_spawn_file_actions_t Actions;
@@ -51,7 +52,7 @@ Program::Program(ArrayRef<std::string> Command, ArrayRef<StringRef> Unset) {
   }
 }
 
-Program::~Program() {
+Subprocess::~Subprocess() {
   if (Child) {
     kill(Child, SIGKILL);
     sys::RetryAfterSignal(-1, waitpid, Child, nullptr, 0);
@@ -60,11 +61,11 @@ Program::~Program() {
     closeStream(End.fd);
 }
 
-Expected<Outcome> Program::finish(StringRef Input,
-                                  const std::atomic<bool> *Cancel) {
+Expected<ProcessResult> Subprocess::finish(StringRef Input,
+                                           const std::atomic<bool> *Cancel) {
   if (!Child)
     return failure(WhyNotStarted);
-  Outcome Result;
+  ProcessResult Result;
   constexpr int CancelCheckMs = 10;
   while (Ours[1].fd >= 0 || Ours[2].fd >= 0) {
     if (Input.empty())

@@ -10,7 +10,7 @@
 
 namespace warplint {
 
-struct Outcome {
+struct ProcessResult {
   std::string Output, Errors;
   int ExitCode = 0, Signal = 0;
 
@@ -19,19 +19,19 @@ struct Outcome {
 
 /// A program that has been started. It is given pipes, not files, so it works
 /// on a full disk.
-class Program {
+class Subprocess {
 public:
   /// It gets this process's environment, but for the variables in \p Unset.
-  explicit Program(llvm::ArrayRef<std::string> Command,
-                   llvm::ArrayRef<llvm::StringRef> Unset = {});
-  Program(const Program &) = delete;
-  Program &operator=(const Program &) = delete;
+  explicit Subprocess(llvm::ArrayRef<std::string> Command,
+                      llvm::ArrayRef<llvm::StringRef> Unset = {});
+  Subprocess(const Subprocess &) = delete;
+  Subprocess &operator=(const Subprocess &) = delete;
   /// Ends it, if it is still waiting for its input.
-  ~Program();
+  ~Subprocess();
 
   /// Gives it \p Input and waits for its end, which \p Cancel can force.
-  llvm::Expected<Outcome> finish(llvm::StringRef Input = {},
-                                 const std::atomic<bool> *Cancel = nullptr);
+  llvm::Expected<ProcessResult>
+  finish(llvm::StringRef Input = {}, const std::atomic<bool> *Cancel = nullptr);
 
 private:
   std::array<pollfd, 3> Ours{{{-1, POLLOUT}, {-1, POLLIN}, {-1, POLLIN}}};

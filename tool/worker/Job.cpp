@@ -18,7 +18,7 @@ static bool decode(json::ObjectMapper &In, StringLiteral Key,
          });
 }
 
-static json::Object question(const Job &J) {
+static json::Object keyFields(const Job &J) {
   json::Object Options;
   for (const auto &[Key, Value] : J.Chosen.Options)
     Options[Key] = jsonText(Value);
@@ -27,25 +27,25 @@ static json::Object question(const Job &J) {
                       {"checks", J.Chosen.Checks},
                       {"options", std::move(Options)},
                       {"excluded", J.Chosen.ExcludeHeaderFilter},
-                      {"targets", encode(J.Targets)},
+                      {"targets", encode(J.Requested)},
                       {"findings", J.WantsFindings},
                       {"conditions", J.WantsConditions}};
 }
 
 // A report names files relative to the working directory.
 std::string Job::key() const {
-  return canonicalPath(".") + "\n" + toText(question(*this));
+  return canonicalPath(".") + "\n" + toText(keyFields(*this));
 }
 
 json::Value toJSON(const Job &J) {
-  json::Object Fields = question(J);
+  json::Object Fields = keyFields(J);
   std::vector<std::string> Texts;
   for (const auto &[Path, Text] : J.Texts)
     append_values(Texts, Path, Text);
   Fields["texts"] = encode(Texts);
   Fields["cache"] = encode(J.CacheFolder);
   Fields["precompile"] = J.Precompile;
-  Fields["popular"] = J.Popular;
+  Fields["popular"] = J.HeaderOrder;
   Fields["skip"] = J.SkipsLibraryBodies;
   Fields["seconds"] = J.TimeLimit;
   return Fields;
@@ -64,13 +64,14 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
   for (size_t I = 0; I + 1 < Texts.size(); I += 2)
     J.Texts[Texts[I]] = Texts[I + 1];
   return decode(In, "arguments", J.Arguments) &&
-         decode(In, "targets", J.Targets) &&
+         decode(In, "targets", J.Requested) &&
          In.map("checks", J.Chosen.Checks) &&
          In.map("options", J.Chosen.Options) &&
          In.map("excluded", J.Chosen.ExcludeHeaderFilter) &&
          In.map("findings", J.WantsFindings) &&
          In.map("conditions", J.WantsConditions) &&
-         In.map("precompile", J.Precompile) && In.map("popular", J.Popular) &&
+         In.map("precompile", J.Precompile) &&
+         In.map("popular", J.HeaderOrder) &&
          In.map("skip", J.SkipsLibraryBodies) && In.map("seconds", J.TimeLimit);
 }
 

@@ -15,7 +15,7 @@ struct Job {
   std::vector<std::string> Arguments;
   Settings Chosen;
   /// The files that the user asked for: File, or some that it includes.
-  std::vector<std::string> Targets;
+  std::vector<std::string> Requested;
   bool WantsFindings = true, WantsConditions = false;
   Overlay Texts;
   /// Takes C++23's rule for references in constant expressions. A worker sets
@@ -27,7 +27,7 @@ struct Job {
   /// Which of prefixesOf() to precompile: the first that can be.
   std::vector<int64_t> Precompile;
   /// The order in which a prefix takes the file's standard headers.
-  std::vector<std::string> Popular;
+  std::vector<std::string> HeaderOrder;
   bool SkipsLibraryBodies = true;
   unsigned TimeLimit = 0;
 

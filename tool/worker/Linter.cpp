@@ -46,9 +46,9 @@ Span spanOf(SourceRange Range, const SourceManager &SM,
 namespace {
 
 /// A clang-tidy context, and the receiver of what its checks say.
-class Host : public DiagnosticConsumer {
+class TidyContext : public DiagnosticConsumer {
 public:
-  explicit Host(const Settings &Chosen)
+  explicit TidyContext(const Settings &Chosen)
       : Context(std::make_unique<tidy::DefaultOptionsProvider>(
             tidy::ClangTidyGlobalOptions(), optionsFor(Chosen))) {
     auto Options = std::make_unique<DiagnosticOptions>();
@@ -81,7 +81,7 @@ private:
 Error validateOptions(const Settings &Chosen) {
   if (Chosen.Options.empty())
     return Error::success();
-  Host Tidy(Chosen);
+  TidyContext Tidy(Chosen);
   SmallString<128> Complaint;
   Tidy.Receive = [&](DiagnosticsEngine::Level, const Diagnostic &Info) {
     if (Complaint.empty())
@@ -182,7 +182,7 @@ static Reported convert(const Finding &Found, StringRef Check,
 
 static void runChecks(const Job &J, ASTContext &Ctx,
                       const std::shared_ptr<Session> &Shared, Report &Into) {
-  Host Tidy(J.Chosen);
+  TidyContext Tidy(J.Chosen);
   Tidy.Context.setSourceManager(&Ctx.getSourceManager());
   Tidy.Context.setCurrentFile(J.File);
   Tidy.Context.setASTContext(&Ctx);

@@ -14,9 +14,9 @@ namespace warplint {
 namespace {
 
 /// What the tree holds, to be compared with what the source says.
-class Inventory : public ConstDynamicRecursiveASTVisitor {
+class TreeContents : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit Inventory(const SourceManager &SM) : SM(SM) {}
+  explicit TreeContents(const SourceManager &SM) : SM(SM) {}
 
   bool VisitDecl(const Decl *D) override {
     const auto *Named = dyn_cast<NamedDecl>(D);
@@ -45,9 +45,9 @@ public:
   DenseSet<SourceLocation> Attributes, Resolved;
 };
 
-class Assessor {
+class LossFinder {
 public:
-  Assessor(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx)
+  LossFinder(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx)
       : Log(Log), Code(Code), SM(Ctx.getSourceManager()), Known(SM) {
     Known.ShouldVisitTemplateInstantiations = true;
     Known.TraverseAST(Ctx);
@@ -178,7 +178,7 @@ private:
   const ParseLog &Log;
   const DeviceCode &Code;
   const SourceManager &SM;
-  Inventory Known;
+  TreeContents Known;
   /// Where errors are, and which of those are in a function.
   std::set<SourceLocation> Failures, Explained;
   /// The names of the templates that hold or launch device code, and whether
@@ -205,7 +205,7 @@ void assessLosses(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx,
         {{File.Path}, counted(Log.Errors.size() - Shown, "more error")});
 
   HiddenCode Hidden = findHiddenCode(Log, Code, Ctx);
-  Hidden.Functions.merge(Assessor(Log, Code, Ctx).lostFunctions());
+  Hidden.Functions.merge(LossFinder(Log, Code, Ctx).lostFunctions());
   append_range(File.Unanalysed, Hidden.Functions);
   if (File.Unanalysed.empty())
     for_each(Hidden.Doubts, Show);

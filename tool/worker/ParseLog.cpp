@@ -39,14 +39,14 @@ public:
                           bool, CharSourceRange, OptionalFileEntryRef File,
                           StringRef, StringRef, const clang::Module *, bool,
                           SrcMgr::CharacteristicKind) override {
-    Log.Sought.insert(Name.split('/').first);
+    Log.SoughtHeaders.insert(Name.split('/').first);
     if (File && PP.getSourceManager().isWrittenInMainFile(Hash))
       Log.Included.push_back(*File);
   }
 
   void HasInclude(SourceLocation, StringRef Name, bool, OptionalFileEntryRef,
                   SrcMgr::CharacteristicKind) override {
-    Log.Sought.insert(Name.split('/').first);
+    Log.SoughtHeaders.insert(Name.split('/').first);
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,

@@ -32,7 +32,7 @@ public:
   /// Where the user's code says __global__ or __device__.
   std::vector<clang::SourceLocation> Specifiers;
   /// How the name of each header that was looked for starts, up to a slash.
-  llvm::StringSet<> Sought;
+  llvm::StringSet<> SoughtHeaders;
   /// The headers that the main file includes.
   std::vector<clang::FileEntryRef> Included;
   /// What #if has left out.

@@ -54,7 +54,7 @@ private:
   ConsumerFactory Make;
 };
 
-class Reader : public Skipping<ASTConsumer> {
+class Reader : public SkippingLibraryBodies<ASTConsumer> {
 public:
   Reader(CompilerInstance &Compiler, const Precompiled *Start,
          function_ref<bool(ASTContext &)> Use)
@@ -111,7 +111,7 @@ void parse(const Job &J, const IntrusiveRefCntPtr<ParserFileSystem> &Disk,
            const Precompiled *Start, ParseLog &Log,
            function_ref<bool(ASTContext &)> Use) {
   if (Start) {
-    Disk->provide(Start->Source.Path, Start->Text);
+    Disk->provide(Start->Origin.Path, Start->Text);
     Disk->provide(PrecompiledPath.str(), Start->Bytes);
     Disk->Observed.addAll(Start->Observed);
   }
@@ -128,7 +128,7 @@ void parse(const Job &J, const IntrusiveRefCntPtr<ParserFileSystem> &Disk,
         Options.Includes.clear();
         Options.MacroIncludes.clear();
         erase_if(Options.Macros, [&](const auto &Macro) {
-          return !is_contained(Start->Source.Omitted, "-D" + Macro.first);
+          return !is_contained(Start->Origin.Omitted, "-D" + Macro.first);
         });
       },
       [&](CompilerInstance &Compiler) {

@@ -9,7 +9,7 @@
 namespace warplint {
 
 /// \p Base, but it skips the bodies of library functions if the job says so.
-template <typename Base> class Skipping : public Base {
+template <typename Base> class SkippingLibraryBodies : public Base {
 public:
   using Base::Base;
   bool shouldSkipFunctionBody(clang::Decl *D) override { return isLibrary(D); }

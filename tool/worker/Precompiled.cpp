@@ -19,13 +19,14 @@ namespace {
 
 /// Writes the precompiled header. Before it come a line of JSON about it, and a
 /// line with each name that the preprocessor has seen, between spaces.
-class Writer : public Skipping<PCHGenerator> {
+class Writer : public SkippingLibraryBodies<PCHGenerator> {
 public:
   Writer(CompilerInstance &Compiler, const std::shared_ptr<PCHBuffer> &Buffer,
          const ParseLog &Log, std::string &Payload)
-      : Skipping(Compiler.getPreprocessor(), Compiler.getModuleCache(), "", "",
-                 Buffer, Compiler.getCodeGenOpts(), {},
-                 /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
+      : SkippingLibraryBodies(
+            Compiler.getPreprocessor(), Compiler.getModuleCache(), "", "",
+            Buffer, Compiler.getCodeGenOpts(), {},
+            /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
         PP(Compiler.getPreprocessor()), Buffer(Buffer), Log(Log),
         Payload(Payload) {}
 
@@ -40,10 +41,10 @@ public:
       Ids.push_back(getWriter().getDeclID(D).getRawValue());
     for (const std::string &Path : userFiles(Ctx.getSourceManager()))
       Paths.push_back(toHex(Path));
-    json::Array Sought(map_range(Log.Sought.keys(), jsonText));
+    json::Array SoughtHeaders(map_range(Log.SoughtHeaders.keys(), jsonText));
     Payload = toText(json::Object{{"declarations", std::move(Ids)},
                                   {"files", std::move(Paths)},
-                                  {"sought", std::move(Sought)},
+                                  {"sought", std::move(SoughtHeaders)},
                                   {"repeatable", isRepeatable()}}) +
               "\n ";
     for (const auto &Name : PP.getIdentifierTable())
@@ -80,15 +81,15 @@ private:
 /// Makes the entry \p Key. It is empty if the header cannot be precompiled.
 static void build(Job J, const Cache &Store, const std::string &Key,
                   const Precompiled &Header) {
-  J.Arguments = Header.Source.Arguments;
+  J.Arguments = Header.Origin.Arguments;
   auto Disk = makeIntrusiveRefCnt<ParserFileSystem>(J);
-  Disk->provide(Header.Source.Path, Header.Text);
+  Disk->provide(Header.Origin.Path, Header.Text);
   ParseLog Log;
   std::string Payload;
   const auto Buffer = std::make_shared<PCHBuffer>();
   compile(
-      J, Header.Source.Path, TU_Prefix, Disk, Log,
-      [IsPlain = Header.Source.isPlain()](CompilerInvocation &Invocation) {
+      J, Header.Origin.Path, TU_Prefix, Disk, Log,
+      [IsPlain = Header.Origin.isPlain()](CompilerInvocation &Invocation) {
         // What follows the user's header can change what its templates mean.
         Invocation.getLangOpts().PCHInstantiateTemplates = IsPlain;
         Invocation.getLangOpts().CompilingPCH = true;
@@ -106,8 +107,8 @@ static void build(Job J, const Cache &Store, const std::string &Key,
 
 static std::optional<Cache::Entry> findOrBuild(const Job &J,
                                                const Precompiled &Header) {
-  constexpr std::chrono::seconds Patience(20);
-  const std::string Key = Header.Source.key(J);
+  constexpr std::chrono::seconds LockTimeout(20);
+  const std::string Key = Header.Origin.key(J);
   auto Find = [&] { return Cache(J.CacheFolder, J.Texts).find(Key); };
   if (auto Entry = Find())
     return Entry;
@@ -119,7 +120,7 @@ static std::optional<Cache::Entry> findOrBuild(const Job &J,
   const scope_exit Release(
       [&] { (void)sys::Process::SafelyCloseFileDescriptor(Lock); });
   // Waiting for another process to make it takes no longer than parsing.
-  if (sys::fs::tryLockFile(Lock, Patience))
+  if (sys::fs::tryLockFile(Lock, LockTimeout))
     return std::nullopt;
   if (auto Entry = Find())
     return Entry;
@@ -136,8 +137,8 @@ static StringRef macroOf(StringRef Flag) {
 std::optional<Precompiled> precompile(const Job &J, Prefix Start,
                                       ParserFileSystem &Disk) {
   Precompiled Header{std::move(Start)};
-  const Prefix &Source = Header.Source;
-  Header.Text = Source.text();
+  const Prefix &Origin = Header.Origin;
+  Header.Text = Origin.text();
   adaptDialect(Header.Text);
   std::optional<Cache::Entry> Entry = findOrBuild(J, Header);
   if (!Entry)
@@ -150,10 +151,10 @@ std::optional<Precompiled> precompile(const Job &J, Prefix Start,
     return std::nullopt;
   json::Path::Root Root;
   json::ObjectMapper In(*Parsed, Root);
-  std::vector<std::string> Sought;
+  std::vector<std::string> SoughtHeaders;
   bool Repeatable = false;
   if (!In || !In.map("declarations", Header.Declarations) ||
-      !In.map("files", Header.UserFiles) || !In.map("sought", Sought) ||
+      !In.map("files", Header.UserFiles) || !In.map("sought", SoughtHeaders) ||
       !In.map("repeatable", Repeatable))
     return std::nullopt;
   for (std::string &Path : Header.UserFiles)
@@ -165,15 +166,15 @@ std::optional<Precompiled> precompile(const Job &J, Prefix Start,
   auto Matters = [&](StringRef Flag) {
     if (!Flag.consume_front("-I"))
       return IsSeen(macroOf(Flag));
-    return any_of(Sought, [&](StringRef Name) {
+    return any_of(SoughtHeaders, [&](StringRef Name) {
       return !Name.empty() && Disk.exists(joinPath(Flag, Name));
     });
   };
   auto IsInside = [&](const std::string &Path) {
     return !Repeatable || is_contained(Header.UserFiles, Path);
   };
-  if (any_of(Source.Omitted, Matters) || any_of(Source.Guards, IsSeen) ||
-      any_of(Source.Headers, IsInside))
+  if (any_of(Origin.Omitted, Matters) || any_of(Origin.Guards, IsSeen) ||
+      any_of(Origin.Headers, IsInside))
     return std::nullopt;
   Header.Observed = Entry->Observed;
   Header.Storage = std::move(Entry->File);

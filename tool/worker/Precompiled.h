@@ -9,7 +9,7 @@
 namespace warplint {
 
 struct Precompiled {
-  Prefix Source;
+  Prefix Origin;
   std::string Text;
   llvm::StringRef Observed, Bytes;
   /// The user's top-level declarations in it.

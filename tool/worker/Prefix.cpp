@@ -42,8 +42,8 @@ bool isStandardHeader(StringRef Header) {
 namespace {
 
 /// The directives before a file's first other token.
-struct Top {
-  Top(const std::string &File, const Job &J, TextReader Read);
+struct LeadingDirectives {
+  LeadingDirectives(const std::string &File, const Job &J, TextReader Read);
 
   std::vector<Directive> Directives;
   /// How many of the first are standard headers; these are in J's order.
@@ -61,7 +61,7 @@ private:
 
 } // namespace
 
-void Top::read(StringRef Text, const Job &J) {
+void LeadingDirectives::read(StringRef Text, const Job &J) {
   const bool IsNvcc = is_contained(J.Arguments, "-D__NVCC__");
   RawTokens Tokens(Text);
   for (RawToken Next = Tokens.next(); Next.Kind == tok::hash;) {
@@ -97,7 +97,7 @@ void Top::read(StringRef Text, const Job &J) {
   }
 }
 
-void Top::sortStandard(const Job &J, TextReader Read) {
+void LeadingDirectives::sortStandard(const Job &J, TextReader Read) {
   // The project may have a header of a standard name.
   SmallVector<StringRef> Own;
   for (StringRef Flag : J.Arguments)
@@ -114,13 +114,13 @@ void Top::sortStandard(const Job &J, TextReader Read) {
   });
   Standard = Others - Directives.begin();
   auto Rank = [&](const Directive &D) {
-    return std::pair(find(J.Popular, D.Header), StringRef(D.Header));
+    return std::pair(find(J.HeaderOrder, D.Header), StringRef(D.Header));
   };
   std::sort(Directives.begin(), Others,
             [&](const auto &A, const auto &B) { return Rank(A) < Rank(B); });
 }
 
-void Top::findCuts() {
+void LeadingDirectives::findCuts() {
   int Depth = 0;
   bool Included = false;
   for (auto [Index, D] : enumerate(Directives)) {
@@ -132,14 +132,15 @@ void Top::findCuts() {
   }
 }
 
-Top::Top(const std::string &File, const Job &J, TextReader Read) {
+LeadingDirectives::LeadingDirectives(const std::string &File, const Job &J,
+                                     TextReader Read) {
   read(Read(File), J);
   sortStandard(J, Read);
   findCuts();
 }
 
 std::vector<std::string> standardHeaders(const Job &J, TextReader Read) {
-  const Top Start(J.File, J, Read);
+  const LeadingDirectives Start(J.File, J, Read);
   std::vector<std::string> Names;
   for (const Directive &D :
        ArrayRef(Start.Directives).take_front(Start.Standard))
@@ -184,7 +185,7 @@ static void addNested(const Prefix &Outer, StringRef File, const Job &J,
       !Name.consume_back("\""))
     return;
   const std::string Header = joinPath(sys::path::parent_path(File), Name);
-  const Top Start(Header, J, Read);
+  const LeadingDirectives Start(Header, J, Read);
   const auto Includes =
       ArrayRef(Start.Directives)
           .drop_front(Start.Guard.empty() ? 0 : 2)
@@ -203,7 +204,7 @@ static void addNested(const Prefix &Outer, StringRef File, const Job &J,
 }
 
 std::vector<Prefix> prefixesOf(const Job &J, TextReader Read) {
-  const Top Start(J.File, J, Read);
+  const LeadingDirectives Start(J.File, J, Read);
   auto UpTo = [&](size_t Length) {
     return prefixOf(ArrayRef(Start.Directives).take_front(Length), J.File, J);
   };

@@ -20,8 +20,8 @@ namespace warplint {
 
 constexpr size_t MaxNesting = 20000;
 
-/// Why \p Text is not given to the parser, if there is a reason.
-static Error refusal(StringRef Text) {
+/// Fails for a text that must not be given to the parser.
+static Error checkParsable(StringRef Text) {
   if (hasUtf16Mark(Text) || Text.take_front(64).count('\0') > 16)
     return failure("the file is UTF-16 or not text at all; save it as UTF-8");
   // Each ?, else and open bracket makes the statement's tree deeper.
@@ -56,9 +56,9 @@ static void keepWanted(const Job &J, Report &Result) {
   const Regex Excluded(J.Chosen.ExcludeHeaderFilter);
   auto Unwanted = [&](const auto &Item) {
     const std::string &Path = Item.At.Path;
-    if (is_contained(J.Targets, Path))
+    if (is_contained(J.Requested, Path))
       return false;
-    return !is_contained(J.Targets, J.File) || Path.empty() ||
+    return !is_contained(J.Requested, J.File) || Path.empty() ||
            (!J.Chosen.ExcludeHeaderFilter.empty() && Excluded.match(Path));
   };
   erase_if(Result.Findings, Unwanted);
@@ -75,11 +75,11 @@ public:
   Report run() {
     Disk = makeIntrusiveRefCnt<ParserFileSystem>(J);
     Expected<std::string> Text = Disk->read(J.File);
-    if (Error E = Text ? refusal(*Text) : Text.takeError())
+    if (Error E = Text ? checkParsable(*Text) : Text.takeError())
       return failed(toString(std::move(E)));
     std::optional<Precompiled> Start = loadPrefix(*Text);
     if (Start)
-      Start->Source.blank(*Text);
+      Start->Origin.blank(*Text);
     adaptDialect(*Text);
     Disk->provide(J.File, *Text);
 
@@ -108,7 +108,7 @@ public:
       const Clock::time_point Analysed = Clock::now();
       Result = examine(Ctx, Shared, Log, Start ? &*Start : nullptr);
       logTimes({Parsed - Began, Analysed - Parsed, Clock::now() - Analysed});
-      return J.Targets.size() == 1;
+      return J.Requested.size() == 1;
     });
     if (Again || (Start && !Result)) {
       if (!Again)
@@ -121,11 +121,11 @@ public:
                                        : Log.Errors.front().Text);
     if (Start)
       Result->forEachSpan(
-          [&](Span &At) { Start->Source.relocate(At, J.File, *Text); });
+          [&](Span &At) { Start->Origin.relocate(At, J.File, *Text); });
     // A header that an #if has left out is read on its own.
-    for (const std::string &Target : J.Targets)
-      if (!Result->Digests.count(Target) && Target != J.File)
-        Result->append(runAlone(Target));
+    for (const std::string &Wanted : J.Requested)
+      if (!Result->Digests.count(Wanted) && Wanted != J.File)
+        Result->append(runAlone(Wanted));
     Result->normalize();
     return std::move(*Result);
   }
@@ -166,13 +166,13 @@ private:
 
   Report failed(const Twine &Why) {
     Disk->Observed = {};
-    return Report::failed(J.Targets, Why);
+    return Report::failed(J.Requested, Why);
   }
 
   Report runAlone(const std::string &Header) {
     Job Own = J;
     Own.File = Header;
-    Own.Targets = {Header};
+    Own.Requested = {Header};
     // Its first prefix is the toolkit alone.
     Own.Precompile.assign(std::min<size_t>(J.Precompile.size(), 1), 0);
     Worker Other(Own);
@@ -209,11 +209,11 @@ private:
           {spanOf(F->getLocation(), Ctx.getSourceManager(), Ctx.getLangOpts()),
            ("'" + Name + "' " + Reason).str()});
     }
-    for (const std::string &Target : J.Targets)
-      if (Result.Digests.count(Target) || Target == J.File) {
+    for (const std::string &Wanted : J.Requested)
+      if (Result.Digests.count(Wanted) || Wanted == J.File) {
         Result.Files.push_back(File);
-        Result.Files.back().Path = Target;
-        Result.Files.back().Via = Target == J.File ? "" : J.File;
+        Result.Files.back().Path = Wanted;
+        Result.Files.back().Via = Wanted == J.File ? "" : J.File;
       }
     return Result;
   }
