@@ -137,8 +137,9 @@ void ParseLog::watch(Preprocessor &PP) {
 void ParseLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                 const Diagnostic &Info) {
   SmallString<128> Text;
-  WantsUnknownReferences |= mayNeedUnknownReferences(Info.getID());
+  const bool MayBeMended = mayNeedUnknownReferences(Info.getID());
   if (Level == DiagnosticsEngine::Note) {
+    WantsUnknownReferences |= TakesNotes && MayBeMended;
     Info.FormatDiagnostic(Text);
     if (TakesNotes && Text.starts_with("in instantiation of"))
       Errors.back().Requests.push_back(Info.getLocation());
@@ -152,6 +153,7 @@ void ParseLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
                !isHarmlessError(Info.getID());
   if (!TakesNotes)
     return;
+  WantsUnknownReferences |= MayBeMended;
   Fatal |= Level == DiagnosticsEngine::Fatal;
   Info.FormatDiagnostic(Text);
   Errors.push_back({Info.getLocation(), Text.str().str()});
