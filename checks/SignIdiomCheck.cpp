@@ -144,8 +144,7 @@ class SignIdiomCheck : public WarpCheck {
     Finding Result{!Gate->uniformIn(Warp), placeOf(Op), Op->getSourceRange(),
                    "reading the sign bit through a cast breaks the aliasing "
                    "rules; 'signbit' is well defined, though no faster"};
-    if (auto Edits = Out.edits(); !Edits.empty())
-      Result.Rewritten = Fix{Advice::SignBit, std::move(Edits)};
+    Result.Rewritten = Out.finish(Advice::SignBit);
     report(std::move(Result));
   }
 };

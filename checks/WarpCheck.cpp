@@ -47,7 +47,15 @@ void WarpCheck::inspectUnit(ASTContext &Ctx) {
           formatv("the same holds for {0} more in this function, from here on",
                   Places.size() - ShownPerCause));
   for (auto &[Loc, Found] : Findings) {
-    if (Found.Rewritten && !fixSuitsAll(Found))
+    if (Found.Rewritten && !Found.Rewritten->isWithheld() &&
+        !fixSuitsAll(Found))
+      Found.Rewritten = Fix::withheld(
+          Found.Rewritten->Kind,
+          "it does not suit every instantiation or expansion of this code");
+    if (Found.Rewritten)
+      for (const std::string &Reason : Found.Rewritten->Reasons)
+        Found.note(Found.Loc, Reason);
+    if (Found.Rewritten && Found.Rewritten->isWithheld())
       Found.Rewritten.reset();
     emit(Found);
   }

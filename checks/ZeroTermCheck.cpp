@@ -149,7 +149,7 @@ class ZeroTermCheck : public WarpCheck {
   }
 
   void finish(Finding Result, const Source &In) {
-    if (Result.Rewritten) {
+    if (Result.Rewritten && !Result.Rewritten->isWithheld()) {
       Result.Rewritten->OptedIn = isOptedIn(In);
       if (!Result.Rewritten->OptedIn)
         Result.note(In.Function->getLocation(),
@@ -181,7 +181,8 @@ class ZeroTermCheck : public WarpCheck {
         return false;
       Result->Rewritten = foldTerm(Op, Operand, In);
       // Adding to a product is free: the two are one instruction.
-      if (Result->IsWarning && Result->Rewritten && !isProduct(Op->getLHS()) &&
+      if (Result->IsWarning && Result->Rewritten &&
+          !Result->Rewritten->isWithheld() && !isProduct(Op->getLHS()) &&
           !isProduct(Op->getRHS()))
         Result->Message += "; fold it" + speedClaim(Advice::ZeroTerm);
       finish(std::move(*Result), In);
@@ -257,12 +258,11 @@ class ZeroTermCheck : public WarpCheck {
       Out << Nothing;
     if (!IsLiteral)
       Out << " : " << In.text(In.range(Whole)) << ")";
-    auto Edits = Out.edits();
-    if (Edits.empty() || (Rest && In.range(Rest).isInvalid()))
-      return std::nullopt;
-    return Fix{Advice::ZeroTerm, std::move(Edits),
-               Changes((Multiplies ? ForNaN | ForInfinity : 0) | ForZero |
-                       (flushesSubnormals(In.Ctx) ? ForSubnormal : 0))};
+    if (Rest && In.range(Rest).isInvalid())
+      Out.abandon(InsideMacro);
+    return Out.finish(Advice::ZeroTerm,
+                      (Multiplies ? ForNaN | ForInfinity : 0) | ForZero |
+                          (flushesSubnormals(In.Ctx) ? ForSubnormal : 0));
   }
 
   void inspectCall(const CallExpr *Call, const Source &In) {

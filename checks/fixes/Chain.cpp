@@ -75,43 +75,61 @@ const FunctionDecl *Chain::commonCallee(const Source &In) const {
                                : nullptr;
 }
 
+/// Whether a ?: can pass on \p Argument just as the call received it, if its
+/// other arm is \p First. It must not convert, nor copy an object.
+static bool canSelect(const Expr *Argument, const Expr *First,
+                      const ASTContext &Ctx) {
+  const Expr *Written = bare(Argument);
+  const QualType Type = Written->getType();
+  const auto *Cast = dyn_cast<CastExpr>(Argument);
+  if (!Ctx.hasSameUnqualifiedType(Type, bare(First)->getType()) ||
+      isa<CXXDefaultArgExpr, InitListExpr, CXXStdInitializerListExpr>(
+          Written) ||
+      (Cast && Cast->getCastKind() == CK_NullToPointer))
+    return false;
+  // A class is built from braces or from another type only as an argument.
+  if (const auto *Built = dyn_cast<CXXConstructExpr>(Written);
+      Built && !isa<CXXTemporaryObjectExpr>(Built))
+    return false;
+  const bool SameCategory =
+      Written->getValueKind() == bare(First)->getValueKind();
+  if (Argument->isGLValue())
+    return SameCategory && Argument->getType().isConstQualified();
+  return SameCategory || Type.isTriviallyCopyableType(Ctx);
+}
+
 std::optional<Fix> Chain::mergeCalls(const Source &In, CostModel &Costs) const {
   const std::optional<unsigned> Differing = differingArgument(In);
-  if (!Differing || conditionsHaveEffects(Costs))
+  if (!Differing)
     return std::nullopt;
   const CallExpr *First = plainCall(Arms.front());
   auto Selected = [&](const Expr *Arm) {
     return plainCall(Arm)->getArg(*Differing);
   };
-  // The selection must not convert an argument, nor copy one that is a
-  // reference.
-  const QualType Type = bare(Selected(First))->getType();
-  if (!all_of(Arms, [&](const Expr *Arm) {
-        return In.Ctx.hasSameUnqualifiedType(bare(Selected(Arm))->getType(),
-                                             Type) &&
-               !isa<CXXDefaultArgExpr>(Selected(Arm)) &&
-               (Selected(Arm)->isPRValue() ||
-                Selected(Arm)->getType().isConstQualified());
-      }))
-    return std::nullopt;
-
   Rewrite Out(In, Links.front());
+  if (conditionsHaveEffects(Costs))
+    Out.abandon("a condition has a side effect");
+  for (const Expr *Arm : Arms) {
+    const Expr *Callee = plainCall(Arm)->getCallee();
+    if (Costs.hasEffects(Callee))
+      Out.abandon(In.quote(Callee) + " has a side effect");
+    if (!canSelect(Selected(Arm), Selected(First), In.Ctx))
+      Out.abandon("a selection cannot pass on " + In.quote(Selected(Arm)) +
+                  " unchanged");
+  }
   Out << First->getCallee() << "(";
   for (auto [Index, Argument] : enumerate(First->arguments())) {
     if (isa<CXXDefaultArgExpr>(Argument))
       break;
     if (Index != *Differing && Costs.hasEffects(Argument))
-      return std::nullopt;
+      Out.abandon(In.quote(Argument) + " has a side effect");
     Out << (Index ? ", " : "");
     if (Index == *Differing)
       write(Out, Links.front(), [&](const Expr *Arm) { Out << Selected(Arm); });
     else
       Out << Argument;
   }
-  auto Edits = (Out << ")").edits();
-  if (Edits.empty())
-    return std::nullopt;
-  return Fix{Advice::MergeCalls, std::move(Edits)};
+  return (Out << ")").finish(Advice::MergeCalls);
 }
 
 std::pair<const Expr *, bool> withoutSign(const Expr *E) {
@@ -133,8 +151,9 @@ bool Chain::differsInSign(const Source &In) const {
 std::optional<Fix> Chain::factorSign(const Source &In, CostModel &Costs) const {
   const Expr *Common = withoutSign(Arms.front()).first;
   const ConditionalOperator *Root = Links.front();
-  if (conditionsHaveEffects(Costs) || Costs.hasEffects(Common) ||
-      Root->isGLValue())
+  if (conditionsHaveEffects(Costs) || Costs.hasEffects(Common))
+    return Fix::withheld(Advice::SignFactor, "the chain has a side effect");
+  if (Root->isGLValue())
     return std::nullopt;
   const bool Enclose = Root->getQuestionLoc().isMacroID();
   Rewrite Out(In, Root);
@@ -143,12 +162,8 @@ std::optional<Fix> Chain::factorSign(const Source &In, CostModel &Costs) const {
     Out << (withoutSign(Arm).second ? "-1.f" : "1.f");
   });
   (Out << ") * ").operand(Common) << (Enclose ? ")" : "");
-  auto Edits = Out.edits();
-  if (Edits.empty())
-    return std::nullopt;
   const bool Flushes = flushesSubnormals(In.Ctx) && isFloat(Common->getType());
-  return Fix{Advice::SignFactor, std::move(Edits),
-             Changes(Flushes ? ForSubnormal : 0)};
+  return Out.finish(Advice::SignFactor, Flushes ? ForSubnormal : 0);
 }
 
 } // namespace warplint

@@ -22,6 +22,12 @@ std::string speedClaim(Advice A) {
   return formatv(" ({0:F1}x as fast in a benchmark)", infoOf(A).Gain);
 }
 
+Fix Fix::withheld(Advice Kind, const Twine &Why) {
+  Fix Result{Kind};
+  Result.Reasons.push_back(("no fix is offered: " + Why).str());
+  return Result;
+}
+
 namespace {
 struct ChangeText {
   Change Bit;

@@ -4,6 +4,10 @@
 
 #include "clang/Basic/Diagnostic.h"
 
+namespace clang {
+class Stmt;
+} // namespace clang
+
 namespace warplint {
 
 enum class Advice : uint8_t {
@@ -41,11 +45,21 @@ std::string describe(Changes Set);
 
 struct Fix {
   Advice Kind;
+  /// Empty if the fix is withheld.
   std::vector<clang::FixItHint> Edits;
   /// Empty if the fix is safe.
   Changes Differs = 0;
   /// The user has asked for this fix, although it is unsafe.
   bool OptedIn = false;
+  /// The code whose meaning the fix has to keep.
+  llvm::SmallVector<const clang::Stmt *, 2> Subjects;
+  /// The library's functions that the new text calls.
+  llvm::SmallVector<std::string, 2> Calls;
+  /// The text of notes that say why it is unsafe or withheld.
+  std::vector<std::string> Reasons;
+
+  static Fix withheld(Advice Kind, const llvm::Twine &Why);
+  bool isWithheld() const { return Edits.empty(); }
 };
 
 } // namespace warplint

@@ -161,11 +161,10 @@ std::optional<Fix> foldLoop(const Expr *Term, const Source &In) {
                        " " + (Value.empty() ? "0" : Value) + ";")
                           .str());
   }
-  Rewrite Out(In, Range);
-  auto Edits =
-      (Out << Text + join(Lines, Buffer.detectEOL().str() + Indent)).edits();
-  if (Writer.Failed || Edits.empty())
-    return std::nullopt;
+  Rewrite Out(In, For, Range);
+  Out << Text + join(Lines, Buffer.detectEOL().str() + Indent);
+  if (Writer.Failed)
+    Out.abandon(InsideMacro);
   // A NaN still shows in the result if its factor is used in another round.
   const bool HidesNaN = any_of(Writer.Dropped, [&](const std::string &Factor) {
     const Regex Use("(^|[^[:alnum:]_])" + Regex::escape(Factor) +
@@ -173,8 +172,8 @@ std::optional<Fix> foldLoop(const Expr *Term, const Source &In) {
     return !Factor.empty() &&
            none_of(Lines, [&](StringRef Line) { return Use.match(Line); });
   });
-  return Fix{Advice::ZeroLoop, std::move(Edits),
-             Changes((HidesNaN ? ForNaN : 0) | ForInfinity | ForZero)};
+  return Out.finish(Advice::ZeroLoop,
+                    (HidesNaN ? ForNaN : 0) | ForInfinity | ForZero);
 }
 
 } // namespace warplint

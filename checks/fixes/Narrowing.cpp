@@ -1,6 +1,7 @@
 #include "fixes/Narrowing.h"
 #include "analysis/DeviceCode.h"
 #include "analysis/Primitives.h"
+#include "fixes/Rewrite.h"
 #include "clang/AST/ExprCXX.h"
 #include <cfloat>
 #include <cmath>
@@ -79,7 +80,7 @@ bool Narrowing::collect(const Expr *Written) {
 }
 
 std::optional<Narrowing> Narrowing::at(const Expr *E, const Source &In) {
-  Narrowing Found(In);
+  Narrowing Found(E, In);
   bool Fits = false;
   if (const auto *Cast = dyn_cast<CastExpr>(E)) {
     Fits = Cast->getCastKind() == CK_FloatingCast && isFloat(E->getType()) &&
@@ -123,15 +124,20 @@ Advice Narrowing::advice() const {
 
 std::optional<Fix> Narrowing::fix() const {
   if (TypeName && TypeName->empty())
-    return std::nullopt;
+    return Fix::withheld(advice(), "the operands' type has no name here");
   const std::string Open = TypeName.value_or("float") + "(";
   Fix Result{advice()};
+  Result.Subjects.push_back(Whole);
+  StringRef Obstacle;
   auto Wrap = [&](const Expr *E) {
     CharSourceRange Range = In.range(E);
-    // A macro can use its argument where float would not be exact.
-    if (Range.isInvalid() || (Result.Kind == Advice::FloatExact &&
-                              In.SM.isMacroArgExpansion(E->getBeginLoc())))
-      return false;
+    if (Range.isInvalid())
+      Obstacle = InsideMacro;
+    else if (Result.Kind == Advice::FloatExact &&
+             In.SM.isMacroArgExpansion(E->getBeginLoc()))
+      Obstacle = "the macro can use its argument where float is not exact";
+    if (!Obstacle.empty())
+      return;
     const auto *Minus = dyn_cast<UnaryOperator>(E);
     const Expr *Digits = Minus ? Minus->getSubExpr() : E;
     const StringRef Text = In.text(Range);
@@ -144,15 +150,15 @@ std::optional<Fix> Narrowing::fix() const {
                : !TypeName && all_of(Text, llvm::isDigit) && Text.front() != '0'
                    ? (Text + ".f").str()
                    : (Open + Text + ")").str()));
-    return true;
   };
-  if (!all_of(Constants, Wrap))
-    return std::nullopt;
+  for_each(Constants, Wrap);
   // With all arguments float, overloading picks the float form of each call.
   for (const CallExpr *Call : Calls)
     for (const Expr *Argument : Call->arguments())
-      if (bare(Argument)->getType()->isIntegerType() && !Wrap(bare(Argument)))
-        return std::nullopt;
+      if (bare(Argument)->getType()->isIntegerType())
+        Wrap(bare(Argument));
+  if (!Obstacle.empty())
+    return Fix::withheld(Result.Kind, Obstacle);
   if (Result.Edits.empty())
     return std::nullopt;
   // A macro can repeat its argument.

@@ -20,11 +20,13 @@ public:
   std::optional<Fix> fix() const;
 
 private:
-  explicit Narrowing(const Source &In) : In(In) {}
+  Narrowing(const clang::Expr *Whole, const Source &In)
+      : Whole(Whole), In(In) {}
   bool collect(const clang::Expr *Written);
   bool collectCall(const clang::CallExpr *Call);
   void addInput(const clang::Expr *E);
 
+  const clang::Expr *Whole;
   const Source &In;
   llvm::SmallVector<const clang::Expr *, 4> Constants;
   llvm::SmallVector<const clang::CallExpr *, 2> Calls;

@@ -10,10 +10,16 @@ using namespace llvm;
 
 namespace warplint {
 
+static bool endsInBlock(const Stmt *S) {
+  while (const auto *If = dyn_cast<IfStmt>(S))
+    S = If->getElse() ? If->getElse() : If->getThen();
+  return isa<CompoundStmt>(S);
+}
+
 /// The range of \p S. For an if statement that includes the final semicolon.
 static CharSourceRange wholeRange(const Stmt *S, const Source &In) {
   CharSourceRange Range = In.range(S);
-  if (isa<Expr>(S) || Range.isInvalid() || In.text(Range).ends_with("}"))
+  if (isa<Expr>(S) || Range.isInvalid() || endsInBlock(S))
     return Range;
   auto Next =
       Lexer::findNextToken(In.SM.getExpansionRange(S->getEndLoc()).getEnd(),
@@ -34,7 +40,8 @@ namespace {
 class RemedyWriter {
 public:
   RemedyWriter(const Idiom &Found, const Source &In)
-      : Found(Found), In(In), Out(In, wholeRange(Found.Where, In)),
+      : Found(Found), In(In),
+        Out(In, Found.Where.Whole, wholeRange(Found.Where, In)),
         Type(Found.isSign() ? Found.subject()->getType() : Found.Where.type()),
         Differs(Found.Differs) {
     for (unsigned I = 0; I < Found.Roles.size(); ++I) {
@@ -72,41 +79,56 @@ public:
         Differs |= InSideEffects;
       bool InEveryArm = Found.What == Idiom::SignTransfer;
       if (O.Guarded && !InEveryArm && !canRunEagerly(O.E))
-        Out.abandon();
+        Out.abandon(In.quote(O.E) +
+                    " would run where a condition now guards it");
     }
     if (Result.Repeated && Found.What == Idiom::ThreeWaySign)
-      Out.abandon();
+      Out.abandon("the rewrite would evaluate the operand twice too");
     // Skipping a store to memory can be the point of the condition.
     if (Where.Else == Where.Destination && !isLocalObject(Where.Destination)) {
       Differs |= InStores;
       if (Result.Kind && infoOf(*Result.Kind).HasFix && !Found.isSign())
         Result.Kind = Advice::MinMaxStore;
     }
-    if (Result.Kind && infoOf(*Result.Kind).HasFix && isUsedAsValue() &&
-        !In.Function->isConstexprSpecified())
-      if (auto Edits = Out.edits(); !Edits.empty())
-        Result.Rewritten = Fix{*Result.Kind, std::move(Edits), Differs};
+    if (!isUsedAsValue())
+      Out.abandon("the result is used as a reference to an operand");
+    if (In.Function->isConstexprSpecified())
+      Out.abandon("the library's function is not constexpr");
+    if (!Result.Kind || !infoOf(*Result.Kind).HasFix)
+      return Result;
+    Fix &Made = Result.Rewritten.emplace(Out.finish(*Result.Kind, Differs));
+    append_range(Made.Subjects, Found.Shape.Conditions);
+    if (Where.Sequel)
+      Made.Subjects.push_back(Where.Sequel);
     return Result;
   }
 
 private:
+  /// Whether nothing can tell the selected object from a copy of it.
   bool isUsedAsValue() const {
     const auto *E = dyn_cast<Expr>(Found.Where.Whole);
     if (!E)
       return Found.Where.Destination ||
              !In.Function->getReturnType()->isReferenceType();
-    const Stmt *User = In.user(E);
-    while (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User)) {
-      if (Cast->getCastKind() != CK_NoOp)
+    if (E->isPRValue())
+      return true;
+    const Stmt *User = In.parent(E);
+    for (; User; E = cast<Expr>(User), User = In.parent(User)) {
+      const auto *Cast = dyn_cast<ImplicitCastExpr>(User);
+      if (Cast && Cast->getCastKind() != CK_NoOp)
         return true;
-      User = In.user(Cast);
+      if (!Cast && !isa<ParenExpr, ConditionalOperator>(User))
+        break;
     }
-    if (const auto *Outer = dyn_cast_or_null<ConditionalOperator>(User))
-      return E->isPRValue() ||
-             isa_and_nonnull<ImplicitCastExpr>(In.user(Outer));
-    return E->isPRValue() || isa_and_nonnull<CXXConstructExpr>(User) ||
-           (isa_and_nonnull<CXXOperatorCallExpr>(User) &&
-            cast<CallExpr>(User)->getArg(0)->IgnoreParens() != E);
+    // The half types are classes. Their own functions keep no reference.
+    if (!isHalf(Type))
+      return false;
+    if (const auto *Copy = dyn_cast_or_null<CXXConstructExpr>(User))
+      return isHalf(Copy->getType());
+    const auto *Op = dyn_cast_or_null<CXXOperatorCallExpr>(User);
+    return Op && Op->getDirectCallee() && isLibrary(Op->getDirectCallee()) &&
+           isHalf(Op->getArg(0)->getType()) &&
+           (Op->getArg(0) != E || E->getType().isConstQualified());
   }
 
   /// Opens a call of the function for Type, from its name for double.
@@ -134,6 +156,10 @@ private:
     const bool IsConstant = Found.role(Role).Constant.has_value();
     const bool HasType = In.Ctx.hasSameUnqualifiedType(E->getType(), Type) &&
                          (!Generic || In.dependsOnTemplate(E) || !IsConstant);
+    if (Overloaded && isa<CXXMemberCallExpr>(E) &&
+        isa_and_nonnull<CXXConversionDecl>(cast<CallExpr>(E)->getCalleeDecl()))
+      Out.abandon(In.quote(E) +
+                  " is of a class, and could choose another overload");
     if (HasType || !Overloaded ||
         (isDouble(Type) && !TypeName && !Generic && IsConstant)) {
       Out << E;
@@ -142,7 +168,7 @@ private:
           Type.getUnqualifiedType().getAsString(In.Ctx.getPrintingPolicy()));
       if (Name.empty() || StringRef(Name).contains("__size_t") ||
           StringRef(Name).contains("__ptrdiff_t"))
-        Out.abandon();
+        Out.abandon("the operands' type has no name here");
       if (StringRef(Name).contains(' '))
         Name = "static_cast<" + Name + ">";
       Out << Name << "(" << E << ")";
@@ -162,13 +188,15 @@ private:
     // The library has these for int and wider, and on the host only with nvcc.
     if (Type->isIntegerType() &&
         (In.Ctx.isPromotableIntegerType(Type) || Type->isEnumeralType() ||
-         In.Ctx.getIntWidth(Type) > 64 ||
-         In.Ctx.Idents.get("min").hasMacroDefinition() ||
+         In.Ctx.getIntWidth(Type) > 64))
+      Out.abandon("the library has no function for this type");
+    if (Type->isIntegerType() &&
+        (In.Ctx.Idents.get("min").hasMacroDefinition() ||
          In.Ctx.Idents.get("max").hasMacroDefinition()))
-      Out.abandon();
+      Out.abandon("'min' or 'max' is a macro here");
     if ((Type->isIntegerType() || Generic) && Found.Shape.AlsoOnHost &&
         !In.Ctx.Idents.get("__NVCC__").hasMacroDefinition())
-      Out.abandon();
+      Out.abandon("only nvcc declares 'min' and 'max' for the host");
     const bool Saturated = IsClamp && saturates();
     // nvcc itself turns a comparison with a constant into one instruction.
     if (isFloat(Type) && !Found.isChain() &&
@@ -236,7 +264,7 @@ private:
       else if (Type->isSpecificBuiltinType(BuiltinType::Int))
         Result.Kind = Advice::AbsInteger;
       if (!SameType)
-        Out.abandon();
+        Out.abandon("the result has another type than the operand");
       Out << (Found.Negated ? "-" : "");
       call("fabs");
       Out << Found.role(0).E << ")";

@@ -9,13 +9,25 @@ using namespace llvm;
 
 namespace warplint {
 
+Rewrite::Rewrite(const Source &In, const Stmt *Subject, CharSourceRange Whole)
+    : In(In), Subject(Subject), Whole(Whole) {
+  if (Whole.isInvalid())
+    abandon(InsideMacro);
+}
+
+void Rewrite::abandon(const Twine &Why) {
+  if (Obstacle.empty())
+    Obstacle = Why.str();
+}
+
 Rewrite &Rewrite::operator<<(StringRef Text) {
   Pieces.push_back({Text.str(), {}});
   return *this;
 }
 
 bool Rewrite::holds(CharSourceRange Range) const {
-  return Valid && Range.isValid() && Whole.getBegin() <= Range.getBegin() &&
+  return Whole.isValid() && Range.isValid() &&
+         Whole.getBegin() <= Range.getBegin() &&
          Range.getEnd() <= Whole.getEnd() &&
          Range.getAsRange() != Whole.getAsRange();
 }
@@ -32,10 +44,17 @@ static std::string spellingOf(const Expr *E, const Source &In) {
   if (E->getBeginLoc() != E->getEndLoc())
     return "";
   // The token may be all of another macro, such as FLT_MAX.
-  SourceLocation Loc = E->getBeginLoc(), Outer;
-  while (Loc.isMacroID() && In.SM.isMacroBodyExpansion(Loc) &&
-         In.SM.isAtStartOfImmediateMacroExpansion(Loc, &Outer))
-    Loc = Outer;
+  SourceLocation Loc = E->getBeginLoc();
+  while (Loc.isMacroID() && In.SM.isMacroBodyExpansion(Loc)) {
+    const SourceRange Use = In.SM.getImmediateExpansionRange(Loc).getAsRange();
+    const int Length = Lexer::MeasureTokenLength(In.SM.getSpellingLoc(Loc),
+                                                 In.SM, In.Ctx.getLangOpts());
+    if (Use.getBegin() != Use.getEnd() ||
+        !In.SM.isAtStartOfImmediateMacroExpansion(Loc) ||
+        !In.SM.isAtEndOfImmediateMacroExpansion(Loc.getLocWithOffset(Length)))
+      break;
+    Loc = Use.getBegin();
+  }
   SmallString<32> Buffer;
   return Lexer::getSpelling(In.SM.getSpellingLoc(Loc), Buffer, In.SM,
                             In.Ctx.getLangOpts())
@@ -52,7 +71,8 @@ Rewrite &Rewrite::operator<<(const Expr *E) {
     Pieces.push_back({In.text(Range).str(), Range});
   } else {
     Pieces.push_back({spellingOf(E, In), {}});
-    Valid &= !Pieces.back().Text.empty();
+    if (Pieces.back().Text.empty())
+      abandon("a macro computes the operand " + In.quote(E));
   }
   return Comma ? *this << ")" : *this;
 }
@@ -67,7 +87,9 @@ Rewrite &Rewrite::operand(const Expr *E) {
 
 Rewrite &Rewrite::call(StringRef Function) {
   std::optional<std::string> Name = In.callee(Function);
-  Valid &= Name.has_value();
+  if (!Name)
+    abandon("'" + Function + "' is not the library's function alone here");
+  Calls.push_back(Function.str());
   return *this << Name.value_or("") << "(";
 }
 
@@ -104,9 +126,18 @@ std::string Rewrite::commentsIn(SourceLocation From, SourceLocation To,
   return Comments;
 }
 
+Fix Rewrite::finish(Advice Kind, Changes Differs) const {
+  if (!Obstacle.empty())
+    return Fix::withheld(Kind, Obstacle);
+  Fix Result{Kind, edits(), Differs};
+  if (Result.isWithheld())
+    return Fix::withheld(Kind, "a directive stands inside the code");
+  Result.Subjects.push_back(Subject);
+  Result.Calls = Calls;
+  return Result;
+}
+
 std::vector<FixItHint> Rewrite::edits() const {
-  if (!Valid)
-    return {};
   std::vector<FixItHint> Edits;
   SourceLocation At = Whole.getBegin();
   std::string Gap;

@@ -2,6 +2,7 @@
 #ifndef WARPLINT_FIXES_REWRITE_H
 #define WARPLINT_FIXES_REWRITE_H
 
+#include "fixes/Fix.h"
 #include "fixes/Source.h"
 
 namespace warplint {
@@ -11,10 +12,11 @@ namespace warplint {
 /// Comments in the replaced text are kept.
 class Rewrite {
 public:
-  Rewrite(const Source &In, clang::CharSourceRange Whole)
-      : In(In), Whole(Whole), Valid(Whole.isValid()) {}
-  Rewrite(const Source &In, const clang::Stmt *Whole)
-      : Rewrite(In, In.range(Whole)) {}
+  /// Replaces \p Whole, which is the text of \p Subject.
+  Rewrite(const Source &In, const clang::Stmt *Subject,
+          clang::CharSourceRange Whole);
+  Rewrite(const Source &In, const clang::Stmt *Subject)
+      : Rewrite(In, Subject, In.range(Subject)) {}
 
   Rewrite &operator<<(llvm::StringRef Text);
   /// Keeps \p E, where it may be any expression but a comma.
@@ -23,25 +25,33 @@ public:
   Rewrite &operand(const clang::Expr *E);
   /// Opens a call of the library's \p Function.
   Rewrite &call(llvm::StringRef Function);
-  void abandon() { Valid = false; }
+  /// Withholds the fix. The first reason given is the one that the user sees.
+  void abandon(const llvm::Twine &Why);
 
-  /// Empty if the rewrite cannot be made where the construct is used.
-  std::vector<clang::FixItHint> edits() const;
+  Fix finish(Advice Kind, Changes Differs = 0) const;
 
 private:
   struct Piece {
     std::string Text;
     clang::CharSourceRange Kept;
   };
+  /// Empty if a directive stands in the replaced text.
+  std::vector<clang::FixItHint> edits() const;
   bool holds(clang::CharSourceRange Range) const;
   std::string commentsIn(clang::SourceLocation From, clang::SourceLocation To,
                          llvm::ArrayRef<Piece> Copied) const;
 
   const Source &In;
+  const clang::Stmt *const Subject;
   const clang::CharSourceRange Whole;
-  bool Valid;
+  std::string Obstacle;
   std::vector<Piece> Pieces;
+  llvm::SmallVector<std::string, 2> Calls;
 };
+
+/// Why there is no fix for code that the file does not spell out.
+constexpr llvm::StringLiteral InsideMacro =
+    "the code is only a part of what a macro expands to";
 
 } // namespace warplint
 
