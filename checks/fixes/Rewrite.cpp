@@ -86,7 +86,8 @@ Rewrite &Rewrite::operand(const Expr *E) {
 }
 
 Rewrite &Rewrite::call(StringRef Function) {
-  std::optional<std::string> Name = In.callee(Function);
+  std::optional<std::string> Name =
+      In.names().callee(Function, Subject->getBeginLoc());
   if (!Name)
     abandon("'" + Function + "' is not the library's function alone here");
   Calls.push_back(Function.str());

@@ -85,95 +85,61 @@ const Expr *Source::inTemplate(const Expr *E) const {
 
 bool Source::dependsOnTemplate(const Expr *E) const { return inTemplate(E); }
 
+const NameLookup &Source::names() const {
+  if (!Names)
+    Names.emplace(Function);
+  return *Names;
+}
+
+std::string Source::nameAt(const TypeDecl *Type, SourceLocation At) const {
+  const NameLookup::Results Found = names().find(Type->getName(), At);
+  if (Found.size() == 1) {
+    // An instantiation's typedef is another declaration at the same place, and
+    // each declaration of a template has its own parameters.
+    const auto *Wanted = dyn_cast<TemplateTypeParmDecl>(Type);
+    const auto *Parameter = dyn_cast<TemplateTypeParmDecl>(Found.front());
+    if (Wanted && Parameter
+            ? Wanted->getIndex() == Parameter->getIndex() &&
+                  Wanted->getDepth() == Parameter->getDepth()
+            : Found.front()->getCanonicalDecl()->getLocation() ==
+                  Type->getCanonicalDecl()->getLocation())
+      return Type->getNameAsString();
+  }
+  const auto *Home = dyn_cast<NamespaceDecl>(Type->getDeclContext());
+  return Home && isa<TypedefNameDecl>(Type) && !Type->isInAnonymousNamespace()
+             ? "::" + Type->getQualifiedNameAsString()
+             : "";
+}
+
+/// Whether the function is an instantiation of \p Template, or lies in one.
+bool Source::isInTemplate(const Decl *Template) const {
+  for (const DeclContext *C = Function; C; C = C->getLookupParent())
+    if (const auto *F = dyn_cast<FunctionDecl>(C);
+        cast<Decl>(C) == Template || (F && F->getPrimaryTemplate() == Template))
+      return true;
+  return false;
+}
+
 std::optional<std::string> Source::variableType(const Expr *E) const {
   QualType Type = bare(E)->getType();
+  const SourceLocation At = E->getBeginLoc();
   const Expr *Original = inTemplate(E);
   if (const auto *Argument = Type->getAs<SubstTemplateTypeParmType>();
       Argument && Original && Original->getType() == Ctx.DependentTy) {
-    // The name is of use only if the parameter is in scope here.
     const TemplateTypeParmDecl *Parameter = Argument->getReplacedParameter();
     if (!isLibrary(Parameter) && !Parameter->isImplicit() &&
-        (Argument->getAssociatedDecl() == Function->getPrimaryTemplate() ||
-         Argument->getAssociatedDecl() == Function ||
-         Argument->getAssociatedDecl() == cast<Decl>(Function->getParent())))
-      return Parameter->getNameAsString();
+        isInTemplate(Argument->getAssociatedDecl()))
+      return nameAt(Parameter, At);
   }
   if (Original)
     Type = Original->getType();
   const auto *Parameter = Type->getAs<TemplateTypeParmType>();
   const auto *Alias = Type->getAs<TypedefType>();
-  if (Alias && !isLibrary(Alias->getDecl())) {
-    const DeclContext *Home = Alias->getDecl()->getDeclContext();
-    bool Visible = Home->getRedeclContext()->Encloses(Function) || Original;
-    return Visible               ? Alias->getDecl()->getNameAsString()
-           : Home->isNamespace() ? Alias->getDecl()->getQualifiedNameAsString()
-                                 : "";
-  }
+  if (Alias && !isLibrary(Alias->getDecl()))
+    return nameAt(Alias->getDecl(), At);
   if (Parameter && Parameter->getDecl() && !Parameter->getDecl()->isImplicit())
-    return Parameter->getDecl()->getNameAsString();
+    return nameAt(Parameter->getDecl(), At);
   return Original ? std::optional<std::string>("") : std::nullopt;
-}
-
-static bool declares(const DeclContext *Context, DeclarationName Name) {
-  if (Context->isFunctionOrMethod())
-    return any_of(Context->decls(),
-                  [&](const Decl *D) {
-                    const auto *Named = dyn_cast<NamedDecl>(D);
-                    return Named && Named->getDeclName() == Name;
-                  }) ||
-           (isa<FunctionDecl>(Context) &&
-            any_of(cast<FunctionDecl>(Context)->parameters(),
-                   [&](const auto *P) { return P->getDeclName() == Name; }));
-  if (!Context->isLookupContext())
-    return false;
-  if (any_of(Context->lookup(Name), [&](const NamedDecl *D) {
-        return !Context->isTranslationUnit() ||
-               (!isLibrary(D) && !isa<UsingDecl, UsingShadowDecl>(D));
-      }))
-    return true;
-  const auto *Class = dyn_cast<CXXRecordDecl>(Context);
-  return Class && any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
-           const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
-           return Parent && declares(Parent, Name);
-         });
-}
-
-/// Whether a using-directive in \p Context brings in one of the user's \p Name.
-static bool imports(const DeclContext *Context, DeclarationName Name) {
-  auto Brings = [&](const Decl *D) {
-    const auto *Using = dyn_cast<UsingDirectiveDecl>(D);
-    return Using && !isLibrary(Using->getNominatedNamespace()) &&
-           declares(Using->getNominatedNamespace(), Name);
-  };
-  bool Found =
-      Context->isFileContext() && any_of(Context->using_directives(), Brings);
-  if (const auto *F = dyn_cast<FunctionDecl>(Context))
-    walk(F, [&](const Stmt *S) {
-      const auto *Declarations = dyn_cast<DeclStmt>(S);
-      Found |= Declarations && any_of(Declarations->decls(), Brings);
-      return !isa<Expr>(S);
-    });
-  return Found;
-}
-
-std::optional<std::string> Source::callee(StringRef Name) const {
-  auto [Entry, New] = Callees.try_emplace(Name);
-  if (New)
-    Entry->second = findCallee(Name);
-  return Entry->second;
-}
-
-std::optional<std::string> Source::findCallee(StringRef Name) const {
-  IdentifierInfo &Identifier = Ctx.Idents.get(Name);
-  if (declares(Ctx.getTranslationUnitDecl(), &Identifier))
-    return std::nullopt;
-  std::string Spelling = Name.str();
-  for (const DeclContext *C = Function; C; C = C->getParent())
-    if (declares(C, &Identifier) || imports(C, &Identifier)) {
-      Spelling.insert(0, "::");
-      break;
-    }
-  return Identifier.hasMacroDefinition() ? "(" + Spelling + ")" : Spelling;
 }
 
 bool isFloat(QualType Type) {

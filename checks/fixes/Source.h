@@ -3,6 +3,7 @@
 #define WARPLINT_FIXES_SOURCE_H
 
 #include "analysis/DeviceCode.h"
+#include "fixes/NameLookup.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 
@@ -34,16 +35,16 @@ public:
   std::optional<std::string> variableType(const clang::Expr *E) const;
   bool dependsOnTemplate(const clang::Expr *E) const;
 
-  /// How to call the library's function \p Name from here, past the user's own
-  /// declarations and macros of that name.
-  std::optional<std::string> callee(llvm::StringRef Name) const;
+  const NameLookup &names() const;
 
 private:
   const clang::Expr *inTemplate(const clang::Expr *E) const;
-  std::optional<std::string> findCallee(llvm::StringRef Name) const;
+  /// The name of \p Type, if it means that at \p At; else empty.
+  std::string nameAt(const clang::TypeDecl *Type,
+                     clang::SourceLocation At) const;
+  bool isInTemplate(const clang::Decl *Template) const;
 
-  mutable llvm::StringMap<std::optional<std::string>> Callees;
-
+  mutable std::optional<NameLookup> Names;
   mutable llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> Parents;
   mutable std::optional<
       llvm::DenseMap<std::pair<clang::SourceLocation, clang::SourceLocation>,
