@@ -1,4 +1,5 @@
 #include "Session.h"
+#include "fixes/Safety.h"
 
 using namespace clang;
 using namespace llvm;
@@ -62,6 +63,16 @@ const std::deque<DeviceFunction> &Session::functions() {
         Functions->emplace_back(F);
   }
   return *Functions;
+}
+
+void Session::checkSafety(Fix &Made, const Source &In) {
+  if (!Made.isWithheld())
+    checkMacros(Made, In);
+  if (Made.isWithheld())
+    return;
+  if (!Arms)
+    Arms.emplace(In.Ctx);
+  checkOtherBuilds(Made, In, *Arms);
 }
 
 } // namespace warplint

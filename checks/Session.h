@@ -3,6 +3,7 @@
 #define WARPLINT_SESSION_H
 
 #include "analysis/Analysis.h"
+#include "fixes/ConditionalText.h"
 #include "fixes/Idiom.h"
 #include <deque>
 
@@ -47,6 +48,9 @@ public:
   Analysis &analysis() { return *Unit; }
   const Facts &facts() { return Unit->facts(); }
   const std::deque<DeviceFunction> &functions();
+  /// Withholds \p Made or makes it unsafe, if macros or other builds call for
+  /// that.
+  void checkSafety(Fix &Made, const Source &In);
 
   CostModel Costs;
   /// The finding whose diagnostics are being emitted.
@@ -55,6 +59,7 @@ public:
 private:
   std::optional<Analysis> Unit;
   std::optional<std::deque<DeviceFunction>> Functions;
+  std::optional<ConditionalText> Arms;
 };
 
 } // namespace warplint

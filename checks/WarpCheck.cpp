@@ -37,6 +37,7 @@ void WarpCheck::inspectUnit(ASTContext &Ctx) {
     Shared->start(Ctx, Shape);
     for (const DeviceFunction &F : Shared->functions()) {
       Current = F.Function;
+      CurrentText = &F;
       inspect(F);
     }
   });
@@ -90,18 +91,22 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
                       Found.Loc))
       return;
   }
+  if (Found.Rewritten)
+    Shared->checkSafety(*Found.Rewritten, *CurrentText);
   Reporters.insert({Found.Loc, Current});
   auto [Entry, New] = Findings.try_emplace(Found.Loc, Found);
   if (New)
     return;
   Finding &Old = Entry->second;
   if (Old.Rewritten && Found.Rewritten &&
-      sameEdits(*Old.Rewritten, *Found.Rewritten))
+      sameEdits(*Old.Rewritten, *Found.Rewritten)) {
     Found.Rewritten->Differs = Old.Rewritten->Differs |=
         Found.Rewritten->Differs;
-  else if (Old.Range == Found.Range ||
-           SM->getSpellingLoc(Old.Range.getEnd()) ==
-               SM->getSpellingLoc(Found.Range.getEnd()))
+    Found.Rewritten->OptedIn = Old.Rewritten->OptedIn &=
+        Found.Rewritten->OptedIn;
+  } else if (Old.Range == Found.Range ||
+             SM->getSpellingLoc(Old.Range.getEnd()) ==
+                 SM->getSpellingLoc(Found.Range.getEnd()))
     WithoutFix.insert(Found.Loc);
   if (Found.IsWarning && !Old.IsWarning)
     Old = std::move(Found);

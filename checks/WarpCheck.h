@@ -45,6 +45,7 @@ private:
   std::optional<BlockShape> Shape;
   const clang::SourceManager *SM = nullptr;
   const clang::FunctionDecl *Current = nullptr;
+  const Source *CurrentText = nullptr;
   llvm::MapVector<clang::SourceLocation, Finding> Findings;
   llvm::DenseSet<clang::SourceLocation> WithoutFix;
   llvm::DenseSet<std::pair<clang::SourceLocation, const clang::FunctionDecl *>>

@@ -28,6 +28,13 @@ Fix Fix::withheld(Advice Kind, const Twine &Why) {
   return Result;
 }
 
+void Fix::doubt(Change How, const Twine &Why) {
+  if (!(Differs & How))
+    Reasons.push_back(Why.str());
+  Differs |= How;
+  OptedIn = false;
+}
+
 namespace {
 struct ChangeText {
   Change Bit;
@@ -49,6 +56,11 @@ static constexpr ChangeText Texts[] = {
     {InSideEffects, "side-effects", "a side effect happens once, not twice"},
     {InStores, "stores", "the store is no longer skipped"},
     {OnHost, "host", "on the host, the sign of a zero can differ"},
+    {ForHostCompiler, "host-compiler", "a build without nvcc can break"},
+    {InOtherBuilds, "other-builds",
+     "it is shown to be right for this build only"},
+    {InOtherInstances, "other-instances",
+     "it is shown to be right for these template arguments only"},
 };
 
 SmallVector<StringRef> namesOf(Changes Set) {

@@ -37,6 +37,9 @@ enum Change : uint16_t {
   InSideEffects = 1 << 6,
   InStores = 1 << 7,
   OnHost = 1 << 8,
+  ForHostCompiler = 1 << 9,
+  InOtherBuilds = 1 << 10,
+  InOtherInstances = 1 << 11,
 };
 using Changes = uint16_t;
 /// A short name for each change in \p Set, for programs.
@@ -60,6 +63,8 @@ struct Fix {
 
   static Fix withheld(Advice Kind, const llvm::Twine &Why);
   bool isWithheld() const { return Edits.empty(); }
+  /// Makes it unsafe in a way that no opt-in covers. Each way keeps one reason.
+  void doubt(Change How, const llvm::Twine &Why);
 };
 
 } // namespace warplint

@@ -42,6 +42,22 @@ CharSourceRange Source::range(const Stmt *S) const {
   return {};
 }
 
+CharSourceRange Source::surroundingRange(const Stmt *S) const {
+  const CharSourceRange Exact = range(S);
+  return Exact.isValid()
+             ? Exact
+             : Lexer::getAsCharRange(SM.getExpansionRange(S->getSourceRange()),
+                                     SM, Ctx.getLangOpts());
+}
+
+const FunctionDecl *Source::outermostFunction() const {
+  const FunctionDecl *F = Function;
+  while (const auto *Outer =
+             dyn_cast_or_null<FunctionDecl>(F->getParentFunctionOrMethod()))
+    F = Outer;
+  return F;
+}
+
 StringRef Source::text(CharSourceRange Range) const {
   return Lexer::getSourceText(Range, SM, Ctx.getLangOpts());
 }
@@ -111,7 +127,6 @@ std::string Source::nameAt(const TypeDecl *Type, SourceLocation At) const {
              : "";
 }
 
-/// Whether the function is an instantiation of \p Template, or lies in one.
 bool Source::isInTemplate(const Decl *Template) const {
   for (const DeclContext *C = Function; C; C = C->getLookupParent())
     if (const auto *F = dyn_cast<FunctionDecl>(C);

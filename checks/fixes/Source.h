@@ -24,6 +24,8 @@ public:
   /// Where \p S stands in the file, if it is written there or is all that a
   /// macro there expands to. Parentheses around it may have to be included.
   clang::CharSourceRange range(const clang::Stmt *S) const;
+  /// That range, or else all of the macros that \p S is a part of.
+  clang::CharSourceRange surroundingRange(const clang::Stmt *S) const;
   llvm::StringRef text(clang::CharSourceRange Range) const;
   /// For messages: \p E as written, or printed if a macro hides it.
   std::string quote(const clang::Expr *E) const;
@@ -34,6 +36,10 @@ public:
   /// a template's argument: another build can then have another type.
   std::optional<std::string> variableType(const clang::Expr *E) const;
   bool dependsOnTemplate(const clang::Expr *E) const;
+  /// Whether the function is an instantiation of \p Template, or lies in one.
+  bool isInTemplate(const clang::Decl *Template) const;
+  /// The function itself, or the one that holds its lambda or local class.
+  const clang::FunctionDecl *outermostFunction() const;
 
   const NameLookup &names() const;
 
@@ -42,7 +48,6 @@ private:
   /// The name of \p Type, if it means that at \p At; else empty.
   std::string nameAt(const clang::TypeDecl *Type,
                      clang::SourceLocation At) const;
-  bool isInTemplate(const clang::Decl *Template) const;
 
   mutable std::optional<NameLookup> Names;
   mutable llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> Parents;

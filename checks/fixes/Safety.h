@@ -1,0 +1,21 @@
+// What the syntax tree of one build does not show about a fix.
+#ifndef WARPLINT_FIXES_SAFETY_H
+#define WARPLINT_FIXES_SAFETY_H
+
+#include "fixes/ConditionalText.h"
+#include "fixes/Fix.h"
+#include "fixes/Source.h"
+
+namespace warplint {
+
+/// Withholds \p Made if it edits an argument whose spelling a macro sees, or
+/// removes a macro that does more than its expansion shows.
+void checkMacros(Fix &Made, const Source &In);
+
+/// Makes \p Made unsafe unless it means the same to a host compiler, for each
+/// architecture, under each #if and in each instantiation.
+void checkOtherBuilds(Fix &Made, const Source &In, const ConditionalText &Arms);
+
+} // namespace warplint
+
+#endif // WARPLINT_FIXES_SAFETY_H
