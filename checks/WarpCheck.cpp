@@ -164,10 +164,11 @@ std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,
   for (const Expr *Condition : Found.Shape.Conditions)
     Gate->join(facts().of(Condition).value_or(Variance()));
   const bool Varies = !Gate->uniformIn(Warp);
-  Finding Result{Better.Repeated || (Varies && Better.Kind &&
-                                     (gainsSpeed(*Better.Kind) ||
-                                      Better.Kind == Advice::MinMaxConstant)),
-                 placeOf(Whole), Whole->getSourceRange()};
+  Finding Result{
+      Better.Repeated ||
+          (Varies && Better.Kind && !Better.EmulatedHere &&
+           (gainsSpeed(*Better.Kind) || Better.Kind == Advice::MinMaxConstant)),
+      placeOf(Whole), Whole->getSourceRange()};
   Result.Rewritten = Better.Rewritten;
   if (Better.Repeated)
     Result.note(Better.Repeated->getBeginLoc(),
@@ -179,6 +180,11 @@ std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,
                 (Gate->variesIn(Warp) ? "the operands vary, since "
                                       : "the operands may vary: ") +
                     Trail.back().Message);
+  if (Result.IsWarning && Better.EmulatedSomewhere && !Better.Repeated)
+    Result.note(
+        Result.Loc,
+        "the rewrite gains nothing on this command's architectures below sm_" +
+            Twine(NativeHalfMinMax));
   if (Result.IsWarning && !Better.Alias.empty())
     Result.note(Result.Loc, "where '" + Better.Alias +
                                 "' is double, the rewrite is slower");

@@ -39,6 +39,9 @@ std::string recommend(const Remedy &Better, const Finding &Found) {
                : "; if it is used with float, " + Name + " is faster";
   if (!infoOf(*Better.Kind).HasFix)
     return "; leave it, as the form with " + Name + " is slower for this type";
+  if (Better.EmulatedHere)
+    return "; " + Name + " is plainer, at no gain in speed below sm_" +
+           std::to_string(NativeHalfMinMax);
   if (Found.IsWarning && *Better.Kind == Advice::MinMaxConstant)
     return "; " + Name +
            " asks for the one instruction that nvcc now has to find itself";

@@ -51,7 +51,13 @@ struct Remedy {
   const clang::Expr *Repeated = nullptr;
   /// A typedef for float, where the rewrite would be slower for double.
   std::string Alias;
+  /// Whether the function is emulated, and so gains nothing, on the
+  /// architecture that was parsed; and on any of the command's.
+  bool EmulatedHere = false, EmulatedSomewhere = false;
 };
+
+/// The first architecture with instructions for the min and max of halves.
+constexpr unsigned NativeHalfMinMax = 80;
 
 Remedy remedyFor(const Idiom &Found, const Source &In, CostModel &Costs);
 

@@ -1,6 +1,7 @@
 #include "fixes/Narrowing.h"
 #include "analysis/DeviceCode.h"
 #include "analysis/Primitives.h"
+#include "fixes/BuildFlags.h"
 #include "fixes/Rewrite.h"
 #include "clang/AST/ExprCXX.h"
 #include <cfloat>
@@ -66,7 +67,7 @@ bool Narrowing::collect(const Expr *Written) {
   }
   if (const auto *Op = dyn_cast<BinaryOperator>(E)) {
     ++Operations;
-    Inexact |= Op->getOpcode() == BO_Div && usesFastMath(In.Ctx);
+    Divides |= Op->getOpcode() == BO_Div;
     return (Op->isAdditiveOp() || Op->isMultiplicativeOp()) &&
            collect(Op->getLHS()) && collect(Op->getRHS());
   }
@@ -88,7 +89,7 @@ std::optional<Narrowing> Narrowing::at(const Expr *E, const Source &In) {
            Found.collect(Cast->getSubExpr());
   } else if (const auto *Op = dyn_cast<CompoundAssignOperator>(E)) {
     Found.Operations = 1;
-    Found.Inexact = Op->getOpcode() == BO_DivAssign && usesFastMath(In.Ctx);
+    Found.Divides = Op->getOpcode() == BO_DivAssign;
     Fits = isFloat(Op->getType()) && isDouble(Op->getComputationResultType()) &&
            Found.collect(Op->getLHS()) && Found.collect(Op->getRHS());
   } else if (const auto *Op = dyn_cast<BinaryOperator>(E)) {
@@ -114,9 +115,19 @@ std::string Narrowing::describeCause() const {
   return In.quote(Constants.front());
 }
 
+/// The operation here that this build only approximates for floats, if any.
+StringRef Narrowing::approximated() const {
+  if (Divides && approximatesDivision(In.Ctx))
+    return "division";
+  auto IsRoot = [](const CallExpr *Call) { return calleeName(Call) == "sqrt"; };
+  return any_of(Calls, IsRoot) && approximatesRoots(In.Ctx) ? "square root"
+                                                            : "";
+}
+
 Advice Narrowing::advice() const {
   // One rounding to double and one to float equal a single one to float.
-  if (Operations == 1 && !Inexact && !Integers && Calls.empty())
+  if (Operations == 1 && !Inexact && !Integers && Calls.empty() &&
+      approximated().empty())
     return Advice::FloatExact;
   return Compares && Operations == 1 ? Advice::FloatComparison
                                      : Advice::FloatArithmetic;
@@ -173,7 +184,9 @@ std::optional<Fix> Narrowing::fix() const {
                      Result.Edits.end());
   if (Result.Kind != Advice::FloatExact)
     Result.Differs = InRounding;
-
+  if (const StringRef Operation = approximated(); !Operation.empty())
+    Result.Reasons.push_back(
+        ("this build only approximates the " + Operation + " of floats").str());
   return Result;
 }
 

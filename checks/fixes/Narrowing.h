@@ -25,13 +25,14 @@ private:
   bool collect(const clang::Expr *Written);
   bool collectCall(const clang::CallExpr *Call);
   void addInput(const clang::Expr *E);
+  llvm::StringRef approximated() const;
 
   const clang::Expr *Whole;
   const Source &In;
   llvm::SmallVector<const clang::Expr *, 4> Constants;
   llvm::SmallVector<const clang::CallExpr *, 2> Calls;
   unsigned Operations = 0, Floats = 0, Integers = 0;
-  bool Compares = false, Inexact = false;
+  bool Compares = false, Divides = false, Inexact = false;
   /// Set if another build can have another type; empty if that has no name.
   std::optional<std::string> TypeName;
 };

@@ -1,5 +1,6 @@
 // Chooses the library function that replaces an idiom, and writes the call.
 #include "analysis/DeviceCode.h"
+#include "fixes/BuildFlags.h"
 #include "fixes/Idiom.h"
 #include "fixes/Rewrite.h"
 #include "clang/AST/ExprCXX.h"
@@ -185,6 +186,12 @@ private:
       Result.Kind = Advice::MinMaxDouble;
     else if (Type->isIntegerType())
       Result.Kind = IsClamp ? Advice::ClampInteger : Advice::MinMaxInteger;
+    if (isHalf(Type)) {
+      const Architectures Built = architecturesOf(In.Ctx);
+      Result.EmulatedHere = Built.Parsed && Built.Parsed < NativeHalfMinMax;
+      Result.EmulatedSomewhere =
+          Built.Oldest && Built.Oldest < NativeHalfMinMax;
+    }
     // The library has these for int and wider, and on the host only with nvcc.
     if (Type->isIntegerType() &&
         (In.Ctx.isPromotableIntegerType(Type) || Type->isEnumeralType() ||

@@ -1,0 +1,45 @@
+#include "fixes/BuildFlags.h"
+#include "analysis/DeviceCode.h"
+#include "fixes/Compiler.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/MacroInfo.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+static const MacroInfo *predefined(StringRef Name, const ASTContext &Ctx) {
+  const SourceManager &SM = Ctx.getSourceManager();
+  return findMacro(Name, SM.getLocForEndOfFile(SM.getMainFileID()), Ctx);
+}
+
+bool approximatesDivision(const ASTContext &Ctx) {
+  return usesFastMath(Ctx) || predefined("__WARPLINT_APPROX_DIV__", Ctx);
+}
+
+bool approximatesRoots(const ASTContext &Ctx) {
+  return Ctx.getLangOpts().FastMath ||
+         predefined("__WARPLINT_APPROX_SQRT__", Ctx);
+}
+
+/// The architecture that the macro \p Name starts with; 0 if there is none.
+static unsigned firstArchitecture(StringRef Name, const ASTContext &Ctx) {
+  const MacroInfo *Macro = predefined(Name, Ctx);
+  if (!Macro || Macro->tokens_empty())
+    return 0;
+  const Token &First = Macro->tokens().front();
+  const StringRef Digits(
+      Ctx.getSourceManager().getCharacterData(First.getLocation()),
+      First.getLength());
+  unsigned Number = 0;
+  return Digits.getAsInteger(10, Number) ? 0 : Number / 10;
+}
+
+Architectures architecturesOf(const ASTContext &Ctx) {
+  const unsigned Parsed = firstArchitecture("__CUDA_ARCH__", Ctx);
+  const unsigned Oldest = firstArchitecture("__CUDA_ARCH_LIST__", Ctx);
+  return {Oldest ? Oldest : Parsed, Parsed};
+}
+
+} // namespace warplint

@@ -1,0 +1,21 @@
+// What the compile command says about the GPUs and their arithmetic.
+#ifndef WARPLINT_FIXES_BUILDFLAGS_H
+#define WARPLINT_FIXES_BUILDFLAGS_H
+
+#include "clang/AST/ASTContext.h"
+
+namespace warplint {
+
+/// Whether a float's quotient or root can be other than correctly rounded.
+bool approximatesDivision(const clang::ASTContext &Ctx);
+bool approximatesRoots(const clang::ASTContext &Ctx);
+
+/// As in the names: 75 for sm_75. Both are 0 if the command does not say.
+struct Architectures {
+  unsigned Oldest = 0, Parsed = 0;
+};
+Architectures architecturesOf(const clang::ASTContext &Ctx);
+
+} // namespace warplint
+
+#endif // WARPLINT_FIXES_BUILDFLAGS_H
