@@ -111,6 +111,20 @@ class SignIdiomCheck : public WarpCheck {
             constantValue(Op->getRHS(), In.Ctx) == 0);
   }
 
+  /// Whether \p E only decides what runs or is selected, and is no number.
+  static bool isCondition(const Expr *E, const Source &In) {
+    const Stmt *User = In.parent(E);
+    if (!User || conditionOf(User) == E)
+      return User;
+    const auto *Unary = dyn_cast<UnaryOperator>(User);
+    const auto *Binary = dyn_cast<BinaryOperator>(User);
+    return (isa<ParenExpr, ImplicitCastExpr>(User) ||
+            (Unary && Unary->getOpcode() == UO_LNot) ||
+            (Binary && (Binary->isLogicalOp() ||
+                        (Binary->isEqualityOp() && isOnlyTested(E, In))))) &&
+           isCondition(cast<Expr>(User), In);
+  }
+
   void inspectSignBit(const BinaryOperator *Op, const Source &In) {
     const Expr *Bits = Op->getLHS(), *Constant = Op->getRHS();
     std::optional<Pun> Read = punOf(Bits, In.Ctx);
@@ -143,8 +157,15 @@ class SignIdiomCheck : public WarpCheck {
 
     Finding Result{!Gate->uniformIn(Warp), placeOf(Op), Op->getSourceRange(),
                    "reading the sign bit through a cast breaks the aliasing "
-                   "rules; 'signbit' is well defined, though no faster"};
+                   "rules; 'signbit' is well defined, "};
     Result.Rewritten = Out.finish(Advice::SignBit);
+    Result.Rewritten->IsSlower = !isCondition(Op, In);
+    Result.Message +=
+        Result.Rewritten->IsSlower
+            ? formatv("but slower as a value ({0:F1}x as fast in a benchmark)",
+                      infoOf(Advice::SignBit).Gain)
+                  .str()
+            : "and as fast in a condition";
     report(std::move(Result));
   }
 };

@@ -128,8 +128,8 @@ bool WarpCheck::fixSuitsAll(const Finding &Found) const {
 void WarpCheck::emit(const Finding &Found) {
   const std::optional<Fix> &Rewritten = Found.Rewritten;
   // clang-tidy applies the fix of a note only with --fix-notes.
-  const bool Automatic =
-      Rewritten && (!Rewritten->Differs || Rewritten->OptedIn);
+  const bool Automatic = Rewritten && !Rewritten->IsSlower &&
+                         (!Rewritten->Differs || Rewritten->OptedIn);
   Shared->Emitting = &Found;
   {
     DiagnosticBuilder Main =
@@ -149,6 +149,9 @@ void WarpCheck::emit(const Finding &Found) {
     Caveat << describe(Rewritten->Differs);
     if (!Automatic)
       Caveat << ArrayRef(Rewritten->Edits);
+  } else if (Rewritten && !Automatic) {
+    diag(Found.Loc, "the fix is safe, but slower", DiagnosticIDs::Note)
+        << ArrayRef(Rewritten->Edits);
   }
   Shared->Emitting = nullptr;
 }

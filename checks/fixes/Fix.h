@@ -54,6 +54,8 @@ struct Fix {
   Changes Differs = 0;
   /// The user has asked for this fix, although it is unsafe.
   bool OptedIn = false;
+  /// The rewrite measured slower, so --fix leaves it to the user.
+  bool IsSlower = false;
   /// The code whose meaning the fix has to keep.
   llvm::SmallVector<const clang::Stmt *, 2> Subjects;
   /// The library's functions that the new text calls.

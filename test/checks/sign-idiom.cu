@@ -42,17 +42,19 @@ __global__ void signs(float *v, double *d, int *n) {
   n[1] = x > 0 ? 1 : (x < 0 ? -1 : 0);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made sign; no rewrite is known to be faster{{.*}}[warp-sign-idiom]
   n[2] = *(unsigned *)&x >> 31;
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: reading the sign bit through a cast{{.*}}[warp-sign-idiom]
-  // SAFE: n[2] = signbit(x);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: reading the sign bit through a cast{{.*}} but slower as a value (0.6x{{.*}}[warp-sign-idiom]
+  // SAFE: n[2] = *(unsigned *)&x >> 31;
+  // FIXED: n[2] = signbit(x);
   n[3] = 1 + (*reinterpret_cast<int *>(&x) >> 31);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: reading the sign bit{{.*}}[warp-sign-idiom]
-  // SAFE: n[3] = 1 + (-static_cast<int>(signbit(x)));
+  // FIXED: n[3] = 1 + (-static_cast<int>(signbit(x)));
   if (reinterpret_cast<unsigned &>(y) & 0x80000000u) n[4] = 1;
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: reading the sign bit{{.*}}[warp-sign-idiom]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: reading the sign bit{{.*}} as fast in a condition [warp-sign-idiom]
   // SAFE: if (signbit(y)) n[4] = 1;
   n[5] = *(int *)&x >= 0;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: reading the sign bit{{.*}}[warp-sign-idiom]
-  // SAFE: n[5] = !signbit(x);
+  // SAFE: n[5] = *(int *)&x >= 0;
+  // FIXED: n[5] = !signbit(x);
   n[6] = *(unsigned *)&x >> 23;
   n[7] = __float_as_uint(x) >> 31;
   v[8] = x < 0 ? -2.f : 1.f;
