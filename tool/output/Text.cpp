@@ -132,8 +132,8 @@ void writeSummary(raw_ostream &Out, const Report &Found) {
       Count(Found.Findings, [](auto &F) { return F.IsWarning; });
   const size_t Lost =
       Count(Found.Files, [](auto &F) { return F.State != Status::Complete; });
-  const size_t Safe =
-      Count(Found.Findings, [](auto &F) { return F.Fix && F.Fix->isSafe(); });
+  const size_t Safe = Count(
+      Found.Findings, [](auto &F) { return F.Fix && F.Fix->isAutomatic(); });
   const size_t Unsafe =
       Count(Found.Findings, [](auto &F) { return F.Fix; }) - Safe;
   SmallVector<std::string> Parts;

@@ -35,7 +35,7 @@ std::map<std::string, std::vector<const Reported *>>
 fixableByFile(const Report &Found, bool AllowsUnsafe) {
   std::map<std::string, std::vector<const Reported *>> ByFile;
   for (const Reported &One : Found.Findings)
-    if (One.Fix && (One.Fix->isSafe() || One.Fix->OptedIn || AllowsUnsafe))
+    if (One.Fix && (One.Fix->isAutomatic() || AllowsUnsafe))
       ByFile[One.At.Path].push_back(&One);
   return ByFile;
 }

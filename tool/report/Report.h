@@ -35,8 +35,11 @@ struct ReportedFix {
   std::string Caveat;
   bool OptedIn = false;
   std::vector<TextEdit> Edits;
+  bool IsSlower = false;
 
   bool isSafe() const { return Changes.empty(); }
+  /// Whether plain --fix applies it.
+  bool isAutomatic() const { return (isSafe() || OptedIn) && !IsSlower; }
 };
 
 struct Reported {

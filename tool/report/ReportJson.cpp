@@ -73,19 +73,22 @@ bool fromJSON(const json::Value &Value, TextEdit &E, json::Path At) {
 }
 
 json::Value toJSON(const ReportedFix &F) {
-  return json::Object{{"safety", F.isSafe() ? "safe" : "unsafe"},
+  json::Object Fields{{"safety", F.isSafe() ? "safe" : "unsafe"},
                       {"kind", F.Kind},
                       {"changes", F.Changes},
                       {"caveat", F.Caveat},
                       {"optedIn", F.OptedIn},
                       {"edits", F.Edits}};
+  if (F.IsSlower)
+    Fields["slower"] = true;
+  return Fields;
 }
 
 bool fromJSON(const json::Value &Value, ReportedFix &F, json::Path At) {
   json::ObjectMapper In(Value, At);
   return In && In.map("kind", F.Kind) && In.map("changes", F.Changes) &&
          In.map("caveat", F.Caveat) && In.map("optedIn", F.OptedIn) &&
-         In.map("edits", F.Edits);
+         In.mapOptional("slower", F.IsSlower) && In.map("edits", F.Edits);
 }
 
 static json::Value toJSON(const Span &At) { return located(At, {}); }

@@ -171,6 +171,7 @@ static Reported convert(const Finding &Found, StringRef Check,
     Fix.Changes.push_back(Name.str());
   Fix.Caveat = describe(Found.Rewritten->Differs);
   Fix.OptedIn = Found.Rewritten->OptedIn;
+  Fix.IsSlower = Found.Rewritten->IsSlower;
   for (const FixItHint &Hint : Found.Rewritten->Edits) {
     const unsigned Offset = SM.getFileOffset(Hint.RemoveRange.getBegin());
     Fix.Edits.push_back({spanOf(Hint.RemoveRange, SM), Offset,
