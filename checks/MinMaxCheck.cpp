@@ -1,5 +1,6 @@
 // warp-minmax: min and max spelled as a macro, a ternary or a one-line if.
 #include "Checks.h"
+#include "fixes/ClampHalves.h"
 #include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
@@ -32,10 +33,10 @@ private:
   }
 
   void inspect(const DeviceFunction &In) override {
-    for (const Idiom &Found : In.Idioms) {
+    const std::vector<Remedy> Remedies = remediesFor(In.Idioms, In, costs());
+    for (auto [Found, Better] : zip(In.Idioms, Remedies)) {
       if (Found.isSign() || Found.isChain())
         continue;
-      Remedy Better = remedyFor(Found, In, costs());
       std::optional<Finding> Result = idiomFinding(Found, Better, In);
       if (!Result)
         continue;

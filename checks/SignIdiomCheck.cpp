@@ -143,7 +143,9 @@ class SignIdiomCheck : public WarpCheck {
     // signbit() gives a bool; the cast keeps the type where that can matter.
     const bool Casts =
         Op->isShiftOp() && !isOnlyTested(Op, In) &&
-        (*Prefix == "-" || !isa_and_nonnull<CastExpr>(In.user(Op)));
+        (*Prefix == "-"
+             ? !Op->getType()->isSpecificBuiltinType(BuiltinType::Int)
+             : !isa_and_nonnull<CastExpr>(In.user(Op)));
     Rewrite Out(In, Op);
     Out << *Prefix;
     if (Casts)

@@ -30,9 +30,9 @@ bool isProduct(const Expr *E) {
   return Op && Op->getOpcode() == BO_Mul;
 }
 
-/// Whether the comment lines just above \p In's function ask for the fix.
+/// Whether the comment lines just above \p In's named function ask for the fix.
 bool isOptedIn(const Source &In) {
-  const FunctionDecl *F = In.Function;
+  const FunctionDecl *F = In.outermostFunction();
   if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern())
     F = Pattern;
   const Decl *Outer = F->getDescribedFunctionTemplate();
@@ -152,7 +152,7 @@ class ZeroTermCheck : public WarpCheck {
     if (Result.Rewritten && !Result.Rewritten->isWithheld()) {
       Result.Rewritten->OptedIn = isOptedIn(In);
       if (!Result.Rewritten->OptedIn)
-        Result.note(In.Function->getLocation(),
+        Result.note(In.outermostFunction()->getLocation(),
                     "write '// " + OptIn +
                         "' above this function to let --fix fold it");
     }

@@ -147,6 +147,8 @@ std::optional<Fix> Narrowing::fix() const {
     else if (Result.Kind == Advice::FloatExact &&
              In.SM.isMacroArgExpansion(E->getBeginLoc()))
       Obstacle = "the macro can use its argument where float is not exact";
+    else if (In.isWrittenCast(E))
+      Obstacle = "an operand that is cast already would need a second cast";
     if (!Obstacle.empty())
       return;
     const auto *Minus = dyn_cast<UnaryOperator>(E);

@@ -93,7 +93,7 @@ public:
     }
     if (!isUsedAsValue())
       Out.abandon("the result is used as a reference to an operand");
-    if (In.Function->isConstexprSpecified())
+    if (In.mustStayConstexpr())
       Out.abandon("the library's function is not constexpr");
     if (!Result.Kind || !infoOf(*Result.Kind).HasFix)
       return Result;
@@ -170,6 +170,8 @@ private:
       if (Name.empty() || StringRef(Name).contains("__size_t") ||
           StringRef(Name).contains("__ptrdiff_t"))
         Out.abandon("the operands' type has no name here");
+      if (In.isWrittenCast(E))
+        Out.abandon(In.quote(E) + " would need a second cast");
       if (StringRef(Name).contains(' '))
         Name = "static_cast<" + Name + ">";
       Out << Name << "(" << E << ")";

@@ -1,4 +1,6 @@
 #include "fixes/Source.h"
+#include "fixes/Lexeme.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -83,23 +85,85 @@ StringRef Source::macroAt(SourceLocation Loc) const {
   return Name;
 }
 
+/// Walks the text of \p F's template, or of \p F, with its lambdas.
+static void walkPattern(const FunctionDecl *F,
+                        function_ref<void(const Stmt *)> Visit) {
+  const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
+  std::function<bool(const Stmt *)> Enter = [&](const Stmt *S) {
+    Visit(S);
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+      walk(Lambda->getBody(), Enter);
+    return true;
+  };
+  walk(Pattern ? Pattern : F, Enter);
+}
+
 /// What \p E was in the template, if its type was not known there.
 const Expr *Source::inTemplate(const Expr *E) const {
   if (!Dependent) {
     Dependent.emplace();
-    const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
     auto Collect = [&](const Stmt *S) {
       if (const auto *Part = dyn_cast<Expr>(S); Part && Part->isTypeDependent())
         Dependent->try_emplace({Part->getBeginLoc(), Part->getEndLoc()}, Part);
-      return true;
     };
-    walk(Pattern ? Pattern : Function, Collect);
+    // A generic lambda's own template has the outer arguments filled in.
+    if (outermostFunction() != Function)
+      walkPattern(outermostFunction(), Collect);
+    walkPattern(Function, Collect);
   }
   E = bare(E);
   return Dependent->lookup({E->getBeginLoc(), E->getEndLoc()});
 }
 
 bool Source::dependsOnTemplate(const Expr *E) const { return inTemplate(E); }
+
+bool Source::isWrittenCast(const Expr *E) const {
+  return isa<ExplicitCastExpr>(bare(E)) &&
+         !SM.isMacroBodyExpansion(bare(E)->getBeginLoc());
+}
+
+/// Whether a constant that \p S declares or asserts is computed by \p Lambda.
+static bool needsConstant(const Stmt *S, const FunctionDecl *Lambda) {
+  auto Calls = [&](const Stmt *Value) {
+    return contains(Value, [&](const Stmt *Part) {
+      const auto *Call = dyn_cast<CallExpr>(Part);
+      return Call && Call->getDirectCallee() == Lambda;
+    });
+  };
+  if (isa<ConstantExpr>(S))
+    return Calls(S);
+  const auto *Declarations = dyn_cast<DeclStmt>(S);
+  return Declarations && any_of(Declarations->decls(), [&](const Decl *D) {
+           if (const auto *Assertion = dyn_cast<StaticAssertDecl>(D))
+             return Calls(Assertion->getAssertExpr());
+           const auto *Variable = dyn_cast<VarDecl>(D);
+           return Variable &&
+                  (Variable->isConstexpr()
+                       ? Calls(Variable->getInit()) ||
+                             Variable->getType()->getAsCXXRecordDecl() ==
+                                 Lambda->getParent()
+                       : Calls(Variable->getInit()) &&
+                             Variable->isUsableInConstantExpressions(
+                                 D->getASTContext()));
+         });
+}
+
+bool Source::mustStayConstexpr() const {
+  if (!isLambdaCallOperator(Function) || !Function->isConstexpr())
+    return Function->isConstexpr();
+  // Clang makes every lambda constexpr that can be.
+  const FunctionDecl *Outer = outermostFunction();
+  const auto Head = CharSourceRange::getCharRange(
+      SM.getFileLoc(cast<CXXRecordDecl>(Function->getParent())->getLocation()),
+      SM.getFileLoc(Function->getBody()->getBeginLoc()));
+  return Outer->isConstexpr() ||
+         any_of(lexemesIn(Head, Ctx),
+                [](const Lexeme &T) {
+                  return T.Text == "constexpr" || T.Text == "consteval";
+                }) ||
+         contains(Outer->getBody(),
+                  [&](const Stmt *S) { return needsConstant(S, Function); });
+}
 
 const NameLookup &Source::names() const {
   if (!Names)

@@ -41,6 +41,12 @@ public:
   /// The function itself, or the one that holds its lambda or local class.
   const clang::FunctionDecl *outermostFunction() const;
 
+  /// Whether the file shows \p E as a cast, so that another one would stack on
+  /// it.
+  bool isWrittenCast(const clang::Expr *E) const;
+  /// Whether the function may have to run at compile time.
+  bool mustStayConstexpr() const;
+
   const NameLookup &names() const;
 
 private:

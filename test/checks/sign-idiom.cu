@@ -47,7 +47,7 @@ __global__ void signs(float *v, double *d, int *n) {
   // FIXED: n[2] = signbit(x);
   n[3] = 1 + (*reinterpret_cast<int *>(&x) >> 31);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: reading the sign bit{{.*}}[warp-sign-idiom]
-  // FIXED: n[3] = 1 + (-static_cast<int>(signbit(x)));
+  // FIXED: n[3] = 1 + (-signbit(x));
   if (reinterpret_cast<unsigned &>(y) & 0x80000000u) n[4] = 1;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: reading the sign bit{{.*}} as fast in a condition [warp-sign-idiom]
   // SAFE: if (signbit(y)) n[4] = 1;
