@@ -1,6 +1,7 @@
 #include "fixes/CountedLoop.h"
 #include "analysis/DeviceCode.h"
 #include "analysis/Facts.h"
+#include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
 
 using namespace clang;
 using namespace llvm;
@@ -63,6 +64,22 @@ static std::optional<int64_t> stepOf(const Expr *E, const VarDecl *Counter,
   return Size && Op->getOpcode() == BO_SubAssign ? -*Size : Size;
 }
 
+static bool changes(const Stmt *Body, const VarDecl *Counter) {
+  ExprMutationAnalyzer Mutations(*Body, Counter->getASTContext());
+  bool Changed = false;
+  // The analyzer searches the body for each use, so it is spared the plain
+  // reads.
+  walk(Body, [&](const Stmt *Part) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Part);
+    const auto *Read = dyn_cast<ImplicitCastExpr>(Part);
+    Changed = Changed ||
+              (Name && Name->getDecl() == Counter && Mutations.isMutated(Name));
+    return !Read || Read->getCastKind() != CK_LValueToRValue ||
+           named(Read) != Counter;
+  });
+  return Changed;
+}
+
 std::optional<CountedLoop> CountedLoop::from(const Stmt *S,
                                              const ASTContext &Ctx) {
   const auto *For = dyn_cast<ForStmt>(S);
@@ -74,17 +91,7 @@ std::optional<CountedLoop> CountedLoop::from(const Stmt *S,
     return std::nullopt;
   auto At = integerValue(Counter->getInit(), Counters(), Ctx);
   auto Step = stepOf(For->getInc(), Counter, Ctx);
-  // The body may read the counter, and do nothing else with it.
-  int Unread = 0;
-  walk(For->getBody(), [&](const Stmt *Part) {
-    const auto *Name = dyn_cast<DeclRefExpr>(Part);
-    const auto *Cast = dyn_cast<ImplicitCastExpr>(Part);
-    Unread += Name && Name->getDecl() == Counter;
-    Unread -= Cast && Cast->getCastKind() == CK_LValueToRValue &&
-              named(Cast->getSubExpr()) == Counter;
-    return true;
-  });
-  if (!At || !Step || Unread)
+  if (!At || !Step || changes(For->getBody(), Counter))
     return std::nullopt;
   CountedLoop Loop{For, Counter};
   for (; Loop.Values.size() <= MaxRounds; *At += *Step) {

@@ -14,21 +14,19 @@ Source::Source(const FunctionDecl *F)
     : Function(F), Ctx(F->getASTContext()), SM(Ctx.getSourceManager()) {}
 
 const Stmt *Source::parent(const Stmt *S) const {
-  if (Parents.empty())
-    walk(Function, [&](const Stmt *Parent) {
-      for (const Stmt *Child : Parent->children())
-        if (Child)
-          Parents[Child] = Parent;
-      return true;
-    });
-  return Parents.lookup(S);
+  if (!Function->getBody())
+    return nullptr;
+  if (!Parents) {
+    Parents = std::make_unique<ParentMap>(Function->getBody());
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+      for (const CXXCtorInitializer *Init : Constructor->inits())
+        Parents->addStmt(Init->getInit());
+  }
+  return Parents->getParent(S);
 }
 
 const Stmt *Source::user(const Stmt *S) const {
-  do
-    S = parent(S);
-  while (isa_and_nonnull<ParenExpr>(S));
-  return S;
+  return parent(S) ? Parents->getParentIgnoreParens(S) : nullptr;
 }
 
 CharSourceRange Source::range(const Stmt *S) const {

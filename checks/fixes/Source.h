@@ -6,6 +6,7 @@
 #include "fixes/NameLookup.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
+#include "clang/AST/ParentMap.h"
 
 namespace warplint {
 
@@ -56,7 +57,7 @@ private:
                      clang::SourceLocation At) const;
 
   mutable std::optional<NameLookup> Names;
-  mutable llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> Parents;
+  mutable std::unique_ptr<clang::ParentMap> Parents;
   mutable std::optional<
       llvm::DenseMap<std::pair<clang::SourceLocation, clang::SourceLocation>,
                      const clang::Expr *>>

@@ -34,6 +34,17 @@ __global__ void terms(float *v, int *n) {
   n[t] = n[t] + 0 * n[t + 1];
 }
 
+__device__ float peek(const int &k) { return k; }
+__device__ void skip(int &k) { ++k; }
+__device__ float counters(float x) {
+  constexpr float Terms[]{1.f, 0.f, 2.f};
+  float sum = x;
+  for (int k = 0; k < 3; ++k) { sum += Terms[k] * x; x += peek(k); }
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} 'Terms[k]' is zero in 1 of 3 rounds{{.*}}[warp-zero-term]
+  for (int k = 0; k < 3; ++k) { sum += Terms[k] * x; skip(k); }
+  return sum;
+}
+
 // warplint: fold-zero
 __device__ float series(float x) {
   constexpr float Terms[]{1.f, 0.f, -0.5f, 0.f, 0.f};
