@@ -1,6 +1,7 @@
 #include "fixes/NameLookup.h"
 #include "analysis/DeviceCode.h"
 #include "fixes/Compiler.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/Lex/MacroInfo.h"
 #include "clang/Sema/Lookup.h"
 #include "clang/Sema/Scope.h"
@@ -48,14 +49,15 @@ std::vector<NameLookup::Local> NameLookup::localsOf(const DeclContext *Entity) {
   if (const auto *Class = dyn_cast<CXXRecordDecl>(Entity)) {
     const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
     Add(templateParameters(Pattern ? Pattern : Class));
-    if (Class->isLambda())
-      for (const LambdaCapture &Capture : Class->captures())
-        if (Capture.capturesVariable())
-          Locals.push_back({Capture.getCapturedVar()});
   }
   const auto *F = dyn_cast<FunctionDecl>(Entity);
   if (!F)
     return Locals;
+  if (isLambdaCallOperator(F))
+    for (const LambdaCapture &Capture :
+         cast<CXXRecordDecl>(F->getParent())->captures())
+      if (Capture.capturesVariable())
+        Locals.push_back({Capture.getCapturedVar()});
   if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern())
     F = Pattern;
   Add(templateParameters(F));

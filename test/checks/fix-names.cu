@@ -55,6 +55,12 @@ __device__ int bound(int a, Range r) {
   // SAFE: return ::max(a, min);
 }
 
+__device__ int captured(int a) {
+  return [max = 3](int v) { return v > max ? v : max; }(a);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
+  // SAFE: { return ::max(v, max); }(a);
+}
+
 #define fmaxf ownMaximum
 __device__ float renamed(float x) { return x > 1.f ? x : 1.f; }
 // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
