@@ -21,7 +21,13 @@ public:
       : In(In), Arms(Arms), Site(Site) {}
 
   void addSubject(const Stmt *S) {
-    addText(In.surroundingRange(S));
+    const CharSourceRange Text = In.surroundingRange(S);
+    const auto Before = CharSourceRange::getCharRange(
+        In.SM.getExpansionLoc(S->getBeginLoc()), Text.getBegin());
+    for (const OpenArgument &Around : openArguments(lexemesIn(Before, In.Ctx)))
+      if (Around.Callee.isWord())
+        addWord(Around.Callee.Text, Site);
+    addText(Text);
     TraverseStmt(S);
     addConsumer(S);
   }
@@ -233,6 +239,20 @@ void checkOtherBuilds(Fix &Made, const Source &In,
            std::max(All.getEnd(), Text.getEnd())};
   }
 
+  const SourceRange Function = In.outermostFunction()->getSourceRange();
+  if (Arms.startsIn(All) || Arms.splitsStatement(Function)) {
+    Made = Fix::withheld(
+        Made.Kind,
+        "an #if in this function can change the statements around it");
+    return;
+  }
+  for (const std::string &Name : Made.Calls)
+    if (Arms.declares(Name, Site, Function)) {
+      Made = Fix::withheld(Made.Kind,
+                           "an #if in this function declares '" + Name + "'");
+      return;
+    }
+
   auto Doubt = [&](StringRef Name) {
     Made.doubt(InOtherBuilds,
                "an #if or a flag can give '" + Name + "' another meaning");
@@ -243,11 +263,6 @@ void checkOtherBuilds(Fix &Made, const Source &In,
     if (Arms.redefines(Name, Site) || Arms.declares(Name, Site) ||
         Arms.importsBefore(Site))
       Doubt(Name);
-  if (Arms.startsIn(All) ||
-      Arms.splitsStatement(In.outermostFunction()->getSourceRange()))
-    Made.doubt(
-        InOtherBuilds,
-        "an #if in this function can change the statements around the fix");
 
   const bool IsCudaSource =
       sys::path::extension(In.SM.getFilename(Site)) == ".cu";

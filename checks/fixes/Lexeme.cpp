@@ -66,4 +66,17 @@ std::optional<unsigned> parameterNumber(const MacroInfo &Macro,
   return std::nullopt;
 }
 
+SmallVector<OpenArgument> openArguments(ArrayRef<Lexeme> Before) {
+  SmallVector<OpenArgument> Open;
+  for (auto [I, T] : enumerate(Before)) {
+    if (T.is(tok::l_paren))
+      Open.push_back({I ? Before[I - 1] : T});
+    else if (T.is(tok::r_paren) && !Open.empty())
+      Open.pop_back();
+    else if (T.is(tok::comma) && !Open.empty())
+      ++Open.back().Number;
+  }
+  return Open;
+}
+
 } // namespace warplint

@@ -37,6 +37,13 @@ Lexemes bodyOf(const clang::MacroInfo &Macro);
 std::optional<unsigned> parameterNumber(const clang::MacroInfo &Macro,
                                         const Lexeme &Token);
 
+struct OpenArgument {
+  Lexeme Callee;
+  unsigned Number = 0;
+};
+/// For `F(a, G(b`, argument 1 of F and argument 0 of G.
+llvm::SmallVector<OpenArgument> openArguments(llvm::ArrayRef<Lexeme> Before);
+
 } // namespace warplint
 
 #endif // WARPLINT_FIXES_LEXEME_H

@@ -10,25 +10,6 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
-/// In `F(a, G(b`, these are argument 1 of F and argument 0 of G.
-struct OpenArgument {
-  Lexeme Callee;
-  unsigned Number = 0;
-};
-
-SmallVector<OpenArgument> openArguments(ArrayRef<Lexeme> Before) {
-  SmallVector<OpenArgument> Open;
-  for (auto [I, T] : enumerate(Before)) {
-    if (T.is(tok::l_paren))
-      Open.push_back({I ? Before[I - 1] : T});
-    else if (T.is(tok::r_paren) && !Open.empty())
-      Open.pop_back();
-    else if (T.is(tok::comma) && !Open.empty())
-      ++Open.back().Number;
-  }
-  return Open;
-}
-
 class MacroReader {
 public:
   MacroReader(const ASTContext &Ctx, SourceLocation Site)
@@ -126,15 +107,20 @@ void checkMacros(Fix &Made, const Source &In) {
   Lexemes Removed;
   for (const FixItHint &Edit : Made.Edits)
     append_range(Removed, lexemesIn(Edit.RemoveRange, In.Ctx));
+  DenseSet<unsigned> RemovedOffsets;
+  for (const Lexeme &T : Removed)
+    RemovedOffsets.insert(T.Offset);
 
+  const Lexemes Leading =
+      lexemesIn(CharSourceRange::getCharRange(
+                    Start, Made.Edits.back().RemoveRange.getBegin()),
+                In.Ctx);
   for (const FixItHint &Edit : Made.Edits) {
-    const auto Before =
-        CharSourceRange::getCharRange(Start, Edit.RemoveRange.getBegin());
+    const unsigned Offset = In.SM.getFileOffset(Edit.RemoveRange.getBegin());
     for (const OpenArgument &Argument :
-         openArguments(lexemesIn(Before, In.Ctx)))
-      if (none_of(Removed, [&](const Lexeme &T) {
-            return T.Offset == Argument.Callee.Offset;
-          }))
+         openArguments(ArrayRef(Leading).take_while(
+             [&](const Lexeme &T) { return T.Offset < Offset; })))
+      if (!RemovedOffsets.contains(Argument.Callee.Offset))
         if (StringRef How = Macros.seesSpelling(Argument); !How.empty())
           return Withhold(Argument.Callee, How);
   }
@@ -147,8 +133,7 @@ void checkMacros(Fix &Made, const Source &In) {
       Kept.insert(T.Text);
   for (const Lexeme &T :
        lexemesIn(In.surroundingRange(Made.Subjects.front()), In.Ctx))
-    if (none_of(Removed,
-                [&](const Lexeme &Gone) { return Gone.Offset == T.Offset; }))
+    if (!RemovedOffsets.contains(T.Offset))
       Kept.insert(T.Text);
   for (const Lexeme &T : Removed) {
     const MacroInfo *Macro =

@@ -12,8 +12,8 @@ namespace warplint {
 /// removes a macro that does more than its expansion shows.
 void checkMacros(Fix &Made, const Source &In);
 
-/// Makes \p Made unsafe unless it means the same to a host compiler, for each
-/// architecture, under each #if and in each instantiation.
+/// Withholds \p Made, or makes it unsafe, unless it means the same to a host
+/// compiler, for each architecture, under each #if and in each instantiation.
 void checkOtherBuilds(Fix &Made, const Source &In, const ConditionalText &Arms);
 
 } // namespace warplint

@@ -3,10 +3,12 @@
 #ifdef __CUDA_ARCH__
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define REAL float
+#define LOGGED(e) (e)
 typedef float wide;
 #else
 #define LARGER(a, b) ((a) > (b) ? (a) + 1 : (b))
 #define REAL double
+#define LOGGED(e) (sizeof(#e) + (e))
 typedef double wide;
 #endif
 #if __CUDA_ARCH__ >= 800
@@ -29,6 +31,10 @@ HD int macro(int a, int b) { return LARGER(a, b); }
 // NOTE: input.cu:[[@LINE-3]]:{{.*}} an #if or a flag can give 'LARGER' another meaning
 // SAFE: { return LARGER(a, b); }
 // FIXED: macro(int a, int b) { return max(a, b); }
+
+HD int logged(int a) { return LOGGED(2 * (a > 1 ? a : 1)); }
+// CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
+// SAFE: { return LOGGED(2 * (a > 1 ? a : 1)); }
 
 HD double types(REAL a, Cell c, ELEMENT e) {
   auto b = c.value * 2.f;
@@ -59,7 +65,7 @@ HD int lostElse(int i, int m) {
   if (i > m) m = i;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
   // NOTE: input.cu:[[@LINE-2]]:{{.*}} an #if in this function can change the statements
-  // SAFE: if (i > m) m = i;
+  // FIXED: if (i > m) m = i;
 #ifndef __CUDA_ARCH__
   else m = -5;
 #endif
@@ -77,8 +83,8 @@ HD double hidden(float x, int i) {
            // SAFE: return (x > 1 ? x : 1) +
            (i < 1 ? i : 1);
     // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made minimum
-    // NOTE: input.cu:[[@LINE-2]]:{{.*}} can give 'min' another meaning
-    // SAFE: (i < 1 ? i : 1);
+    // NOTE: input.cu:[[@LINE-2]]:{{.*}} no fix is offered: an #if in this function declares 'min'
+    // FIXED: (i < 1 ? i : 1);
   }
 }
 
