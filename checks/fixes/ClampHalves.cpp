@@ -6,6 +6,9 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
+/// In statements, between the halves of a clamp.
+constexpr size_t MaxDistance = 4;
+
 /// A selection that puts a bound on a value: `x >= n ? n - 1 : ...`.
 struct Bound {
   const Stmt *Whole;
@@ -44,10 +47,18 @@ public:
     if (const auto *Block =
             dyn_cast_or_null<CompoundStmt>(In.parent(Statement))) {
       const auto *At = llvm::find(Block->body(), Statement);
-      if (At != Block->body_begin())
-        addNeighbour(At[-1], At[-1], Half.Where.Whole);
-      if (At + 1 != Block->body_end())
-        addNeighbour(At[1], Statement, At[1]);
+      // The halves for x, y and z are often interleaved.
+      auto IsBound = [&](const Stmt *S) { return boundAt(S).has_value(); };
+      const ArrayRef<const Stmt *> Before(Block->body_begin(), At),
+          After(At + 1, Block->body_end());
+      for (const Stmt *Earlier : reverse(Before.take_back(MaxDistance))) {
+        if (!IsBound(Earlier))
+          break;
+        addNeighbour(Earlier, Earlier, Half.Where.Whole);
+      }
+      for (const Stmt *Later :
+           After.take_front(MaxDistance).take_while(IsBound))
+        addNeighbour(Later, Statement, Later);
     }
     return Others;
   }

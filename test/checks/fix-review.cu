@@ -12,6 +12,7 @@ __global__ void halves(int *n, float *v, int size) {
   if (b < 0) b = 0;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
   // FIXED: if (b < 0) b = 0;
+  if (best >= size) best = size - 1;
   if (b >= size) b = size - 1;
   if (c < 0) c = 0;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
@@ -31,6 +32,7 @@ __global__ void halves(int *n, float *v, int size) {
   x = x > 2.f ? 2.f : x;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made minimum
   // FIXED: x = fminf(x, 2.f);
+  n[2] = best;
   if (a > best) best = a;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
   // SAFE: best = max(a, best);
