@@ -91,8 +91,13 @@ private:
     TypeLoc Specifier = Written->getTypeLoc();
     while (TypeLoc Next = Specifier.getNextTypeLoc())
       Specifier = Next;
-    if (Specifier.getSourceRange().isValid())
-      addText(In.SM.getExpansionRange(Specifier.getSourceRange()));
+    if (Specifier.getSourceRange().isValid()) {
+      const CharSourceRange Text =
+          In.SM.getExpansionRange(Specifier.getSourceRange());
+      addText(Text);
+      if (Arms.isOptional(Text.getBegin(), Site))
+        doubt(In.text(Text));
+    }
     TraverseTypeLoc(Specifier);
   }
 
@@ -112,7 +117,15 @@ private:
     const SourceRange Within = isa<VarDecl, FieldDecl, BindingDecl>(D)
                                    ? In.outermostFunction()->getSourceRange()
                                    : SourceRange();
-    if (Arms.isOptional(D->getLocation(), Site) ||
+    const auto *F = dyn_cast<FunctionDecl>(D);
+    const bool BodyCounts =
+        F && (F->isConstexpr() ||
+              F->getDeclaredReturnType()->getContainedDeducedType());
+    // An #if can also stand inside the declaration, around a type or a value.
+    const bool HasArms =
+        (isa<VarDecl, FieldDecl, TypedefNameDecl>(D) || BodyCounts) &&
+        Arms.startsIn(D->getSourceRange());
+    if (HasArms || Arms.isOptional(D->getLocation(), Site) ||
         Arms.declares(Name, Site, Within))
       doubt(Name.empty() ? "operator" : Name);
 
@@ -128,10 +141,8 @@ private:
                    (Variable->getType().isConstant(In.Ctx) &&
                     !Init->isValueDependent() && Init->isEvaluatable(In.Ctx))))
         addValue(Init);
-    } else if (const auto *F = dyn_cast<FunctionDecl>(D)) {
-      if (F->isConstexpr() ||
-          F->getDeclaredReturnType()->getContainedDeducedType())
-        addValue(F->getBody());
+    } else if (BodyCounts) {
+      addValue(F->getBody());
     } else if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D)) {
       addValue(Enumerator->getInitExpr());
     } else if (const auto *Binding = dyn_cast<BindingDecl>(D)) {
@@ -240,7 +251,10 @@ void checkOtherBuilds(Fix &Made, const Source &In,
   }
 
   const SourceRange Function = In.outermostFunction()->getSourceRange();
-  if (Arms.startsIn(All) || Arms.splitsStatement(Function)) {
+  // Optional parameters are no concern of the body's statements.
+  const SourceRange Body = In.outermostFunction()->getBody()->getSourceRange();
+  const bool InBody = In.SM.getExpansionLoc(Body.getBegin()) < Site;
+  if (Arms.startsIn(All) || Arms.splitsStatement(InBody ? Body : Function)) {
     Made = Fix::withheld(
         Made.Kind,
         "an #if in this function can change the statements around it");

@@ -61,6 +61,18 @@ __device__ float architecture(float x) { return x * Step; }
 // NOTE: input.cu:[[@LINE-2]]:{{.*}} can give 'Step' another meaning
 // SAFE: { return x * Step; }
 
+constexpr double Spliced =
+#ifdef __CUDA_ARCH__
+    0.5
+#else
+    0.3
+#endif
+    ;
+HD float spliced(float x) { return x * Spliced; }
+// CHECK: input.cu:[[@LINE-1]]:{{.*}}[warp-double-promotion]
+// NOTE: input.cu:[[@LINE-2]]:{{.*}} can give 'Spliced' another meaning
+// SAFE: { return x * Spliced; }
+
 HD int lostElse(int i, int m) {
   if (i > m) m = i;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
@@ -100,7 +112,11 @@ HD float instances(float x) {
 }
 
 // Defaults, and the arm that holds the code, take nothing from its safety.
-__global__ void plain(float *v, int *n) {
+__global__ void plain(float *v,
+#ifdef TESTING
+                      int *log,
+#endif
+                      int *n) {
   int t = threadIdx.x;
   n[t] = MAX(n[t * WIDTH], WIDTH);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
