@@ -4,6 +4,7 @@
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 #include "clang/Lex/MacroInfo.h"
 #include "llvm/Support/Path.h"
 
@@ -28,6 +29,7 @@ public:
       if (Around.Callee.isWord())
         addWord(Around.Callee.Text, Site);
     addText(Text);
+    addNeighbours(Text, isa<IfStmt>(S));
     TraverseStmt(S);
     addConsumer(S);
   }
@@ -84,6 +86,31 @@ private:
         addWord(T.Text, Range.getBegin());
   }
 
+  /// A macro beside \p Text that is empty here can be an operator or an `else`
+  /// elsewhere.
+  void addNeighbours(CharSourceRange Text, bool IsIf) {
+    const LangOptions &Lang = In.Ctx.getLangOpts();
+    std::optional<Token> Before =
+        Lexer::findPreviousToken(Text.getBegin(), In.SM, Lang, false);
+    for (int Depth = 0; Before && (Depth || Before->is(tok::r_paren));) {
+      Depth += Before->is(tok::r_paren) - Before->is(tok::l_paren);
+      Before =
+          Lexer::findPreviousToken(Before->getLocation(), In.SM, Lang, false);
+    }
+    std::optional<Token> After = Token();
+    if (Lexer::getRawToken(Text.getEnd(), *After, In.SM, Lang,
+                           /*IgnoreWhiteSpace=*/true))
+      After.reset();
+    while (After && (After->is(tok::comment) || (IsIf && After->is(tok::semi))))
+      After = Lexer::findNextToken(After->getLocation(), In.SM, Lang);
+    for (const std::optional<Token> &T : {Before, After})
+      if (T && T->is(tok::raw_identifier))
+        if (const MacroInfo *Macro =
+                findMacro(T->getRawIdentifier(), Site, In.Ctx);
+            Macro && Macro->tokens_empty())
+          addWord(T->getRawIdentifier(), Site);
+  }
+
   /// The type's specifier: an array's length and a function's parameters aside.
   void addType(const TypeSourceInfo *Written) {
     if (!Written)
@@ -125,7 +152,9 @@ private:
     const bool HasArms =
         (isa<VarDecl, FieldDecl, TypedefNameDecl>(D) || BodyCounts) &&
         Arms.startsIn(D->getSourceRange());
-    if (HasArms || Arms.isOptional(D->getLocation(), Site) ||
+    const bool MayBeImported =
+        D->getDeclContext()->isNamespace() && Arms.importsBefore(Site);
+    if (HasArms || MayBeImported || Arms.isOptional(D->getLocation(), Site) ||
         Arms.declares(Name, Site, Within))
       doubt(Name.empty() ? "operator" : Name);
 
@@ -194,6 +223,16 @@ private:
   // An index has no say in an element's type.
   bool TraverseArraySubscriptExpr(const ArraySubscriptExpr *E) override {
     return VisitExpr(E) && TraverseStmt(E->getBase());
+  }
+  bool
+  TraverseNestedNameSpecifierLoc(NestedNameSpecifierLoc Qualifier) override {
+    for (NestedNameSpecifier Part = Qualifier.getNestedNameSpecifier();
+         Part.getKind() == NestedNameSpecifier::Kind::Namespace;
+         Part = Part.getAsNamespaceAndPrefix().Prefix)
+      addDeclaration(dyn_cast<NamespaceAliasDecl>(
+          Part.getAsNamespaceAndPrefix().Namespace));
+    return ConstDynamicRecursiveASTVisitor::TraverseNestedNameSpecifierLoc(
+        Qualifier);
   }
   bool VisitExpr(const Expr *E) override {
     UsesTemplateValue |= isa<SubstNonTypeTemplateParmExpr>(E);

@@ -114,6 +114,11 @@ private:
 
   void takeMacro(const Lexemes &D) {
     Open.back().Macros.push_back(word(D, 2));
+    const ArrayRef<Lexeme> Body =
+        ArrayRef(D).drop_front(std::min<size_t>(3, D.size()));
+    for (auto [I, T] : enumerate(Body))
+      if (seemsDeclared(Body, I))
+        Out.DeclaringMacros[T.Text].push_back(word(D, 2));
     // A default such as `#define REAL float` can select an instantiation.
     Out.VariesOtherwise |= D.size() > 3 && D[3].isWord() &&
                            word(D, 2) == missingMacro(*Open.back().Start);
@@ -233,6 +238,13 @@ bool ConditionalText::redefines(StringRef Name, SourceLocation Site) const {
 
 bool ConditionalText::declares(StringRef Name, SourceLocation Site,
                                SourceRange Within) const {
+  if (Within.isValid())
+    for (StringRef Macro : DeclaringMacros.lookup(Name))
+      if (redefines(Macro, Site) &&
+          any_of(
+              lexemesIn(Ctx.getSourceManager().getExpansionRange(Within), Ctx),
+              [&](const Lexeme &T) { return T.Text == Macro; }))
+        return true;
   return any_of(Declared.lookup(Name), [&](unsigned I) {
     return (Within.isInvalid() || spanOf(Within).holds(Groups[I].Text)) &&
            !holds(Groups[I].Text, Site);

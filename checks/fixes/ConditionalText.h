@@ -26,7 +26,8 @@ public:
   bool hasDefault(llvm::StringRef Name) const {
     return Defaults.contains(Name);
   }
-  /// Whether some arm seems to declare \p Name; only in \p Within, if valid.
+  /// Whether some arm seems to declare \p Name. If \p Within is valid, only its
+  /// arms count, and those that define a macro which it uses.
   bool declares(llvm::StringRef Name, clang::SourceLocation Site,
                 clang::SourceRange Within = {}) const;
   /// Whether an arm before \p Site in its file has a using-directive.
@@ -70,6 +71,8 @@ private:
   std::vector<Group> Groups;
   /// For each name, indices into Groups.
   llvm::StringMap<llvm::SmallVector<unsigned, 1>> Defined, Declared;
+  /// For each name, the macros that declare it.
+  llvm::StringMap<llvm::SmallVector<llvm::StringRef, 1>> DeclaringMacros;
   llvm::StringSet<> Defaults;
   std::vector<Span> CudaOnly;
   llvm::DenseSet<const clang::FileEntry *> MayDefineSpecifiers;

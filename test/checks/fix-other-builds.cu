@@ -4,11 +4,15 @@
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define REAL float
 #define LOGGED(e) (e)
+#define BIAS
+#define SETUP
 typedef float wide;
 #else
 #define LARGER(a, b) ((a) > (b) ? (a) + 1 : (b))
 #define REAL double
 #define LOGGED(e) (sizeof(#e) + (e))
+#define BIAS +100
+#define SETUP double scale = 1.1;
 typedef double wide;
 #endif
 #if __CUDA_ARCH__ >= 800
@@ -35,6 +39,14 @@ HD int macro(int a, int b) { return LARGER(a, b); }
 HD int logged(int a) { return LOGGED(2 * (a > 1 ? a : 1)); }
 // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
 // SAFE: { return LOGGED(2 * (a > 1 ? a : 1)); }
+
+HD int biased(int a, int b) { return a > b ? a : b BIAS; }
+// CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
+// SAFE: { return a > b ? a : b BIAS; }
+
+HD double setUp(float scale) { { SETUP return scale > 1 ? scale : 1; } }
+// CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
+// SAFE: SETUP return scale > 1 ? scale : 1;
 
 HD double types(REAL a, Cell c, ELEMENT e) {
   auto b = c.value * 2.f;
