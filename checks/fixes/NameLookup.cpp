@@ -101,10 +101,10 @@ NameLookup::Results NameLookup::find(StringRef Name, SourceLocation At) const {
                             SM.getExpansionLoc(Range.getBegin()),
                             SM.getExpansionLoc(Range.getEnd()));
   };
-  std::deque<Scope> Scopes;
-  auto Enter = [&]() -> Scope & {
+  std::deque<clang::Scope> Scopes;
+  auto Enter = [&]() -> clang::Scope & {
     return Scopes.emplace_back(Scopes.empty() ? nullptr : &Scopes.back(),
-                               Scope::DeclScope, Ctx.getDiagnostics());
+                               clang::Scope::DeclScope, Ctx.getDiagnostics());
   };
   SmallVector<NamedDecl *> Entered;
   for (const Context &C : Contexts) {
