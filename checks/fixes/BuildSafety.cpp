@@ -7,6 +7,7 @@
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/MacroInfo.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace llvm;
@@ -18,8 +19,9 @@ namespace {
 /// types and constant values.
 class Premises : public ConstDynamicRecursiveASTVisitor {
 public:
-  Premises(const Source &In, const ConditionalText &Arms, SourceLocation Site)
-      : In(In), Arms(Arms), Site(Site) {}
+  Premises(const Fix &Made, const Source &In, const ConditionalText &Arms,
+           SourceLocation Site)
+      : Made(Made), In(In), Arms(Arms), Site(Site) {}
 
   void addSubject(const Stmt *S) {
     const CharSourceRange Text = In.surroundingRange(S);
@@ -73,7 +75,8 @@ private:
         Arms.hasDefault(Name) ||
         In.SM.isWrittenInCommandLineFile(Macro->getDefinitionLoc());
     if (Arms.isOptional(Macro->getDefinitionLoc(), Site) ||
-        (SetByFlag && Macro->isObjectLike() && !isSize(*Macro)))
+        (SetByFlag && !FlagsMayChoose && Macro->isObjectLike() &&
+         !isSize(*Macro)))
       return doubt(Name);
     for (const Lexeme &T : bodyOf(*Macro))
       if (T.isWord() && !parameterNumber(*Macro, T))
@@ -136,6 +139,16 @@ private:
     TraverseStmt(Definition);
   }
 
+  /// With `typedef REAL real`, `fmax(x, real(1))` is also right for
+  /// -DREAL=double.
+  bool suitsEitherPrecision(const TypedefNameDecl *Alias) const {
+    return isFloat(Alias->getUnderlyingType()) &&
+           any_of(Made.Edits, [&](const FixItHint &Edit) {
+             return StringRef(Edit.CodeToInsert)
+                 .contains((Alias->getName() + "(").str());
+           });
+  }
+
   void addDeclaration(const NamedDecl *D) {
     if (!D || isLibrary(D) || !Declarations.insert(D).second)
       return;
@@ -158,10 +171,12 @@ private:
         Arms.declares(Name, Site, Within))
       doubt(Name.empty() ? "operator" : Name);
 
-    if (const auto *Alias = dyn_cast<TypedefNameDecl>(D))
+    if (const auto *Alias = dyn_cast<TypedefNameDecl>(D)) {
+      const SaveAndRestore Inside(FlagsMayChoose, suitsEitherPrecision(Alias));
       addType(Alias->getTypeSourceInfo());
-    else if (const auto *Typed = dyn_cast<DeclaratorDecl>(D))
+    } else if (const auto *Typed = dyn_cast<DeclaratorDecl>(D)) {
       addType(Typed->getTypeSourceInfo());
+    }
 
     if (const auto *Variable = dyn_cast<VarDecl>(D)) {
       const Expr *Init =
@@ -261,10 +276,12 @@ private:
     return true;
   }
 
+  const Fix &Made;
   const Source &In;
   const ConditionalText &Arms;
   const SourceLocation Site;
   StringSet<> Words;
+  bool FlagsMayChoose = false;
   DenseSet<const Decl *> Declarations;
 };
 
@@ -280,7 +297,7 @@ static bool suitsAnyValue(Advice Kind) {
 void checkOtherBuilds(Fix &Made, const Source &In,
                       const ConditionalText &Arms) {
   const SourceLocation Site = Made.Edits.front().RemoveRange.getBegin();
-  Premises Found(In, Arms, Site);
+  Premises Found(Made, In, Arms, Site);
   SourceRange All = Site;
   for (const Stmt *S : Made.Subjects) {
     Found.addSubject(S);
