@@ -40,7 +40,7 @@ class ConstantIndexCheck : public WarpCheck {
 
   /// Whether \p Read only copies the table into shared memory, which is one of
   /// the remedies.
-  static bool isStaging(const Expr *Read, const Source &In) {
+  static bool isStaging(const Expr *Read, const FunctionText &In) {
     const Stmt *User = In.user(Read);
     while (isa_and_nonnull<CastExpr>(User))
       User = In.user(User);
@@ -65,7 +65,7 @@ class ConstantIndexCheck : public WarpCheck {
   }
 
   /// Whether \p S runs only where an index has one value, as on a grid's face.
-  bool isBoundaryCode(const Stmt *S, const Source &In) {
+  bool isBoundaryCode(const Stmt *S, const FunctionText &In) {
     for (const Stmt *Outer; (Outer = In.parent(S)); S = Outer) {
       const auto *If = dyn_cast<IfStmt>(Outer);
       const auto *Test = If && If->getThen() == S && If->getCond()
@@ -81,7 +81,7 @@ class ConstantIndexCheck : public WarpCheck {
   }
 
   void inspectRead(const Expr *Read, const ConstantRead &Fact,
-                   const Source &In) {
+                   const FunctionText &In) {
     if (Fact.Address.Source <= Dependence::Coarse ||
         (Fact.Address.Source < Dependence::Data && isStaging(Read, In)))
       return;

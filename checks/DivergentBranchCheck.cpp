@@ -127,7 +127,8 @@ class DivergentBranchCheck : public CostCheck<20> {
   }
 
   /// A chain of ?: is left to its own check, with all that is in it.
-  bool inspectChoice(const ConditionalOperator *Choice, const Source &In) {
+  bool inspectChoice(const ConditionalOperator *Choice,
+                     const FunctionText &In) {
     const Expr *Then = Choice->getTrueExpr(), *Else = Choice->getFalseExpr();
     if (isa<ConditionalOperator>(bare(Then)) ||
         isa<ConditionalOperator>(bare(Else)))
@@ -136,7 +137,7 @@ class DivergentBranchCheck : public CostCheck<20> {
     return Gate && reportArms(Choice, {armOf(Then), armOf(Else)}, *Gate, In);
   }
 
-  bool inspectSwitch(const SwitchStmt *Switch, const Source &In) {
+  bool inspectSwitch(const SwitchStmt *Switch, const FunctionText &In) {
     std::optional<Variance> Gate = splitting(Switch->getCond());
     const auto *Body = dyn_cast<CompoundStmt>(Switch->getBody());
     if (!Gate || !Body)
@@ -158,7 +159,7 @@ class DivergentBranchCheck : public CostCheck<20> {
   }
 
   bool reportArms(const Stmt *Branch, SmallVector<Arm> Arms,
-                  const Variance &Gate, const Source &In) {
+                  const Variance &Gate, const FunctionText &In) {
     constexpr size_t Shown = 3, Outweighs = 10;
     erase_if(Arms, [&](const Arm &A) { return A.Cost < CostThreshold; });
     // Two short arms of loads and stores are predicated, and wait together.

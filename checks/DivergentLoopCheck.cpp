@@ -78,7 +78,7 @@ class DivergentLoopCheck : public CostCheck<9> {
     });
   }
 
-  void reportLoop(const Stmt *Loop, const Source &In) {
+  void reportLoop(const Stmt *Loop, const FunctionText &In) {
     const Expr *Condition = conditionOf(Loop);
     Finding Result{true,
                    Loop->getBeginLoc(),

@@ -53,7 +53,7 @@ private:
     }
   }
 
-  static void noteSignedness(const Idiom &Found, const Source &In,
+  static void noteSignedness(const Idiom &Found, const FunctionText &In,
                              Finding &Result) {
     if (!Found.Where.type()->isUnsignedIntegerType())
       return;

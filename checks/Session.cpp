@@ -25,7 +25,7 @@ void Finding::dependOn(const Expr *Condition) {
     });
 }
 
-DeviceFunction::DeviceFunction(const FunctionDecl *F) : Source(F) {
+DeviceFunction::DeviceFunction(const FunctionDecl *F) : FunctionText(F) {
   // Only the first copy of an operand is searched further.
   std::function<bool(const Stmt *)> Search = [&](const Stmt *S) {
     std::optional<Selection> Choice = Selection::from(S, *this);
@@ -65,7 +65,7 @@ const std::deque<DeviceFunction> &Session::functions() {
   return *Functions;
 }
 
-void Session::checkSafety(Fix &Made, const Source &In) {
+void Session::checkSafety(Fix &Made, const FunctionText &In) {
   if (!Made.isWithheld())
     checkMacros(Made, In);
   if (Made.isWithheld())

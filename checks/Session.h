@@ -32,7 +32,7 @@ struct Finding {
 };
 
 /// A device function, and the constructs in it that compete for a finding.
-struct DeviceFunction : Source {
+struct DeviceFunction : FunctionText {
   explicit DeviceFunction(const clang::FunctionDecl *F);
 
   std::vector<Idiom> Idioms;
@@ -50,7 +50,7 @@ public:
   const std::deque<DeviceFunction> &functions();
   /// Withholds \p Made or makes it unsafe, if macros or other builds call for
   /// that.
-  void checkSafety(Fix &Made, const Source &In);
+  void checkSafety(Fix &Made, const FunctionText &In);
 
   CostModel Costs;
   /// The finding whose diagnostics are being emitted.

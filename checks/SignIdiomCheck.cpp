@@ -71,7 +71,8 @@ class SignIdiomCheck : public WarpCheck {
   /// of the sign bit of \p Bits.
   static std::optional<StringRef> prefixFor(const BinaryOperator *Op,
                                             const Expr *Bits, const Pun &Read,
-                                            double Other, const Source &In) {
+                                            double Other,
+                                            const FunctionText &In) {
     const bool Signed = Bits->getType()->isSignedIntegerType();
     const bool OnLeft = Bits == Op->getLHS();
     switch (Op->getOpcode()) {
@@ -101,7 +102,7 @@ class SignIdiomCheck : public WarpCheck {
     }
   }
 
-  static bool isOnlyTested(const Expr *E, const Source &In) {
+  static bool isOnlyTested(const Expr *E, const FunctionText &In) {
     const Stmt *User = In.user(E);
     if (const auto *Cast = dyn_cast_or_null<CastExpr>(User))
       return Cast->getCastKind() == CK_IntegralToBoolean;
@@ -112,7 +113,7 @@ class SignIdiomCheck : public WarpCheck {
   }
 
   /// Whether \p E only decides what runs or is selected, and is no number.
-  static bool isCondition(const Expr *E, const Source &In) {
+  static bool isCondition(const Expr *E, const FunctionText &In) {
     const Stmt *User = In.parent(E);
     if (!User || conditionOf(User) == E)
       return User;
@@ -125,7 +126,7 @@ class SignIdiomCheck : public WarpCheck {
            isCondition(cast<Expr>(User), In);
   }
 
-  void inspectSignBit(const BinaryOperator *Op, const Source &In) {
+  void inspectSignBit(const BinaryOperator *Op, const FunctionText &In) {
     const Expr *Bits = Op->getLHS(), *Constant = Op->getRHS();
     std::optional<Pun> Read = punOf(Bits, In.Ctx);
     if (!Read) {

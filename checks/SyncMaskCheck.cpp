@@ -29,7 +29,7 @@ class SyncMaskCheck : public WarpCheck {
   }
 
   static std::pair<std::string, StringRef> wording(const SyncFault &Fault,
-                                                   const Source &In) {
+                                                   const FunctionText &In) {
     const auto *Choice = dyn_cast_or_null<ConditionalOperator>(Fault.Construct);
     const StringRef Macro = Choice ? In.macroAt(Choice->getQuestionLoc()) : "";
     switch (Fault.What) {
@@ -79,7 +79,7 @@ class SyncMaskCheck : public WarpCheck {
             "__ballot_sync of the condition"};
   }
 
-  void inspectFault(const SyncFault &Fault, const Source &In) {
+  void inspectFault(const SyncFault &Fault, const FunctionText &In) {
     const Stmt *Call = Fault.Calls.front();
     auto [Message, Remedy] = wording(Fault, In);
     Finding Result{Fault.What != SyncFault::Exited, Call->getBeginLoc(),

@@ -36,7 +36,7 @@ class TernaryChainCheck : public CostCheck<20> {
     });
   }
 
-  void inspectChain(const Chain &Found, const Source &In) {
+  void inspectChain(const Chain &Found, const FunctionText &In) {
     Variance Gate;
     unsigned Splits = 0;
     for (const ConditionalOperator *Link : Found.Links)

@@ -158,7 +158,7 @@ void WarpCheck::emit(const Finding &Found) {
 
 std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,
                                                const Remedy &Better,
-                                               const Source &In) {
+                                               const FunctionText &In) {
   const Stmt *Whole = Found.Where.Whole;
   std::optional<Variance> Gate = facts().of(Found.Where.Condition);
   const auto *E = dyn_cast<Expr>(Whole);

@@ -34,7 +34,7 @@ protected:
 
   /// A finding for an idiom, but for its message; none in unreachable code.
   std::optional<Finding> idiomFinding(const Idiom &Found, const Remedy &Better,
-                                      const Source &In);
+                                      const FunctionText &In);
 
 private:
   void emit(const Finding &Found);
@@ -45,7 +45,7 @@ private:
   std::optional<BlockShape> Shape;
   const clang::SourceManager *SM = nullptr;
   const clang::FunctionDecl *Current = nullptr;
-  const Source *CurrentText = nullptr;
+  const FunctionText *CurrentText = nullptr;
   llvm::MapVector<clang::SourceLocation, Finding> Findings;
   llvm::DenseSet<clang::SourceLocation> WithoutFix;
   llvm::DenseSet<std::pair<clang::SourceLocation, const clang::FunctionDecl *>>

@@ -31,7 +31,7 @@ bool isProduct(const Expr *E) {
 }
 
 /// Whether the comment lines just above \p In's named function ask for the fix.
-bool isOptedIn(const Source &In) {
+bool isOptedIn(const FunctionText &In) {
   const FunctionDecl *F = In.outermostFunction();
   if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern())
     F = Pattern;
@@ -54,7 +54,7 @@ bool isOptedIn(const Source &In) {
 }
 
 /// Whether a condition around \p S looks at \p Coefficient already.
-bool isGuarded(const Stmt *S, const Expr *Coefficient, const Source &In) {
+bool isGuarded(const Stmt *S, const Expr *Coefficient, const FunctionText &In) {
   auto IsCoefficient = [&](const Stmt *Part) {
     const auto *E = dyn_cast<Expr>(Part);
     return E && sameExpression(E, Coefficient, In.Ctx);
@@ -68,7 +68,7 @@ bool isGuarded(const Stmt *S, const Expr *Coefficient, const Source &In) {
 
 /// The constant array with a zero in it, if \p E is the variable of a loop over
 /// one.
-const Expr *rangeWithZero(const Expr *E, const Source &In) {
+const Expr *rangeWithZero(const Expr *E, const FunctionText &In) {
   const auto *Name = dyn_cast<DeclRefExpr>(E);
   const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
   if (!Variable || !Variable->isCXXForRangeDecl())
@@ -77,13 +77,15 @@ const Expr *rangeWithZero(const Expr *E, const Source &In) {
     const auto *Loop = dyn_cast<CXXForRangeStmt>(S);
     if (!Loop || Loop->getLoopVariable() != Variable)
       continue;
-    auto Whole = Element::from(Loop->getRangeInit(), Counters(), In.Ctx);
+    auto Whole =
+        ArrayElement::from(Loop->getRangeInit(), CounterValues(), In.Ctx);
     const auto *Type =
         In.Ctx.getAsConstantArrayType(Loop->getRangeInit()->getType());
     if (Whole && Type && Whole->Indices.empty() &&
         Type->getZExtSize() <= MaxRounds &&
-        any_of(seq<int64_t>(Type->getSExtSize()),
-               [&](int64_t I) { return Element{Whole->Array, {I}}.isZero(); }))
+        any_of(seq<int64_t>(Type->getSExtSize()), [&](int64_t I) {
+          return ArrayElement{Whole->Array, {I}}.isZero();
+        }))
       return Loop->getRangeInit();
   }
   return nullptr;
@@ -93,16 +95,16 @@ const Expr *rangeWithZero(const Expr *E, const Source &In) {
 /// as \p Parameter.
 const Expr *zeroUseIn(const FunctionDecl *Helper, const ParmVarDecl *Parameter,
                       const VarDecl *Array, unsigned Depth) {
-  const Source In(Helper);
+  const FunctionText In(Helper);
   const Expr *Use = nullptr;
   walk(Helper, [&](const Stmt *S) {
     for (const Expr *Operand : sensitiveOperands(S)) {
       if (!isa<ArraySubscriptExpr>(bare(Operand)) || isGuarded(S, Operand, In))
         continue;
-      for (const Counters &Now : roundsOf(S, In))
-        if (auto Read = Element::from(Operand, Now, In.Ctx);
+      for (const CounterValues &Now : roundsOf(S, In))
+        if (auto Read = ArrayElement::from(Operand, Now, In.Ctx);
             Read && Read->Array == Parameter &&
-            Element{Array, Read->Indices}.isZero())
+            ArrayElement{Array, Read->Indices}.isZero())
           Use = cast<Expr>(S);
     }
     const auto *Call = dyn_cast<CallExpr>(S);
@@ -111,7 +113,7 @@ const Expr *zeroUseIn(const FunctionDecl *Helper, const ParmVarDecl *Parameter,
                                     : nullptr;
     if (Inner && !isa<CXXOperatorCallExpr>(Call))
       for (auto [Argument, Next] : zip(Call->arguments(), Inner->parameters()))
-        if (auto Passed = Element::from(Argument, Counters(), In.Ctx);
+        if (auto Passed = ArrayElement::from(Argument, CounterValues(), In.Ctx);
             !Use && Passed && Passed->Array == Parameter &&
             Passed->Indices.empty())
           Use = zeroUseIn(Inner, Next, Array, Depth + 1);
@@ -148,7 +150,7 @@ class ZeroTermCheck : public WarpCheck {
                        .str()};
   }
 
-  void finish(Finding Result, const Source &In) {
+  void finish(Finding Result, const FunctionText &In) {
     if (Result.Rewritten && !Result.Rewritten->isWithheld()) {
       Result.Rewritten->OptedIn = isOptedIn(In);
       if (!Result.Rewritten->OptedIn)
@@ -160,7 +162,7 @@ class ZeroTermCheck : public WarpCheck {
   }
 
   bool inspectOperand(const BinaryOperator *Op, const Expr *Operand,
-                      const Source &In) {
+                      const FunctionText &In) {
     const Expr *Inner = bare(Operand);
     // A product with a zero is reported itself.
     std::optional<double> Constant =
@@ -198,9 +200,9 @@ class ZeroTermCheck : public WarpCheck {
     const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Inner);
     if (!Subscript || !holdsConstants(Subscript) || isGuarded(Op, Operand, In))
       return false;
-    const std::vector<Counters> Rounds = roundsOf(Op, In);
-    const auto Zeros = count_if(Rounds, [&](const Counters &Now) {
-      auto Read = Element::from(Operand, Now, In.Ctx);
+    const std::vector<CounterValues> Rounds = roundsOf(Op, In);
+    const auto Zeros = count_if(Rounds, [&](const CounterValues &Now) {
+      auto Read = ArrayElement::from(Operand, Now, In.Ctx);
       return Read && Read->isZero();
     });
     auto Result = Zeros
@@ -223,7 +225,7 @@ class ZeroTermCheck : public WarpCheck {
   /// A literal zero is dropped. A named one is tested, at compile time, so
   /// that the code stays right when the constant changes.
   std::optional<Fix> foldTerm(const BinaryOperator *Op, const Expr *Zero,
-                              const Source &In) {
+                              const FunctionText &In) {
     const bool Multiplies = Op->getOpcode() == BO_Mul;
     const Expr *Other = Zero == Op->getLHS() ? Op->getRHS() : Op->getLHS();
     if (Op->isAssignmentOp() || costs().hasEffects(Other) ||
@@ -265,13 +267,13 @@ class ZeroTermCheck : public WarpCheck {
                           (flushesSubnormals(In.Ctx) ? ForSubnormal : 0));
   }
 
-  void inspectCall(const CallExpr *Call, const Source &In) {
+  void inspectCall(const CallExpr *Call, const FunctionText &In) {
     const FunctionDecl *Helper = userDefinition(Call->getDirectCallee());
     if (!Helper || isa<CXXOperatorCallExpr>(Call))
       return;
     for (auto [Argument, Parameter] :
          zip(Call->arguments(), Helper->parameters())) {
-      auto Passed = Element::from(Argument, Counters(), In.Ctx);
+      auto Passed = ArrayElement::from(Argument, CounterValues(), In.Ctx);
       if (!Passed || !Passed->Indices.empty() ||
           !Passed->Array->getType()->isArrayType() ||
           !Passed->Array->getType().isConstant(In.Ctx))

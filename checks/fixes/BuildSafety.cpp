@@ -19,7 +19,7 @@ namespace {
 /// types and constant values.
 class Premises : public ConstDynamicRecursiveASTVisitor {
 public:
-  Premises(const Fix &Made, const Source &In, const ConditionalText &Arms,
+  Premises(const Fix &Made, const FunctionText &In, const ConditionalText &Arms,
            SourceLocation Site)
       : Made(Made), In(In), Arms(Arms), Site(Site) {}
 
@@ -277,7 +277,7 @@ private:
   }
 
   const Fix &Made;
-  const Source &In;
+  const FunctionText &In;
   const ConditionalText &Arms;
   const SourceLocation Site;
   StringSet<> Words;
@@ -294,7 +294,7 @@ static bool suitsAnyValue(Advice Kind) {
                       Kind);
 }
 
-void checkOtherBuilds(Fix &Made, const Source &In,
+void checkOtherBuilds(Fix &Made, const FunctionText &In,
                       const ConditionalText &Arms) {
   const SourceLocation Site = Made.Edits.front().RemoveRange.getBegin();
   Premises Found(Made, In, Arms, Site);

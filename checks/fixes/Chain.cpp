@@ -53,7 +53,7 @@ static const CallExpr *plainCall(const Expr *Arm) {
              : nullptr;
 }
 
-std::optional<unsigned> Chain::differingArgument(const Source &In) const {
+std::optional<unsigned> Chain::differingArgument(const FunctionText &In) const {
   const CallExpr *First = plainCall(Arms.front());
   std::optional<unsigned> Differing;
   for (const Expr *Arm : Arms) {
@@ -70,7 +70,7 @@ std::optional<unsigned> Chain::differingArgument(const Source &In) const {
   return Differing;
 }
 
-const FunctionDecl *Chain::commonCallee(const Source &In) const {
+const FunctionDecl *Chain::commonCallee(const FunctionText &In) const {
   return differingArgument(In) ? plainCall(Arms.front())->getDirectCallee()
                                : nullptr;
 }
@@ -98,7 +98,8 @@ static bool canSelect(const Expr *Argument, const Expr *First,
   return SameCategory || Type.isTriviallyCopyableType(Ctx);
 }
 
-std::optional<Fix> Chain::mergeCalls(const Source &In, CostModel &Costs) const {
+std::optional<Fix> Chain::mergeCalls(const FunctionText &In,
+                                     CostModel &Costs) const {
   const std::optional<unsigned> Differing = differingArgument(In);
   if (!Differing)
     return std::nullopt;
@@ -140,7 +141,7 @@ std::pair<const Expr *, bool> withoutSign(const Expr *E) {
   return {Inner, Negative != (Op->getOpcode() == UO_Minus)};
 }
 
-bool Chain::differsInSign(const Source &In) const {
+bool Chain::differsInSign(const FunctionText &In) const {
   const Expr *Common = withoutSign(Arms.front()).first;
   return (isFloat(Common->getType()) || isDouble(Common->getType())) &&
          !constantValue(Common, In.Ctx) && all_of(Arms, [&](const Expr *Arm) {
@@ -148,7 +149,8 @@ bool Chain::differsInSign(const Source &In) const {
          });
 }
 
-std::optional<Fix> Chain::factorSign(const Source &In, CostModel &Costs) const {
+std::optional<Fix> Chain::factorSign(const FunctionText &In,
+                                     CostModel &Costs) const {
   const Expr *Common = withoutSign(Arms.front()).first;
   const ConditionalOperator *Root = Links.front();
   if (conditionsHaveEffects(Costs) || Costs.hasEffects(Common))

@@ -15,17 +15,17 @@ public:
         const llvm::DenseSet<const clang::Stmt *> &Opaque);
 
   /// The function that every arm calls, if they differ in just one argument.
-  const clang::FunctionDecl *commonCallee(const Source &In) const;
-  std::optional<Fix> mergeCalls(const Source &In, CostModel &Costs) const;
+  const clang::FunctionDecl *commonCallee(const FunctionText &In) const;
+  std::optional<Fix> mergeCalls(const FunctionText &In, CostModel &Costs) const;
 
-  bool differsInSign(const Source &In) const;
-  std::optional<Fix> factorSign(const Source &In, CostModel &Costs) const;
+  bool differsInSign(const FunctionText &In) const;
+  std::optional<Fix> factorSign(const FunctionText &In, CostModel &Costs) const;
 
   llvm::SetVector<const clang::ConditionalOperator *> Links;
   std::vector<const clang::Expr *> Arms;
 
 private:
-  std::optional<unsigned> differingArgument(const Source &In) const;
+  std::optional<unsigned> differingArgument(const FunctionText &In) const;
   bool conditionsHaveEffects(CostModel &Costs) const;
   /// Writes the chain's conditions, and \p Arm for each arm.
   void write(Rewrite &Out, const clang::Expr *E,

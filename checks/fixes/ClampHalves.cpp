@@ -33,7 +33,7 @@ const Expr *valueOf(const Stmt *S) {
 
 class HalfFinder {
 public:
-  HalfFinder(const Idiom &Half, const Source &In) : Half(Half), In(In) {}
+  HalfFinder(const Idiom &Half, const FunctionText &In) : Half(Half), In(In) {}
 
   /// The selections that bound the same value: around, inside or beside it.
   SmallVector<const Stmt *> find() {
@@ -156,7 +156,7 @@ private:
   }
 
   const Idiom &Half;
-  const Source &In;
+  const FunctionText &In;
   SmallVector<const Stmt *> Others;
 };
 
@@ -166,7 +166,7 @@ static bool hasFix(const Remedy &R) {
   return R.Rewritten && !R.Rewritten->isWithheld();
 }
 
-std::vector<Remedy> remediesFor(ArrayRef<Idiom> Idioms, const Source &In,
+std::vector<Remedy> remediesFor(ArrayRef<Idiom> Idioms, const FunctionText &In,
                                 CostModel &Costs) {
   std::vector<Remedy> Alone;
   DenseMap<const Stmt *, size_t> Indices;

@@ -15,8 +15,8 @@ static const ValueDecl *named(const Expr *E) {
   return Name ? Name->getDecl() : nullptr;
 }
 
-static std::optional<int64_t> integerValue(const Expr *E, const Counters &Now,
-                                           const ASTContext &Ctx) {
+static std::optional<int64_t>
+integerValue(const Expr *E, const CounterValues &Now, const ASTContext &Ctx) {
   if (auto Found = Now.find(named(E)); Found != Now.end())
     return Found->second;
   if (auto Constant = constantValue(E, Ctx);
@@ -60,7 +60,7 @@ static std::optional<int64_t> stepOf(const Expr *E, const VarDecl *Counter,
   if (!Op || named(Op->getLHS()) != Counter ||
       !is_contained({BO_AddAssign, BO_SubAssign}, Op->getOpcode()))
     return std::nullopt;
-  auto Size = integerValue(Op->getRHS(), Counters(), Ctx);
+  auto Size = integerValue(Op->getRHS(), CounterValues(), Ctx);
   return Size && Op->getOpcode() == BO_SubAssign ? -*Size : Size;
 }
 
@@ -89,7 +89,7 @@ std::optional<CountedLoop> CountedLoop::from(const Stmt *S,
                             : nullptr;
   if (!Counter || !Counter->getInit() || !For->getCond() || !For->getInc())
     return std::nullopt;
-  auto At = integerValue(Counter->getInit(), Counters(), Ctx);
+  auto At = integerValue(Counter->getInit(), CounterValues(), Ctx);
   auto Step = stepOf(For->getInc(), Counter, Ctx);
   if (!At || !Step || changes(For->getBody(), Counter))
     return std::nullopt;
@@ -105,14 +105,14 @@ std::optional<CountedLoop> CountedLoop::from(const Stmt *S,
   return std::nullopt;
 }
 
-std::vector<Counters> roundsOf(const Stmt *S, const Source &In) {
-  std::vector<Counters> Rounds(1);
+std::vector<CounterValues> roundsOf(const Stmt *S, const FunctionText &In) {
+  std::vector<CounterValues> Rounds(1);
   for (; S; S = In.parent(S)) {
     std::optional<CountedLoop> Loop = CountedLoop::from(S, In.Ctx);
     if (!Loop || Rounds.size() * Loop->Values.size() > MaxNestRounds)
       continue;
-    std::vector<Counters> Longer;
-    for (const Counters &Inner : Rounds)
+    std::vector<CounterValues> Longer;
+    for (const CounterValues &Inner : Rounds)
       for (int64_t Value : Loop->Values)
         Longer.emplace_back(Inner)[Loop->Counter] = Value;
     Rounds = std::move(Longer);
@@ -120,12 +120,13 @@ std::vector<Counters> roundsOf(const Stmt *S, const Source &In) {
   return Rounds;
 }
 
-std::optional<Element> Element::from(const Expr *E, const Counters &Now,
-                                     const ASTContext &Ctx) {
+std::optional<ArrayElement> ArrayElement::from(const Expr *E,
+                                               const CounterValues &Now,
+                                               const ASTContext &Ctx) {
   const auto *Subscript = dyn_cast<ArraySubscriptExpr>(bare(E));
   if (!Subscript) {
     const auto *Variable = dyn_cast_or_null<VarDecl>(named(E));
-    return Variable ? std::optional(Element{Variable}) : std::nullopt;
+    return Variable ? std::optional(ArrayElement{Variable}) : std::nullopt;
   }
   auto Outer = from(Subscript->getBase(), Now, Ctx);
   auto Index = integerValue(Subscript->getIdx(), Now, Ctx);
@@ -135,7 +136,7 @@ std::optional<Element> Element::from(const Expr *E, const Counters &Now,
   return Outer;
 }
 
-bool Element::isZero() const {
+bool ArrayElement::isZero() const {
   const VarDecl *Definition = nullptr;
   const Expr *Init = Array->getAnyInitializer(Definition);
   // The host can overwrite __constant__ memory, and the compiler knows that.

@@ -3,7 +3,7 @@
 #define WARPLINT_FIXES_COUNTEDLOOP_H
 
 #include "fixes/Fix.h"
-#include "fixes/Source.h"
+#include "fixes/FunctionText.h"
 
 namespace warplint {
 
@@ -11,7 +11,7 @@ namespace warplint {
 constexpr size_t MaxRounds = 64;
 
 /// A value for each counter.
-using Counters = llvm::SmallDenseMap<const clang::ValueDecl *, int64_t, 4>;
+using CounterValues = llvm::SmallDenseMap<const clang::ValueDecl *, int64_t, 4>;
 
 struct CountedLoop {
   const clang::ForStmt *Loop;
@@ -24,21 +24,23 @@ struct CountedLoop {
 };
 
 /// Each way that the counted loops around \p S can stand when it runs.
-std::vector<Counters> roundsOf(const clang::Stmt *S, const Source &In);
+std::vector<CounterValues> roundsOf(const clang::Stmt *S,
+                                    const FunctionText &In);
 
 /// An element of an array: the variable and the indices.
-struct Element {
+struct ArrayElement {
   const clang::VarDecl *Array;
   llvm::SmallVector<int64_t, 2> Indices;
 
-  static std::optional<Element> from(const clang::Expr *E, const Counters &Now,
-                                     const clang::ASTContext &Ctx);
+  static std::optional<ArrayElement> from(const clang::Expr *E,
+                                          const CounterValues &Now,
+                                          const clang::ASTContext &Ctx);
   /// Whether the array is constant, and holds a floating-point zero there.
   bool isZero() const;
 };
 
 /// Writes the rounds of the loop around \p Term out, without the zero terms.
-std::optional<Fix> foldLoop(const clang::Expr *Term, const Source &In);
+std::optional<Fix> foldLoop(const clang::Expr *Term, const FunctionText &In);
 
 } // namespace warplint
 

@@ -14,7 +14,7 @@ namespace {
 
 class RoundWriter {
 public:
-  RoundWriter(const Source &In, const CountedLoop &Loop, const Expr *Sum)
+  RoundWriter(const FunctionText &In, const CountedLoop &Loop, const Expr *Sum)
       : In(In), Loop(Loop), Sum(Sum) {}
 
   /// The text of \p E in this round; empty if it is zero.
@@ -23,7 +23,7 @@ public:
     const auto *Op = dyn_cast<BinaryOperator>(E);
     if (!Op || !(Op->isAdditiveOp() || Op->getOpcode() == BO_Mul) ||
         !In.Ctx.hasSameUnqualifiedType(Op->getType(), Sum->getType())) {
-      auto Coefficient = Element::from(E, {{Loop.Counter, Round}}, In.Ctx);
+      auto Coefficient = ArrayElement::from(E, {{Loop.Counter, Round}}, In.Ctx);
       bool Zero = sameExpression(E, Sum, In.Ctx)
                       ? SumIsZero
                       : Coefficient && Coefficient->isZero();
@@ -75,7 +75,7 @@ private:
     return Text;
   }
 
-  const Source &In;
+  const FunctionText &In;
   const CountedLoop &Loop;
   const Expr *Sum;
 };
@@ -83,7 +83,8 @@ private:
 } // namespace
 
 /// Whether the statement before \p Loop declares \p Sum as zero.
-static bool startsAtZero(const Expr *Sum, const Stmt *Loop, const Source &In) {
+static bool startsAtZero(const Expr *Sum, const Stmt *Loop,
+                         const FunctionText &In) {
   const auto *Block = cast<CompoundStmt>(In.parent(Loop));
   const auto *At = find(Block->body(), Loop);
   const auto *Before =
@@ -93,12 +94,12 @@ static bool startsAtZero(const Expr *Sum, const Stmt *Loop, const Source &In) {
   if (!Before || !Variable || *std::prev(Before->decl_end()) != Variable ||
       !Variable->getInit())
     return false;
-  auto First = Element::from(Variable->getInit(), Counters(), In.Ctx);
+  auto First = ArrayElement::from(Variable->getInit(), CounterValues(), In.Ctx);
   return constantValue(Variable->getInit(), In.Ctx) == 0 ||
          (First && First->isZero());
 }
 
-std::optional<Fix> foldLoop(const Expr *Term, const Source &In) {
+std::optional<Fix> foldLoop(const Expr *Term, const FunctionText &In) {
   const Stmt *Statement = Term;
   while (isa_and_nonnull<Expr>(In.parent(Statement)))
     Statement = In.parent(Statement);

@@ -37,7 +37,8 @@ static const Expr *returned(const Stmt *S) {
   return Return ? Return->getRetValue() : nullptr;
 }
 
-std::optional<Selection> Selection::from(const Stmt *S, const Source &In) {
+std::optional<Selection> Selection::from(const Stmt *S,
+                                         const FunctionText &In) {
   if (const auto *Op = dyn_cast<ConditionalOperator>(S))
     return Selection{S, Op->getCond(), Op->getTrueExpr(), Op->getFalseExpr()};
   const auto *If = dyn_cast<IfStmt>(S);
@@ -72,11 +73,11 @@ QualType Selection::type() const {
   return (E ? E : Destination ? Destination : Then)->getType();
 }
 
-double Machine::flush(double X) const {
+double FloatModel::flush(double X) const {
   return Flushes && std::fabs(X) == Subnormal ? std::copysign(0., X) : X;
 }
 
-double Machine::minOrMax(bool IsMax, double A, double B) const {
+double FloatModel::minOrMax(bool IsMax, double A, double B) const {
   A = flush(A);
   B = flush(B);
   if (A == B)
@@ -86,7 +87,8 @@ double Machine::minOrMax(bool IsMax, double A, double B) const {
 
 class Formula::Builder {
 public:
-  Builder(Formula &Out, const Selection &Root, const Source &In, Reach Extent)
+  Builder(Formula &Out, const Selection &Root, const FunctionText &In,
+          Reach Extent)
       : Out(Out), Root(Root), In(In), Deep(Extent != OneSelection),
         Signs(Extent == SelectionsAndSigns) {}
 
@@ -252,13 +254,13 @@ private:
 
   Formula &Out;
   const Selection &Root;
-  const Source &In;
+  const FunctionText &In;
   const bool Deep, Signs;
   unsigned Depth = 0;
 };
 
-std::optional<Formula> Formula::build(const Selection &Root, const Source &In,
-                                      Reach Extent) {
+std::optional<Formula> Formula::build(const Selection &Root,
+                                      const FunctionText &In, Reach Extent) {
   Formula Result;
   Builder Build(Result, Root, In, Extent);
   Build.select(Root, false);
@@ -275,7 +277,7 @@ std::optional<Formula> Formula::build(const Selection &Root, const Source &In,
   return Result;
 }
 
-double Formula::run(unsigned At, const Machine &On,
+double Formula::run(unsigned At, const FloatModel &On,
                     ArrayRef<double> Values) const {
   const Node &N = Nodes[At];
   auto Part = [&](unsigned I) { return run(N.Parts[I], On, Values); };
@@ -348,7 +350,7 @@ Formula::compare(Candidate Other,
     return std::isnan(A) ? std::isnan(B)
                          : A == B && std::signbit(A) == std::signbit(B);
   };
-  const Machine Device{Flushes, false}, Host{false, true};
+  const FloatModel Device{Flushes, false}, Host{false, true};
   Changes Found = 0;
   for (size_t Tuple = 0; Tuple < Count; ++Tuple) {
     bool HasNaN = false, HasZero = false, HasSubnormal = false;

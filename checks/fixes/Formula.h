@@ -3,7 +3,7 @@
 #define WARPLINT_FIXES_FORMULA_H
 
 #include "fixes/Fix.h"
-#include "fixes/Source.h"
+#include "fixes/FunctionText.h"
 
 namespace warplint {
 
@@ -16,12 +16,13 @@ struct Selection {
   /// The return statement after an if that returns.
   const clang::Stmt *Sequel = nullptr;
 
-  static std::optional<Selection> from(const clang::Stmt *S, const Source &In);
+  static std::optional<Selection> from(const clang::Stmt *S,
+                                       const FunctionText &In);
   clang::QualType type() const;
 };
 
 /// The GPU's operations, on doubles that stand for any floating type.
-struct Machine {
+struct FloatModel {
   bool Flushes = false;
   /// The host's fmin and fmax may return either of two zeros.
   bool OtherZero = false;
@@ -43,12 +44,12 @@ public:
     unsigned Uses = 1;
   };
   using Candidate =
-      llvm::function_ref<double(const Machine &, llvm::ArrayRef<double>)>;
+      llvm::function_ref<double(const FloatModel &, llvm::ArrayRef<double>)>;
 
   /// How much becomes a part of the formula. The rest are its operands.
   enum Reach : uint8_t { OneSelection, Selections, SelectionsAndSigns };
-  static std::optional<Formula> build(const Selection &Root, const Source &In,
-                                      Reach Extent);
+  static std::optional<Formula> build(const Selection &Root,
+                                      const FunctionText &In, Reach Extent);
 
   /// None if \p Other is another function. Else the special values for which
   /// they differ. \p Other may differ where \p Crossed holds.
@@ -72,7 +73,7 @@ private:
     clang::BinaryOperatorKind Op;
     std::array<unsigned, 3> Parts;
   };
-  double run(unsigned At, const Machine &On,
+  double run(unsigned At, const FloatModel &On,
              llvm::ArrayRef<double> Values) const;
   llvm::SmallVector<double> samples() const;
 

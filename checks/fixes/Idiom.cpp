@@ -41,7 +41,7 @@ static bool matchSign(Idiom &Found) {
         continue;
       Found.Negated = Factor < 0;
       if (Variables == 1 &&
-          matches(Found, Idiom::Abs, {X}, [&](const Machine &On, Values V) {
+          matches(Found, Idiom::Abs, {X}, [&](const FloatModel &On, Values V) {
             return Factor * std::fabs(On.flush(V[X]));
           }))
         return true;
@@ -50,13 +50,13 @@ static bool matchSign(Idiom &Found) {
         if (M == X || Operands[M].Constant.value_or(1) <= 0 ||
             Variables != 2 - Fixed)
           continue;
-        auto Copy = [&](const Machine &, Values V) {
+        auto Copy = [&](const FloatModel &, Values V) {
           return std::copysign(V[M], Factor * V[X]);
         };
         if (matches(Found, Fixed ? Idiom::Sign : Idiom::SignTransfer, {X, M},
                     Copy) ||
             (Fixed && matches(Found, Idiom::ThreeWaySign, {X, M},
-                              [&](const Machine &On, Values V) {
+                              [&](const FloatModel &On, Values V) {
                                 return On.flush(V[X]) == 0 ? 0 : Copy(On, V);
                               })))
           return true;
@@ -73,7 +73,7 @@ static bool matchMinMax(Idiom &Found) {
     return false;
   return any_of(std::array{false, true}, [&](bool IsMax) {
     return matches(Found, IsMax ? Idiom::Max : Idiom::Min, All,
-                   [&](const Machine &On, Values V) {
+                   [&](const FloatModel &On, Values V) {
                      double Result = V.front();
                      for (double X : V.drop_front())
                        Result = On.minOrMax(IsMax, Result, X);
@@ -97,7 +97,7 @@ static bool matchClamp(Idiom &Found) {
       continue;
     for (bool UpperFirst : {false, true}) {
       Found.UpperFirst = UpperFirst;
-      auto Clamp = [&, X = X, Low = Low, High = High](const Machine &On,
+      auto Clamp = [&, X = X, Low = Low, High = High](const FloatModel &On,
                                                       Values V) {
         double First =
             On.minOrMax(!UpperFirst, V[X], V[UpperFirst ? High : Low]);
@@ -116,7 +116,7 @@ static bool matchClamp(Idiom &Found) {
   return Best.has_value();
 }
 
-std::optional<Idiom> recognise(const Selection &S, const Source &In) {
+std::optional<Idiom> recognise(const Selection &S, const FunctionText &In) {
   auto IsNumber = [](QualType Type) {
     return Type->isDependentType() || isHalf(Type) ||
            (Type->isRealType() && !Type->isBooleanType());

@@ -39,7 +39,7 @@ struct Idiom {
   const clang::Expr *subject() const;
 };
 
-std::optional<Idiom> recognise(const Selection &S, const Source &In);
+std::optional<Idiom> recognise(const Selection &S, const FunctionText &In);
 
 /// What to use instead of an idiom.
 struct Remedy {
@@ -59,7 +59,7 @@ struct Remedy {
 /// The first architecture with instructions for the min and max of halves.
 constexpr unsigned NativeHalfMinMax = 80;
 
-Remedy remedyFor(const Idiom &Found, const Source &In, CostModel &Costs);
+Remedy remedyFor(const Idiom &Found, const FunctionText &In, CostModel &Costs);
 
 } // namespace warplint
 

@@ -97,7 +97,7 @@ private:
 
 } // namespace
 
-void checkMacros(Fix &Made, const Source &In) {
+void checkMacros(Fix &Made, const FunctionText &In) {
   const SourceLocation Start =
       In.SM.getExpansionLoc(Made.Subjects.front()->getBeginLoc());
   MacroReader Macros(In.Ctx, Start);

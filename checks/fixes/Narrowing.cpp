@@ -80,7 +80,7 @@ bool Narrowing::collect(const Expr *Written) {
   return Call && collectCall(Call);
 }
 
-std::optional<Narrowing> Narrowing::at(const Expr *E, const Source &In) {
+std::optional<Narrowing> Narrowing::at(const Expr *E, const FunctionText &In) {
   Narrowing Found(E, In);
   bool Fits = false;
   if (const auto *Cast = dyn_cast<CastExpr>(E)) {

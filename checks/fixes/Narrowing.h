@@ -3,7 +3,7 @@
 #define WARPLINT_FIXES_NARROWING_H
 
 #include "fixes/Fix.h"
-#include "fixes/Source.h"
+#include "fixes/FunctionText.h"
 
 namespace warplint {
 
@@ -11,7 +11,8 @@ class Narrowing {
 public:
   /// If \p E converts such arithmetic to float, compares it, or adds it to a
   /// float.
-  static std::optional<Narrowing> at(const clang::Expr *E, const Source &In);
+  static std::optional<Narrowing> at(const clang::Expr *E,
+                                     const FunctionText &In);
 
   /// The first constant or call that brings in double.
   const clang::Expr *cause() const;
@@ -20,7 +21,7 @@ public:
   std::optional<Fix> fix() const;
 
 private:
-  Narrowing(const clang::Expr *Whole, const Source &In)
+  Narrowing(const clang::Expr *Whole, const FunctionText &In)
       : Whole(Whole), In(In) {}
   bool collect(const clang::Expr *Written);
   bool collectCall(const clang::CallExpr *Call);
@@ -28,7 +29,7 @@ private:
   llvm::StringRef approximated() const;
 
   const clang::Expr *Whole;
-  const Source &In;
+  const FunctionText &In;
   llvm::SmallVector<const clang::Expr *, 4> Constants;
   llvm::SmallVector<const clang::CallExpr *, 2> Calls;
   unsigned Operations = 0, Floats = 0, Integers = 0;

@@ -18,7 +18,7 @@ static bool endsInBlock(const Stmt *S) {
 }
 
 /// The range of \p S. For an if statement that includes the final semicolon.
-static CharSourceRange wholeRange(const Stmt *S, const Source &In) {
+static CharSourceRange wholeRange(const Stmt *S, const FunctionText &In) {
   CharSourceRange Range = In.range(S);
   if (isa<Expr>(S) || Range.isInvalid() || endsInBlock(S))
     return Range;
@@ -30,7 +30,7 @@ static CharSourceRange wholeRange(const Stmt *S, const Source &In) {
   return CharSourceRange::getCharRange(Range.getBegin(), Next->getEndLoc());
 }
 
-static CharSourceRange wholeRange(const Selection &S, const Source &In) {
+static CharSourceRange wholeRange(const Selection &S, const FunctionText &In) {
   const CharSourceRange First = wholeRange(S.Whole, In);
   const CharSourceRange Last = S.Sequel ? wholeRange(S.Sequel, In) : First;
   return CharSourceRange::getCharRange(First.getBegin(), Last.getEnd());
@@ -40,7 +40,7 @@ namespace {
 
 class RemedyWriter {
 public:
-  RemedyWriter(const Idiom &Found, const Source &In)
+  RemedyWriter(const Idiom &Found, const FunctionText &In)
       : Found(Found), In(In),
         Out(In, Found.Where.Whole, wholeRange(Found.Where, In)),
         Type(Found.isSign() ? Found.subject()->getType() : Found.Where.type()),
@@ -245,7 +245,7 @@ private:
             Found.role(2).E->IgnoreParenCasts()))
       return false;
     auto Exact =
-        Found.Shape.compare([&](const Machine &On, ArrayRef<double> V) {
+        Found.Shape.compare([&](const FloatModel &On, ArrayRef<double> V) {
           return On.minOrMax(false, On.minOrMax(true, V[Found.Roles[0]], 0), 1);
         });
     if (!Exact)
@@ -313,7 +313,7 @@ private:
   }
 
   const Idiom &Found;
-  const Source &In;
+  const FunctionText &In;
   Rewrite Out;
   const QualType Type;
   Changes Differs;
@@ -325,7 +325,7 @@ private:
 
 } // namespace
 
-Remedy remedyFor(const Idiom &Found, const Source &In, CostModel &Costs) {
+Remedy remedyFor(const Idiom &Found, const FunctionText &In, CostModel &Costs) {
   return RemedyWriter(Found, In).write(Costs);
 }
 

@@ -9,7 +9,8 @@ using namespace llvm;
 
 namespace warplint {
 
-Rewrite::Rewrite(const Source &In, const Stmt *Subject, CharSourceRange Whole)
+Rewrite::Rewrite(const FunctionText &In, const Stmt *Subject,
+                 CharSourceRange Whole)
     : In(In), Subject(Subject), Whole(Whole) {
   if (Whole.isInvalid())
     abandon(InsideMacro);
@@ -34,7 +35,7 @@ bool Rewrite::holds(CharSourceRange Range) const {
 
 /// The text of an operand that stands in the body of a macro, if it is only a
 /// literal or a name, perhaps negated.
-static std::string spellingOf(const Expr *E, const Source &In) {
+static std::string spellingOf(const Expr *E, const FunctionText &In) {
   E = bare(E);
   if (const auto *Op = dyn_cast<UnaryOperator>(E);
       Op && Op->getOpcode() == UO_Minus) {

@@ -3,7 +3,7 @@
 #define WARPLINT_FIXES_REWRITE_H
 
 #include "fixes/Fix.h"
-#include "fixes/Source.h"
+#include "fixes/FunctionText.h"
 
 namespace warplint {
 
@@ -13,9 +13,9 @@ namespace warplint {
 class Rewrite {
 public:
   /// Replaces \p Whole, which is the text of \p Subject.
-  Rewrite(const Source &In, const clang::Stmt *Subject,
+  Rewrite(const FunctionText &In, const clang::Stmt *Subject,
           clang::CharSourceRange Whole);
-  Rewrite(const Source &In, const clang::Stmt *Subject)
+  Rewrite(const FunctionText &In, const clang::Stmt *Subject)
       : Rewrite(In, Subject, In.range(Subject)) {}
 
   Rewrite &operator<<(llvm::StringRef Text);
@@ -41,7 +41,7 @@ private:
   std::string commentsIn(clang::SourceLocation From, clang::SourceLocation To,
                          llvm::ArrayRef<Piece> Copied) const;
 
-  const Source &In;
+  const FunctionText &In;
   const clang::Stmt *const Subject;
   const clang::CharSourceRange Whole;
   std::string Obstacle;

@@ -1,6 +1,6 @@
 // One function's source, as a fix has to see it: text, types and names.
-#ifndef WARPLINT_FIXES_SOURCE_H
-#define WARPLINT_FIXES_SOURCE_H
+#ifndef WARPLINT_FIXES_FUNCTIONTEXT_H
+#define WARPLINT_FIXES_FUNCTIONTEXT_H
 
 #include "analysis/DeviceCode.h"
 #include "fixes/NameLookup.h"
@@ -10,9 +10,9 @@
 
 namespace warplint {
 
-class Source {
+class FunctionText {
 public:
-  explicit Source(const clang::FunctionDecl *F);
+  explicit FunctionText(const clang::FunctionDecl *F);
 
   const clang::FunctionDecl *const Function;
   clang::ASTContext &Ctx;
@@ -70,4 +70,4 @@ bool isDouble(clang::QualType Type);
 bool isHalf(clang::QualType Type);
 } // namespace warplint
 
-#endif // WARPLINT_FIXES_SOURCE_H
+#endif // WARPLINT_FIXES_FUNCTIONTEXT_H

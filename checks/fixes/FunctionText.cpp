@@ -1,4 +1,4 @@
-#include "fixes/Source.h"
+#include "fixes/FunctionText.h"
 #include "fixes/Lexeme.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
@@ -10,10 +10,10 @@ using namespace llvm;
 
 namespace warplint {
 
-Source::Source(const FunctionDecl *F)
+FunctionText::FunctionText(const FunctionDecl *F)
     : Function(F), Ctx(F->getASTContext()), SM(Ctx.getSourceManager()) {}
 
-const Stmt *Source::parent(const Stmt *S) const {
+const Stmt *FunctionText::parent(const Stmt *S) const {
   if (!Function->getBody())
     return nullptr;
   if (!Parents) {
@@ -25,11 +25,11 @@ const Stmt *Source::parent(const Stmt *S) const {
   return Parents->getParent(S);
 }
 
-const Stmt *Source::user(const Stmt *S) const {
+const Stmt *FunctionText::user(const Stmt *S) const {
   return parent(S) ? Parents->getParentIgnoreParens(S) : nullptr;
 }
 
-CharSourceRange Source::range(const Stmt *S) const {
+CharSourceRange FunctionText::range(const Stmt *S) const {
   for (; S; S = parent(S)) {
     CharSourceRange Range = Lexer::makeFileCharRange(
         CharSourceRange::getTokenRange(S->getSourceRange()), SM,
@@ -42,7 +42,7 @@ CharSourceRange Source::range(const Stmt *S) const {
   return {};
 }
 
-CharSourceRange Source::surroundingRange(const Stmt *S) const {
+CharSourceRange FunctionText::surroundingRange(const Stmt *S) const {
   const CharSourceRange Exact = range(S);
   return Exact.isValid()
              ? Exact
@@ -50,7 +50,7 @@ CharSourceRange Source::surroundingRange(const Stmt *S) const {
                                      SM, Ctx.getLangOpts());
 }
 
-const FunctionDecl *Source::outermostFunction() const {
+const FunctionDecl *FunctionText::outermostFunction() const {
   const FunctionDecl *F = Function;
   while (const auto *Outer =
              dyn_cast_or_null<FunctionDecl>(F->getParentFunctionOrMethod()))
@@ -58,11 +58,11 @@ const FunctionDecl *Source::outermostFunction() const {
   return F;
 }
 
-StringRef Source::text(CharSourceRange Range) const {
+StringRef FunctionText::text(CharSourceRange Range) const {
   return Lexer::getSourceText(Range, SM, Ctx.getLangOpts());
 }
 
-std::string Source::quote(const Expr *E) const {
+std::string FunctionText::quote(const Expr *E) const {
   constexpr size_t Longest = 48;
   std::string Text = text(range(bare(E))).str();
   if (Text.empty() || Text.find('\n') != std::string::npos) {
@@ -75,7 +75,7 @@ std::string Source::quote(const Expr *E) const {
   return "'" + Text + "'";
 }
 
-StringRef Source::macroAt(SourceLocation Loc) const {
+StringRef FunctionText::macroAt(SourceLocation Loc) const {
   StringRef Name;
   for (; Loc.isMacroID(); Loc = SM.getImmediateMacroCallerLoc(Loc))
     if (SM.isMacroBodyExpansion(Loc))
@@ -97,7 +97,7 @@ static void walkPattern(const FunctionDecl *F,
 }
 
 /// What \p E was in the template, if its type was not known there.
-const Expr *Source::inTemplate(const Expr *E) const {
+const Expr *FunctionText::inTemplate(const Expr *E) const {
   if (!Dependent) {
     Dependent.emplace();
     auto Collect = [&](const Stmt *S) {
@@ -113,9 +113,11 @@ const Expr *Source::inTemplate(const Expr *E) const {
   return Dependent->lookup({E->getBeginLoc(), E->getEndLoc()});
 }
 
-bool Source::dependsOnTemplate(const Expr *E) const { return inTemplate(E); }
+bool FunctionText::dependsOnTemplate(const Expr *E) const {
+  return inTemplate(E);
+}
 
-bool Source::isWrittenCast(const Expr *E) const {
+bool FunctionText::isWrittenCast(const Expr *E) const {
   return isa<ExplicitCastExpr>(bare(E)) &&
          !SM.isMacroBodyExpansion(bare(E)->getBeginLoc());
 }
@@ -146,7 +148,7 @@ static bool needsConstant(const Stmt *S, const FunctionDecl *Lambda) {
          });
 }
 
-bool Source::mustStayConstexpr() const {
+bool FunctionText::mustStayConstexpr() const {
   if (!isLambdaCallOperator(Function) || !Function->isConstexpr())
     return Function->isConstexpr();
   // Clang makes every lambda constexpr that can be.
@@ -163,13 +165,14 @@ bool Source::mustStayConstexpr() const {
                   [&](const Stmt *S) { return needsConstant(S, Function); });
 }
 
-const NameLookup &Source::names() const {
+const NameLookup &FunctionText::names() const {
   if (!Names)
     Names.emplace(Function);
   return *Names;
 }
 
-std::string Source::nameAt(const TypeDecl *Type, SourceLocation At) const {
+std::string FunctionText::nameAt(const TypeDecl *Type,
+                                 SourceLocation At) const {
   const NameLookup::Results Found = names().find(Type->getName(), At);
   if (Found.size() == 1) {
     // An instantiation's typedef is another declaration at the same place, and
@@ -189,7 +192,7 @@ std::string Source::nameAt(const TypeDecl *Type, SourceLocation At) const {
              : "";
 }
 
-bool Source::isInTemplate(const Decl *Template) const {
+bool FunctionText::isInTemplate(const Decl *Template) const {
   for (const DeclContext *C = Function; C; C = C->getLookupParent())
     if (const auto *F = dyn_cast<FunctionDecl>(C);
         cast<Decl>(C) == Template || (F && F->getPrimaryTemplate() == Template))
@@ -197,7 +200,7 @@ bool Source::isInTemplate(const Decl *Template) const {
   return false;
 }
 
-std::optional<std::string> Source::variableType(const Expr *E) const {
+std::optional<std::string> FunctionText::variableType(const Expr *E) const {
   QualType Type = bare(E)->getType();
   const SourceLocation At = E->getBeginLoc();
   const Expr *Original = inTemplate(E);
