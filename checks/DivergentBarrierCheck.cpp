@@ -1,6 +1,6 @@
 // warp-divergent-barrier: a block's barrier that only some threads reach.
 #include "Checks.h"
-#include "analysis/Loops.h"
+#include "facts/Loops.h"
 
 using namespace clang;
 using namespace llvm;

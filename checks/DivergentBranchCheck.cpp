@@ -1,7 +1,7 @@
 // warp-divergent-branch: costly arms under a per-thread condition.
 #include "Checks.h"
 #include "CostCheck.h"
-#include "analysis/Branches.h"
+#include "facts/Branches.h"
 
 using namespace clang;
 using namespace llvm;

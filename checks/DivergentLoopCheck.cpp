@@ -1,7 +1,7 @@
 // warp-divergent-loop: a costly loop whose trip count is per-thread data.
 #include "Checks.h"
 #include "CostCheck.h"
-#include "analysis/Loops.h"
+#include "facts/Loops.h"
 
 using namespace clang;
 using namespace llvm;

@@ -2,7 +2,7 @@
 #ifndef WARPLINT_SESSION_H
 #define WARPLINT_SESSION_H
 
-#include "analysis/Analysis.h"
+#include "facts/Analysis.h"
 #include "fixes/ConditionalText.h"
 #include "fixes/Idiom.h"
 #include <deque>

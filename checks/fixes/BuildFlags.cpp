@@ -1,6 +1,6 @@
 #include "fixes/BuildFlags.h"
-#include "analysis/DeviceCode.h"
 #include "fixes/Compiler.h"
+#include "model/DeviceCode.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/MacroInfo.h"
 

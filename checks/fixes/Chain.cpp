@@ -1,5 +1,5 @@
 #include "fixes/Chain.h"
-#include "analysis/DeviceCode.h"
+#include "model/DeviceCode.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;

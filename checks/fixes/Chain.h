@@ -2,7 +2,7 @@
 #ifndef WARPLINT_FIXES_CHAIN_H
 #define WARPLINT_FIXES_CHAIN_H
 
-#include "analysis/Cost.h"
+#include "facts/Cost.h"
 #include "fixes/Fix.h"
 #include "fixes/Rewrite.h"
 

@@ -1,6 +1,6 @@
 #include "fixes/CountedLoop.h"
-#include "analysis/DeviceCode.h"
-#include "analysis/Facts.h"
+#include "facts/Facts.h"
+#include "model/DeviceCode.h"
 #include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
 
 using namespace clang;

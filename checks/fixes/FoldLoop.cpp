@@ -1,8 +1,8 @@
 // Writes out a loop that accumulates terms, and leaves out those that are zero.
-#include "analysis/Cost.h"
-#include "analysis/DeviceCode.h"
+#include "facts/Cost.h"
 #include "fixes/CountedLoop.h"
 #include "fixes/Rewrite.h"
+#include "model/DeviceCode.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Regex.h"
 

@@ -1,6 +1,6 @@
 #include "fixes/Formula.h"
-#include "analysis/DeviceCode.h"
-#include "analysis/Primitives.h"
+#include "model/DeviceCode.h"
+#include "model/Primitives.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include <cfloat>

@@ -2,8 +2,8 @@
 #ifndef WARPLINT_FIXES_FUNCTIONTEXT_H
 #define WARPLINT_FIXES_FUNCTIONTEXT_H
 
-#include "analysis/DeviceCode.h"
 #include "fixes/NameLookup.h"
+#include "model/DeviceCode.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/ParentMap.h"

@@ -2,7 +2,7 @@
 #ifndef WARPLINT_FIXES_IDIOM_H
 #define WARPLINT_FIXES_IDIOM_H
 
-#include "analysis/Cost.h"
+#include "facts/Cost.h"
 #include "fixes/Formula.h"
 
 namespace warplint {

@@ -1,6 +1,6 @@
 #include "fixes/NameLookup.h"
-#include "analysis/DeviceCode.h"
 #include "fixes/Compiler.h"
+#include "model/DeviceCode.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/Lex/MacroInfo.h"
 #include "clang/Sema/Lookup.h"

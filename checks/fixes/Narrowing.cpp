@@ -1,8 +1,8 @@
 #include "fixes/Narrowing.h"
-#include "analysis/DeviceCode.h"
-#include "analysis/Primitives.h"
 #include "fixes/BuildFlags.h"
 #include "fixes/Rewrite.h"
+#include "model/DeviceCode.h"
+#include "model/Primitives.h"
 #include "clang/AST/ExprCXX.h"
 #include <cfloat>
 #include <cmath>

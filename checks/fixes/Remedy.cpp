@@ -1,8 +1,8 @@
 // Chooses the library function that replaces an idiom, and writes the call.
-#include "analysis/DeviceCode.h"
 #include "fixes/BuildFlags.h"
 #include "fixes/Idiom.h"
 #include "fixes/Rewrite.h"
+#include "model/DeviceCode.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 

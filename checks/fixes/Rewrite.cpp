@@ -1,5 +1,5 @@
 #include "fixes/Rewrite.h"
-#include "analysis/DeviceCode.h"
+#include "model/DeviceCode.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"

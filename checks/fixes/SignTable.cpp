@@ -1,6 +1,6 @@
 // Merges functions that differ only in signs into one formula with factors.
-#include "analysis/DeviceCode.h"
 #include "fixes/Chain.h"
+#include "model/DeviceCode.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;

@@ -2,7 +2,7 @@
 #ifndef WARPLINT_TOOL_WORKER_LOSSES_H
 #define WARPLINT_TOOL_WORKER_LOSSES_H
 
-#include "analysis/DeviceCode.h"
+#include "model/DeviceCode.h"
 #include "report/Report.h"
 #include "worker/ParseLog.h"
 

@@ -2,7 +2,7 @@
 #ifndef WARPLINT_TOOL_WORKER_MISSINGHEADERS_H
 #define WARPLINT_TOOL_WORKER_MISSINGHEADERS_H
 
-#include "analysis/DeviceCode.h"
+#include "model/DeviceCode.h"
 #include "worker/ParseLog.h"
 #include <set>
 

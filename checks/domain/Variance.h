@@ -1,0 +1,92 @@
+// What the analysis says about a value: between which threads it can differ.
+#ifndef WARPLINT_DOMAIN_VARIANCE_H
+#define WARPLINT_DOMAIN_VARIANCE_H
+
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace clang {
+class NamedDecl;
+} // namespace clang
+
+namespace warplint {
+
+/// A set of threads within which a value may differ.
+enum Scope : uint8_t { Warp, Block, Grid };
+constexpr unsigned NumScopes = 3;
+
+/// A set of scopes. What differs within a scope differs within the wider ones.
+using Scopes = uint8_t;
+constexpr Scopes scopesFrom(Scope Narrowest) { return 7 << Narrowest & 7; }
+
+/// How a value changes from lane to lane of one warp.
+enum class Dependence : uint8_t {
+  None,
+  Reduced, ///< Out of a butterfly reduction: probably equal, but not proved.
+  Coarse,  ///< The thread's index over a large divisor: seldom changes.
+  Index,   ///< Rises or falls with the thread's index.
+  Derived, ///< Another function of the thread's index.
+  Data,    ///< Comes from per-thread memory.
+  Swapped, ///< One half of a butterfly exchange.
+};
+
+/// One link in the explanation of why a value varies.
+struct Step {
+  enum Kind : uint8_t {
+    Source,
+    Opaque,
+    Assigned,
+    Passed,
+    Loaded,
+    Gathered, ///< Loaded from shared memory, alike in each warp.
+    Chosen
+  };
+  Kind What;
+  clang::SourceLocation Loc;
+  const clang::NamedDecl *Subject; ///< May be null.
+  llvm::StringRef Text;            ///< For Source and Opaque.
+  const Step *Cause;
+};
+
+/// The classes that `warplint variance` prints.
+enum class VarianceClass : uint8_t {
+  Uniform,
+  WarpUniform,
+  Edge,
+  Unknown,
+  PerThread
+};
+llvm::StringRef nameOf(VarianceClass Class);
+
+struct Variance {
+  Scopes Varies = 0; ///< Where the code shows that it can differ.
+  Scopes Doubts = 0; ///< Where the code does not show whether it can.
+  Dependence Source = Dependence::None;
+  const Step *Why = nullptr;
+
+  bool variesIn(Scope S) const { return Varies >> S & 1; }
+  bool uniformIn(Scope S) const { return !((Varies | Doubts) >> S & 1); }
+  /// Whether it can split any warp, not only the one at a boundary.
+  bool perThread() const {
+    return variesIn(Warp) && Source >= Dependence::Derived;
+  }
+  VarianceClass classify() const;
+  /// Adds what \p Other allows, and returns whether that was anything new.
+  bool join(const Variance &Other);
+};
+
+/// A place in the source, and what happens there.
+struct Note {
+  clang::SourceLocation Loc;
+  std::string Message;
+};
+
+/// The chain that starts at \p Why in words, from the effect to the cause.
+std::vector<Note> explain(const Step *Why);
+
+} // namespace warplint
+
+#endif // WARPLINT_DOMAIN_VARIANCE_H

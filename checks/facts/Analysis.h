@@ -1,0 +1,52 @@
+// The analysis of one translation unit, computed on first use.
+#ifndef WARPLINT_FACTS_ANALYSIS_H
+#define WARPLINT_FACTS_ANALYSIS_H
+
+#include "domain/BlockShape.h"
+#include "facts/Facts.h"
+#include "model/DeviceCode.h"
+
+namespace warplint {
+
+struct ConditionClass {
+  const clang::FunctionDecl *Function;
+  const clang::Expr *Condition;
+  VarianceClass Class;
+  const Step *Why;
+};
+
+class Analysis {
+public:
+  /// \p Given is the shape of the launches that the file does not show.
+  Analysis(clang::ASTContext &Ctx, std::optional<BlockShape> Given);
+
+  const DeviceCode &code() const { return Code; }
+  /// For the checks. They take a block's width, where it is not known, to be a
+  /// multiple of 32, and so stay quiet in case of doubt.
+  const Facts &facts();
+  /// Each condition of each instantiation. This makes no such assumption.
+  std::vector<ConditionClass> conditions();
+  /// The functions that those two could not follow to their end. The text says
+  /// why, after the function's name.
+  const auto &givenUp() const { return GivenUp; }
+
+private:
+  void findLaunches();
+  llvm::SmallVector<BlockShape, 1> shapesOf(const clang::FunctionDecl *Root,
+                                            bool WholeWarps) const;
+  std::unique_ptr<Facts> analyse(bool WholeWarps);
+
+  clang::ASTContext &Ctx;
+  const DeviceCode Code;
+  const std::optional<BlockShape> Given;
+  llvm::MapVector<const clang::FunctionDecl *, llvm::StringRef> GivenUp;
+  llvm::DenseMap<const clang::FunctionDecl *, KernelLaunches> Launches;
+  std::unique_ptr<Facts> Likely, Strict;
+};
+
+/// Runs \p Work on a stack that is deep enough for any input within the limits.
+void runOnLargeStack(llvm::function_ref<void()> Work);
+
+} // namespace warplint
+
+#endif // WARPLINT_FACTS_ANALYSIS_H

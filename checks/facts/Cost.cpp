@@ -1,0 +1,137 @@
+#include "facts/Cost.h"
+#include "facts/Loops.h"
+#include "model/DeviceCode.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+constexpr unsigned MemoryCost = 4, DivisionCost = 8, MathCost = 20,
+                   FastMathCost = 2, MaxCost = 1000000;
+
+/// In a kernel up to this size, everything matters.
+constexpr double SmallKernel = 3000;
+
+static unsigned libraryCost(const CallExpr *Call) {
+  StringRef Name = calleeName(Call);
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const bool Single =
+      Call->getType()->isSpecificBuiltinType(BuiltinType::Float);
+  if (Name != "erf" && Name != "modf")
+    Name.consume_back("f");
+  const bool Fast = Single && Callee && usesFastMath(Callee->getASTContext());
+  return StringSwitch<unsigned>(Name)
+      .Cases({"sin", "cos", "tan", "sincos", "exp", "exp2", "exp10", "log",
+              "log2", "log10", "tanh"},
+             Fast ? FastMathCost : MathCost)
+      .Case("pow", 2 * (Fast ? FastMathCost : MathCost))
+      .Cases({"asin",  "acos",   "atan",  "atan2",  "sinh",    "cosh",
+              "asinh", "acosh",  "atanh", "expm1",  "log1p",   "erf",
+              "erfc",  "erfinv", "cbrt",  "lgamma", "tgamma",  "fmod",
+              "hypot", "sinpi",  "cospi", "normcd", "normcdf", "remainder"},
+             MathCost)
+      .Case("sqrt", Fast ? FastMathCost : DivisionCost)
+      .StartsWith("curand", MathCost)
+      .StartsWith("atomic", MemoryCost)
+      .StartsWith("tex", MemoryCost)
+      .StartsWith("__ld", MemoryCost)
+      .Default(1);
+}
+
+/// Whether \p S is arithmetic on literals, which the compiler does.
+static bool isFolded(const Stmt *S) {
+  bool Folded = true;
+  walk(S, [&](const Stmt *Part) {
+    Folded &= isa<IntegerLiteral, FloatingLiteral, ParenExpr, CastExpr,
+                  UnaryOperator, BinaryOperator>(Part) &&
+              !accessesMemory(Part);
+    return Folded;
+  });
+  return Folded;
+}
+
+unsigned CostModel::callCost(const CallExpr *Call) {
+  if (const FunctionDecl *F = userDefinition(Call->getDirectCallee()))
+    return cost(F->getBody());
+  if (is_contained({"memset", "memcpy"}, calleeName(Call)) &&
+      Call->getNumArgs() == 3 && Call->getDirectCallee()) {
+    const ASTContext &Ctx = Call->getDirectCallee()->getASTContext();
+    const double Words = constantValue(Call->getArg(2), Ctx).value_or(4) / 4;
+    return unsigned(std::clamp<double>(Words * MemoryCost, 1, MaxCost));
+  }
+  const unsigned Cost = libraryCost(Call);
+  return Cost >= DivisionCost && all_of(Call->arguments(), isFolded) ? 0 : Cost;
+}
+
+unsigned CostModel::ownCost(const Stmt *S) {
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    return callCost(Call);
+  if (accessesMemory(S))
+    return CountsMemory ? MemoryCost : 0;
+  const auto *Op = dyn_cast<BinaryOperator>(S);
+  if (divides(S) && isFolded(Op->getRHS()) && isFolded(Op->getLHS()))
+    return 0;
+  if (divides(S))
+    return isa<IntegerLiteral>(Op->getRHS()->IgnoreParenImpCasts()) &&
+                   Op->getType()->isIntegerType()
+               ? 2
+               : DivisionCost;
+  return Op && Op->getOpcode() != BO_Assign && !Op->isCommaOp();
+}
+
+unsigned CostModel::cost(const Stmt *S) {
+  if (!S || isa<UnaryExprOrTypeTraitExpr, LambdaExpr, PseudoObjectExpr>(S))
+    return 0;
+  const bool Kept = !isa<Expr>(S) || isa<ConditionalOperator>(S);
+  // The entry that is made here also ends a recursion.
+  if (Kept)
+    if (auto [Entry, New] = Costs.try_emplace(S, 0); !New)
+      return Entry->second;
+  uint64_t Total = ownCost(S);
+  if (const auto *If = dyn_cast<IfStmt>(S))
+    Total += cost(If->getCond()) +
+             std::max(cost(If->getThen()), cost(If->getElse()));
+  else if (const auto *Choice = dyn_cast<ConditionalOperator>(S))
+    Total += cost(Choice->getCond()) + std::max(cost(Choice->getTrueExpr()),
+                                                cost(Choice->getFalseExpr()));
+  else if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S))
+    // The arithmetic of an index is mostly shared or folded into the address.
+    Total += cost(Subscript->getBase()) + cost(Subscript->getIdx()) / 4;
+  else
+    for (const Stmt *Child : S->children())
+      Total += cost(Child);
+  const auto *Do = dyn_cast<DoStmt>(S);
+  if (isLoop(S) && !(Do && isa<IntegerLiteral, CXXBoolLiteralExpr>(
+                               Do->getCond()->IgnoreParenImpCasts())))
+    Total = uint64_t(std::min<double>(double(Total) * roundsOf(S), MaxCost));
+  Total = std::min<uint64_t>(Total, MaxCost);
+  if (Kept)
+    Costs[S] = Total;
+  return Total;
+}
+
+unsigned CostModel::roundCost(const Stmt *Loop) {
+  // A count's bound is loaded once, but a test of convergence is work.
+  unsigned Total =
+      comparesReals(conditionOf(Loop)) ? cost(conditionOf(Loop)) : 0;
+  for (const Stmt *S : statementsOf(bodyOf(Loop))) {
+    const auto *If = dyn_cast<IfStmt>(S);
+    Total += If && leavesLoop(If->getThen())
+                 ? cost(If->getCond()) + cost(If->getElse())
+                 : cost(S);
+  }
+  return Total;
+}
+
+bool CostModel::matters(uint64_t Cost, ArrayRef<Setting> Settings,
+                        double Share) {
+  return any_of(Settings, [&](const Setting &In) {
+    return double(Cost) * In.frequency() >=
+           Share * (cost(In.Root->getBody()) - SmallKernel);
+  });
+}
+
+} // namespace warplint

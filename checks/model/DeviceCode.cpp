@@ -1,0 +1,317 @@
+#include "model/DeviceCode.h"
+#include "model/Primitives.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+template <typename Attribute>
+static bool hasSpecifier(const Decl *D, StringRef Label) {
+  return any_of(D->attrs(), [&](const Attr *A) {
+    const auto *Note = dyn_cast<AnnotateAttr>(A);
+    return Note ? Note->getAnnotation() == Label
+                : isa<Attribute>(A) && !A->isImplicit();
+  });
+}
+
+bool isKernel(const FunctionDecl *F) { return F->hasAttr<CUDAGlobalAttr>(); }
+
+/// The function that a lambda without specifiers takes them from.
+static const FunctionDecl *enclosingFunction(const FunctionDecl *F) {
+  return isLambdaCallOperator(F)
+             ? dyn_cast<FunctionDecl>(F->getParent()->getParent())
+             : nullptr;
+}
+
+bool isDeviceFunction(const FunctionDecl *F) {
+  if (isKernel(F) || hasSpecifier<CUDADeviceAttr>(F, "cuda.device"))
+    return true;
+  const FunctionDecl *Outer = enclosingFunction(F);
+  return Outer && isDeviceFunction(Outer);
+}
+
+bool isAlsoHostFunction(const FunctionDecl *F) {
+  if (hasSpecifier<CUDAHostAttr>(F, "cuda.host"))
+    return true;
+  if (isKernel(F) || hasSpecifier<CUDADeviceAttr>(F, "cuda.device"))
+    return false;
+  const FunctionDecl *Outer = enclosingFunction(F);
+  return !Outer || isAlsoHostFunction(Outer);
+}
+
+bool isShared(const Decl *D) {
+  return hasSpecifier<CUDASharedAttr>(D, "cuda.shared");
+}
+
+bool isConstantMemory(const Decl *D) {
+  return hasSpecifier<CUDAConstantAttr>(D, "cuda.constant");
+}
+
+bool isLibrary(const Decl *D) {
+  const SourceManager &SM = D->getASTContext().getSourceManager();
+  return D->getLocation().isInvalid() || SM.isInSystemHeader(D->getLocation());
+}
+
+bool takesThis(const FunctionDecl *F) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(F);
+  return Method && Method->isImplicitObjectMemberFunction();
+}
+
+const FunctionDecl *userDefinition(const FunctionDecl *F) {
+  const FunctionDecl *Definition = F ? F->getDefinition() : nullptr;
+  return Definition && !isLibrary(Definition) && Definition->getBody()
+             ? Definition
+             : nullptr;
+}
+
+static bool definesMacro(const ASTContext &Ctx, StringRef Name) {
+  return Ctx.Idents.get(Name).hasMacroDefinition();
+}
+
+bool usesFastMath(const ASTContext &Ctx) {
+  return Ctx.getLangOpts().FastMath ||
+         Ctx.getLangOpts().GPUDeviceApproxTranscendentals ||
+         definesMacro(Ctx, "__WARPLINT_FAST_MATH__");
+}
+
+bool flushesSubnormals(const ASTContext &Ctx) {
+  return Ctx.getLangOpts().FastMath || definesMacro(Ctx, "__WARPLINT_FTZ__");
+}
+
+bool isRelocatable(const ASTContext &Ctx) {
+  return Ctx.getLangOpts().GPURelocatableDeviceCode;
+}
+
+/// Finds the user's definitions. It goes by declaration contexts, so that it
+/// never enters a library's declarations.
+class DeviceCode::Collector {
+public:
+  explicit Collector(DeviceCode &Code) : Code(Code) {}
+
+  void visitAll(const DeclContext *Context) {
+    for (const Decl *D : Context->decls())
+      visit(D);
+  }
+
+  void visit(const Decl *D) {
+    if (!D || isLibrary(D) || !Seen.insert(D).second)
+      return;
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
+      for (const FunctionDecl *Instance : Template->specializations())
+        visit(Instance->getDefinition());
+      visit(Template->getTemplatedDecl());
+    } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(D)) {
+      for (const CXXRecordDecl *Instance : Template->specializations())
+        visit(Instance);
+      visit(Template->getTemplatedDecl());
+    } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
+      visit(Friend->getFriendDecl());
+    } else if (const auto *F = dyn_cast<FunctionDecl>(D)) {
+      visitFunction(F);
+    } else if (const auto *Class = dyn_cast<CXXRecordDecl>(D)) {
+      if (Class->isThisDeclarationADefinition() && Class->isPolymorphic() &&
+          !Class->isDependentContext())
+        Code.PolymorphicClasses.push_back(Class);
+      visitAll(Class);
+    } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+      Variables.push_back(Variable);
+    } else if (isa<NamespaceDecl, LinkageSpecDecl>(D)) {
+      visitAll(cast<DeclContext>(D));
+    }
+  }
+
+  /// Drops each template that an instantiation stands for.
+  void dropInstantiatedPatterns() {
+    DenseSet<SourceLocation> Covered;
+    for (const FunctionDecl *F : make_first_range(Code.Functions))
+      if (!F->isDependentContext())
+        Covered.insert(F->getBody()->getBeginLoc());
+    Code.Functions.remove_if([&](const auto &Entry) {
+      return Entry.first->isDependentContext() &&
+             !Covered.insert(Entry.first->getBody()->getBeginLoc()).second;
+    });
+  }
+
+  std::vector<const VarDecl *> Variables;
+
+private:
+  void visitFunction(const FunctionDecl *F) {
+    if (!F->doesThisDeclarationHaveABody() || !F->getBody() || F->isImplicit())
+      return;
+    Code.Functions.try_emplace(F);
+    // Lambdas and local classes.
+    for (const Decl *D : F->decls())
+      if (isa<CXXRecordDecl>(D))
+        visit(D);
+  }
+
+  DeviceCode &Code;
+  DenseSet<const Decl *> Seen;
+};
+
+DeviceCode::DeviceCode(ASTContext &Ctx) {
+  Collector Found(*this);
+  // Listing all declarations would load the whole of a precompiled header, so
+  // the command passes those of the user as the traversal scope.
+  for (const Decl *D : Ctx.getTraversalScope()) {
+    if (const auto *Unit = dyn_cast<TranslationUnitDecl>(D))
+      Found.visitAll(Unit);
+    else
+      Found.visit(D);
+  }
+  Found.dropInstantiatedPatterns();
+
+  for (const FunctionDecl *F : make_first_range(Functions)) {
+    scan(F);
+    ByBody[F->getBody()->getBeginLoc()].push_back(F);
+  }
+  for (const VarDecl *Variable : Found.Variables)
+    walk(Variable->getInit(), [&](const Stmt *S) {
+      if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+        auto *Entry = Functions.find(
+            userDefinition(dyn_cast<FunctionDecl>(Name->getDecl())));
+        if (Entry != Functions.end())
+          Entry->second.AddressTaken = true;
+      }
+      return true;
+    });
+  spreadToCallers(&FunctionInfo::Launches);
+  spreadToCallers(&FunctionInfo::ReadsOtherDimensions);
+}
+
+/// The runtime's queries take a kernel without launching it.
+static bool onlyInspectsKernel(const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  return Callee && Callee->getIdentifier() &&
+         (Callee->getName().starts_with("cudaFunc") ||
+          Callee->getName().starts_with("cudaOccupancy"));
+}
+
+/// Whether \p E is threadIdx or blockDim, or a group's call that gives one.
+static bool isBlockVariable(const Expr *E) {
+  if (const auto *Call = dyn_cast<CallExpr>(E->IgnoreImplicit()))
+    return is_contained({"thread_index", "group_dim", "dim_threads"},
+                        calleeName(Call));
+  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+  return Name && Name->getDecl()->getIdentifier() &&
+         is_contained({"threadIdx", "blockDim"}, Name->getDecl()->getName());
+}
+
+/// For threadIdx and blockDim, the member that \p S reads.
+static std::optional<StringRef> blockVariableMember(const Stmt *S) {
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    if (isBlockVariable(Member->getBase()) &&
+        Member->getMemberDecl()->getIdentifier())
+      return Member->getMemberDecl()->getName();
+  if (const auto *Pseudo = dyn_cast<PseudoObjectExpr>(S))
+    if (const auto *Property =
+            dyn_cast<MSPropertyRefExpr>(Pseudo->getSyntacticForm())) {
+      const auto *Object = dyn_cast<OpaqueValueExpr>(Property->getBaseExpr());
+      if (Object && isBlockVariable(Object->getSourceExpr()))
+        return Property->getPropertyDecl()->getName();
+    }
+  return std::nullopt;
+}
+
+void DeviceCode::scan(const FunctionDecl *F) {
+  FunctionInfo &Info = Functions[F];
+  Info.MayHaveLabels = false;
+  SmallPtrSet<const Stmt *, 16> Harmless;
+  auto Use = [&](const Decl *Used, bool IsCall) {
+    auto *Entry = Functions.find(userDefinition(dyn_cast<FunctionDecl>(Used)));
+    if (Entry == Functions.end())
+      return;
+    Info.Callees.insert(Entry->first);
+    if (!IsCall)
+      Entry->second.AddressTaken = true;
+    else if (Entry->first != F)
+      Entry->second.Called = true;
+  };
+  walk(F, [&](const Stmt *S) {
+    ++Info.Size;
+    Info.MayHaveLabels |= isa<LabelStmt, SwitchCase>(S);
+    if (auto Member = blockVariableMember(S)) {
+      Info.ReadsOtherDimensions |= *Member != "x";
+      return false;
+    }
+    if (const auto *Call = dyn_cast<CallExpr>(S)) {
+      Info.Launches |= isa<CUDAKernelCallExpr>(Call);
+      Info.ReadsOtherDimensions |= isBlockVariable(Call);
+      Harmless.insert(Call->getCallee()->IgnoreParenImpCasts());
+      if (onlyInspectsKernel(Call))
+        return false;
+    } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
+      Use(Construct->getConstructor(), true);
+    } else if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+      Info.ReadsOtherDimensions |= isBlockVariable(Name);
+      Use(Name->getDecl(), Harmless.contains(S));
+    } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+      Use(Member->getMemberDecl(), true);
+    } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
+      const std::string Text = Asm->getAsmString();
+      Info.ReadsOtherDimensions |= StringRef(Text).contains("tid.y") ||
+                                   StringRef(Text).contains("tid.z");
+    }
+    return true;
+  });
+}
+
+void DeviceCode::spreadToCallers(bool FunctionInfo::*Flag) {
+  DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *>> Callers;
+  SmallVector<const FunctionDecl *> Pending;
+  for (const auto &[F, Info] : Functions) {
+    for (const FunctionDecl *Callee : Info.Callees)
+      Callers[Callee].push_back(F);
+    if (Info.*Flag)
+      Pending.push_back(F);
+  }
+  while (!Pending.empty())
+    for (const FunctionDecl *Caller : Callers[Pending.pop_back_val()])
+      if (!std::exchange(Functions[Caller].*Flag, true))
+        Pending.push_back(Caller);
+}
+
+SetVector<const FunctionDecl *>
+DeviceCode::reachableFrom(const FunctionDecl *Root) const {
+  SetVector<const FunctionDecl *> All;
+  All.insert(Root);
+  for (size_t I = 0; I < All.size(); ++I)
+    All.insert_range(info(All[I]).Callees);
+  return All;
+}
+
+ArrayRef<const FunctionDecl *>
+DeviceCode::instancesLike(const FunctionDecl *F) const {
+  auto Found = ByBody.find(F->getBody()->getBeginLoc());
+  if (Found == ByBody.end())
+    return {};
+  return Found->second;
+}
+
+const FunctionInfo &DeviceCode::info(const FunctionDecl *F) const {
+  static const FunctionInfo Implicit;
+  const auto *Entry = Functions.find(F);
+  return Entry == Functions.end() ? Implicit : Entry->second;
+}
+
+SmallVector<const CXXMethodDecl *>
+DeviceCode::overriders(const CXXMethodDecl *Method,
+                       const CXXRecordDecl *Static) const {
+  SmallSetVector<const CXXMethodDecl *, 4> Found;
+  for (const CXXRecordDecl *Class : PolymorphicClasses)
+    if (!Class->isAbstract() &&
+        (declaresSameEntity(Class, Static) || Class->isDerivedFrom(Static)))
+      if (const CXXMethodDecl *Final =
+              Method->getCorrespondingMethodInClass(Class))
+        Found.insert(Final->getCanonicalDecl());
+  return SmallVector<const CXXMethodDecl *>(Found.getArrayRef());
+}
+
+} // namespace warplint

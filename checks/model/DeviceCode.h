@@ -1,0 +1,83 @@
+// Which of the user's functions exist, where they run, and what they call.
+#ifndef WARPLINT_MODEL_DEVICECODE_H
+#define WARPLINT_MODEL_DEVICECODE_H
+
+#include "model/Syntax.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace warplint {
+
+// These read Clang's CUDA attributes and the labels of warplint_nvcc.h alike.
+bool isKernel(const clang::FunctionDecl *F);
+/// A kernel, a __device__ function, or a lambda inside one.
+bool isDeviceFunction(const clang::FunctionDecl *F);
+bool isAlsoHostFunction(const clang::FunctionDecl *F);
+bool takesThis(const clang::FunctionDecl *F);
+bool isShared(const clang::Decl *D);
+bool isConstantMemory(const clang::Decl *D);
+
+/// Whether \p D comes from a system header. The analysis never looks into the
+/// bodies of such functions, so it makes no difference if they were parsed.
+bool isLibrary(const clang::Decl *D);
+
+/// The definition of \p F, if it is the user's and has a body.
+const clang::FunctionDecl *userDefinition(const clang::FunctionDecl *F);
+
+/// Whether the compile command flushes subnormal floats to zero.
+bool flushesSubnormals(const clang::ASTContext &Ctx);
+bool usesFastMath(const clang::ASTContext &Ctx);
+/// Whether other files can call this one's device functions.
+bool isRelocatable(const clang::ASTContext &Ctx);
+
+struct FunctionInfo {
+  llvm::SmallSetVector<const clang::FunctionDecl *, 4> Callees;
+  unsigned Size = 0; ///< In statements and expressions.
+  bool Called = false;
+  bool MayHaveLabels = true;
+  /// Named other than in a call or a launch.
+  bool AddressTaken = false;
+  // These two include what the callees do.
+  bool Launches = false;
+  bool ReadsOtherDimensions = false;
+};
+
+/// Every function that the user's files define, instantiations included. A
+/// template is listed itself only if it has no instantiation.
+class DeviceCode {
+public:
+  using FunctionMap =
+      llvm::MapVector<const clang::FunctionDecl *, FunctionInfo>;
+
+  explicit DeviceCode(clang::ASTContext &Ctx);
+
+  const FunctionMap &functions() const { return Functions; }
+  const FunctionInfo &info(const clang::FunctionDecl *F) const;
+  /// \p Root and all that it can call.
+  llvm::SetVector<const clang::FunctionDecl *>
+  reachableFrom(const clang::FunctionDecl *Root) const;
+  /// All that are made from the same text as \p F.
+  llvm::ArrayRef<const clang::FunctionDecl *>
+  instancesLike(const clang::FunctionDecl *F) const;
+  /// The methods that a virtual call of \p Method on a \p Static can reach.
+  llvm::SmallVector<const clang::CXXMethodDecl *>
+  overriders(const clang::CXXMethodDecl *Method,
+             const clang::CXXRecordDecl *Static) const;
+
+private:
+  class Collector;
+  void scan(const clang::FunctionDecl *F);
+  void spreadToCallers(bool FunctionInfo::*Flag);
+
+  FunctionMap Functions;
+  llvm::DenseMap<clang::SourceLocation,
+                 llvm::SmallVector<const clang::FunctionDecl *, 1>>
+      ByBody;
+  std::vector<const clang::CXXRecordDecl *> PolymorphicClasses;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_MODEL_DEVICECODE_H

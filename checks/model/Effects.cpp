@@ -1,0 +1,97 @@
+#include "model/Effects.h"
+#include "model/DeviceCode.h"
+#include "model/Primitives.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+bool isLocalObject(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return !Member->isArrow() &&
+           !Member->getMemberDecl()->getType()->isReferenceType() &&
+           isLocalObject(Member->getBase());
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
+    const Expr *Base = Subscript->getBase()->IgnoreParenImpCasts();
+    return Base->getType()->isArrayType() && isLocalObject(Base);
+  }
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return Variable && Variable->hasLocalStorage() && !isShared(Variable) &&
+         !Variable->getType()->isReferenceType();
+}
+
+bool accessesMemory(const Stmt *S) {
+  if (const auto *Op = dyn_cast<UnaryOperator>(S))
+    return Op->getOpcode() == UO_Deref;
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    return Member->isArrow() && isa<FieldDecl>(Member->getMemberDecl()) &&
+           !isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts());
+  const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S);
+  return Subscript && !Subscript->getType()->isArrayType() &&
+         !isLocalObject(Subscript);
+}
+
+bool divides(const Stmt *S) {
+  const auto *Op = dyn_cast<BinaryOperator>(S);
+  return Op && is_contained({BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign},
+                            Op->getOpcode());
+}
+
+bool canRunEagerly(const Expr *E) {
+  bool Safe = true;
+  walk(E, [&](const Stmt *S) {
+    const auto *Op = dyn_cast<BinaryOperator>(S);
+    const auto *Step = dyn_cast<UnaryOperator>(S);
+    Safe &= !accessesMemory(S) && !divides(S) && !isa<CallExpr>(S) &&
+            !isa<ArraySubscriptExpr>(S) && !(Op && Op->isAssignmentOp()) &&
+            !(Step && Step->isIncrementDecrementOp());
+    return Safe;
+  });
+  return Safe;
+}
+
+/// With \p Owner, a write to one of its locals does not count.
+bool EffectFinder::effects(const Stmt *Root, const FunctionDecl *Owner) {
+  bool Found = false;
+  auto Writes = [&](const Expr *To) { Found |= !Owner || !isLocalObject(To); };
+  walk(Root, [&](const Stmt *S) {
+    if (const auto *Op = dyn_cast<BinaryOperator>(S);
+        Op && Op->isAssignmentOp())
+      Writes(Op->getLHS());
+    if (const auto *Op = dyn_cast<UnaryOperator>(S);
+        Op && Op->isIncrementDecrementOp())
+      Writes(Op->getSubExpr());
+    if (const auto *Asm = dyn_cast<AsmStmt>(S))
+      Found |= Asm->isVolatile();
+    if (const auto *Read = dyn_cast<ImplicitCastExpr>(S))
+      Found |= Read->getCastKind() == CK_LValueToRValue &&
+               Read->getSubExpr()->getType().isVolatileQualified();
+    const auto *Call = dyn_cast<CallExpr>(S);
+    if (!Call || Call->isTypeDependent())
+      return !Found;
+    const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
+    if (const FunctionDecl *F = userDefinition(Call->getDirectCallee())) {
+      if (Effects.try_emplace(F, false).second) {
+        bool Inside = effects(F->getBody(), F);
+        Effects[F] = Inside;
+      }
+      Found |= Effects[F];
+    } else if (Operator && (Operator->isAssignmentOp() ||
+                            is_contained({OO_PlusPlus, OO_MinusMinus},
+                                         Operator->getOperator()))) {
+      Writes(Call->getArg(0));
+    } else {
+      PrimitiveCall Kind = classifyCall(Call);
+      Found |= Kind.hasEffects() || Kind.Kind == Primitive::PerThread ||
+               Kind.Kind == Primitive::Opaque;
+    }
+    return !Found;
+  });
+  return Found;
+}
+
+} // namespace warplint

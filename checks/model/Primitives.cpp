@@ -1,0 +1,328 @@
+#include "model/Primitives.h"
+#include "domain/Value.h"
+#include "model/DeviceCode.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+using P = Primitive;
+
+static StringRef identifierOf(const NamedDecl *D) {
+  return D && D->getIdentifier() ? D->getName() : "";
+}
+
+StringRef calleeName(const CallExpr *Call) {
+  if (const auto *Lookup =
+          dyn_cast<UnresolvedLookupExpr>(Call->getCallee()->IgnoreParens()))
+    if (const IdentifierInfo *Name = Lookup->getName().getAsIdentifierInfo())
+      return Name->getName();
+  return identifierOf(Call->getDirectCallee());
+}
+
+/// The name of the outermost namespace around \p D.
+static StringRef libraryOf(const Decl *D) {
+  StringRef Name;
+  for (const DeclContext *C = D->getDeclContext(); C; C = C->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
+      Name = identifierOf(Namespace);
+  return Name;
+}
+
+static bool isInside(const Decl *D, StringRef Namespace) {
+  for (const DeclContext *C = D->getDeclContext(); C; C = C->getParent())
+    if (identifierOf(dyn_cast<NamespaceDecl>(C)) == Namespace)
+      return true;
+  return false;
+}
+
+static StringRef fileOf(const Decl *D) {
+  const SourceManager &SM = D->getASTContext().getSourceManager();
+  return SM.getFilename(SM.getFileLoc(D->getLocation()));
+}
+
+bool isStandard(const Decl *D) {
+  if (!isLibrary(D) && !D->getCanonicalDecl()->isImplicit())
+    return isLibrary(D->getCanonicalDecl()) &&
+           isStandard(D->getCanonicalDecl());
+  StringRef Library = libraryOf(D);
+  if (!Library.empty())
+    return is_contained({"std", "__gnu_cxx", "cuda", "thrust"}, Library);
+  const auto *F = dyn_cast<FunctionDecl>(D);
+  if (F && (F->getBuiltinID() || F->isExternC()))
+    return true;
+  StringRef File = fileOf(D);
+  if (sys::path::filename(File).starts_with("__clang_cuda") ||
+      sys::path::filename(File).starts_with("warplint_"))
+    return true;
+  // The toolkit's headers are those beside the one that defines dim3.
+  ASTContext &Ctx = D->getASTContext();
+  auto Dim3 = Ctx.getTranslationUnitDecl()->lookup(&Ctx.Idents.get("dim3"));
+  return !Dim3.empty() &&
+         File.starts_with(sys::path::parent_path(fileOf(Dim3.front())));
+}
+
+/// The warp and block intrinsics, whose names are reserved.
+static std::optional<PrimitiveCall> classifyIntrinsic(StringRef Name) {
+  if (Name.starts_with("__syncthreads") || Name == "__warplint_syncthreads")
+    return PrimitiveCall{Name.ends_with("syncthreads") ? P::Barrier
+                                                       : P::Collective,
+                         Block, true};
+  if (Name == "__activemask")
+    return PrimitiveCall{P::ActiveMask, Warp};
+  if (Name == "__syncwarp")
+    return PrimitiveCall{P::Barrier, Warp, true, true};
+  bool TakesMask = Name.consume_back("_sync");
+  P Kind = StringSwitch<P>(Name)
+               .Case("__ballot", P::Ballot)
+               .Cases({"__any", "__all", "__uni", "__match_all"}, P::Vote)
+               .Case("__match_any", P::Match)
+               .Case("__shfl", P::Broadcast)
+               .Cases({"__shfl_up", "__shfl_down"}, P::ShiftLanes)
+               .Case("__shfl_xor", P::SwapLanes)
+               .StartsWith("__reduce_", P::Collective)
+               .Default(P::Opaque);
+  if (Kind == P::Opaque)
+    return std::nullopt;
+  return PrimitiveCall{Kind, Warp, true, TakesMask};
+}
+
+static P classifyPlain(StringRef Name) {
+  return StringSwitch<P>(Name)
+      .Cases({"min", "umin", "llmin", "ullmin"}, P::Min)
+      .Cases({"max", "umax", "llmax", "ullmax"}, P::Max)
+      .Cases({"__mul24", "__umul24"}, P::Multiply)
+      .Cases({"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu"}, P::Load)
+      .Cases({"__builtin_expect", "__builtin_assume_aligned"}, P::Identity)
+      .Cases({"forward", "as_const", "launder"}, P::Identity)
+      .Cases({"clock", "clock64", "malloc", "__ldcv", "alloca"}, P::PerThread)
+      .Cases({"exchange", "test_and_set"}, P::PerThread)
+      .StartsWith("compare_exchange", P::PerThread)
+      .StartsWith("fetch_", P::PerThread)
+      .StartsWith("atomic", P::PerThread)
+      .StartsWith("__nv_atomic", P::PerThread)
+      .StartsWith("__atomic", P::PerThread)
+      .StartsWith("__sync_", P::PerThread)
+      .StartsWith("curand", P::PerThread)
+      .StartsWith("__nvvm_", P::Opaque)
+      .StartsWith("__cluster", P::Opaque)
+      .StartsWith("__mbarrier", P::Opaque)
+      .StartsWith("cuda", P::Opaque)
+      .Default(P::Pure);
+}
+
+static std::optional<int64_t> templateNumber(const CXXRecordDecl *Class,
+                                             unsigned Position) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  if (!Instance || Instance->getTemplateArgs().size() <= Position)
+    return std::nullopt;
+  const TemplateArgument &Argument = Instance->getTemplateArgs()[Position];
+  if (Argument.getKind() != TemplateArgument::Integral)
+    return std::nullopt;
+  return Argument.getAsIntegral().getExtValue();
+}
+
+/// The class of the object of a member call, or else of the first argument.
+static const CXXRecordDecl *subjectOf(const CallExpr *Call) {
+  const Expr *Subject = Call->getNumArgs() ? Call->getArg(0) : nullptr;
+  if (const auto *Member =
+          dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts()))
+    Subject = Member->getBase();
+  else if (const auto *Method =
+               dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee()))
+    return Method->getParent();
+  if (!Subject)
+    return nullptr;
+  QualType Type = Subject->IgnoreParenImpCasts()->getType();
+  return Type->isPointerType() ? Type->getPointeeCXXRecordDecl()
+                               : Type->getAsCXXRecordDecl();
+}
+
+static PrimitiveCall classifyGroupCall(const CallExpr *Call, StringRef Name) {
+  PrimitiveCall Result;
+  Result.Kind = StringSwitch<P>(Name)
+                    .StartsWith("this_", P::MakeGroup)
+                    .Case("tiled_partition", P::MakeGroup)
+                    .Cases({"sync", "wait", "wait_prior"}, P::Barrier)
+                    .Case("thread_rank", P::ThreadRank)
+                    .Case("thread_index", P::ThreadIndex)
+                    .Case("meta_group_rank", P::GroupRank)
+                    .Cases({"size", "num_threads"}, P::GroupSize)
+                    .Cases({"meta_group_size", "group_index", "group_dim",
+                            "dim_threads", "block_rank", "block_index",
+                            "num_blocks", "dim_blocks", "is_valid"},
+                           P::BlockProperty)
+                    .Case("ballot", P::Ballot)
+                    .Cases({"any", "all", "match_all"}, P::Vote)
+                    .Case("shfl", P::Broadcast)
+                    .Cases({"shfl_up", "shfl_down"}, P::ShiftLanes)
+                    .Case("shfl_xor", P::SwapLanes)
+                    .Case("reduce", P::Collective)
+                    .Cases({"inclusive_scan", "exclusive_scan", "match_any"},
+                           P::PerThread)
+                    .Default(P::Opaque);
+  const CXXRecordDecl *Class = subjectOf(Call);
+  StringRef Group = identifierOf(Class);
+  if (Group == "thread_block") {
+    Result.Group = Block;
+  } else if (Group == "grid_group") {
+    Result.Group = Grid;
+  } else if (Group == "cluster_group") {
+    // A cluster's barrier needs at least the whole block.
+    if (Result.Kind == P::Barrier)
+      Result.Group = Block;
+  } else if (Group == "thread_block_tile") {
+    Result.TileSize = templateNumber(Class, 0).value_or(0);
+    if (Result.TileSize >= WarpSize)
+      Result.Group = Warp;
+  }
+  Result.Synchronizes =
+      is_contained({P::Barrier, P::Ballot, P::Vote, P::Broadcast, P::ShiftLanes,
+                    P::SwapLanes, P::Collective, P::PerThread},
+                   Result.Kind);
+  return Result;
+}
+
+static PrimitiveCall classifyCub(const FunctionDecl *Callee, StringRef Name) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  StringRef Class = Method ? identifierOf(Method->getParent()) : "";
+  if (Class.starts_with("Block") && !Class.ends_with("RakingLayout") &&
+      !Method->isStatic()) {
+    // The first three algorithms of a load or a store use no shared memory.
+    bool Direct = (Class == "BlockLoad" || Class == "BlockStore") &&
+                  templateNumber(Method->getParent(), 3).value_or(0) < 3;
+    return {P::PerThread, Block, !Direct && !Name.starts_with("Warp")};
+  }
+  if (is_contained({"WarpReduce", "WarpScan"}, Class) && !Method->isStatic() &&
+      templateNumber(Method->getParent(), 1) == WarpSize)
+    return {P::PerThread, Warp, true, false, WarpSize};
+  if (const TemplateArgumentList *Given =
+          Callee->getTemplateSpecializationArgs();
+      Name == "ShuffleIndex" && Given &&
+      Given->get(0).getKind() == TemplateArgument::Integral &&
+      Given->get(0).getAsIntegral() == WarpSize)
+    return {P::Broadcast, Warp};
+  if (Class.starts_with("Warp") || Name.starts_with("Shuffle") ||
+      Name == "LaneId" || Name.starts_with("LaneMask") || Name == "RowMajorTid")
+    return {P::PerThread};
+  if (Name == "CTA_SYNC")
+    return {P::Barrier, Block, true};
+  return {Method && Name.empty() ? P::Pure : P::Opaque};
+}
+
+PrimitiveCall classifyCall(const CallExpr *Call) {
+  StringRef Name = calleeName(Call);
+  if (auto Intrinsic = classifyIntrinsic(Name))
+    return *Intrinsic;
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (!Callee) {
+    const auto *Lookup =
+        dyn_cast<UnresolvedLookupExpr>(Call->getCallee()->IgnoreParens());
+    bool Known =
+        Lookup && Lookup->getNumDecls() && all_of(Lookup->decls(), isStandard);
+    return {Known ? classifyPlain(Name) : P::Opaque};
+  }
+  StringRef Library = libraryOf(Callee);
+  if (Library == "cooperative_groups")
+    return classifyGroupCall(Call, Name);
+  if (Library == "cub" && isLibrary(Callee))
+    return classifyCub(Callee, Name);
+  if (Library == "nvcuda")
+    return {P::PerThread};
+  if (!isStandard(Callee) || isInside(Callee, "ptx") ||
+      isInside(Callee, "device"))
+    return {};
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee)) {
+    StringRef Class = identifierOf(Method->getParent());
+    if (Class.contains("atomic"))
+      return {P::PerThread};
+    if (Class.contains("barrier") || Class.contains("pipeline") ||
+        Class.contains("semaphore") || Class.contains("latch") ||
+        Class.contains("clock") || Class == "function")
+      return {};
+    return {P::Pure};
+  }
+  if (Name == "move" && Call->getNumArgs() == 1)
+    return {P::Identity};
+  // A function without arguments that is no constant reads some state.
+  P Kind = classifyPlain(Name);
+  bool ReadsState = !Call->getNumArgs() && !Callee->isConstexpr() &&
+                    !Name.starts_with("__builtin");
+  return {Kind == P::Pure && ReadsState ? P::Opaque : Kind};
+}
+
+std::optional<Scope> totalledOver(const ParmVarDecl *Parameter) {
+  if (Parameter->getName() == "block_aggregate")
+    return Block;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Parameter->getDeclContext());
+  if (Parameter->getName() == "warp_aggregate" && Method &&
+      templateNumber(Method->getParent(), 1) == WarpSize)
+    return Warp;
+  return std::nullopt;
+}
+
+bool isAtomic(const Expr *E) {
+  const auto *Call = dyn_cast<CallExpr>(E->IgnoreParenCasts());
+  return Call && calleeName(Call).starts_with("atomic");
+}
+
+bool exchangesAtomically(const CallExpr *Call) {
+  const StringRef Name = calleeName(Call);
+  return Name.starts_with("atomicCAS") || Name.starts_with("atomicExch") ||
+         Name.starts_with("compare_exchange");
+}
+
+/// Starts in the callees of \p Call, or else in \p Body.
+static bool reachesCollective(const CallExpr *Call, const Stmt *Body) {
+  SmallSetVector<const Stmt *, 8> Code;
+  bool May = false;
+  auto Enter = [&](const CallExpr *Inner) {
+    SmallVector<const NamedDecl *> Callees;
+    if (const FunctionDecl *Direct = Inner->getDirectCallee())
+      Callees.push_back(Direct);
+    else if (const auto *Overloads =
+                 dyn_cast<OverloadExpr>(Inner->getCallee()->IgnoreParens()))
+      append_range(Callees, Overloads->decls());
+    for (const NamedDecl *D : Callees) {
+      const FunctionDecl *F = D->getUnderlyingDecl()->getAsFunction();
+      if (!F || isLibrary(F))
+        continue;
+      const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
+      if (const Stmt *Body = (Pattern ? Pattern : F)->getBody())
+        Code.insert(Body);
+      else
+        May |= !F->isDefaulted() && !isStandard(F);
+    }
+  };
+  if (Call)
+    Enter(Call);
+  else
+    Code.insert(Body);
+  for (size_t I = 0; I < Code.size() && !May; ++I)
+    walk(Code[I], [&](const Stmt *S) {
+      if (const auto *Inner = dyn_cast<CallExpr>(S)) {
+        May |= classifyCall(Inner).Synchronizes;
+        Enter(Inner);
+      }
+      if (const auto *Asm = dyn_cast<GCCAsmStmt>(S))
+        May |= StringRef(Asm->getAsmString()).contains("sync");
+      return !May;
+    });
+  return May;
+}
+
+bool mayCombineThreads(const CallExpr *Call) {
+  return reachesCollective(Call, nullptr);
+}
+
+bool maySynchronize(const FunctionDecl *F) {
+  return reachesCollective(nullptr, F->getBody());
+}
+
+} // namespace warplint

@@ -1,0 +1,82 @@
+// The table of library functions that the analysis knows.
+#ifndef WARPLINT_MODEL_PRIMITIVES_H
+#define WARPLINT_MODEL_PRIMITIVES_H
+
+#include "domain/Variance.h"
+#include "clang/AST/Expr.h"
+
+namespace warplint {
+
+enum class Primitive : uint8_t {
+  /// Not in the table and not from the toolkit: it may do anything.
+  Opaque,
+  /// Depends on its arguments and on what they point to, and on nothing else.
+  Pure,
+  Identity,
+  Min,
+  Max,
+  Multiply,
+  /// Reads through its first argument: __ldg and its relatives.
+  Load,
+  /// Gives each thread its own result: atomics, clocks, scans.
+  PerThread,
+  /// Gives one result to the whole group: a barrier's count, a reduction.
+  Collective,
+  /// Makes the group wait, and returns nothing that varies within it.
+  Barrier,
+  ActiveMask,
+  Ballot,
+  Vote,
+  Match,
+  Broadcast,
+  ShiftLanes,
+  SwapLanes,
+  ThreadRank,
+  GroupRank,
+  GroupSize,
+  ThreadIndex,
+  /// Depends on the block and the launch, not on the thread.
+  BlockProperty,
+  /// Returns a handle to a cooperative group.
+  MakeGroup,
+};
+
+struct PrimitiveCall {
+  Primitive Kind = Primitive::Opaque;
+  /// The threads that take part; none for a smaller group than a warp.
+  std::optional<Scope> Group;
+  /// Whether all of the group must arrive.
+  bool Synchronizes = false;
+  /// Whether the first argument is the mask of the lanes that take part.
+  bool TakesMask = false;
+  /// For a tile, its number of threads.
+  unsigned TileSize = 0;
+
+  /// Whether calling it twice differs from calling it once.
+  bool hasEffects() const { return Synchronizes || TakesMask; }
+};
+
+/// The name of the function that \p Call calls, even if the call is dependent.
+llvm::StringRef calleeName(const clang::CallExpr *Call);
+
+/// Classifies a call of a function whose body the analysis does not read.
+PrimitiveCall classifyCall(const clang::CallExpr *Call);
+
+/// Whether \p D belongs to the CUDA toolkit or to the standard library.
+bool isStandard(const clang::Decl *D);
+
+/// The group whose total a CUB call writes to \p Parameter, if it does.
+std::optional<Scope> totalledOver(const clang::ParmVarDecl *Parameter);
+/// Whether \p E is the result of one of CUDA's atomic functions.
+bool isAtomic(const clang::Expr *E);
+bool exchangesAtomically(const clang::CallExpr *Call);
+
+/// Whether the user's function that \p Call names may be a reduction or the
+/// like, whose result does not vary with its arguments.
+bool mayCombineThreads(const clang::CallExpr *Call);
+/// Whether \p F may make threads wait for each other.
+bool maySynchronize(const clang::FunctionDecl *F);
+
+} // namespace warplint
+
+#endif // WARPLINT_MODEL_PRIMITIVES_H
