@@ -4,6 +4,7 @@
 
 #include "WarpCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "facts/Absences.h"
 
 namespace warplint {
 

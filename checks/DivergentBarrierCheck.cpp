@@ -1,6 +1,6 @@
 // warp-divergent-barrier: a block's barrier that only some threads reach.
 #include "Checks.h"
-#include "facts/Loops.h"
+#include "facts/Barriers.h"
 
 using namespace clang;
 using namespace llvm;
@@ -23,57 +23,11 @@ class DivergentBarrierCheck : public WarpCheck {
   void inspect(const DeviceFunction &In) override {
     // One exit is reported at the first barrier after it.
     DenseSet<const Stmt *> Exits;
-    const auto Faults = facts().syncFaultsIn(In.Function);
-    for (const SyncFault *Found : Faults) {
-      SyncFault Fault = *Found;
-      if (isLoop(Fault.Construct) && !Fault.Gate.perThread() &&
-          hasRoundedBound(Fault.Construct, In.Ctx))
-        continue;
-      if (Fault.What == SyncFault::UnevenLoop && Fault.EndsKernel &&
-          Fault.Primitive.Kind == Primitive::Barrier &&
-          !exchanges(Fault.Construct, In.Ctx))
-        Fault.What = SyncFault::Exited;
-      // CUB reads what the threads that skip the call would have written.
-      if (Fault.What == SyncFault::Exited && !Fault.Jump &&
-          Fault.Primitive.Kind == Primitive::PerThread &&
-          !isLoop(Fault.Construct))
-        Fault.What = SyncFault::Skipped;
-      if (Fault.Primitive.Group != Warp &&
-          (Fault.What != SyncFault::Exited ||
-           Exits.insert(Fault.Construct).second))
-        inspectFault(Fault, Faults);
-    }
-  }
-
-  /// Whether, in \p Loop, threads may read what others wrote to shared arrays.
-  /// A leader that gathers them is taken to know who is still there.
-  bool exchanges(const Stmt *Loop, const ASTContext &Ctx) {
-    bool Found = false;
-    const Expr *Own = nullptr;
-    SmallPtrSet<const Stmt *, 4> Leading;
-    walk(Loop, [&](const Stmt *S) {
-      if (const auto *If = dyn_cast<IfStmt>(S);
-          If && facts().Leaders.contains(If->getCond()))
-        Leading.insert(If->getThen());
-      if (const auto *Call = dyn_cast<CallExpr>(S))
-        Found |= userDefinition(Call->getDirectCallee()) != nullptr;
-      const auto *Element = dyn_cast<ArraySubscriptExpr>(S);
-      const auto *Name = dyn_cast<DeclRefExpr>(
-          Element ? Element->getBase()->IgnoreParenImpCasts() : S);
-      if (!Name || isa<ParmVarDecl>(Name->getDecl()))
-        return !Leading.contains(S);
-      if (!Element || !isShared(Name->getDecl())) {
-        // A local pointer may lead there too.
-        Found |=
-            Name->getType()->isPointerType() ||
-            (isShared(Name->getDecl()) && !Name->getType()->isScalarType());
-        return true;
-      }
-      Own = Own ? Own : Element->getIdx();
-      Found |= !sameExpression(Own, Element->getIdx(), Ctx);
-      return false;
-    });
-    return Found;
+    const auto Faults = facts().get<BarrierFacts>().faultsIn(In.Function);
+    for (const SyncFault *Fault : Faults)
+      if (Fault->What != SyncFault::Exited ||
+          Exits.insert(Fault->Construct).second)
+        inspectFault(*Fault, Faults);
   }
 
   void inspectFault(const SyncFault &Fault, ArrayRef<const SyncFault *> All) {

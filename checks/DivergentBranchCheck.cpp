@@ -10,7 +10,7 @@ namespace warplint {
 namespace {
 
 /// The share of a kernel below which a branch is not worth mending.
-constexpr double Sliver = 0.04;
+constexpr double WorthwhileShare = 0.04;
 
 struct Arm {
   SourceLocation Loc;
@@ -19,7 +19,7 @@ struct Arm {
 };
 
 struct Split {
-  unsigned Condition; ///< Its hash.
+  uint64_t Condition; ///< Its recipe.
   uint64_t Loss;
   Finding Result;
 };
@@ -28,6 +28,8 @@ class DivergentBranchCheck : public CostCheck<20> {
   using CostCheck::CostCheck;
 
   void inspect(const DeviceFunction &In) override {
+    if (!Arithmetic)
+      Arithmetic.emplace(facts(), /*CountsMemory=*/false);
     // The outermost branch of a nest stands for the nest.
     DenseSet<const Stmt *> Seen = In.Claimed;
     walk(In.Function, [&](const Stmt *S) {
@@ -35,16 +37,16 @@ class DivergentBranchCheck : public CostCheck<20> {
         return false;
       if (const auto *Choice = dyn_cast<ConditionalOperator>(S);
           Choice && !Seen.contains(Choice))
-        return !inspectChoice(Choice, In);
+        return !inspectChoice(Choice);
       if (const auto *If = dyn_cast<IfStmt>(S); If && !Seen.contains(If))
         return !inspectChain(If, Seen, In);
       const auto *Switch = dyn_cast<SwitchStmt>(S);
-      return !Switch || !inspectSwitch(Switch, In);
+      return !Switch || !inspectSwitch(Switch);
     });
     // Beside a far dearer branch on the same condition, one adds nothing: to
     // regroup for that one mends both.
     constexpr uint64_t Dwarfs = 4;
-    DenseMap<unsigned, uint64_t> Worst;
+    std::map<uint64_t, uint64_t> Worst;
     for (const Split &S : Splits)
       Worst[S.Condition] = std::max(Worst[S.Condition], S.Loss);
     for (Split &S : std::exchange(Splits, {}))
@@ -52,12 +54,18 @@ class DivergentBranchCheck : public CostCheck<20> {
         report(std::move(S.Result));
   }
 
-  /// The variance of \p Condition, if it splits most warps.
-  std::optional<Variance> splitting(const Expr *Condition) {
-    std::optional<Variance> Gate =
-        Condition ? facts().of(Condition) : std::nullopt;
-    if (Gate && !testsAddress(Condition) &&
-        (Gate->perThread() || facts().NarrowSplits.contains(Condition)))
+  const BranchFact &factOf(const Stmt *Branch) {
+    return *facts().get<BranchFacts>().of(Branch);
+  }
+
+  /// The variance of the condition of \p Branch, if it splits most warps. A
+  /// test of a pointer's alignment comes out alike for all threads, as a rule.
+  std::optional<Variance> splitting(const Stmt *Branch) {
+    const BranchFact *Fact = facts().get<BranchFacts>().of(Branch);
+    const std::optional<Variance> Gate =
+        Fact ? facts().of(conditionOf(Branch)) : std::nullopt;
+    if (Gate && !(Gate->Uses & AddressBits) &&
+        (Gate->perThread() || Fact->SplitsNarrowBlock))
       return Gate;
     return std::nullopt;
   }
@@ -93,33 +101,45 @@ class DivergentBranchCheck : public CostCheck<20> {
     return Rest;
   }
 
-  Arm armOf(const Stmt *Code) {
-    return {Code->getBeginLoc(), costs().cost(usualPart(Code)), Code};
+  /// Counts the part of \p Code that most of its threads run.
+  Arm armOf(const Stmt *Code, const ArmFact &Fact) {
+    Arm Result{Code->getBeginLoc(), 0, Code};
+    if (Fact.SingleLane || Fact.KeepsRecord)
+      return Result;
+    for (const Stmt *S : statementsOf(Code)) {
+      Result.Cost += costs().cost(S);
+      if (Fact.RareAfter &&
+          contains(S, [&](const Stmt *Part) { return Part == Fact.RareAfter; }))
+        break;
+    }
+    return Result;
   }
 
   bool inspectChain(const IfStmt *First, DenseSet<const Stmt *> &Seen,
                     const DeviceFunction &In) {
-    std::optional<Variance> Gate = splitting(First->getCond());
-    if (!Gate || guardsIndex(First, In.Ctx))
+    std::optional<Variance> Gate = splitting(First);
+    if (!Gate || factOf(First).GuardsIndex)
       return false;
     SmallVector<Arm> Arms;
     const Stmt *Block = nullptr;
     for (const IfStmt *If = First; If;) {
       Seen.insert(If);
-      if (!facts().Leaders.contains(If->getCond()) && !keepsRecord(If, In.Ctx))
-        Arms.push_back(armOf(If->getThen()));
+      const auto &[Then, Else] = factOf(If).Arms;
+      Arms.push_back(armOf(If->getThen(), Then));
       const IfStmt *Next = soleIf(If->getElse());
-      if (Next && !splitting(Next->getCond()))
+      if (Next && !splitting(Next))
         Next = nullptr;
       if (If->getElse() && !Next) {
-        Arms.push_back(armOf(If->getElse()));
-      } else if (auto Rest = Next ? std::nullopt : armAfter(If, In); Rest) {
+        Arms.push_back(armOf(If->getElse(), Else));
+      } else if (auto Rest =
+                     Next || Else.SingleLane ? std::nullopt : armAfter(If, In);
+                 Rest) {
         Arms.push_back(*Rest);
         Block = In.parent(If);
       }
       If = Next;
     }
-    if (!reportArms(First, Arms, *Gate, In))
+    if (!reportArms(First, Arms, *Gate))
       return false;
     if (Block)
       Reported.insert(Block);
@@ -127,18 +147,20 @@ class DivergentBranchCheck : public CostCheck<20> {
   }
 
   /// A chain of ?: is left to its own check, with all that is in it.
-  bool inspectChoice(const ConditionalOperator *Choice,
-                     const FunctionText &In) {
+  bool inspectChoice(const ConditionalOperator *Choice) {
     const Expr *Then = Choice->getTrueExpr(), *Else = Choice->getFalseExpr();
     if (isa<ConditionalOperator>(bare(Then)) ||
         isa<ConditionalOperator>(bare(Else)))
       return true;
-    std::optional<Variance> Gate = splitting(Choice->getCond());
-    return Gate && reportArms(Choice, {armOf(Then), armOf(Else)}, *Gate, In);
+    std::optional<Variance> Gate = splitting(Choice);
+    return Gate && reportArms(Choice,
+                              {armOf(Then, factOf(Choice).Arms[0]),
+                               armOf(Else, factOf(Choice).Arms[1])},
+                              *Gate);
   }
 
-  bool inspectSwitch(const SwitchStmt *Switch, const FunctionText &In) {
-    std::optional<Variance> Gate = splitting(Switch->getCond());
+  bool inspectSwitch(const SwitchStmt *Switch) {
+    std::optional<Variance> Gate = splitting(Switch);
     const auto *Body = dyn_cast<CompoundStmt>(Switch->getBody());
     if (!Gate || !Body)
       return false;
@@ -150,23 +172,23 @@ class DivergentBranchCheck : public CostCheck<20> {
         Arms.back().Cost += costs().cost(S);
     }
     // Of a warp's two values, one may well take a cheap arm.
-    const unsigned Ways = facts().SwitchWays.lookup(Switch);
+    const unsigned Ways = factOf(Switch).Ways;
     if (Ways <= 2 && any_of(Arms, [&](const Arm &A) {
           return A.Cost && A.Cost < CostThreshold;
         }))
       return false;
-    return reportArms(Switch, Arms, *Gate, In);
+    return reportArms(Switch, Arms, *Gate);
   }
 
   bool reportArms(const Stmt *Branch, SmallVector<Arm> Arms,
-                  const Variance &Gate, const FunctionText &In) {
+                  const Variance &Gate) {
     constexpr size_t Shown = 3, Outweighs = 10;
     erase_if(Arms, [&](const Arm &A) { return A.Cost < CostThreshold; });
     // Two short arms of loads and stores are predicated, and wait together.
     if (Arms.size() == 2)
       erase_if(Arms, [&](const Arm &A) {
         return A.Code && A.Cost < 4 * CostThreshold &&
-               Arithmetic.cost(A.Code) < CostThreshold;
+               Arithmetic->cost(A.Code) < CostThreshold;
       });
     if (Arms.size() < 2)
       return false;
@@ -177,16 +199,17 @@ class DivergentBranchCheck : public CostCheck<20> {
       Dearest = std::max<uint64_t>(Dearest, A.Cost);
     }
     if (Others * Outweighs < Dearest ||
-        !costs().matters(Others, facts().Settings.lookup(Branch), Sliver))
+        !costs().matters(Others, factOf(Branch).Places, WorthwhileShare))
       return false;
     Finding Result{true,
                    Branch->getBeginLoc(),
                    {Branch->getBeginLoc(), conditionOf(Branch)->getEndLoc()}};
-    Result.Message = formatv(
-        "this condition varies within a warp, which then "
-        "runs up to {0} costly arms one after the other",
-        std::min<size_t>(Arms.size(),
-                         facts().SwitchWays.lookup_or(Branch, WarpSize)));
+    Result.Message =
+        formatv("this condition varies within a warp, which then "
+                "runs up to {0} costly arms one after the other",
+                std::min<size_t>(Arms.size(), isa<SwitchStmt>(Branch)
+                                                  ? factOf(Branch).Ways
+                                                  : WarpSize));
     for (const Arm &A : ArrayRef(Arms).take_front(Shown))
       Result.note(A.Loc, formatv("this arm costs about {0}", A.Cost));
     Result.trace(Gate);
@@ -195,19 +218,17 @@ class DivergentBranchCheck : public CostCheck<20> {
                 "move what the arms share out of them, select only what "
                 "differs, or group the work so that each warp takes one arm");
     // Data can change between two tests that are written alike.
-    if (Gate.Source == Dependence::Data) {
+    if (Gate.DependsOn == Dependence::Data) {
       report(std::move(Result));
       return true;
     }
-    FoldingSetNodeID Id;
-    bare(conditionOf(Branch))->Profile(Id, In.Ctx, /*Canonical=*/true);
-    Splits.push_back({Id.ComputeHash(), Others, std::move(Result)});
+    Splits.push_back({factOf(Branch).Recipe, Others, std::move(Result)});
     return true;
   }
 
   /// The findings on the thread's index in the current function.
   std::vector<Split> Splits;
-  CostModel Arithmetic{/*CountsMemory=*/false};
+  std::optional<CostModel> Arithmetic;
   /// The blocks whose rest is an arm of a finding.
   DenseSet<const Stmt *> Reported;
 };

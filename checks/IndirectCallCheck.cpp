@@ -8,21 +8,43 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
+struct IndirectCall {
+  Variance Target;
+  /// Empty if the file does not show them.
+  SmallSetVector<const FunctionDecl *, 4> Candidates;
+};
+
+struct IndirectCallFacts : Observer {
+  void onCall(const State &Now, const CallEvent &Event) override {
+    if (!Event.Callee)
+      return;
+    IndirectCall &Fact = Calls[Event.Call];
+    Fact.Target.join(Now.varianceOf(*Event.Callee));
+    for (const Place &P : Event.Callee->places())
+      if (P.Where == Place::Function)
+        Fact.Candidates.insert(cast<FunctionDecl>(P.Decl));
+  }
+
+  DenseMap<const Stmt *, IndirectCall> Calls;
+};
+
+const Facts::Register<IndirectCallFacts> FactsRegistration;
+
 class IndirectCallCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
 
   void inspect(const DeviceFunction &In) override {
+    const auto &Calls = facts().get<IndirectCallFacts>().Calls;
     walk(In.Function, [&](const Stmt *S) {
-      const auto *Call = dyn_cast<CallExpr>(S);
-      const auto *Found = facts().IndirectCalls.find(Call);
-      if (Call && Found != facts().IndirectCalls.end())
-        inspectCall(Call, Found->second);
+      if (const auto Found = Calls.find(S); Found != Calls.end())
+        inspectCall(cast<CallExpr>(S), Found->second);
       return true;
     });
   }
 
   void inspectCall(const CallExpr *Call, const IndirectCall &Fact) {
-    if (!Fact.Target.variesIn(Warp) || Fact.Target.Source == Dependence::Coarse)
+    if (!Fact.Target.variesIn(Warp) ||
+        Fact.Target.DependsOn == Dependence::Coarse)
       return;
     const size_t Count = Fact.Candidates.size();
     const auto *Method =

@@ -52,12 +52,13 @@ public:
   /// that.
   void checkSafety(Fix &Made, const FunctionText &In);
 
-  CostModel Costs;
+  CostModel &costs() { return Costs ? *Costs : Costs.emplace(facts()); }
   /// The finding whose diagnostics are being emitted.
   const Finding *Emitting = nullptr;
 
 private:
   std::optional<Analysis> Unit;
+  std::optional<CostModel> Costs;
   std::optional<std::deque<DeviceFunction>> Functions;
   std::optional<ConditionalText> Arms;
 };

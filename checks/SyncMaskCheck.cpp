@@ -1,5 +1,6 @@
 // warp-sync-mask: a lane mask that does not match the lanes that arrive.
 #include "Checks.h"
+#include "facts/Masks.h"
 
 using namespace clang;
 using namespace llvm;
@@ -13,8 +14,7 @@ class SyncMaskCheck : public WarpCheck {
   void inspect(const DeviceFunction &In) override {
     // Lanes that jump away are missed at the first call after that.
     DenseSet<const Stmt *> Causes;
-    auto Faults = facts().syncFaultsIn(In.Function);
-    erase_if(Faults, [](auto *F) { return F->Primitive.Group != Warp; });
+    auto Faults = facts().get<MaskFacts>().faultsIn(In.Function);
     // The rest of the round comes before the start of the next.
     stable_sort(Faults, [](auto *A, auto *B) { return A->Jump && !B->Jump; });
     for (const SyncFault *Fault : Faults) {
@@ -58,6 +58,11 @@ class SyncMaskCheck : public WarpCheck {
       return {"__activemask() gives the lanes that happen to run together, not "
               "those that this call reads from",
               "take the mask with __ballot_sync before the lanes split"};
+    case SyncFault::AbsentLane:
+      return {"this shuffle reads lanes that the block or the mask does not "
+              "have, and their undefined values reach a result",
+              "use what it returns only where the source lane exists, or round "
+              "the block up to whole warps"};
     case SyncFault::UnevenLoop:
       return {"the mask names lanes that have left the loop, which can hang or "
               "give undefined values",
@@ -88,9 +93,12 @@ class SyncMaskCheck : public WarpCheck {
       Result.note(Fault.MaskSource->getBeginLoc(), "the mask is taken here");
     if (Fault.Arriving && Fault.Mask)
       Result.note(Result.Loc,
-                  formatv("in the first warp, the lanes that arrive "
-                          "are {0:x8}",
+                  formatv("in {0}, the lanes that arrive are {1:x8}",
+                          Fault.WarpIndex ? "warp " + utostr(Fault.WarpIndex)
+                                          : "the first warp",
                           *Fault.Arriving));
+    if (Fault.Use)
+      Result.note(Fault.Use->getBeginLoc(), "such a value is stored here");
     explainSplit(Fault, Result);
     Result.note(Result.Loc, Remedy);
     report(std::move(Result),

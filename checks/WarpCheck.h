@@ -28,7 +28,7 @@ protected:
   virtual void inspect(const DeviceFunction &In) = 0;
 
   const Facts &facts() { return Shared->facts(); }
-  CostModel &costs() { return Shared->Costs; }
+  CostModel &costs() { return Shared->costs(); }
   /// Of many findings with one \p Cause, only the first few are shown.
   void report(Finding Found, clang::SourceLocation Cause = {});
 

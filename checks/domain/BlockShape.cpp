@@ -10,9 +10,7 @@ namespace warplint {
 
 constexpr uint64_t LaneBits = WarpSize - 1;
 
-static bool isConstant(const Numbers &N) { return N.Lo == N.Hi; }
-static bool isOne(const Numbers &N) { return N.Hi == 1; }
-static unsigned alignment(const Numbers &N) { return countr_one(N.Zero); }
+static bool isOne(const ValueRange &N) { return N.Hi == 1; }
 
 BlockShape BlockShape::any(int64_t Limit) {
   BlockShape Shape;
@@ -32,39 +30,45 @@ std::optional<BlockShape> BlockShape::parse(StringRef Text) {
     uint16_t N = 0;
     if (Part.getAsInteger(10, N) || !N)
       return std::nullopt;
-    Size = Value::constant(N).Known;
+    Size = ValueRange::constant(N);
     Threads *= N;
   }
   return Threads <= MaxBlockSize ? std::optional(Shape) : std::nullopt;
 }
 
 void BlockShape::join(const BlockShape &Other) {
-  for (unsigned D = 0; D < 3; ++D)
-    Size[D] = warplint::join(blockDim(D), Other.blockDim(D), 0).Known;
+  for (auto [Own, Others] : zip(Size, Other.Size))
+    Own = Own.join(Others);
 }
 
 void BlockShape::limitTo(int64_t Limit) {
-  for (Numbers &N : Size) {
+  for (ValueRange &N : Size) {
     if (N.Lo > Limit || N.Hi < 1)
       N = {};
     N.Lo = std::max<int64_t>(N.Lo, 1);
     N.Hi = std::min(N.Hi, Limit);
-    N.Counts = true;
+    N.IsIndex = true;
   }
 }
 
 void BlockShape::assumeOneDimension() {
-  for (Numbers &N : drop_begin(Size))
-    if (!isConstant(N) && N.Lo == 1)
-      N = Value::constant(1).Known;
+  for (ValueRange &N : drop_begin(Size))
+    if (!N.isConstant() && N.Lo == 1)
+      N = ValueRange::constant(1);
 }
 
 void BlockShape::assumeWholeWarps() {
-  Numbers &X = Size[0];
-  if (!isConstant(X) && X.Hi >= WarpSize && !(X.One & LaneBits)) {
+  ValueRange &X = Size[0];
+  if (!X.isConstant() && X.Hi >= WarpSize && !(X.One & LaneBits)) {
     X.Zero |= LaneBits;
     X.Lo = std::max<int64_t>(X.Lo, WarpSize);
+    X.Hi &= ~LaneBits;
   }
+}
+
+void BlockShape::assumeOneColumn() {
+  if (Size[0].Lo == 1)
+    Size[0] = ValueRange::constant(1);
 }
 
 Value BlockShape::blockDim(unsigned Dimension) const {
@@ -80,54 +84,61 @@ static uint64_t bitsWithinWarp(const BlockShape &Shape, unsigned Dimension) {
   // sizes that are powers of two.
   int Bits = LogWarpSize;
   bool Exact = true;
-  for (const Numbers &Before : ArrayRef(Shape.Size).take_front(Dimension)) {
-    Bits -= int(alignment(Before));
-    Exact &= isConstant(Before) && isPowerOf2_64(Before.Lo);
+  for (const ValueRange &Before : ArrayRef(Shape.Size).take_front(Dimension)) {
+    Bits -= int(Before.alignment());
+    Exact &= Before.isConstant() && isPowerOf2_64(Before.Lo);
   }
   if (Bits <= 0 || isOne(Shape.Size[Dimension]))
     return 0;
   bool Wraps = !all_of(ArrayRef(Shape.Size).drop_front(Dimension + 1), isOne) &&
-               int(alignment(Shape.Size[Dimension])) < Bits;
+               int(Shape.Size[Dimension].alignment()) < Bits;
   return Exact && !Wraps ? maskTrailingOnes<uint64_t>(Bits) : AllBits;
 }
 
 static Value position(uint64_t Number, int64_t Count, uint64_t WithinWarp) {
   Value V = uniformRange(0, Count - 1, Number);
-  V.Varies = {WithinWarp, AllBits, AllBits};
-  V.Source = Dependence::Index;
+  V.Varying.Bits = {WithinWarp, AllBits, AllBits};
+  V.Varying.DependsOn = Dependence::Index;
+  V.normalize();
   return V;
 }
 
-static Shared<LaneValues> lanes(int64_t Step, int64_t Period) {
-  LaneValues Values;
-  for (auto [Lane, V] : enumerate(Values))
-    V = int64_t(Lane) / Step % Period;
-  return share<LaneValues>(Values);
+/// The table of Rank / Step % Period.
+static std::optional<LaneForm> digit(TablePool &Tables, int64_t Step,
+                                     int64_t Period) {
+  return Tables.make([&](unsigned Rank) { return Rank / Step % Period; });
 }
 
-Value BlockShape::threadIdx(unsigned Dimension) const {
-  uint64_t WithinWarp = bitsWithinWarp(*this, Dimension);
-  Value V = position(numberOf(StringRef("threadIdx"), Dimension),
-                     Size[Dimension].Hi, WithinWarp);
-  V.Pins = 1 << Dimension;
-  if (Dimension == 0 && WithinWarp == LaneBits)
-    V.Lanes = lanes(1, WarpSize);
-  else if (!WithinWarp)
-    V.Lanes = lanes(1, 1);
-  else if (all_of(Size, isConstant))
-    V.Lanes = lanes(Dimension == 0   ? 1
-                    : Dimension == 1 ? Size[0].Lo
-                                     : Size[0].Lo * Size[1].Lo,
-                    Size[Dimension].Lo);
-  V.normalize();
+Value BlockShape::threadIdx(unsigned Dimension, TablePool &Tables) const {
+  const ValueRange &Own = Size[Dimension];
+  Value V = position(numberOf(StringRef("threadIdx"), Dimension), Own.Hi,
+                     bitsWithinWarp(*this, Dimension));
+  if (V.asConstant())
+    return V;
+  V.Varying.Determines = 1 << Dimension;
+  const ArrayRef<ValueRange> Before = ArrayRef(Size).take_front(Dimension);
+  if (all_of(Before, std::mem_fn(&ValueRange::isConstant)) &&
+      (Own.isConstant() || all_of(drop_begin(Size, Dimension + 1), isOne))) {
+    int64_t Step = 1;
+    for (const ValueRange &N : Before)
+      Step *= N.Lo;
+    applyForm(V, digit(Tables, Step, Own.Hi), UInt32);
+  } else if (Dimension == 0 && Own.alignment() >= LogWarpSize) {
+    // Rows of whole warps: the lane is known, and the warp's place is not.
+    Symbol Place{~V.Number, ~V.Number, 0, Own.Hi / WarpSize - 1};
+    Place.Differs = scopesFrom(Block);
+    const auto Start = LaneForm(Place).times(LaneTable(WarpSize));
+    const auto Lane = digit(Tables, 1, WarpSize);
+    applyForm(V, Start && Lane ? Start->plus(*Lane) : std::nullopt, UInt32);
+  }
   return V;
 }
 
 Value BlockShape::blockIdx(unsigned Dimension) {
   Value V = uniformRange(0, INT32_MAX - 1,
                          numberOf(StringRef("blockIdx"), Dimension));
-  V.Varies[Grid] = AllBits;
-  V.UsesBlockIndex = true;
+  V.Varying.Bits[Grid] = AllBits;
+  V.Varying.Uses = BlockIndex;
   return V;
 }
 
@@ -141,14 +152,23 @@ Value BlockShape::blockSize() const {
                 UInt32);
 }
 
-Value BlockShape::threadRank() const {
+unsigned BlockShape::fewestThreads() const {
+  return std::min(Size[0].Lo * Size[1].Lo * Size[2].Lo, MaxBlockSize);
+}
+
+unsigned BlockShape::mostThreads() const {
+  const int64_t Most = Size[0].Hi * Size[1].Hi * Size[2].Hi;
+  // A block has whole rows.
+  const int64_t Row = Size[0].isConstant() ? Size[0].Lo : 1;
+  return std::min(Most, MaxBlockSize / Row * Row);
+}
+
+Value BlockShape::threadRank(TablePool &Tables) const {
   if (isOne(Size[1]) && isOne(Size[2]))
-    return threadIdx(0);
-  Value V = position(numberOf(StringRef("rank")),
-                     std::min(blockSize().Known.Hi, MaxBlockSize), LaneBits);
-  V.Pins = 7;
-  V.Lanes = lanes(1, WarpSize);
-  V.normalize();
+    return threadIdx(0, Tables);
+  Value V = position(numberOf(StringRef("rank")), mostThreads(), LaneBits);
+  V.Varying.Determines = 7;
+  applyForm(V, digit(Tables, 1, MaxBlockSize), UInt32);
   return V;
 }
 
@@ -158,19 +178,6 @@ uint8_t BlockShape::laneDimensions() const {
     if (bitsWithinWarp(*this, D))
       Dimensions |= 1 << D;
   return Dimensions;
-}
-
-void KernelLaunches::add(const BlockShape &Shape, ArrayRef<Value> Arguments) {
-  Alignments.resize(Shapes.empty()
-                        ? Arguments.size()
-                        : std::min(Alignments.size(), Arguments.size()),
-                    Log2_32(MaxBlockSize));
-  for (auto [Bits, V] : zip(Alignments, Arguments))
-    Bits = V.asConstant() || V.Members
-               ? 0
-               : std::min<int>(Bits, countr_one(V.Known.Zero));
-  if (!is_contained(Shapes, Shape))
-    Shapes.push_back(Shape);
 }
 
 } // namespace warplint

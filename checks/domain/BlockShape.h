@@ -7,11 +7,9 @@
 
 namespace warplint {
 
-constexpr int64_t MaxBlockSize = 1024;
-
 struct BlockShape {
   /// What is known of blockDim.x, .y and .z.
-  std::array<Numbers, 3> Size;
+  std::array<ValueRange, 3> Size;
 
   /// Any shape of at most \p Limit threads.
   static BlockShape any(int64_t Limit = MaxBlockSize);
@@ -26,26 +24,21 @@ struct BlockShape {
   void assumeOneDimension();
   /// Takes the size in x to be a multiple of 32, where it is not known.
   void assumeWholeWarps();
+  /// Takes the size in x to be 1, where it is not known.
+  void assumeOneColumn();
 
   Value blockDim(unsigned Dimension) const;
-  Value threadIdx(unsigned Dimension) const;
+  Value threadIdx(unsigned Dimension, TablePool &Tables) const;
   static Value blockIdx(unsigned Dimension);
   static Value gridDim(unsigned Dimension);
   /// The thread's position in its block, by which warps are formed.
-  Value threadRank() const;
+  Value threadRank(TablePool &Tables) const;
   Value blockSize() const;
+  /// How many threads a block has at least, and at most.
+  unsigned fewestThreads() const;
+  unsigned mostThreads() const;
   /// The dimensions of threadIdx that differ within a warp, one bit each.
   uint8_t laneDimensions() const;
-};
-
-/// What all launches of one kernel have in common.
-struct KernelLaunches {
-  llvm::SmallVector<BlockShape, 1> Shapes;
-  /// For each argument, the low bits that the host's arithmetic leaves zero.
-  /// A constant has none: it is just the size that was tried.
-  llvm::SmallVector<uint8_t> Alignments;
-
-  void add(const BlockShape &Shape, llvm::ArrayRef<Value> Arguments = {});
 };
 
 } // namespace warplint

@@ -34,23 +34,24 @@ bool Variance::join(const Variance &Other) {
   // The explanation follows the side that varies most. A narrower scope is a
   // larger number, since it includes the wider ones.
   auto Rank = [](const Variance &V) {
-    return std::tuple(V.Varies & scopesFrom(Warp) & ~scopesFrom(Grid), V.Source,
-                      V.Doubts, V.Varies);
+    return std::tuple(V.Varies & scopesFrom(Warp) & ~scopesFrom(Grid),
+                      V.DependsOn, V.Doubts, V.Varies);
   };
-  auto Before = std::tuple(Varies, Doubts, Source);
+  auto Before = std::tuple(Varies, Doubts, DependsOn, Uses & OtherThreads);
   if (!Why || (Other.Why && Rank(Other) > Rank(*this)))
     Why = Other.Why;
+  Uses = mix(Uses, DependsOn, Other.Uses, Other.DependsOn);
   Varies |= Other.Varies;
   Doubts |= Other.Doubts;
-  Source = std::max(Source, Other.Source);
-  return Before != std::tuple(Varies, Doubts, Source);
+  DependsOn = std::max(DependsOn, Other.DependsOn);
+  return Before != std::tuple(Varies, Doubts, DependsOn, Uses & OtherThreads);
 }
 
 static std::string describe(const Step &S) {
   std::string Name =
       S.Subject ? "'" + S.Subject->getNameAsString() + "'" : "the value";
   switch (S.What) {
-  case Step::Source:
+  case Step::Origin:
   case Step::Opaque:
     return (S.Subject ? Name + " " : "") + S.Text.str();
   case Step::Assigned:

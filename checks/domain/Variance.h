@@ -2,9 +2,9 @@
 #ifndef WARPLINT_DOMAIN_VARIANCE_H
 #define WARPLINT_DOMAIN_VARIANCE_H
 
+#include "model/Gpu.h"
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/StringRef.h"
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -13,14 +13,6 @@ class NamedDecl;
 } // namespace clang
 
 namespace warplint {
-
-/// A set of threads within which a value may differ.
-enum Scope : uint8_t { Warp, Block, Grid };
-constexpr unsigned NumScopes = 3;
-
-/// A set of scopes. What differs within a scope differs within the wider ones.
-using Scopes = uint8_t;
-constexpr Scopes scopesFrom(Scope Narrowest) { return 7 << Narrowest & 7; }
 
 /// How a value changes from lane to lane of one warp.
 enum class Dependence : uint8_t {
@@ -33,10 +25,29 @@ enum class Dependence : uint8_t {
   Swapped, ///< One half of a butterfly exchange.
 };
 
+/// What else went into a value, one bit each.
+enum Ingredient : uint8_t {
+  BlockIndex = 1,
+  /// The result of an atomic, or a volatile read.
+  OtherThreads = 2,
+  /// It varies by the bits of an address, and by no other per-thread data.
+  AddressBits = 4,
+};
+using Ingredients = uint8_t;
+
+/// Those of a value that is made from two, each given with its dependence.
+inline Ingredients mix(Ingredients A, Dependence OfA, Ingredients B,
+                       Dependence OfB) {
+  const bool HasOtherData =
+      (!(A & AddressBits) && OfA >= Dependence::Derived) ||
+      (!(B & AddressBits) && OfB >= Dependence::Derived);
+  return (A | B) & ~(HasOtherData ? AddressBits : 0);
+}
+
 /// One link in the explanation of why a value varies.
 struct Step {
   enum Kind : uint8_t {
-    Source,
+    Origin,
     Opaque,
     Assigned,
     Passed,
@@ -47,7 +58,7 @@ struct Step {
   Kind What;
   clang::SourceLocation Loc;
   const clang::NamedDecl *Subject; ///< May be null.
-  llvm::StringRef Text;            ///< For Source and Opaque.
+  llvm::StringRef Text;            ///< For Origin and Opaque.
   const Step *Cause;
 };
 
@@ -64,14 +75,15 @@ llvm::StringRef nameOf(VarianceClass Class);
 struct Variance {
   Scopes Varies = 0; ///< Where the code shows that it can differ.
   Scopes Doubts = 0; ///< Where the code does not show whether it can.
-  Dependence Source = Dependence::None;
+  Dependence DependsOn = Dependence::None;
   const Step *Why = nullptr;
+  Ingredients Uses = 0;
 
   bool variesIn(Scope S) const { return Varies >> S & 1; }
   bool uniformIn(Scope S) const { return !((Varies | Doubts) >> S & 1); }
   /// Whether it can split any warp, not only the one at a boundary.
   bool perThread() const {
-    return variesIn(Warp) && Source >= Dependence::Derived;
+    return variesIn(Warp) && DependsOn >= Dependence::Derived;
   }
   VarianceClass classify() const;
   /// Adds what \p Other allows, and returns whether that was anything new.

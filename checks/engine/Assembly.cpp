@@ -1,37 +1,10 @@
-// What inline PTX does, as far as its text tells.
+// What an asm statement does to its operands.
 #include "engine/Interpreter.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
-
-/// Whether each instruction of \p Text computes from its operands alone.
-static bool onlyComputes(StringRef Text) {
-  static const Regex Computes(
-      "^[{} \t\n]*(@!?[a-z0-9_%]+ +)?(\\.reg|mov|add|addc|sub|subc|mul|mad|"
-      "madc|mul24|mad24|div|rem|abs|neg|min|max|fma|rcp|sqrt|rsqrt|sin|cos|lg2|"
-      "ex2|tanh|and|or|xor|not|lop3|shl|shr|shf|bfe|bfi|bfind|brev|popc|clz|"
-      "prmt|dp4a|dp2a|cvt|cvta|set|setp|selp|slct|sad)[. \t]|^[{} \t\n]*$");
-  static const Regex Special("[%$][a-z]{3}");
-  return !Special.match(Text) && all_of(split(Text, ';'), [](StringRef Line) {
-    return Computes.match(Line);
-  });
-}
-
-static AssemblyText readAssembly(StringRef Text) {
-  // With no thread count, this is __syncthreads().
-  static const Regex WholeBlock(
-      "^[{ \t\n]*bar(rier)?(\\.cta)?\\.sync(\\.aligned)?[ \t]+[0-9]+[; "
-      "\t\n}]*$");
-  static const Regex ReadsRegister("^[{ \t\n]*mov\\.[bus](32|64)[ \t]+%0[ "
-                                   "\t]*,[ \t]*[%$]+([a-z_.]+)[; \t\n}]*$");
-  SmallVector<StringRef> Match;
-  return {WholeBlock.match(Text), onlyComputes(Text),
-          ReadsRegister.match(Text, &Match) ? Match[2] : ""};
-}
 
 void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
   Value Result = Value::uniform(site(Asm));
@@ -47,19 +20,17 @@ void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
       Result.absorb(load(Outputs.back(), Output).flatten());
   }
 
-  auto [Entry, New] = Out.Assembly.try_emplace(Asm->getAsmString());
-  if (New)
-    Entry->second = readAssembly(Entry->first());
-  if (Entry->second.IsBarrier)
-    return synchronize(Asm, {Primitive::Barrier, Block, true}, {});
-  const StringRef Register = Entry->second.Register;
+  const AssemblyText &Text = Code.assembly(Asm);
+  if (Text.IsBarrier)
+    return synchronize({Asm, {Primitive::Barrier, Block, true}});
+  const StringRef Register = Text.Register;
   if (Register == "laneid" || Register.starts_with("tid.")) {
-    Result =
-        Register == "laneid"
-            ? binary(BO_And, Shape.threadRank(), Value::constant(WarpSize - 1),
-                     {32, false})
-            : Shape.threadIdx(std::min(unsigned(Register.back() - 'x'), 2U));
-    Result.Why = varying(Asm, Warp, "this register differs in each lane").Why;
+    Result = Register == "laneid"
+                 ? binary(BO_And, threadIndex(3), Value::constant(WarpSize - 1),
+                          UInt32)
+                 : threadIndex(std::min(unsigned(Register.back() - 'x'), 2U));
+    Result.Varying.Why =
+        varying(Asm, Warp, "this register differs in each lane").Varying.Why;
   } else if (Register.starts_with("lanemask")) {
     Result = varying(Asm, Warp, "this register differs in each lane");
   } else if (Register == "warpid") {
@@ -67,13 +38,14 @@ void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
   } else if (Register.contains("ctaid") || Register.starts_with("ntid") ||
              Register.starts_with("cluster") || Register.ends_with("smid")) {
     Result = varying(Asm, Grid, "this register differs between blocks");
-  } else if (!Entry->second.OnlyComputes) {
+  } else if (!Text.OnlyComputes) {
     Result.absorb(unknown(Asm, "this assembly is not understood"));
     Here.SharedWritten = true;
+    announce(&Observer::onCall, CallEvent{nullptr, nullptr, true});
   }
   for (auto [Index, Address] : enumerate(Outputs)) {
     if (Index)
-      Result.Number = numberOf(Result.Number, Index);
+      Result = Result.instance(Index);
     store(Address, Result, Asm->getOutputExpr(Index));
   }
 }

@@ -1,146 +1,64 @@
 // How paths split, jump and meet again.
 #include "engine/Interpreter.h"
-#include "facts/Loops.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
 
-const Step *Interpreter::choice(const Expr *Condition, const Variance &Gate) {
+const Step *Interpreter::chosenBy(const Expr *Condition, const Variance &Gate) {
   return Condition && Gate.Why
              ? step(Step::Chosen, Condition->getBeginLoc(), nullptr, Gate.Why)
              : Gate.Why;
 }
 
-/// The value that \p S tests, if it is an if with a bound on a variable.
-static const Decl *boundVariable(const Stmt *S) {
-  const auto *If = dyn_cast_or_null<IfStmt>(S);
-  const auto *Test = dyn_cast_or_null<BinaryOperator>(
-      If && If->getCond() ? If->getCond()->IgnoreParens() : nullptr);
-  const auto *Name =
-      Test && Test->getOpcode() == BO_LT
-          ? dyn_cast<DeclRefExpr>(Test->getLHS()->IgnoreParenImpCasts())
-          : nullptr;
-  return Name ? Name->getDecl() : nullptr;
-}
-
-/// Whether each arm of \p Later is under a bound on the index that \p Guard
-/// bounds. The threads that have no work in one have none in the other.
-static bool guardsSameIndex(const Stmt *Later, const Stmt *Guard) {
-  const Decl *Index = boundVariable(Guard);
-  while (Index && boundVariable(Later) == Index)
-    Later = cast<IfStmt>(Later)->getElse();
-  return !Later;
-}
-
-/// Whether \p Wanted is the last thing that \p S does, or the last but for more
-/// work under the same kind of bound.
-static bool endsWith(const Stmt *S, const Stmt *Wanted) {
-  while (S && S != Wanted) {
-    if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
-      auto Last = find_if(reverse(Block->body()), [&](const Stmt *Child) {
-        const auto *Return = dyn_cast<ReturnStmt>(Child);
-        return Child == Wanted ||
-               (!isa<NullStmt>(Child) && (!Return || Return->getRetValue()) &&
-                !(guardsSameIndex(Child, Wanted) &&
-                  is_contained(Block->body(), Wanted)));
-      });
-      S = Last == Block->body_rend() ? nullptr : *Last;
-    } else if (const auto *If = dyn_cast<IfStmt>(S)) {
-      if (endsWith(If->getThen(), Wanted))
-        return true;
-      S = If->getElse();
-    } else if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
-      S = Attributed->getSubStmt();
-    } else if (const auto *Full = dyn_cast<FullExpr>(S)) {
-      S = Full->getSubExpr();
-    } else {
-      return false;
-    }
-  }
-  return S;
-}
-
-bool Interpreter::endsKernel(const Stmt *S, const Frame &In) {
-  return In.EndsKernel && (!In.Function || endsWith(In.Function->getBody(), S));
-}
-
-void Interpreter::recordSetting(const Stmt *S) {
-  unsigned Hurdles = Guards ? Guards->Hurdles : 0;
-  for (const Departure &D : Here.Gone)
-    Hurdles += D.Gate.perThread() && !isLoop(D.Jump);
-  const Setting Now{Frames[1].Function,
-                    Nest && Nest->Loop == S ? Nest->Outer : Nest, Hurdles};
-  // The runs from one root follow each other.
-  auto &Known = Out.Settings[S];
-  if (Known.empty() || Known.back().Root != Now.Root)
-    Known.push_back(Now);
-  else if (Now.frequency() > Known.back().frequency())
-    Known.back() = Now;
-}
-
 void Interpreter::enterArm(const Stmt *Construct, const Expr *Condition,
                            const Value &Holds, bool Negated) {
-  Variance Gate = observe(Holds);
+  const Variance Gate = varianceOf(Holds);
   if (Gate.uniformIn(Grid))
     return;
-  const auto *If = dyn_cast<IfStmt>(Construct);
-  bool IsBound = Holds.UsesBlockIndex && !Gate.perThread() &&
-                 (If ? !If->getElse() : isLoop(Construct));
-  if (!Launches && !isLoop(Construct) && (Gate.perThread() || Holds.Lanes))
-    recordSetting(Construct);
-  const unsigned Hurdles =
-      (Guards ? Guards->Hurdles : 0) + (Gate.perThread() && !isLoop(Construct));
-  Guards = new (Scratch) Guard{Construct,
-                               Condition,
-                               Gate,
-                               Holds.Number,
-                               Holds.FromMask,
-                               Negated,
-                               unsigned(Frames.size() - 1),
-                               IsBound && endsKernel(Construct),
-                               Guards,
-                               Hurdles};
-  Here.Pins |= Holds.PinsWhen[1];
-  if (!Launches && !Gate.uniformIn(Warp)) {
-    if (singleLane())
-      Out.Leaders.insert(Condition);
-    if (Holds.Lanes && Shape.Size[0].Hi <= WarpSize)
-      Out.NarrowSplits.insert(Condition);
-  }
-  if (Here.Lanes && Holds.Lanes) {
-    for (auto [Lane, True] : enumerate(*Holds.Lanes))
-      if (!True)
-        *Here.Lanes &= ~(1U << Lane);
-  } else if (!Gate.uniformIn(Warp)) {
-    Here.Lanes.reset();
-  }
+  Guards = &AllGuards.emplace_back(
+      Guard{Construct, Condition, Holds, Gate, Negated,
+            unsigned(Stack.size() - 1), Loops, Guards,
+            (Guards ? Guards->PerThreadGuards : 0) +
+                (Gate.perThread() && !isLoop(Construct))});
+  Here.EqualDimensions |= Holds.Varying.DeterminesWhen[1];
+  if (Holds.Form || !Gate.uniformIn(Warp))
+    Here.Lanes = passing(Here.Lanes, Holds);
+  announce(&Observer::onArm);
 }
 
 void Interpreter::mergeInto(Path &Into, const Path &From, uint64_t Site,
-                            const Variance &Gate, const Step *Cause) {
+                            const Choice &By) {
   if (!From.Live)
     return;
   if (!Into.Live) {
     Into = From;
     return;
   }
-  Into.Cells.combine(
-      From.Cells, Top, [&](unsigned Cell, const Value &A, const Value &B) {
-        return taintChanged(join(A, B, numberOf(Site, Cell)), A, Gate, Cause);
-      });
+  Into.Cells.combine(From.Cells, Top,
+                     [&](unsigned Cell, const Value &A, const Value &B) {
+                       return choose(A, B, numberOf(Site, Cell), By);
+                     });
   for (const Departure &D : From.Gone)
     Into.add(D);
+  Into.Lanes = Into.Lanes.join(From.Lanes);
+  Into.Passed.join(From.Passed);
+  Into.Marks |= From.Marks;
   Into.SharedWritten |= From.SharedWritten;
 }
 
-static bool sameDepartures(const Path &A, const Path &B) {
-  return llvm::equal(A.Gone, B.Gone,
-                     [](const Departure &X, const Departure &Y) {
-                       return X.Cause == Y.Cause;
-                     });
+/// The threads that were at \p Entry are together again, but for those that
+/// have jumped further.
+void Interpreter::reconverge(const Path &Entry) {
+  Here.EqualDimensions = Entry.EqualDimensions;
+  const bool Whole = all_of(Here.Gone, [&](const Departure &Now) {
+    return Now.Gate.uniformIn(Warp) ||
+           any_of(Entry.Gone, [&](const Departure &Before) {
+             return Before.Cause == Now.Cause;
+           });
+  });
+  Here.Lanes = Whole ? Entry.Lanes : Entry.Lanes.widen();
 }
 
 void Interpreter::branch(const Stmt *Construct, const Expr *Condition,
@@ -150,32 +68,47 @@ void Interpreter::branch(const Stmt *Construct, const Expr *Condition,
     return;
   if (auto Constant = Truth.asConstant())
     return *Constant ? Then() : Else();
+  const Value Falsity = logicalNot(Truth);
+  auto Excludes = [&](const Value &Holds) {
+    return Holds.Form && passing(Here.Lanes, Holds).possible().empty();
+  };
+  if (Excludes(Truth))
+    return Else();
+  if (Excludes(Falsity))
+    return Then();
 
   const Guard *Outer = Guards;
   const Path Entry = Here;
-  const Variance Gate = observe(Truth);
-  enterArm(Construct, Condition, Truth);
-  Then();
+  const Variance Gate = varianceOf(Truth);
+  auto RunArm = [&](const Value &Holds, bool Negated) {
+    const unsigned ExitsBefore = ExitCount;
+    enterArm(Construct, Condition, Holds, Negated);
+    Negated ? Else() : Then();
+    Guards = Outer;
+    if (!Here.Live && ExitCount != ExitsBefore)
+      Exits.push_back(Holds);
+  };
+  RunArm(Truth, false);
   Path Other = std::exchange(Here, Entry);
-  Guards = Outer;
-  enterArm(Construct, Condition, logicalNot(Truth), /*Negated=*/true);
-  Else();
-  Guards = Outer;
+  RunArm(Falsity, true);
+  const Phase Ends[] = {Other.Passed, Here.Passed};
 
   if (Here.Live && Other.Live) {
-    mergeInto(Here, Other, site(Construct), Gate, choice(Condition, Gate));
-    Here.Pins = Entry.Pins;
-    Here.Lanes = sameDepartures(Here, Entry) ? Entry.Lanes : std::nullopt;
-    return;
+    mergeInto(Here, Other, site(Construct),
+              {Gate, chosenBy(Condition, Gate), &Truth});
+    reconverge(Entry);
+  } else {
+    if (Other.Live)
+      std::swap(Here, Other);
+    // If all threads took the arm that jumped, none is left here to miss them.
+    for (const Departure &D : Other.Gone)
+      if (!Here.Live || !Gate.uniformIn(Block) ||
+          (D.Target < JumpTargets.size() &&
+           !gateSince(D.Target).first.uniformIn(Block)))
+        Here.add(D);
   }
-  if (Other.Live)
-    std::swap(Here, Other);
-  // If all threads took the arm that jumped, none is left here to miss them.
-  for (const Departure &D : Other.Gone)
-    if (!Here.Live || !Gate.uniformIn(Block) ||
-        (D.Target < Targets.size() &&
-         !gateSince(D.Target).first.uniformIn(Block)))
-      Here.add(D);
+  announce(&Observer::onBranch,
+           BranchEvent{Construct, Condition, Truth, Entry.Passed, Ends});
 }
 
 /// What tells the threads here from the others that opened target \p Index.
@@ -188,7 +121,8 @@ Interpreter::gateSince(unsigned Index) const {
       Cause = From;
     Gate.join(Part);
   };
-  for (const Guard *G = Guards; G && G != Targets[Index].Guards; G = G->Outer)
+  for (const Guard *G = Guards; G && G != JumpTargets[Index].Guards;
+       G = G->Outer)
     Add(G->Gate, G);
   for (const Departure &D : Here.Gone)
     if (D.Target >= Index)
@@ -196,9 +130,9 @@ Interpreter::gateSince(unsigned Index) const {
   return {Gate, Cause};
 }
 
-unsigned Interpreter::open(Target::Kind What, const void *Owner) {
-  Targets.push_back({What, Owner, Guards, Here, {}, {}, {}});
-  return Targets.size() - 1;
+unsigned Interpreter::open(JumpKind Kind, const Stmt *Owner) {
+  JumpTargets.push_back({Kind, Owner, Guards, Here});
+  return JumpTargets.size() - 1;
 }
 
 /// Threads that leave the loop \p Index in different rounds take different
@@ -207,9 +141,9 @@ void Interpreter::taintCarried(unsigned Index) {
   auto [Gate, From] = gateSince(Index);
   if (!From)
     return;
-  const Step *Cause = choice(From->Condition, Gate);
+  const Step *Cause = chosenBy(From->Condition, Gate);
   Here.Cells.combine(
-      Targets[Index].Entry.Cells, Top,
+      JumpTargets[Index].Entry.Cells, Top,
       [&, &Gate = Gate](unsigned, const Value &Now, const Value &Before) {
         return taintChanged(Now, Before, Gate, Cause);
       });
@@ -218,30 +152,36 @@ void Interpreter::taintCarried(unsigned Index) {
 void Interpreter::jump(unsigned Index, const Stmt *Jump) {
   if (!Here.Live)
     return;
-  for (unsigned Left = Index; Left < Targets.size(); ++Left)
-    if (Targets[Left].What == Target::LeaveLoop)
+  for (unsigned Left = Index; Left < JumpTargets.size(); ++Left)
+    if (JumpTargets[Left].Kind == JumpKind::LeaveLoop) {
       taintCarried(Left);
-  Target &To = Targets[Index];
+      ++ExitCount;
+    }
+  JumpTarget &To = JumpTargets[Index];
+  if (Jump)
+    announce(&Observer::onJump, To.Kind);
   auto [Gate, Cause] = gateSince(Index);
   if (!To.Arrived.Live)
     To.FirstArrival = Here.Cells;
-  mergeInto(To.Arrived, Here, numberOf(site(To.Owner), To.What), {}, nullptr);
+  mergeInto(To.Arrived, Here, numberOf(site(To.Owner), To.Kind));
   if (Cause && (!To.Cause || Gate.Varies > To.Gate.Varies))
     To.Cause = Cause;
   To.Gate.join(Gate);
   if (Cause && Jump)
-    Here.add({Index, Jump, Cause, Gate});
+    Here.add({Index, To.Kind, To.Owner, Jump, Cause, Gate});
   Here.Live = false;
 }
 
 void Interpreter::close() {
-  unsigned Index = Targets.size() - 1;
+  const unsigned Index = JumpTargets.size() - 1;
   jump(Index, nullptr);
-  Target &To = Targets.back();
-  auto Gone = std::move(Here.Gone);
+  JumpTarget &To = JumpTargets.back();
+  const auto Gone = std::move(Here.Gone);
+  if (!To.Arrived.Live)
+    To.Arrived.Passed = Here.Passed;
   Here = std::move(To.Arrived);
   if (Here.Live && To.Cause) {
-    const Step *Cause = choice(To.Cause->Condition, To.Gate);
+    const Step *Cause = chosenBy(To.Cause->Condition, To.Gate);
     Here.Cells.combine(To.FirstArrival, Top,
                        [&](unsigned, const Value &Now, const Value &First) {
                          return taintChanged(Now, First, To.Gate, Cause);
@@ -251,58 +191,8 @@ void Interpreter::close() {
     for (const Departure &D : Gone)
       Here.add(D);
   erase_if(Here.Gone, [&](const Departure &D) { return D.Target >= Index; });
-  Here.Pins = To.Entry.Pins;
-  Here.Lanes = sameDepartures(Here, To.Entry) ? To.Entry.Lanes : std::nullopt;
-  Targets.pop_back();
-}
-
-/// Runs \p Round until the state at its start stops growing. It is given the
-/// target that leaves the loop.
-void Interpreter::iterate(const Stmt *Loop,
-                          function_ref<void(unsigned)> Round) {
-  const unsigned Exit = open(Target::LeaveLoop, Loop), Cells = Top;
-  const uint64_t Site = site(Loop);
-  const SaveAndRestore<const LoopNest *> Inside(
-      Nest, new (Out.Steps) LoopNest{
-                Loop, Nest, roundsOf(Loop) * (Nest ? Nest->Rounds : 1)});
-  if (auto Earlier = LoopHeads.find(Site >> 1); Earlier != LoopHeads.end())
-    Here.Cells.combine(Earlier->second, Cells,
-                       [&](unsigned Cell, const Value &Now, const Value &Then) {
-                         return rejoin(Now, Then, numberOf(Site, Cell));
-                       });
-  Path Head = Here;
-  for (bool Grew = true; Grew && Remaining > 0;) {
-    Here = Head;
-    size_t EscapedBefore = Escaped.size();
-    Round(Exit);
-    Top = Cells;
-    if (!Here.Live)
-      break;
-    Grew = Escaped.size() > EscapedBefore ||
-           (Here.SharedWritten && !std::exchange(Head.SharedWritten, true));
-    Head.Cells.combine(Here.Cells, Cells,
-                       [&](unsigned Cell, const Value &Old, const Value &New) {
-                         Value Joined = join(Old, New, numberOf(Site, Cell),
-                                             /*Widen=*/true);
-                         Grew |=
-                             !Joined.sameFacts(Old) || !Joined.sameNumbers(Old);
-                         return Joined;
-                       });
-    for (const Departure &D : Here.Gone)
-      if (Head.add(D)) {
-        Grew = true;
-        Head.Lanes.reset();
-      }
-  }
-  LoopHeads[Site >> 1] = Head.Cells;
-  if (!Launches)
-    Out.LoopExits[Loop].join(Targets[Exit].Gate);
-  DeadEnds += Here.Live && !Targets[Exit].Arrived.Live;
-  const bool Uneven = Targets[Exit].Gate.perThread();
-  Here.Live = false;
-  close();
-  if (!Launches && Uneven)
-    recordSetting(Loop);
+  reconverge(To.Entry);
+  JumpTargets.pop_back();
 }
 
 } // namespace warplint

@@ -1,4 +1,4 @@
-// What each expression yields. Calls are in Calls.cpp.
+// What names, members, casts and the rarer expressions yield.
 #include "engine/Interpreter.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -35,14 +35,20 @@ Value Interpreter::rvalue(const Expr *E) {
     Operand Result = evaluate(E);
     return Result.IsAddress ? load(Result.V, E) : std::move(Result.V);
   }();
-  if (Here.Live && !Launches)
-    Out.Values[E].join(observe(V));
+  if (Here.Live)
+    announce(&Observer::onValue, E, V);
   return V;
 }
 
 Value Interpreter::lvalue(const Expr *E) {
+  const unsigned SelfPointersBefore = SelfPointerCount;
   Operand Result = evaluate(E);
-  return Result.IsAddress ? Result.V : addressOf(allocate(Result.V));
+  if (Result.IsAddress)
+    return std::move(Result.V);
+  Value Temporary = addressOf(allocate(std::move(Result.V)));
+  if (SelfPointerCount != SelfPointersBefore)
+    escape(Temporary);
+  return Temporary;
 }
 
 Value Interpreter::bind(const Expr *E, QualType To) {
@@ -69,14 +75,8 @@ Interpreter::Operand Interpreter::evaluate(const Expr *E) {
     return evaluateUnary(Op);
   if (const auto *Call = dyn_cast<CallExpr>(E))
     return evaluateCall(Call);
-  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
-    const Expr *Base = Subscript->getBase();
-    Value Pointer =
-        Base->getType()->isArrayType() ? decay(lvalue(Base)) : rvalue(Base);
-    if (!Base->IgnoreParenImpCasts()->getType()->isArrayType())
-      Pointer = acrossRows(Pointer);
-    return {elementAddress(Pointer, rvalue(Subscript->getIdx())), true};
-  }
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
+    return {evaluateSubscript(Subscript), true};
   if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
     return {evaluateChoice(Choice, E->isGLValue()), E->isGLValue()};
   return evaluateRare(E);
@@ -116,8 +116,9 @@ Interpreter::Operand Interpreter::evaluateRare(const Expr *E) {
   case Stmt::CXXStdInitializerListExprClass:
     return {rvalue(cast<CXXStdInitializerListExpr>(E)->getSubExpr()).flatten()};
   case Stmt::ArrayInitLoopExprClass:
-    return {
-        rvalue(cast<ArrayInitLoopExpr>(E)->getCommonExpr()->getSourceExpr())};
+    return {evaluateArrayCopy(cast<ArrayInitLoopExpr>(E))};
+  case Stmt::ArrayInitIndexExprClass:
+    return {Value::uniform(site(E))};
   case Stmt::InitListExprClass: {
     const auto *List = cast<InitListExpr>(E);
     if (List->isSemanticForm() && List->getNumInits() == 1 &&
@@ -135,7 +136,7 @@ Interpreter::Operand Interpreter::evaluateRare(const Expr *E) {
   case Stmt::CXXTemporaryObjectExprClass: {
     unsigned Cell = allocate(Value::uniform(site(E)));
     construct(cast<CXXConstructExpr>(E), addressOf(Cell));
-    return {Here.Cells.get(Cell)};
+    return {takeTemporary(Cell, E)};
   }
   case Stmt::CXXThisExprClass:
     if (auto This = captured(nullptr, E))
@@ -175,12 +176,12 @@ Interpreter::Operand Interpreter::evaluateRare(const Expr *E) {
       store(blur(Pointer), rvalue(New->getInitializer()), E);
     if (New->getNumPlacementArgs())
       return {blur(Pointer)};
-    Pointer.Targets =
-        share(Places{Place{Place::Heap,
-                           false,
-                           0,
-                           New->getAllocatedType()->getAsCXXRecordDecl(),
-                           {}}});
+    Pointer.Pointees =
+        freeze(Places{Place{Place::Heap,
+                            false,
+                            0,
+                            New->getAllocatedType()->getAsCXXRecordDecl(),
+                            {}}});
     return {Pointer};
   }
   case Stmt::CXXThrowExprClass:
@@ -310,6 +311,29 @@ Interpreter::Operand Interpreter::evaluateMember(const MemberExpr *Member) {
           true};
 }
 
+Value Interpreter::evaluateSubscript(const ArraySubscriptExpr *Subscript) {
+  const Expr *Base = Subscript->getBase();
+  const QualType Whole = Base->IgnoreParenImpCasts()->getType();
+  Value Pointer =
+      Base->getType()->isArrayType() ? decay(lvalue(Base)) : rvalue(Base);
+  if (!Whole->isArrayType())
+    Pointer = acrossRows(Pointer);
+  const Value Index = rvalue(Subscript->getIdx());
+  if (const auto *Array = Ctx->getAsConstantArrayType(Whole);
+      Array && Here.Live)
+    announce(&Observer::onSubscript, Array->getZExtSize(), Index);
+  return elementAddress(Pointer, Index, sizeOf(Subscript->getType()));
+}
+
+/// Whether a base of \p Class can lie at another address than the whole.
+static bool mayMoveBase(const CXXRecordDecl *Class) {
+  return Class && Class->hasDefinition() && !Class->isStandardLayout() &&
+         (Class->getNumBases() > 1 || Class->isDynamicClass() ||
+          any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
+            return mayMoveBase(Base.getType()->getAsCXXRecordDecl());
+          }));
+}
+
 /// Fields are known by their declaration, so two copies of a base look alike.
 static bool mayRepeatBase(const CXXRecordDecl *Class) {
   if (!Class || !Class->hasDefinition())
@@ -332,18 +356,37 @@ Interpreter::Operand Interpreter::evaluateCast(const CastExpr *Cast) {
   case CK_NoOp:
   case CK_ConstructorConversion:
   case CK_UserDefinedConversion:
-  case CK_BaseToDerived:
   case CK_AddressSpaceConversion:
   case CK_NullToPointer:
   case CK_DerivedToBaseMemberPointer:
   case CK_BaseToDerivedMemberPointer:
     return evaluate(From);
+  case CK_BaseToDerived:
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase: {
     Operand Object = evaluate(From);
-    if (mayRepeatBase(From->getBestDynamicClassType()))
+    const bool Down = Cast->getCastKind() == CK_BaseToDerived;
+    const QualType Derived = (Down ? Cast : From)->getType();
+    const CXXRecordDecl *Class = Derived->isPointerType()
+                                     ? Derived->getPointeeCXXRecordDecl()
+                                     : Derived->getAsCXXRecordDecl();
+    if (!Down && mayRepeatBase(Class))
       Object.V = blur(Object.V);
+    if ((Object.IsAddress || Derived->isPointerType()) &&
+        !Object.V.pointsToLocal() && mayMoveBase(Class))
+      Object.V = elementAddress(Object.V, Value::uniform(numberOf(Cast)), 1);
     return Object;
+  }
+  case CK_PointerToIntegral:
+  case CK_IntegralToPointer: {
+    const Value V = rvalue(From).flatten();
+    const IntType To = intType(Cast->getType());
+    Value Result = opaqueResult(V, Value(), V.Number);
+    Result.Recipe = V.Recipe;
+    Result.Form = Result.Pointees ? nullptr : V.Form;
+    if (To && V.Varying.Bits[Warp])
+      Result.Varying.Uses |= AddressBits;
+    return {To && !Result.Pointees ? convert(Result, Int64, To) : Result};
   }
   case CK_ToVoid:
     evaluate(From);
@@ -366,192 +409,6 @@ Interpreter::Operand Interpreter::evaluateCast(const CastExpr *Cast) {
       return {binary(BO_NE, V, Value::constant(0), {})};
     return {convert(V, intType(From->getType()), intType(Cast->getType()))};
   }
-}
-
-Value Interpreter::arithmetic(BinaryOperatorKind Op, const Value &A,
-                              QualType TypeA, const Value &B, QualType TypeB) {
-  if (BinaryOperator::isAdditiveOp(Op) &&
-      TypeA->isPointerType() != TypeB->isPointerType()) {
-    if (TypeB->isPointerType())
-      return elementAddress(acrossRows(B), A);
-    return elementAddress(
-        acrossRows(A),
-        Op == BO_Add ? B : binary(BO_Sub, Value::constant(0), B, {64, true}));
-  }
-  Value Result = binary(Op, A, B, intType(TypeB) ? intType(TypeA) : IntType());
-  if (TypeA->isPointerType())
-    Result.Targets.reset();
-  return Result;
-}
-
-Interpreter::Operand Interpreter::evaluateUnary(const UnaryOperator *Op) {
-  const Expr *Sub = Op->getSubExpr();
-  IntType Type = intType(Op->getType());
-  switch (Op->getOpcode()) {
-  case UO_AddrOf:
-    if (Op->getType()->isMemberDataPointerType())
-      return {Value::uniform(site(Op))};
-    return {lvalue(Sub)};
-  case UO_Deref:
-    return {rvalue(Sub), true};
-  case UO_Plus:
-    return {rvalue(Sub)};
-  case UO_Minus:
-    return {binary(BO_Sub, Value::constant(0), rvalue(Sub), Type)};
-  case UO_Not:
-    return {binary(BO_Xor, rvalue(Sub),
-                   convert(Value::constant(-1), {64, true}, Type), Type)};
-  case UO_LNot:
-    return {logicalNot(rvalue(Sub))};
-  default:
-    break;
-  }
-  if (!Op->isIncrementDecrementOp())
-    return {blur(lvalue(Sub)), true};
-  Value Address = lvalue(Sub), Old = load(Address, Sub);
-  store(Address,
-        arithmetic(Op->isIncrementOp() ? BO_Add : BO_Sub, Old, Sub->getType(),
-                   Value::constant(1), Ctx->IntTy),
-        Op);
-  return Op->isPrefix() ? Operand{Address, true} : Operand{Old};
-}
-
-Value Interpreter::evaluateLogical(const BinaryOperator *Op) {
-  const bool IsAnd = Op->getOpcode() == BO_LAnd;
-  Value A = toBool(rvalue(Op->getLHS())), B = Value::constant(IsAnd);
-  branch(
-      Op, Op->getLHS(), IsAnd ? A : logicalNot(A),
-      [&] { B = toBool(rvalue(Op->getRHS())); }, [] {});
-  Value Result = logical(IsAnd, A, B);
-  if (Result.Number != A.Number && Result.Number != B.Number) {
-    uint64_t Flip = IsAnd ? 0 : AllBits;
-    Conjunctions[Result.Number ^ Flip] = {A.Number ^ Flip, B.Number ^ Flip};
-  }
-  return Result;
-}
-
-Interpreter::Operand Interpreter::evaluateBinary(const BinaryOperator *Op) {
-  const Expr *Left = Op->getLHS(), *Right = Op->getRHS();
-  if (Op->isLogicalOp())
-    return {evaluateLogical(Op)};
-  if (Op->isCommaOp()) {
-    evaluate(Left);
-    return evaluate(Right);
-  }
-  if (Op->isPtrMemOp()) {
-    Value Object = Op->getOpcode() == BO_PtrMemI ? rvalue(Left) : lvalue(Left);
-    return {elementAddress(blur(Object), rvalue(Right)), true};
-  }
-  if (!Op->isAssignmentOp()) {
-    Value A = rvalue(Left);
-    return {arithmetic(Op->getOpcode(), A, Left->getType(), rvalue(Right),
-                       Right->getType())};
-  }
-
-  Value V = rvalue(Right), Address = lvalue(Left);
-  if (Op->isCompoundAssignmentOp()) {
-    const auto *Compound = dyn_cast<CompoundAssignOperator>(Op);
-    QualType Stored = Left->getType();
-    QualType Wide = Compound ? Compound->getComputationLHSType() : Stored;
-    auto Convert = [&](const Value &X, QualType From, QualType To) {
-      if (Ctx->hasSameUnqualifiedType(From, To))
-        return X;
-      return To->isBooleanType() ? toBool(X)
-                                 : convert(X, intType(From), intType(To));
-    };
-    V = Convert(
-        arithmetic(BinaryOperator::getOpForCompoundAssignment(Op->getOpcode()),
-                   Convert(load(Address, Left), Stored, Wide), Wide, V,
-                   Right->getType()),
-        Wide, Stored);
-    if (Here.Live && !Launches)
-      Out.Values[Op].join(observe(V));
-  }
-  if (Left->refersToBitField())
-    V = opaqueResult(V, Value(), site(Op));
-  const auto *Name = dyn_cast<DeclRefExpr>(Left->IgnoreParens());
-  store(Address,
-        Name ? traced(V, Step::Assigned, Name->getLocation(), Name->getDecl())
-             : V,
-        Op);
-  return {Address, true};
-}
-
-Value Interpreter::evaluateChoice(const AbstractConditionalOperator *Op,
-                                  bool AsAddress) {
-  if (const auto *Short = dyn_cast<BinaryConditionalOperator>(Op)) {
-    Operand Common = evaluate(Short->getCommon());
-    OpaqueValues[Short->getOpaqueValue()] = Common;
-  }
-  Value Truth = toBool(rvalue(Op->getCond()));
-  unsigned Cell = allocate({});
-  auto Arm = [&](const Expr *E) {
-    Value V = AsAddress ? lvalue(E) : rvalue(E);
-    Here.Cells.set(Cell, std::move(V));
-  };
-  branch(
-      Op, Op->getCond(), Truth, [&] { Arm(Op->getTrueExpr()); },
-      [&] { Arm(Op->getFalseExpr()); });
-  return Here.Cells.get(Cell);
-}
-
-Value Interpreter::evaluateList(const Expr *List, ArrayRef<Expr *> Items) {
-  const CXXRecordDecl *Class = List->getType()->getAsCXXRecordDecl();
-  if (List->getType()->isArrayType()) {
-    Value Array = Value::constant(0);
-    std::optional<Value> Rest;
-    const auto *Braces = dyn_cast<InitListExpr>(List);
-    if (Braces && Braces->hasArrayFiller())
-      Rest = rvalue(Braces->getArrayFiller());
-    for (auto [Index, Item] : enumerate(Items)) {
-      Value V = rvalue(Item);
-      if (Index < TrackedElements)
-        Array.setMember(elementKey(Index), V);
-      if (Index >= TrackedElements || !Rest)
-        Rest = Rest ? join(*Rest, V, site(List)) : V;
-    }
-    if (Rest)
-      Array.setMember(AnyElement, *Rest);
-    return Array;
-  }
-  if (!Class || Class->isUnion() || List->isTypeDependent()) {
-    Value All = Value::uniform(site(List));
-    for (const Expr *Item : Items)
-      All = opaqueResult(All, rvalue(Item).flatten(), All.Number);
-    return All;
-  }
-  // A default member initializer can read the members before it.
-  unsigned Cell = allocate(Value::constant(0));
-  Value This = addressOf(Cell);
-  for (const CXXBaseSpecifier &Base : Class->bases())
-    if (!Items.empty())
-      storeFields(This, rvalue(Items.consume_front()),
-                  Base.getType()->getAsCXXRecordDecl(), List);
-  for (const FieldDecl *Field : Class->fields()) {
-    if (Items.empty() || Field->isUnnamedBitField())
-      continue;
-    const Expr *Item = Items.consume_front();
-    SaveAndRestore Outer(frame().This);
-    if (isa<CXXDefaultInitExpr>(Item))
-      frame().This = This;
-    Value V = bind(Item, Field->getType());
-    store(fieldAddress(This, Field), V, Item);
-  }
-  return Here.Cells.get(Cell);
-}
-
-Value Interpreter::evaluateLambda(const LambdaExpr *Lambda) {
-  Value Closure = Value::uniform(site(Lambda));
-  for (auto [Field, Init] :
-       zip(Lambda->getLambdaClass()->fields(), Lambda->capture_inits()))
-    if (Init)
-      Closure.setMember(fieldKey(Field), bind(Init, Field->getType()));
-  // In a template that is not instantiated, the call will not be resolved.
-  if (Lambda->getLambdaClass()->isDependentContext())
-    for (const auto &Variable : frame().Variables)
-      if (Lambda->getCaptureDefault() == LCD_ByRef)
-        Escaped.insert(Variable.second);
-  return Closure;
 }
 
 } // namespace warplint

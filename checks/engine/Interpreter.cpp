@@ -12,30 +12,31 @@ namespace warplint {
 constexpr int64_t BaseBudget = 400000, BudgetPerNode = 40;
 
 Interpreter::Interpreter(const DeviceCode &Code, const BlockShape &Shape,
-                         Facts &Out, LaunchMap *Launches)
-    : Code(Code), Shape(Shape), LaneDimensions(Shape.laneDimensions()),
-      Out(Out), Launches(Launches) {}
+                         ArrayRef<Observer *> Observers, BumpPtrAllocator &Kept)
+    : State(Shape), Code(Code), Observers(Observers), Kept(Kept),
+      Tables(Shape.mostThreads()) {}
 
-void Interpreter::run(const FunctionDecl *Root, ArrayRef<uint8_t> Alignments) {
+void Interpreter::run(const FunctionDecl *From, ArrayRef<uint8_t> Alignments) {
+  assert(!Root && "an interpreter runs once");
+  Root = From;
   Ctx = &Root->getASTContext();
   int64_t Budget = BaseBudget;
   for (const FunctionDecl *F : Code.reachableFrom(Root))
     Budget += BudgetPerNode * Code.info(F).Size;
   Reserve = 2 * Budget;
   Remaining = Budget + Reserve;
-  Frames.emplace_back().EndsKernel = isKernel(Root);
+  Frames.emplace_back();
   Here.Live = true;
   Here.SharedWritten = !isKernel(Root);
-  if (isKernel(Root))
-    Here.Lanes = UINT32_MAX;
+  Here.Lanes = {ThreadSet::firstOf(Tables.threads()), isKernel(Root)};
 
   Arguments Passed;
   auto Pass = [&](const NamedDecl *Parameter, StringRef What) {
     Value V = Value::uniform(site(Parameter));
     if (!isKernel(Root)) {
-      V.Doubts = scopesFrom(Warp);
-      V.Why = step(Step::Opaque, Parameter->getLocation(), Parameter, nullptr,
-                   What);
+      V.Varying.Doubts = scopesFrom(Warp);
+      V.Varying.Why = step(Step::Opaque, Parameter->getLocation(), Parameter,
+                           nullptr, What);
     }
     Passed.push_back(V);
   };
@@ -46,6 +47,7 @@ void Interpreter::run(const FunctionDecl *Root, ArrayRef<uint8_t> Alignments) {
   for (auto [V, Bits] : zip(Passed, Alignments))
     V.Known.Zero = maskTrailingOnes<uint64_t>(Bits);
   call(Root, nullptr, std::move(Passed));
+  announce(&Observer::onFinish);
   if (Remaining <= 0)
     GivenUp.try_emplace(Root, "is too involved for the analysis");
 }
@@ -59,43 +61,32 @@ bool Interpreter::spend() {
 const Step *Interpreter::step(Step::Kind What, SourceLocation Loc,
                               const NamedDecl *Subject, const Step *Cause,
                               StringRef Text) {
-  return new (Out.Steps) Step{What, Loc, Subject, Text, Cause};
+  return new (Kept) Step{What, Loc, Subject, Text, Cause};
 }
 
 Value Interpreter::traced(Value V, Step::Kind What, SourceLocation Loc,
                           const NamedDecl *Subject) {
-  if (V.Why && (!V.uniformIn(Block) || V.Varies[Grid]))
-    V.Why = step(What, Loc, Subject, V.Why);
+  if (V.Varying.Why && (!V.uniformIn(Block) || V.Varying.Bits[Grid]))
+    V.Varying.Why = step(What, Loc, Subject, V.Varying.Why);
   return V;
 }
 
 Value Interpreter::unknown(const Stmt *At, StringRef What,
                            const NamedDecl *Subject, Scope From) {
   Value V = Value::uniform(site(At));
-  V.Doubts = scopesFrom(From);
-  V.Why = step(Step::Opaque, At ? At->getBeginLoc() : SourceLocation(), Subject,
-               nullptr, What);
+  V.Varying.Doubts = scopesFrom(From);
+  V.Varying.Why = step(Step::Opaque, At ? At->getBeginLoc() : SourceLocation(),
+                       Subject, nullptr, What);
   return V;
 }
 
 Value Interpreter::varying(const Stmt *At, Scope From, StringRef What,
                            const NamedDecl *Subject) {
   Value V = Value::uniform(site(At));
-  std::fill(V.Varies.begin() + From, V.Varies.end(), AllBits);
-  V.Source = From == Warp ? Dependence::Data : Dependence::None;
-  V.Why = step(Step::Source, At->getBeginLoc(), Subject, nullptr, What);
+  std::fill(V.Varying.Bits.begin() + From, V.Varying.Bits.end(), AllBits);
+  V.Varying.DependsOn = From == Warp ? Dependence::Data : Dependence::None;
+  V.Varying.Why = step(Step::Origin, At->getBeginLoc(), Subject, nullptr, What);
   return V;
-}
-
-/// The variance of \p V among the threads that are here.
-Variance Interpreter::observe(const Value &V) const {
-  Variance Result = V.Members ? V.flatten().variance() : V.variance();
-  if (singleLane()) {
-    Result.Varies &= scopesFrom(Block);
-    Result.Doubts &= scopesFrom(Block);
-    Result.Source = Dependence::None;
-  }
-  return Result;
 }
 
 IntType Interpreter::intType(QualType Type) const {
@@ -106,6 +97,17 @@ IntType Interpreter::intType(QualType Type) const {
   if (Width > 64)
     return {};
   return {Width, Type->isSignedIntegerOrEnumerationType()};
+}
+
+uint64_t Interpreter::sizeOf(QualType Type) const {
+  if (Type.isNull() || Type->isDependentType() || !Type->isObjectType() ||
+      Type->isPlaceholderType() || Type->isUndeducedType() ||
+      Type->isIncompleteType() || !Type->isConstantSizeType())
+    return 0;
+  const RecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  return Class && Class->isInvalidDecl()
+             ? 0
+             : Ctx->getTypeSizeInChars(Type).getQuantity();
 }
 
 } // namespace warplint

@@ -3,30 +3,33 @@
 #define WARPLINT_ENGINE_INTERPRETER_H
 
 #include "domain/Arithmetic.h"
-#include "domain/BlockShape.h"
-#include "engine/Path.h"
-#include "facts/Facts.h"
+#include "domain/Conditions.h"
+#include "domain/Join.h"
+#include "engine/Observer.h"
 #include "model/DeviceCode.h"
 #include "model/Jumps.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include <deque>
+#include <variant>
 
 namespace warplint {
 
-using LaunchMap = llvm::DenseMap<const clang::FunctionDecl *, KernelLaunches>;
-
 /// One run from one root. Each group of methods is defined in the file named.
-class Interpreter {
+class Interpreter : State {
 public:
-  /// With \p Launches, it runs host code to find the shapes of the launches.
-  Interpreter(const DeviceCode &Code, const BlockShape &Shape, Facts &Out,
-              LaunchMap *Launches = nullptr);
+  /// Explanations and loop nests outlive the run, in \p Kept.
+  Interpreter(const DeviceCode &Code, const BlockShape &Shape,
+              llvm::ArrayRef<Observer *> Observers,
+              llvm::BumpPtrAllocator &Kept);
 
-  /// Runs \p Root, with unknown arguments unless it is a kernel.
-  void run(const clang::FunctionDecl *Root,
+  /// Runs \p From, with unknown arguments unless it is a kernel. \p Alignments
+  /// has the low bits that are zero in each argument.
+  void run(const clang::FunctionDecl *From,
            llvm::ArrayRef<uint8_t> Alignments = {});
 
+  /// If set, a callee for which this is false is not entered.
+  std::function<bool(const clang::FunctionDecl *, size_t Depth)> Enters;
   /// The functions that could not be followed to their end, and why.
   llvm::MapVector<const clang::FunctionDecl *, llvm::StringRef> GivenUp;
 
@@ -41,16 +44,25 @@ private:
 
   struct Frame {
     const clang::FunctionDecl *Function = nullptr;
-    const clang::Expr *Call = nullptr;
-    uint64_t Context = 0; ///< Stands for the chain of calls.
+    /// Stands for the chain of calls, and for the rounds that were unrolled.
+    uint64_t Context = 0;
     llvm::SmallDenseMap<const clang::Decl *, unsigned, 16> Variables;
     std::optional<Value> This;
     unsigned ResultCell = 0, ReturnTarget = 0;
-    /// Whether the kernel does nothing after this call.
-    bool EndsKernel = false;
     /// Null if its jumps are structured.
     const UnstructuredJumps *Jumps = nullptr;
     bool JumpsVary = false;
+  };
+
+  /// A place that jumps lead to. Targets nest, and close from the inside out.
+  struct JumpTarget {
+    JumpKind Kind;
+    const clang::Stmt *Owner;
+    const Guard *Guards;
+    Path Entry, Arrived;
+    Store FirstArrival;
+    Variance Gate;
+    const Guard *Cause = nullptr;
   };
 
   /// What recursive calls of a running function pass, and are told it returns.
@@ -60,20 +72,40 @@ private:
     bool Seen = false, Grew = false;
   };
 
+  /// An event inside a summarised call, with the calls that lead to it.
+  struct RecordedEvent {
+    std::variant<AccessEvent, CollectiveEvent> Event;
+    std::vector<CallFrame> Calls;
+  };
   struct Summary {
     Arguments Passed;
-    bool SingleLane, WrittenBefore, WrittenAfter;
+    bool SingleLane, WrittenBefore;
+    /// The height of the stack at the call, and the phases around it.
+    size_t Depth;
+    Phase Before, After;
+    bool WrittenAfter = false;
     Value Result;
+    /// One for each statement, and each kind of access.
+    llvm::MapVector<std::pair<const clang::Stmt *, unsigned>, RecordedEvent>
+        Events;
   };
   struct History {
     int64_t Work = 0;
     unsigned Runs = 0;
     bool Synchronizes = false;
     std::unique_ptr<UnstructuredJumps> Jumps;
-    std::vector<Summary> Summaries;
+    std::deque<Summary> Summaries;
   };
 
+  /// What a run does not believe in, after one that no thread came out of.
+  enum Distrust : uint8_t { Nothing, DeadEnds, DeadEndsAndTraps };
+
   // Interpreter.cpp
+  template <typename Method, typename... Parts>
+  void announce(Method Event, const Parts &...Details) {
+    for (Observer *One : Observers)
+      (One->*Event)(*this, Details...);
+  }
   Frame &frame() { return Frames.back(); }
   bool spend();
   uint64_t site(const void *Node) { return numberOf(Node, frame().Context); }
@@ -86,29 +118,33 @@ private:
                 const clang::NamedDecl *Subject = nullptr, Scope From = Warp);
   Value varying(const clang::Stmt *At, Scope From, llvm::StringRef What,
                 const clang::NamedDecl *Subject = nullptr);
-  bool singleLane() const { return !(LaneDimensions & ~Here.Pins); }
-  Variance observe(const Value &V) const;
   IntType intType(clang::QualType Type) const;
+  /// In bytes; zero if that is not known.
+  uint64_t sizeOf(clang::QualType Type) const;
 
   // Control.cpp
-  void recordSetting(const clang::Stmt *S);
   void enterArm(const clang::Stmt *Construct, const clang::Expr *Condition,
                 const Value &Holds, bool Negated = false);
   void branch(const clang::Stmt *Construct, const clang::Expr *Condition,
               const Value &Truth, llvm::function_ref<void()> Then,
               llvm::function_ref<void()> Else);
   void mergeInto(Path &Into, const Path &From, uint64_t Site,
-                 const Variance &Gate, const Step *Cause);
-  const Step *choice(const clang::Expr *Condition, const Variance &Gate);
+                 const Choice &By = {});
+  void reconverge(const Path &Entry);
+  const Step *chosenBy(const clang::Expr *Condition, const Variance &Gate);
   std::pair<Variance, const Guard *> gateSince(unsigned Index) const;
-  unsigned open(Target::Kind What, const void *Owner);
+  unsigned open(JumpKind Kind, const clang::Stmt *Owner);
   void jump(unsigned Index, const clang::Stmt *Jump);
   void close();
   void taintCarried(unsigned Index);
+
+  // Iteration.cpp
   void iterate(const clang::Stmt *Loop,
                llvm::function_ref<void(unsigned)> Round);
-  bool endsKernel(const clang::Stmt *S) { return endsKernel(S, frame()); }
-  static bool endsKernel(const clang::Stmt *S, const Frame &In);
+  bool widenHead(Path &Head, unsigned Cells, uint64_t Site);
+  std::vector<Induction> inductionsOf(const Store &Start, const Store &Head,
+                                      const Store &End, unsigned Cells,
+                                      uint64_t Site);
 
   // Statements.cpp
   void execute(const clang::Stmt *S);
@@ -121,6 +157,7 @@ private:
                    const clang::Stmt *Element, const clang::Stmt *Body,
                    const clang::Expr *Increment);
   void executeSwitch(const clang::SwitchStmt *Switch);
+  void executeTry(const clang::CXXTryStmt *Try);
   void executeJump(const clang::Stmt *Jump);
   void executeGoto(const clang::Stmt *Jump);
   void declare(const clang::VarDecl *Variable);
@@ -135,42 +172,63 @@ private:
   Operand evaluateRare(const clang::Expr *E);
   Operand evaluateName(const clang::DeclRefExpr *Name);
   Operand evaluateMember(const clang::MemberExpr *Member);
+  Value evaluateSubscript(const clang::ArraySubscriptExpr *Subscript);
   Operand evaluateCast(const clang::CastExpr *Cast);
+  std::optional<Operand> captured(const clang::ValueDecl *Variable,
+                                  const clang::Expr *At);
+
+  // Operators.cpp
   Operand evaluateUnary(const clang::UnaryOperator *Op);
   Operand evaluateBinary(const clang::BinaryOperator *Op);
   Value evaluateLogical(const clang::BinaryOperator *Op);
   Value evaluateChoice(const clang::AbstractConditionalOperator *Op,
                        bool AsAddress);
-  Value evaluateList(const clang::Expr *List,
-                     llvm::ArrayRef<clang::Expr *> Items);
-  Value evaluateLambda(const clang::LambdaExpr *Lambda);
   Value arithmetic(clang::BinaryOperatorKind Op, const Value &A,
                    clang::QualType TypeA, const Value &B,
                    clang::QualType TypeB);
-  std::optional<Operand> captured(const clang::ValueDecl *Variable,
-                                  const clang::Expr *At);
 
-  // Memory.cpp
-  unsigned allocate(Value V);
-  Value addressOf(unsigned Cell, const clang::Decl *Variable = nullptr);
-  static Value fieldAddress(const Value &Object, const clang::FieldDecl *Field);
-  static Value elementAddress(const Value &Pointer, const Value &Index);
+  // Objects.cpp
+  Value evaluateList(const clang::Expr *List,
+                     llvm::ArrayRef<clang::Expr *> Items);
+  Value evaluateLambda(const clang::LambdaExpr *Lambda);
+  Value evaluateArrayCopy(const clang::ArrayInitLoopExpr *Copy);
+  void construct(const clang::CXXConstructExpr *Construct, const Value &This);
+  void initializeMembers(const clang::CXXConstructorDecl *Constructor);
+  Value takeTemporary(unsigned Cell, const clang::Expr *At);
+  Value fitToField(const Value &V, const clang::FieldDecl *Field,
+                   const clang::Expr *At);
+
+  // Pointers.cpp
+  static Value addressOf(unsigned Cell, const clang::Decl *Variable = nullptr);
+  Value fieldAddress(const Value &Object, const clang::FieldDecl *Field) const;
+  /// \p Size is that of an element; zero if it is not known.
+  static Value elementAddress(const Value &Pointer, const Value &Index,
+                              uint64_t Size);
   static Value decay(const Value &Array);
   static Value blur(const Value &Pointer);
   static Value reinterpret(const Value &Pointer);
   static Value acrossRows(const Value &Pointer);
+
+  // Memory.cpp
+  unsigned allocate(Value V);
   /// A type bounds what was not tracked.
   Value withinType(Value V, clang::QualType Type) const;
+  /// What load() gives, but this announces nothing.
+  Value peek(const Value &Address, const clang::Expr *At);
   Value load(const Value &Address, const clang::Expr *At);
   Value loadFrom(const Place &P, const Value &Address, const clang::Expr *At);
-  void store(const Value &Address, const Value &V, const clang::Expr *At,
-             bool Weak = false);
+  /// What store() does, but this announces nothing.
+  void poke(const Value &Address, const Value &V, const clang::Expr *At);
+  void store(const Value &Address, const Value &V, const clang::Expr *At);
   void storeFields(const Value &Address, const Value &V,
                    const clang::CXXRecordDecl *Class, const clang::Expr *At);
+  void access(AccessEvent::Kind What, const Value &Address, const Value &Data,
+              const clang::Expr *At, uint64_t Bytes);
   void escape(const Value &V);
   std::optional<Value> launchVariable(const clang::NamedDecl *Variable,
                                       llvm::StringRef Member,
                                       const clang::Expr *At);
+  Value threadIndex(unsigned Dimension);
 
   // Calls.cpp
   Operand evaluateCall(const clang::CallExpr *Call);
@@ -179,82 +237,105 @@ private:
   Value virtualTarget(const clang::CallExpr *Call,
                       const clang::CXXMethodDecl *Method,
                       const clang::Expr *Object, const Value &This);
-  void construct(const clang::CXXConstructExpr *Construct, const Value &This);
+  void launch(const Value &Kernel, const clang::Expr *BlockSize,
+              const Value &Sizes, llvm::ArrayRef<Value> Passed);
+
+  // Summaries.cpp
   Value call(const clang::FunctionDecl *F, const clang::Expr *Call,
              Arguments Passed);
+  Value replay(const Summary &Known, const clang::Expr *Call);
+  void record(const clang::Stmt *At, unsigned Kind,
+              const std::variant<AccessEvent, CollectiveEvent> &Event);
   Value detach(const Value &V, const clang::Expr *Call);
   Value runToEnd(const clang::FunctionDecl *F, const clang::Expr *Call,
                  const Arguments &Passed);
-  Value callRecursively(Recursion &State, const clang::Expr *Call,
+  Value callRecursively(Recursion &Running, const clang::Expr *Call,
                         const Arguments &Passed);
   Value runUntilStable(const clang::FunctionDecl *F, const clang::Expr *Call,
                        const Arguments &Passed);
   Value runBody(const clang::FunctionDecl *F, const clang::Expr *Call,
                 const Arguments &Passed);
-  void initializeMembers(const clang::CXXConstructorDecl *Constructor);
-  void recordLaunch(const clang::CUDAKernelCallExpr *Launch,
-                    const Value &Kernel, const Arguments &Passed);
 
   // Library.cpp
   Operand callLibrary(const clang::CallExpr *Call, const Arguments &Passed);
   Operand callPure(const clang::CallExpr *Call, const Arguments &Passed,
-                   Value Result);
+                   Value Result, bool IsAccessor = false);
   Value callOpaque(const clang::Expr *Call, const clang::NamedDecl *Callee,
                    const Arguments &Passed);
   Value constructLibrary(const clang::CXXConstructExpr *Construct,
                          const Arguments &Passed);
   Value inputs(llvm::ArrayRef<Value> Passed,
                llvm::ArrayRef<clang::QualType> Types, const clang::Expr *At);
-  Value collective(const clang::CallExpr *Call, const PrimitiveCall &Kind,
-                   const Arguments &Passed);
+
+  // Collectives.cpp
+  CollectiveEvent describeCollective(const clang::CallExpr *Call,
+                                     const PrimitiveCall &Kind,
+                                     const Arguments &Passed);
+  void synchronize(CollectiveEvent Event);
+  void announceCollective(CollectiveEvent Event);
+  Value collective(const CollectiveEvent &Event, const Arguments &Passed);
+  Value exchange(const CollectiveEvent &Event, const Value &Data);
+  Value ballot(const clang::CallExpr *Call, Value Result,
+               std::optional<Value> Predicate);
+  Immutable<UndefinedLanes> undefinedAfterShuffle(const CollectiveEvent &Event,
+                                                  const Value &Data);
   Value groupProperty(const clang::CallExpr *Call, const PrimitiveCall &Kind);
 
   // Assembly.cpp
   void executeAsm(const clang::GCCAsmStmt *Asm);
 
-  // Syncs.cpp
-  void synchronize(const clang::Stmt *Call, const PrimitiveCall &Kind,
-                   const Arguments &Passed);
-  void checkMask(SyncFault Fault, const Value &Mask, const Arguments &Passed);
-  /// Fills in what keeps threads of \p Within away, if anything does.
-  bool findSplit(SyncFault &Fault, Scope Within, const MaskOrigin *Mask);
-  /// Whether nothing on the way here can have split a warp.
-  bool keepsWarpsWhole() const;
-  bool implies(uint64_t Premise, uint64_t Conclusion) const;
-
   const DeviceCode &Code;
-  const BlockShape Shape;
-  const uint8_t LaneDimensions;
-  Facts &Out;
-  LaunchMap *Launches;
+  const llvm::ArrayRef<Observer *> Observers;
+  llvm::BumpPtrAllocator &Kept;
   clang::ASTContext *Ctx = nullptr;
+  TablePool Tables;
+  /// threadIdx.x, .y and .z, and the thread's rank, once they are asked for.
+  std::array<std::optional<Value>, 4> ThreadIndices;
+
   /// The steps that are left. Below Reserve, each costly call is summarised.
   int64_t Remaining = 0, Reserve = 0;
-  /// How often threads have met an endless loop or __builtin_unreachable().
-  unsigned DeadEnds = 0;
-  /// Set while a function from which no thread returned is run again.
-  bool Wary = false;
+  Distrust Distrusts = Nothing;
+  // These count, so that a construct can tell what happened inside it.
+  /// Endless loops and __builtin_unreachable().
+  unsigned DeadEndCount = 0;
+  unsigned CollectiveCount = 0;
+  /// Shuffles in a warp that is short of lanes.
+  unsigned ShortShuffleCount = 0;
+  /// Temporaries that point into themselves.
+  unsigned SelfPointerCount = 0;
+  /// Jumps out of the innermost loop.
+  unsigned ExitCount = 0;
 
-  Path Here;
-  const Guard *Guards = nullptr;
-  const LoopNest *Nest = nullptr;
   unsigned Top = 0; ///< The first free cell.
   std::deque<Frame> Frames;
-  std::deque<Target> Targets;
+  std::deque<JumpTarget> JumpTargets;
+  /// The conditions that leave the innermost loop, in its current pass.
+  std::vector<Value> Exits;
   /// Cells whose address has gone where the analysis cannot follow it.
   llvm::DenseSet<unsigned> Escaped;
   /// Where each loop settled last, so that a nest of them is not exponential.
   llvm::DenseMap<uint64_t, Store> LoopHeads;
+  llvm::DenseMap<std::pair<const clang::Stmt *, const LoopNest *>, LoopNest *>
+      Nests;
   llvm::DenseMap<const clang::OpaqueValueExpr *, Operand> OpaqueValues;
-  llvm::DenseMap<const clang::FunctionDecl *, Recursion *> Running;
-  llvm::DenseMap<const clang::FunctionDecl *, History> Histories;
-  llvm::DenseMap<const clang::Decl *, Shared<Places>> Tables;
-  /// The operands of each &&, by number.
-  std::unordered_map<uint64_t, std::pair<uint64_t, uint64_t>> Conjunctions;
-  unsigned Syncs = 0;
-  llvm::BumpPtrAllocator Scratch;
+  llvm::DenseMap<const clang::FunctionDecl *, Recursion *> Recursions;
+  llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<History>>
+      Histories;
+  /// The summaries of the running calls.
+  llvm::SmallVector<Summary *> Recording;
+  llvm::DenseMap<const clang::Decl *, Immutable<Places>> FunctionTables;
+  llvm::DenseMap<uint64_t, unsigned> MarkPositions;
+  std::deque<Guard> AllGuards;
   std::deque<MaskOrigin> Masks;
 };
+
+/// The type that each of the \p Count values passed in \p Call has. An address
+/// has a pointer or reference type.
+llvm::SmallVector<clang::QualType> passedTypes(const clang::CallExpr *Call,
+                                               size_t Count);
+/// An object of \p Class with one of \p Parts in each field, if they fit.
+std::optional<Value> fieldwise(const clang::RecordDecl *Class,
+                               llvm::ArrayRef<Value> Parts, uint64_t Number);
 
 } // namespace warplint
 

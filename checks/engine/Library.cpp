@@ -1,6 +1,6 @@
 // What library functions return and write.
 #include "engine/Interpreter.h"
-#include "clang/AST/DeclTemplate.h"
+#include "model/Purity.h"
 
 using namespace clang;
 using namespace llvm;
@@ -9,8 +9,6 @@ namespace warplint {
 
 using P = Primitive;
 
-/// The type that each of the \p Count values passed to \p F has. An address has
-/// a pointer or reference type.
 static SmallVector<QualType> passedTypes(const FunctionDecl *F, size_t Count,
                                          ArrayRef<const Expr *> Written) {
   SmallVector<QualType> Types;
@@ -25,7 +23,7 @@ static SmallVector<QualType> passedTypes(const FunctionDecl *F, size_t Count,
   return Types;
 }
 
-static SmallVector<QualType> passedTypes(const CallExpr *Call, size_t Count) {
+SmallVector<QualType> passedTypes(const CallExpr *Call, size_t Count) {
   return passedTypes(Call->getDirectCallee(), Count,
                      {Call->getArgs(), Call->getNumArgs()});
 }
@@ -35,35 +33,11 @@ static bool isAddress(QualType Type) {
 }
 
 static bool isWritable(QualType Type) {
-  return isAddress(Type) && !Type->getPointeeType().isConstQualified();
-}
-
-/// Whether \p Class is a lambda or one of the user's function objects.
-static bool isCallable(const CXXRecordDecl *Class) {
-  return Class && Class->hasDefinition() &&
-         (Class->isLambda() ||
-          (!isLibrary(Class) &&
-           !Class->getDefinition()
-                ->lookup(Class->getASTContext()
-                             .DeclarationNames.getCXXOperatorName(OO_Call))
-                .empty()));
-}
-
-/// Whether \p Type is a tuple of references, or the like.
-static bool holdsReferences(QualType Type) {
-  const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      Type->getAsCXXRecordDecl());
-  auto Refers = [](const TemplateArgument &One) {
-    return One.getKind() == TemplateArgument::Type &&
-           One.getAsType()->isLValueReferenceType();
-  };
-  return Instance &&
-         (Instance->getName() == "reference_wrapper" ||
-          any_of(Instance->getTemplateArgs().asArray(), [&](const auto &One) {
-            return One.getKind() == TemplateArgument::Pack
-                       ? any_of(One.pack_elements(), Refers)
-                       : Refers(One);
-          }));
+  if (!isAddress(Type))
+    return false;
+  const CXXRecordDecl *Class = Type->getPointeeCXXRecordDecl();
+  return !Type->getPointeeType().isConstQualified() ||
+         (Class && Class->hasDefinition() && Class->hasMutableFields());
 }
 
 /// A result that depends on all of \p Passed and on what they point to.
@@ -71,8 +45,10 @@ Value Interpreter::inputs(ArrayRef<Value> Passed, ArrayRef<QualType> Types,
                           const Expr *At) {
   Value All = Value::uniform(site(At));
   for (auto [V, Type] : zip(Passed, Types)) {
-    Value Part = (isAddress(Type) ? load(blur(V), At) : V).flatten();
-    if (isCallable(Type.getNonReferenceType()->getAsCXXRecordDecl())) {
+    Value Part = (isAddress(Type) ? peek(blur(V), At) : V).flatten();
+    if (Type->isReferenceType())
+      access(AccessEvent::Read, V, Part, At, sizeOf(Type->getPointeeType()));
+    if (isFunctionObject(Type.getNonReferenceType()->getAsCXXRecordDecl())) {
       escape(Part);
       Part.absorb(unknown(At, "the library calls a function object here"));
     }
@@ -92,7 +68,7 @@ Value Interpreter::callOpaque(const Expr *Call, const NamedDecl *Callee,
       Direct ? std::min<size_t>(Passed.size(), Direct->getNumParams() + 1) : 0,
       {});
   const auto *Written = dyn_cast_or_null<CallExpr>(Call);
-  const bool Combines = !Launches && Written && mayCombineThreads(Written);
+  const bool Combines = Written && mayCombineThreads(Written);
   for (auto [Index, V] : enumerate(Passed)) {
     if (!Combines)
       Result.absorb(V.flatten());
@@ -100,15 +76,15 @@ Value Interpreter::callOpaque(const Expr *Call, const NamedDecl *Callee,
         isWritable(Types[Index]))
       escape(V);
     else if (V.pointsToLocal())
-      escape(load(blur(V), Call));
+      escape(peek(blur(V), Call));
   }
   Here.SharedWritten = true;
+  announce(&Observer::onCall, CallEvent{Call, nullptr, true});
   return Result;
 }
 
-/// An object of \p Class with one of \p Parts in each field, if they fit.
-static std::optional<Value> fieldwise(const RecordDecl *Class,
-                                      ArrayRef<Value> Parts, uint64_t Number) {
+std::optional<Value> fieldwise(const RecordDecl *Class, ArrayRef<Value> Parts,
+                               uint64_t Number) {
   if (!Class || range_size(Class->fields()) != Parts.size())
     return std::nullopt;
   Value Object = Value::uniform(Number);
@@ -125,59 +101,39 @@ Value Interpreter::constructLibrary(const CXXConstructExpr *Construct,
   if (Class->getIdentifier() && Class->getName() == "dim3")
     if (auto Object = fieldwise(Class, Given, site(Construct)))
       return *Object;
-  if (!isStandard(Constructor)) {
+  if (!isPure(Constructor)) {
     Arguments Others(Given);
     return callOpaque(Construct, nullptr, Others);
   }
   auto Types = passedTypes(Constructor, Passed.size(),
                            {Construct->getArgs(), Construct->getNumArgs()});
-  Value Object = inputs(Given, ArrayRef(Types).drop_front(), Construct);
-  // The object may keep the addresses that it is given.
-  for (auto [V, Type] : zip(Given, drop_begin(Types)))
-    if (Type->isPointerType() ||
-        (isWritable(Type) && !Type->isRValueReferenceType()))
-      Object = opaqueResult(Object, V, Object.Number);
-  return Object;
+  return inputs(Given, ArrayRef(Types).drop_front(), Construct);
 }
 
-/// Writes \p Result through each argument that allows it, and returns it.
+/// Writes \p Result through each argument that allows it, and returns it. An
+/// accessor writes nothing, and returns the address of a part of an argument.
 Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
                                            const Arguments &Passed,
-                                           Value Result) {
+                                           Value Result, bool IsAccessor) {
   const FunctionDecl *Callee = Call->getDirectCallee();
   const auto *Op = dyn_cast<CXXOperatorCallExpr>(Call);
   const auto Types = passedTypes(Call, Passed.size());
   if (Op && Op->isAssignmentOp() && Callee && Passed.size() == 2) {
     if (Op->getOperator() == OO_Equal)
       Result = inputs(Passed[1], Types[1], Call);
-    // A proxy, such as the result of tie(), writes to what it refers to.
-    if (Value Old = load(Passed[0], Call).flatten();
-        Old.pointsToLocal() && holdsReferences(Op->getArg(0)->getType()))
-      store(blur(Old), Result, Call);
-    else
-      store(Passed[0], Result, Call);
+    store(Passed[0], Result, Op->getArg(0));
     return {Passed[0], true};
   }
 
-  if (!Call->isGLValue() && holdsReferences(Call->getType())) {
-    for (auto [V, Type] : zip(Passed, Types))
-      if (isAddress(Type))
-        Result = opaqueResult(Result, V, Result.Number);
-    return {Result};
-  }
-
-  const bool Accesses = Call->isGLValue() || Call->getType()->isPointerType();
-  const bool Steps = Op && (Op->getOperator() == OO_PlusPlus ||
-                            Op->getOperator() == OO_MinusMinus);
-  Value Address = Result;
+  const bool GivesAddress =
+      Call->isGLValue() || Call->getType()->isPointerType();
+  // Which part an accessor picks depends on its index, not on the contents.
+  Value Address = IsAccessor ? Value::uniform(site(Call)) : Result;
   for (auto [Index, V, Type] :
        enumerate(ArrayRef(Passed).take_front(Types.size()), Types)) {
-    if (!isAddress(Type))
-      continue;
-    if (Accesses && (isWritable(Type) || Call->getType().isConstQualified()))
+    if (GivesAddress && (IsAccessor || isAddress(Type)))
       Address = opaqueResult(Address, V, Address.Number);
-    // A function that hands out an element does not change the container.
-    if (!isWritable(Type) || (Accesses && Call->isGLValue() && !Steps))
+    if (!isWritable(Type) || IsAccessor)
       continue;
     const ParmVarDecl *Parameter =
         Callee && Index + Callee->getNumParams() >= Types.size()
@@ -185,135 +141,21 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
                                    Types.size())
             : nullptr;
     if (auto Group = Parameter ? totalledOver(Parameter) : std::nullopt)
-      store(V,
-            varying(Call, Scope(*Group + 1),
-                    Group == Warp ? "gives one total to each warp"
-                                  : "gives one total to each block",
-                    Callee),
-            Call);
+      poke(V,
+           varying(Call, Scope(*Group + 1),
+                   Group == Warp ? "gives one total to each warp"
+                                 : "gives one total to each block",
+                   Callee),
+           Call);
     else if (!Type->isRValueReferenceType())
-      store(blur(V), Result, Call);
+      poke(blur(V), Result, Call);
   }
-  if (!Accesses && !Call->getType()->isRecordType())
-    Result.Targets.reset();
-  return {Accesses ? Address : Result, Call->isGLValue()};
-}
-
-/// Whether each warp read a value from the same places in shared memory, as
-/// \p Why explains it.
-static bool isGathered(const Step *Why) {
-  while (Why && Why->What != Step::Loaded && Why->What != Step::Gathered)
-    Why = Why->Cause;
-  return Why && Why->What == Step::Gathered;
-}
-
-/// A vote, a shuffle or a reduction.
-Value Interpreter::collective(const CallExpr *Call, const PrimitiveCall &Kind,
-                              const Arguments &Passed) {
-  const FunctionDecl *Callee = Call->getDirectCallee();
-  const auto AllTypes = passedTypes(Call, Passed.size());
-  // The mask or the group comes first.
-  const bool HasGroup = !AllTypes.empty() && isAddress(AllTypes.front());
-  const size_t First =
-      std::min<size_t>(Kind.TakesMask || HasGroup, AllTypes.size());
-  auto Operand = [&](size_t I) {
-    return First + I < AllTypes.size()
-               ? inputs(Passed[First + I], AllTypes[First + I], Call)
-               : Value();
-  };
-  const Value Data = Operand(0);
-  const bool Shuffles =
-      is_contained({P::Broadcast, P::ShiftLanes, P::SwapLanes}, Kind.Kind);
-  bool WholeGroup = Kind.Group.has_value();
-  if (Kind.TakesMask && First)
-    WholeGroup &= Passed[0].uniformIn(Warp);
-  if (Shuffles && Passed.size() > First + 2)
-    WholeGroup &= Passed[First + 2].Known.Lo >= WarpSize;
-
-  Value Result = Data;
-  Result.Targets.reset();
-  if (Shuffles && Data.uniformIn(Warp))
-    return Result;
-  if (Kind.Kind == P::SwapLanes || Kind.Kind == P::ShiftLanes ||
-      Kind.Kind == P::Match || !WholeGroup ||
-      (Kind.Kind == P::Broadcast && !Operand(1).uniformIn(Warp))) {
-    if (!WholeGroup && !Shuffles && Kind.Kind != P::Match)
-      return unknown(Call, "works on a part of a warp", Callee);
-    if (Data.Varies[Warp] || Kind.Kind == P::Match)
-      Result.Source = Dependence::Data;
-    if (Kind.Kind == P::SwapLanes && Data.Varies[Warp])
-      Result.Source = Dependence::Swapped;
-    Result.absorb(Kind.Kind == P::Broadcast ? Operand(1) : Value());
-    return Result;
-  }
-
-  const Scope Group = *Kind.Group;
-  if (Group == Grid)
-    return Value::uniform(site(Call));
-  Result = varying(Call, Scope(Group + 1),
-                   Group == Warp ? "gives each warp its own result"
-                                 : "gives each block its own result",
-                   Callee);
-  // The second stage of a block's reduction gives all warps the same values.
-  if (Group == Warp && (isGathered(Data.Why) || (Data.uniformIn(Block) &&
-                                                 Kind.Kind != P::ActiveMask))) {
-    Result.Varies[Block] = 0;
-    Result.Doubts = scopesFrom(Block);
-  }
-  if (Kind.Kind == P::Ballot || Kind.Kind == P::ActiveMask) {
-    const bool Asks = Kind.Kind == P::Ballot && First < Passed.size();
-    Masks.push_back({Call,
-                     Asks ? Call->getArg(Call->getNumArgs() - 1) : nullptr,
-                     Asks ? toBool(Passed[First]).Number : 0,
-                     Asks && observe(toBool(Passed[First])).variesIn(Warp),
-                     Guards, Here.Gone});
-    Result = convert(Result, UInt32, UInt32);
-    Result.Mask = &Masks.back();
-  }
-  // __match_all_sync reports through a pointer.
-  if (Kind.Kind == P::Vote && AllTypes.size() > First + 1 &&
-      isWritable(AllTypes.back()))
-    store(Passed.back(), Result, Call);
-  return Result;
-}
-
-Value Interpreter::groupProperty(const CallExpr *Call,
-                                 const PrimitiveCall &Kind) {
-  const FunctionDecl *Callee = Call->getDirectCallee();
-  const Value Tile = Value::constant(Kind.TileSize);
-  auto Op = [](BinaryOperatorKind Op, const Value &A, const Value &B) {
-    return binary(Op, A, B, UInt32);
-  };
-  auto Product = [&](Value (*Part)(unsigned)) {
-    return Op(BO_Mul, Part(0), Op(BO_Mul, Part(1), Part(2)));
-  };
-  if (!Kind.TileSize && !Kind.Group)
-    return Kind.Kind == P::ThreadRank
-               ? varying(Call, Warp, "differs in each thread", Callee)
-               : unknown(Call, "belongs to a group of unknown size", Callee);
-  if (Kind.Kind == P::GroupSize)
-    return Kind.TileSize ? Tile
-           : Kind.Group == Block
-               ? Shape.blockSize()
-               : Op(BO_Mul, Shape.blockSize(), Product(BlockShape::gridDim));
-  Value Rank = Shape.threadRank();
-  if (!Rank.asConstant())
-    Rank.Why = varying(Call, Warp, "differs in each thread", Callee).Why;
-  if (Kind.Kind == P::ThreadIndex) {
-    SmallVector<Value, 3> Parts;
-    for (unsigned D = 0; D < 3; ++D) {
-      Parts.push_back(Shape.threadIdx(D));
-      Parts.back().Why = Rank.Why;
-    }
-    return fieldwise(Call->getType()->getAsRecordDecl(), Parts, site(Call))
-        .value_or(varying(Call, Warp, "differs in each thread", Callee));
-  }
-  if (Kind.TileSize)
-    return Op(Kind.Kind == P::GroupRank ? BO_Div : BO_Rem, Rank, Tile);
-  if (Kind.Group == Block)
-    return Rank;
-  return Op(BO_Add, Op(BO_Mul, BlockShape::blockIdx(3), Shape.blockSize()),
-            Rank);
+  // A part of an object in memory is in the same memory.
+  if (IsAccessor && GivesAddress && !Address.Pointees && !Passed.empty())
+    Address.Pointees = Passed.front().Pointees;
+  if (!GivesAddress && !Call->getType()->isRecordType())
+    Result.Pointees.reset();
+  return {GivesAddress ? Address : Result, Call->isGLValue()};
 }
 
 Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
@@ -326,8 +168,11 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
     return Types[I]->isReferenceType() ? load(Passed[I], Call->getArg(I))
                                        : Passed[I];
   };
-  if (Kind.Synchronizes)
-    synchronize(Call, Kind, Passed);
+  std::optional<CollectiveEvent> Event;
+  if (Kind.Synchronizes) {
+    Event = describeCollective(Call, Kind, Passed);
+    synchronize(*Event);
+  }
 
   switch (Kind.Kind) {
   case P::Opaque:
@@ -354,7 +199,12 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
   case P::PerThread: {
     Value Result =
         varying(Call, Warp, "gives each thread its own result", Callee);
-    inputs(Passed, Types, Call);
+    const Value Given = inputs(Passed, Types, Call);
+    if (Kind.IsAtomic && !Passed.empty()) {
+      Result.Varying.Uses |= OtherThreads;
+      access(AccessEvent::Atomic, Passed.front(), Given, Call,
+             sizeOf(Types.front()->getPointeeType()));
+    }
     return callPure(Call, Passed, Result);
   }
   case P::Barrier:
@@ -367,6 +217,8 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
   case P::GroupSize:
   case P::ThreadIndex:
     return {groupProperty(Call, Kind)};
+  case P::Accessor:
+    break;
   case P::Pure:
     if (calleeName(Call).starts_with("make_") && none_of(Types, isAddress))
       if (auto Object =
@@ -374,7 +226,8 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
         return {*Object};
     break;
   default:
-    return {collective(Call, Kind, Passed)};
+    return {collective(Event ? *Event : describeCollective(Call, Kind, Passed),
+                       Passed)};
   }
   // Such as numeric_limits<int>::max().
   Expr::EvalResult Constant;
@@ -382,12 +235,17 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
       Call->EvaluateAsInt(Constant, *Ctx))
     return {Value::constant(
         int64_t(Constant.Val.getInt().extOrTrunc(64).getZExtValue()))};
-  Value Result = inputs(Passed, Types, Call);
+  Value Result =
+      Kind.Kind == P::Accessor ? Value() : inputs(Passed, Types, Call);
+  if (Kind.Kind == P::Pure && !isa<CXXOperatorCallExpr>(Call))
+    for (auto [V, Parameter] : zip(Passed, Types))
+      if (isWritable(Parameter))
+        access(AccessEvent::Write, V, Result, Call, 0);
   // A function of the index need not rise and fall with it.
-  if (Result.Source == Dependence::Index && Passed.size() > 0 &&
+  if (Result.Varying.DependsOn == Dependence::Index && Passed.size() > 0 &&
       Call->getType()->isIntegerType())
-    Result.Source = Dependence::Derived;
-  return callPure(Call, Passed, Result);
+    Result.Varying.DependsOn = Dependence::Derived;
+  return callPure(Call, Passed, Result, Kind.Kind == P::Accessor);
 }
 
 } // namespace warplint

@@ -1,4 +1,4 @@
-// Addresses, and what reading and writing through them does.
+// What reading and writing through an address does.
 #include "engine/Interpreter.h"
 
 using namespace clang;
@@ -16,110 +16,13 @@ unsigned Interpreter::allocate(Value V) {
   return Top++;
 }
 
-Value Interpreter::addressOf(unsigned Cell, const Decl *Variable) {
-  return Value::pointerTo({Place::Local, false, Cell, Variable, {}},
-                          numberOf(Place::Local, Cell));
-}
-
-static bool isLaunchVariable(const Decl *D) {
-  const auto *Variable = dyn_cast_or_null<VarDecl>(D);
-  return Variable && Variable->getIdentifier() &&
-         is_contained(
-             {"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"},
-             Variable->getName()) &&
-         Variable->getDeclContext()->getRedeclContext()->isTranslationUnit();
-}
-
-/// A pointer like \p Pointer, with \p Change applied to each tracked place.
-static Value movePointer(const Value &Pointer, uint64_t Number,
-                         function_ref<void(Place &)> Change) {
-  Value Result = Pointer.flatten();
-  Result.Number = Number;
-  Result.Known = {};
-  Result.Base = 0;
-  Result.Stride = 1;
-  Result.Pins = 0;
-  Result.Lanes.reset();
-  if (!Result.Targets)
-    return Result;
-  auto IsTracked = [](const Place &P) {
-    return !P.Blurred && (P.Where == Place::Local || isLaunchVariable(P.Decl));
-  };
-  if (none_of(*Result.Targets, IsTracked))
-    return Result;
-  auto Moved = makeIntrusiveRefCnt<Counted<Places>>(*Result.Targets);
-  for_each(make_filter_range(*Moved, IsTracked), Change);
-  Result.Targets = std::move(Moved);
-  return Result;
-}
-
-Value Interpreter::fieldAddress(const Value &Object, const FieldDecl *Field) {
-  return movePointer(Object, numberOf(Object.Number, Field), [&](Place &P) {
-    if (Field->getParent()->isUnion())
-      P.Blurred = true;
-    else
-      P.Path.push_back(fieldKey(Field));
-  });
-}
-
-Value Interpreter::decay(const Value &Array) {
-  return movePointer(Array, Array.Number,
-                     [](Place &P) { P.Path.push_back(elementKey(0)); });
-}
-
-Value Interpreter::blur(const Value &Pointer) {
-  return movePointer(Pointer, Pointer.Number, [](Place &P) {
-    P.Blurred = true;
-    while (!P.Path.empty() && isElement(P.Path.back()))
-      P.Path.pop_back();
-  });
-}
-
-/// As another type, a pointer to a scalar field can cover the next ones too.
-Value Interpreter::reinterpret(const Value &Pointer) {
-  return blur(movePointer(Pointer, Pointer.Number, [](Place &P) {
-    if (!P.Path.empty() && !isElement(P.Path.back()) &&
-        fieldOf(P.Path.back())->getType()->isScalarType())
-      P.Path.pop_back();
-  }));
-}
-
-/// A pointer into a row of an array is often stepped into the next rows.
-Value Interpreter::acrossRows(const Value &Pointer) {
-  if (!Pointer.pointsToLocal())
-    return Pointer;
-  return movePointer(Pointer, Pointer.Number, [](Place &P) {
-    auto Rows =
-        make_range(P.Path.rbegin(), find_if_not(reverse(P.Path), isElement));
-    if (range_size(Rows) > 1)
-      fill(Rows, AnyElement);
-  });
-}
-
-Value Interpreter::elementAddress(const Value &Pointer, const Value &Index) {
-  std::optional<int64_t> Offset = Index.asConstant();
-  if (Offset == 0)
-    return Pointer;
-  Value Result = movePointer(
-      Pointer, numberOf(Pointer.Number, Index.Number), [&](Place &P) {
-        if (P.Path.empty() || !isElement(P.Path.back())) {
-          P.Blurred = true;
-          P.Path.clear();
-        } else if (Key &Last = P.Path.back(); Last != AnyElement) {
-          Last = Offset && isInt<32>(*Offset)
-                     ? elementKey(int64_t(Last) - 1 + *Offset)
-                     : AnyElement;
-        }
-      });
-  // The bits that vary tell how many addresses a warp asks for.
-  const auto Before = Result.Varies;
-  const Value Flat = Index.flatten();
-  Result.absorb(Flat);
-  Result.takeInputs(Pointer, Flat);
-  for (Scope S : {Warp, Block})
-    if (!Before[S] || !Flat.Varies[S])
-      Result.Varies[S] = Before[S] | Flat.Varies[S];
-  return Result;
+/// Dimension 3 is the thread's rank in its block.
+Value Interpreter::threadIndex(unsigned Dimension) {
+  std::optional<Value> &Known = ThreadIndices[Dimension];
+  if (!Known)
+    Known = Dimension < 3 ? Shape.threadIdx(Dimension, Tables)
+                          : Shape.threadRank(Tables);
+  return *Known;
 }
 
 std::optional<Value> Interpreter::launchVariable(const NamedDecl *Variable,
@@ -156,12 +59,12 @@ std::optional<Value> Interpreter::launchVariable(const NamedDecl *Variable,
                                          "'threadIdx.y' differs between warps",
                                          "'threadIdx.z' differs between warps"};
   bool IsThread = Name == "threadIdx";
-  Value V = IsThread ? Shape.threadIdx(D) : BlockShape::blockIdx(D);
+  Value V = IsThread ? threadIndex(D) : BlockShape::blockIdx(D);
   if (!V.asConstant())
-    V.Why = step(Step::Source, At->getBeginLoc(), nullptr, nullptr,
-                 !IsThread        ? "'blockIdx' differs between blocks"
-                 : V.Varies[Warp] ? ByThread[D]
-                                  : ByWarp[D]);
+    V.Varying.Why = step(Step::Origin, At->getBeginLoc(), nullptr, nullptr,
+                         !IsThread ? "'blockIdx' differs between blocks"
+                         : V.Varying.Bits[Warp] ? ByThread[D]
+                                                : ByWarp[D]);
   return V;
 }
 
@@ -188,20 +91,17 @@ static Value readPart(const Value &Whole, ArrayRef<Key> Path, uint64_t Site) {
     Value Part = readPart(Whole.member(K), Path.drop_front(), Site);
     Any = Any ? join(*Any, Part, Site) : Part;
   }
-  if (!Any->asConstant()) {
-    Any->Number = Site;
-    Any->Base = 0;
-    Any->Stride = 1;
-  }
-  return *Any;
+  return Any->instance(Site);
 }
 
-static Value writePart(Value Whole, ArrayRef<Key> Path,
-                       function_ref<Value(const Value &)> Change) {
+/// \p Change is given the old value, and a number for its place.
+static Value writePart(Value Whole, ArrayRef<Key> Path, uint64_t Site,
+                       function_ref<Value(const Value &, uint64_t)> Change) {
   if (Path.empty())
-    return Change(Whole);
+    return Change(Whole, Site);
   auto Write = [&](Key K) {
-    return writePart(Whole.member(K), Path.drop_front(), Change);
+    return writePart(Whole.member(K), Path.drop_front(), numberOf(Site, K),
+                     Change);
   };
   if (Path.front() != AnyElement) {
     Whole.setMember(Path.front(), Write(Path.front()));
@@ -214,12 +114,12 @@ static Value writePart(Value Whole, ArrayRef<Key> Path,
   if (Whole.Members)
     copy_if(*Whole.Members, std::back_inserter(Parts),
             [](const auto &Part) { return !isElement(Part.first); });
-  Whole.Members = share(std::move(Parts));
+  Whole.Members = freeze(std::move(Parts));
   return Whole;
 }
 
 /// The functions that the initializer of \p Table names, if any.
-static Shared<Places> functionsIn(const VarDecl *Table) {
+static Immutable<Places> functionsIn(const VarDecl *Table) {
   Places Functions;
   walk(Table->getAnyInitializer(), [&](const Stmt *S) {
     const auto *Name = dyn_cast<DeclRefExpr>(S);
@@ -232,7 +132,7 @@ static Shared<Places> functionsIn(const VarDecl *Table) {
     return nullptr;
   if (!Table->getType().isConstant(Table->getASTContext()))
     Functions.emplace_back();
-  return share<Places>(std::move(Functions));
+  return freeze(std::move(Functions));
 }
 
 Value Interpreter::loadFrom(const Place &P, const Value &Address,
@@ -255,8 +155,7 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
     if (!P.Blurred && !Lost)
       return V;
     V = V.flatten();
-    V.forgetNumbers();
-    V.Number = Site;
+    V.forgetNumbers(Site);
     if (Lost)
       V.absorb(unknown(At, "can be changed through a pointer that escaped",
                        Variable));
@@ -265,18 +164,23 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
 
   Value V = Value::uniform(Site);
   V.absorb(Address);
-  if (V.Varies[Warp] && V.Source != Dependence::Coarse &&
-      V.Source != Dependence::Reduced)
-    V.Source = Dependence::Data;
-  const bool Gathers = Variable && isShared(Variable) &&
-                       Address.Varies[Block] == Address.Varies[Warp];
+  V.Recipe = numberOf(Address.recipe(), '*');
+  V.Varying.Uses &= BlockIndex;
+  if (V.Varying.Bits[Warp] && V.Varying.DependsOn != Dependence::Coarse &&
+      V.Varying.DependsOn != Dependence::Reduced)
+    V.Varying.DependsOn = Dependence::Data;
+  const bool Gathers =
+      Variable && isShared(Variable) &&
+      Address.Varying.Bits[Block] == Address.Varying.Bits[Warp];
   V = traced(V, Gathers ? Step::Gathered : Step::Loaded, At->getBeginLoc(),
              Variable);
-  if (At->getType().isVolatileQualified())
+  if (At->getType().isVolatileQualified()) {
     V.absorb(unknown(At, "another warp can change this", nullptr, Block));
+    V.Varying.Uses |= OtherThreads;
+  }
   if (P.Where == Place::Heap) {
-    V.Varies = {};
-    V.Source = Dependence::None;
+    V.Varying.Bits = {};
+    V.Varying.DependsOn = Dependence::None;
     V.absorb(unknown(At, "the heap is not tracked"));
   }
   const auto *Global = dyn_cast_or_null<VarDecl>(P.Decl);
@@ -288,31 +192,23 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
       V.absorb(unknown(At, "is read without a barrier after a write", Global,
                        Block));
   }
-  if (isConstantMemory(Global) && !Launches && Here.Live &&
-      observe(Address).variesIn(Warp)) {
-    ConstantRead &Read = Out.ConstantReads[At];
-    Read.Table = Global;
-    recordSetting(At);
-    Read.Address.join(observe(Address));
-    Read.Ways = std::max(Read.Ways, 1U << Address.choiceBits());
-  }
   if (!At->getType()->isArithmeticType()) {
-    auto [Entry, New] = Tables.try_emplace(Global);
+    auto [Entry, New] = FunctionTables.try_emplace(Global);
     if (New)
       Entry->second = functionsIn(Global);
-    V.Targets = Entry->second;
+    V.Pointees = Entry->second;
   }
   return V;
 }
 
 Value Interpreter::withinType(Value V, QualType Type) const {
-  if (V.Known == Numbers{V.Known.Zero & (MaxBlockSize - 1)} && !V.Members)
+  if (V.Known == ValueRange{V.Known.Zero & (MaxBlockSize - 1)} && !V.Members)
     if (IntType Bounds = intType(Type); Bounds && Bounds.Width < 64)
       return convert(V, Bounds, Bounds);
   return V;
 }
 
-Value Interpreter::load(const Value &Address, const Expr *At) {
+Value Interpreter::peek(const Value &Address, const Expr *At) {
   const Places &From = Address.places();
   std::optional<Value> V;
   for (const Place &P : From) {
@@ -321,19 +217,42 @@ Value Interpreter::load(const Value &Address, const Expr *At) {
   }
   if (From.size() > 1 || From.front().Where == Place::Local) {
     Variance Which = Address.variance();
-    if (Which.Source == Dependence::Index)
-      Which.Source = Dependence::Derived;
-    V->taint(Which, Address.Why);
+    if (Which.DependsOn == Dependence::Index)
+      Which.DependsOn = Dependence::Derived;
+    V->taint(Which, Address.Varying.Why);
   }
   return withinType(std::move(*V), At->getType());
 }
 
-void Interpreter::store(const Value &Address, const Value &V, const Expr *At,
-                        bool Weak) {
-  if (!Address.Targets)
+void Interpreter::access(AccessEvent::Kind What, const Value &Address,
+                         const Value &Data, const Expr *At, uint64_t Bytes) {
+  if (!Here.Live || all_of(Address.places(), [](const Place &P) {
+        return P.Where == Place::Local || P.Where == Place::Function ||
+               isLaunchVariable(P.Decl);
+      }))
+    return;
+  const AccessEvent Event{What, At, Address, Data, unsigned(Bytes)};
+  announce(&Observer::onAccess, Event);
+  if (!Recording.empty())
+    record(At, What, Event);
+}
+
+Value Interpreter::load(const Value &Address, const Expr *At) {
+  Value V = peek(Address, At);
+  access(AccessEvent::Read, Address, V, At, sizeOf(At->getType()));
+  return V;
+}
+
+void Interpreter::store(const Value &Address, const Value &V, const Expr *At) {
+  access(AccessEvent::Write, Address, V, At, sizeOf(At->getType()));
+  poke(Address, V, At);
+}
+
+void Interpreter::poke(const Value &Address, const Value &V, const Expr *At) {
+  if (!Address.Pointees)
     return escape(V);
   const uint64_t Site = numberOf(site(At), Address.Number);
-  for (const Place &P : *Address.Targets) {
+  for (const Place &P : *Address.Pointees) {
     if (P.Where != Place::Local) {
       Here.SharedWritten |= P.Decl && isShared(P.Decl);
       escape(V);
@@ -341,20 +260,19 @@ void Interpreter::store(const Value &Address, const Value &V, const Expr *At,
     }
     if (Escaped.contains(P.Cell))
       escape(V);
-    bool Certain = !Weak && !P.Blurred && Address.Targets->size() == 1 &&
-                   !is_contained(P.Path, AnyElement);
-    auto Change = [&](const Value &Old) {
+    const bool Certain = !P.Blurred && Address.Pointees->size() == 1 &&
+                         !is_contained(P.Path, AnyElement);
+    auto Change = [&](const Value &Old, uint64_t Where) {
       if (Certain)
         return V;
-      Value New = P.Blurred ? join(Old.flatten(), V.flatten(), Site)
-                            : join(Old, V, numberOf(Site, Old.Number));
-      if (P.Blurred) {
-        New.forgetNumbers();
-        New.Number = Site;
-      }
-      return taintChanged(New, Old, Address.variance(), Address.Why);
+      Value New = P.Blurred ? join(Old.flatten(), V.flatten(), Where)
+                            : join(Old, V, numberOf(Where, Old.Number));
+      if (P.Blurred)
+        New.forgetNumbers(Where);
+      return taintChanged(New, Old, Address.variance(), Address.Varying.Why);
     };
-    Here.Cells.set(P.Cell, writePart(Here.Cells.get(P.Cell), P.Path, Change));
+    Here.Cells.set(P.Cell, writePart(Here.Cells.get(P.Cell), P.Path,
+                                     numberOf(Site, P.Cell), Change));
   }
 }
 
@@ -373,7 +291,7 @@ void Interpreter::storeFields(const Value &Address, const Value &V,
 void Interpreter::escape(const Value &V) {
   if (!V.pointsToLocal())
     return;
-  auto Reached = V.flatten().Targets;
+  auto Reached = V.flatten().Pointees;
   for (const Place &P : *Reached)
     if (P.Where == Place::Local && Escaped.insert(P.Cell).second)
       escape(Here.Cells.get(P.Cell));

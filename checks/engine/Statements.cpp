@@ -56,7 +56,7 @@ void Interpreter::execute(const Stmt *S) {
   } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
     executeAsm(Asm);
   } else if (const auto *Try = dyn_cast<CXXTryStmt>(S)) {
-    execute(Try->getTryBlock());
+    executeTry(Try);
   } else {
     for (const Stmt *Child : S->children())
       execute(Child);
@@ -68,8 +68,7 @@ void Interpreter::execute(const Stmt *S) {
 void Interpreter::executeLabelled(const Stmt *S, Path &LastLive) {
   auto Arrive = [&](const Stmt *Label) {
     erase_if(Here.Gone, [&](const Departure &D) {
-      return Targets[D.Target].What == Target::Label &&
-             Targets[D.Target].Owner == Label;
+      return D.Kind == JumpKind::Goto && D.Owner == Label;
     });
   };
   const bool Entered = frame().Jumps->holdsLabel(S);
@@ -81,7 +80,11 @@ void Interpreter::executeLabelled(const Stmt *S, Path &LastLive) {
     for (const Decl *D : Skipped->decls())
       escape(addressOf(frame().Variables[D] = allocate({})));
   }
-  Here.SharedWritten |= Entered;
+  if (Entered) {
+    Here.SharedWritten = true;
+    Here.Lanes = JumpTargets[frame().ReturnTarget].Entry.Lanes.widen();
+    Here.EqualDimensions = 0;
+  }
   stripLabels(S, Arrive);
   execute(S);
   if (Entered)
@@ -108,9 +111,9 @@ void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {
   auto OpenLabels = [&](ArrayRef<Stmt *> Ahead) {
     for (const Stmt *S : reverse(Ahead))
       for (const LabelStmt *Label : LabelsOf(S))
-        open(Target::Label, Label);
+        open(JumpKind::Goto, Label);
   };
-  const size_t Outside = Targets.size();
+  const size_t Outside = JumpTargets.size();
   OpenLabels(Statements);
   for (size_t I = 0; I < Statements.size(); ++I) {
     auto Labels = LabelsOf(Statements[I]);
@@ -122,10 +125,10 @@ void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {
       continue;
     }
     // A jump back makes a loop of the rest. The labels further on move into it.
-    Targets.resize(Outside);
+    JumpTargets.erase(JumpTargets.begin() + Outside, JumpTargets.end());
     return iterate(Statements[I], [&](unsigned Exit) {
       for (const LabelStmt *Label : Labels)
-        open(Target::Label, Label);
+        open(JumpKind::Goto, Label);
       execute(Statements[I]);
       executeSequence(Rest.drop_front());
       jump(Exit, Statements[I]);
@@ -139,14 +142,18 @@ void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {
 }
 
 /// The truth of the condition of \p Construct. A constant must not hide a label
-/// under it, nor, in a wary run, the only way out of a loop.
+/// under it, nor, in a second run, the only way out of a loop.
 Value Interpreter::testOf(const Stmt *Construct, bool LeavesLoop) {
   const Expr *Condition = conditionOf(Construct);
   Value Truth = toBool(rvalue(Condition));
-  if (Truth.asConstant() &&
+  if ((Truth.asConstant() || Truth.asTable()) &&
       ((frame().Jumps && frame().Jumps->holdsLabel(Construct)) ||
-       (Wary && LeavesLoop && !constantValue(Condition, *Ctx))))
-    return uniformRange(0, 1, site(Condition));
+       (Distrusts && LeavesLoop && Truth.asConstant() &&
+        !constantValue(Condition, *Ctx)))) {
+    Value Open = uniformRange(0, 1, site(Condition));
+    Open.taint(Truth.variance(), Truth.Varying.Why);
+    return Open;
+  }
   return Truth;
 }
 
@@ -159,10 +166,10 @@ void Interpreter::executeIf(const IfStmt *If) {
     // The compiler may move such an arm behind the loop, where threads from
     // different rounds run it together.
     if (leavesLoop(S))
-      for (unsigned I = Targets.size() - 1; I > frame().ReturnTarget; --I) {
-        if (Targets[I].What == Target::LeaveSwitch)
+      for (unsigned I = JumpTargets.size() - 1; I > frame().ReturnTarget; --I) {
+        if (JumpTargets[I].Kind == JumpKind::LeaveSwitch)
           break;
-        if (Targets[I].What == Target::LeaveLoop) {
+        if (JumpTargets[I].Kind == JumpKind::LeaveLoop) {
           taintCarried(I);
           break;
         }
@@ -184,12 +191,15 @@ void Interpreter::executeLoop(const Stmt *Loop, const Stmt *Variable,
     execute(Variable);
     if (!Condition && !Range)
       return;
-    Value Truth = Condition ? testOf(Loop, true)
-                            : unknown(Loop, "this range is not instantiated");
+    Value Truth;
     // An array's length is fixed, wherever the array is.
     if (Range && Condition && Range->getRangeInit()->getType()->isArrayType()) {
       Truth = uniformRange(0, 1, site(Loop));
-      Out.Values[skipReads(Condition)] = {};
+      if (Here.Live)
+        announce(&Observer::onValue, skipReads(Condition), Truth);
+    } else {
+      Truth = Condition ? testOf(Loop, true)
+                        : unknown(Loop, "this range is not instantiated");
     }
     branch(Loop, Condition, Truth, [] {}, [&] { jump(Exit, Loop); });
   };
@@ -198,7 +208,7 @@ void Interpreter::executeLoop(const Stmt *Loop, const Stmt *Variable,
   iterate(Loop, [&](unsigned Exit) {
     if (!isa<DoStmt>(Loop))
       Test(Exit);
-    open(Target::Continue, Loop);
+    open(JumpKind::Continue, Loop);
     {
       SaveAndRestore Scope(Top);
       execute(Element);
@@ -239,17 +249,18 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
     Decided |= isa<CaseStmt>(Case) && Chooses(cast<CaseStmt>(Case)).second;
   }
 
-  const unsigned Exit = open(Target::LeaveSwitch, Switch);
-  const Variance Gate = observe(Selector);
-  unsigned &Ways = Out.SwitchWays[Switch];
-  Ways = std::max(Ways, 1U << Selector.choiceBits());
-  const Step *Cause = choice(Condition, Gate);
-  Value Opaque = opaqueResult(Selector, Value(), site(Switch));
+  const unsigned Exit = open(JumpKind::LeaveSwitch, Switch);
+  const Variance Gate = varianceOf(Selector);
+  const Choice By{Gate, chosenBy(Condition, Gate)};
+  const Value Opaque = opaqueResult(Selector, Value(), site(Switch));
   SaveAndRestore Outer(Guards);
   enterArm(Switch, Condition, Opaque);
   const Path Entry = Here;
-  if (!HasDefault && !Decided)
+  SmallVector<Phase> Ends;
+  if (!HasDefault && !Decided) {
+    Ends.push_back(Here.Passed);
     jump(Exit, nullptr);
+  }
   Here.Live = false;
   // Threads that return from one case are missed after the whole switch.
   Path Left, LastLive = Entry;
@@ -262,24 +273,52 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
     if (Entered) {
       for (const Departure &D : Here.Gone)
         Left.add(D);
-      mergeInto(Here, Entry, site(S), Gate, Cause);
-      Here.Pins = Entry.Pins;
+      mergeInto(Here, Entry, site(S), By);
+      Here.EqualDimensions = Entry.EqualDimensions;
       Here.Lanes = Entry.Lanes;
     }
+    const bool WasLive = Here.Live;
     if (frame().Jumps) {
       executeLabelled(S, LastLive);
-      continue;
-    }
-    if (!Here.Live && isa<DeclStmt>(Labelled))
-      for (const Decl *D : cast<DeclStmt>(Labelled)->decls())
+    } else if (Here.Live) {
+      execute(Labelled);
+    } else if (const auto *Skipped = dyn_cast<DeclStmt>(Labelled)) {
+      for (const Decl *D : Skipped->decls())
         frame().Variables[D] = allocate(Value::uniform(site(D)));
-    execute(Labelled);
+    }
+    if (WasLive && !Here.Live)
+      Ends.push_back(Here.Passed);
   }
+  if (Here.Live)
+    Ends.push_back(Here.Passed);
   close();
   if (!Gate.uniformIn(Block))
     for (const Departure &D : Left.Gone)
-      if (D.Target < Exit)
-        Here.add(D);
+      if (D.Target < Exit && Here.add(D))
+        Here.Lanes = Here.Lanes.widen();
+  Guards = Outer.get();
+  announce(&Observer::onBranch,
+           BranchEvent{Switch, Condition, Selector, Entry.Passed, Ends});
+}
+
+/// A handler can be entered from anywhere in the block, so it knows nothing of
+/// the variables that the block may change.
+void Interpreter::executeTry(const CXXTryStmt *Try) {
+  const Path Entry = Here;
+  execute(Try->getTryBlock());
+  Path After = Here;
+  Here = Entry;
+  for (const Decl *Variable : changedIn(Try->getTryBlock()))
+    if (auto Own = frame().Variables.find(Variable);
+        Own != frame().Variables.end())
+      escape(addressOf(Own->second));
+  for (unsigned I = 0; I < Try->getNumHandlers(); ++I) {
+    Here = Entry;
+    execute(Try->getHandler(I)->getHandlerBlock());
+    mergeInto(After, Here, site(Try->getHandler(I)));
+  }
+  Here = After;
+  reconverge(Entry);
 }
 
 void Interpreter::executeJump(const Stmt *Jump) {
@@ -290,16 +329,15 @@ void Interpreter::executeJump(const Stmt *Jump) {
     }
     return jump(frame().ReturnTarget, Jump);
   }
-  for (unsigned I = Targets.size() - 1; I > frame().ReturnTarget; --I) {
-    const Target &T = Targets[I];
+  for (unsigned I = JumpTargets.size() - 1; I > frame().ReturnTarget; --I) {
+    const JumpTarget &T = JumpTargets[I];
     const auto *Goto = dyn_cast<GotoStmt>(Jump);
-    bool Matches =
-        Goto ? T.What == Target::Label && T.Owner == Goto->getLabel()->getStmt()
-        : isa<ContinueStmt>(Jump)
-            ? T.What == Target::Continue
-            : T.What == Target::LeaveSwitch ||
-                  (T.What == Target::LeaveLoop &&
-                   isLoop(static_cast<const Stmt *>(T.Owner)));
+    bool Matches = Goto ? T.Kind == JumpKind::Goto &&
+                              T.Owner == Goto->getLabel()->getStmt()
+                   : isa<ContinueStmt>(Jump)
+                       ? T.Kind == JumpKind::Continue
+                       : T.Kind == JumpKind::LeaveSwitch ||
+                             (T.Kind == JumpKind::LeaveLoop && isLoop(T.Owner));
     if (Matches)
       return jump(I, Jump);
   }
@@ -317,7 +355,8 @@ void Interpreter::executeGoto(const Stmt *Jump) {
   if (Cause && frame().Jumps->jumpsAhead(Jump)) {
     const auto Labels = frame().Jumps->labels();
     const auto *Label = find(Labels, Goto->getLabel()->getStmt());
-    Here.add({First + unsigned(Label - Labels.begin()), Jump, Cause, Gate});
+    Here.add({First + unsigned(Label - Labels.begin()), JumpKind::Goto, *Label,
+              Jump, Cause, Gate});
   } else if (Gate.variesIn(Block) && maySynchronize(frame().Function)) {
     GivenUp.try_emplace(frame().Function,
                         "has a barrier, and a jump back into a block that only "
@@ -336,6 +375,7 @@ void Interpreter::declare(const VarDecl *Variable) {
   frame().Variables[Variable] = Cell;
   const Expr *Init = Variable->getInit();
   QualType Type = Variable->getType();
+  const unsigned SelfPointersBefore = SelfPointerCount;
   if (!Init) {
     if (Variable->isCXXForRangeDecl() || Variable->isInvalidDecl())
       Here.Cells.set(Cell, unknown(nullptr, "has no known value", Variable));
@@ -351,10 +391,12 @@ void Interpreter::declare(const VarDecl *Variable) {
                              : traced(V, Step::Assigned,
                                       Variable->getLocation(), Variable));
   }
-  if (frame().Jumps && !frame().Jumps->isFixed(Variable))
+  if ((frame().Jumps && !frame().Jumps->isFixed(Variable)) ||
+      SelfPointerCount != SelfPointersBefore)
     escape(addressOf(Cell));
   // A destructor runs unseen, and may write through what the object holds.
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  const CXXRecordDecl *Class =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (Class && Class->hasDefinition() && !Class->hasTrivialDestructor()) {
     const FunctionDecl *Own = userDefinition(Class->getDestructor());
     escape(Own && !Own->hasTrivialBody() ? addressOf(Cell)

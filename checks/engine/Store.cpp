@@ -68,11 +68,16 @@ const Store::Node *Store::lowest(unsigned Wanted) const {
   return At;
 }
 
-void Store::combine(const Store &Other, unsigned Limit, Combiner Combine) {
+SmallVector<unsigned, 16> Store::differences(const Store &Other,
+                                             unsigned Limit) const {
   SmallVector<unsigned, 16> Cells;
   const unsigned Common = std::min(Height, Other.Height);
   differences(lowest(Common), Other.lowest(Common), 0, Common, Limit, Cells);
-  for (unsigned Cell : Cells)
+  return Cells;
+}
+
+void Store::combine(const Store &Other, unsigned Limit, Combiner Combine) {
+  for (unsigned Cell : differences(Other, Limit))
     set(Cell, Combine(Cell, get(Cell), Other.get(Cell)));
 }
 

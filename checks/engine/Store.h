@@ -18,9 +18,13 @@ public:
   const Value &get(unsigned Cell) const;
   void set(unsigned Cell, Value V);
 
+  /// The cells below \p Limit that are not shared with \p Other.
+  llvm::SmallVector<unsigned, 16> differences(const Store &Other,
+                                              unsigned Limit) const;
+
   using Combiner = llvm::function_ref<Value(unsigned Cell, const Value &Mine,
                                             const Value &Theirs)>;
-  /// Replaces each cell below \p Limit that is not shared with \p Other.
+  /// Replaces each of those cells.
   void combine(const Store &Other, unsigned Limit, Combiner Combine);
 
 private:

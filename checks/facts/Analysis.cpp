@@ -1,6 +1,6 @@
 #include "facts/Analysis.h"
 #include "engine/Interpreter.h"
-#include "clang/AST/Attr.h"
+#include "facts/Trace.h"
 #include "llvm/Support/thread.h"
 
 using namespace clang;
@@ -10,6 +10,8 @@ namespace warplint {
 
 /// A kernel with more launch shapes is analysed once, for their union.
 constexpr size_t MaxShapes = 4;
+/// On the host, larger or deeper functions are entered only if they launch.
+constexpr unsigned HostHelperSize = 150, HostHelperDepth = 15;
 
 void runOnLargeStack(function_ref<void()> Work) {
   constexpr unsigned StackBytes = 512 << 20;
@@ -28,33 +30,30 @@ Analysis::Analysis(ASTContext &Ctx, std::optional<BlockShape> Given)
 }
 
 void Analysis::findLaunches() {
-  Facts Ignored;
+  Observer *const Listener = &Launches;
   for (const auto &[F, Info] : Code.functions()) {
     if (!Info.Launches || F->isDependentContext() ||
         (Info.Called && !Info.AddressTaken && !isKernel(F)))
       continue;
-    Interpreter Host(Code, BlockShape::any(), Ignored, &Launches);
+    Interpreter Host(Code, BlockShape::any(), Listener, Kept);
+    Host.Enters = [&](const FunctionDecl *Callee, size_t Depth) {
+      return Code.info(Callee).Launches ||
+             (Code.info(Callee).Size <= HostHelperSize &&
+              Depth < HostHelperDepth);
+    };
     Host.run(F);
     for (const FunctionDecl *Lost : make_first_range(Host.GivenUp))
       for (const FunctionDecl *Kernel : Code.reachableFrom(Lost))
         if (isKernel(Kernel))
-          Launches[Kernel].add(BlockShape::any());
+          Launches.Kernels[Kernel].add(BlockShape::any());
   }
-}
-
-static int64_t launchBound(const FunctionDecl *Kernel) {
-  const auto *Bounds = Kernel->getAttr<CUDALaunchBoundsAttr>();
-  if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
-    return MaxBlockSize;
-  auto Bound =
-      Bounds->getMaxThreads()->getIntegerConstantExpr(Kernel->getASTContext());
-  return Bound && *Bound > 0 ? int64_t(Bound->getLimitedValue(MaxBlockSize))
-                             : MaxBlockSize;
 }
 
 SmallVector<BlockShape, 1> Analysis::shapesOf(const FunctionDecl *Root,
                                               bool WholeWarps) const {
-  SmallVector<BlockShape, 1> Shapes = Launches.lookup(Root).Shapes;
+  if (const std::optional<BlockShape> Declared = declaredShape(Root))
+    return {*Declared};
+  SmallVector<BlockShape, 1> Shapes = Launches.Kernels.lookup(Root).Shapes;
   if (Shapes.empty() || Code.info(Root).AddressTaken)
     Shapes.push_back(BlockShape::any());
   if (Shapes.size() > MaxShapes) {
@@ -68,36 +67,35 @@ SmallVector<BlockShape, 1> Analysis::shapesOf(const FunctionDecl *Root,
     Shape.limitTo(launchBound(Root));
     if (!Code.info(Root).ReadsOtherDimensions)
       Shape.assumeOneDimension();
+    else if (WholeWarps && isKernel(Root) && !Code.info(Root).ReadsX)
+      Shape.assumeOneColumn();
     if (WholeWarps)
       Shape.assumeWholeWarps();
   }
   return Shapes;
 }
 
-std::unique_ptr<Facts> Analysis::analyse(bool WholeWarps) {
-  auto Out = std::make_unique<Facts>();
+void Analysis::analyse(bool WholeWarps, VarianceFacts &Out,
+                       std::vector<Observer *> Observers) {
+  const std::unique_ptr<Observer> Trace =
+      makeTrace(WholeWarps ? "checks of" : "variance of");
+  if (Trace)
+    Observers.push_back(Trace.get());
   DenseSet<const FunctionDecl *> Abandoned;
   auto Abandon = [&](const FunctionDecl *Root, StringRef Reason) {
     GivenUp.try_emplace(Root, Reason);
-    for (const FunctionDecl *F : Code.reachableFrom(Root)) {
-      if (!Abandoned.insert(F).second)
-        continue;
-      Out->Functions.insert(F);
-      const Step *Why = new (Out->Steps)
-          Step{Step::Opaque, Root->getLocation(), Root, Reason, nullptr};
-      walk(F, [&](const Stmt *S) {
-        if (const auto *E = dyn_cast<Expr>(S))
-          Out->Values[E].join({0, scopesFrom(Warp), Dependence::None, Why});
-        return true;
-      });
-    }
+    const Step *Why = new (Kept)
+        Step{Step::Opaque, Root->getLocation(), Root, Reason, nullptr};
+    for (const FunctionDecl *F : Code.reachableFrom(Root))
+      if (Abandoned.insert(F).second)
+        Out.doubt(F, Why);
   };
   auto Run = [&](const FunctionDecl *Root) {
     SmallVector<uint8_t> Alignments;
     if (WholeWarps && !Code.info(Root).AddressTaken)
-      Alignments = Launches.lookup(Root).Alignments;
+      Alignments = Launches.Kernels.lookup(Root).Alignments;
     for (const BlockShape &Shape : shapesOf(Root, WholeWarps)) {
-      Interpreter Device(Code, Shape, *Out);
+      Interpreter Device(Code, Shape, Observers, Kept);
       Device.run(Root, Alignments);
       for (const auto &[F, Reason] : Device.GivenUp)
         Abandon(F, Reason);
@@ -114,25 +112,30 @@ std::unique_ptr<Facts> Analysis::analyse(bool WholeWarps) {
     if (isDeviceFunction(F) && !isKernel(F) &&
         (Exported || isa<CXXDestructorDecl>(F) ||
          (Info.AddressTaken && !WholeWarps) ||
-         (!Info.Called && !Out->Functions.contains(F))))
+         (!Info.Called && !Out.Functions.contains(F))))
       Run(F);
   }
   // Callers come after their callees, so these start from the outside.
   for (const FunctionDecl *F : reverse(make_first_range(Code.functions())))
-    if (isDeviceFunction(F) && !Out->Functions.contains(F))
+    if (isDeviceFunction(F) && !Out.Functions.contains(F))
       Run(F);
-  return Out;
 }
 
 const Facts &Analysis::facts() {
   if (!Likely)
-    runOnLargeStack([&] { Likely = analyse(true); });
+    runOnLargeStack([&] {
+      Likely.emplace();
+      analyse(true, *Likely, Likely->observers());
+    });
   return *Likely;
 }
 
 std::vector<ConditionClass> Analysis::conditions() {
   if (!Strict)
-    runOnLargeStack([&] { Strict = analyse(false); });
+    runOnLargeStack([&] {
+      Strict.emplace();
+      analyse(false, *Strict, {&*Strict});
+    });
   std::vector<ConditionClass> All;
   for (const FunctionDecl *F : Strict->Functions)
     walk(F, [&](const Stmt *S) {

@@ -2,8 +2,8 @@
 #ifndef WARPLINT_FACTS_ANALYSIS_H
 #define WARPLINT_FACTS_ANALYSIS_H
 
-#include "domain/BlockShape.h"
 #include "facts/Facts.h"
+#include "facts/Launches.h"
 #include "model/DeviceCode.h"
 
 namespace warplint {
@@ -34,14 +34,18 @@ private:
   void findLaunches();
   llvm::SmallVector<BlockShape, 1> shapesOf(const clang::FunctionDecl *Root,
                                             bool WholeWarps) const;
-  std::unique_ptr<Facts> analyse(bool WholeWarps);
+  void analyse(bool WholeWarps, VarianceFacts &Out,
+               std::vector<Observer *> Observers);
 
   clang::ASTContext &Ctx;
   const DeviceCode Code;
   const std::optional<BlockShape> Given;
   llvm::MapVector<const clang::FunctionDecl *, llvm::StringRef> GivenUp;
-  llvm::DenseMap<const clang::FunctionDecl *, KernelLaunches> Launches;
-  std::unique_ptr<Facts> Likely, Strict;
+  LaunchFinder Launches;
+  /// Holds what facts point to.
+  llvm::BumpPtrAllocator Kept;
+  std::optional<Facts> Likely;
+  std::optional<VarianceFacts> Strict;
 };
 
 /// Runs \p Work on a stack that is deep enough for any input within the limits.

@@ -1,81 +1,119 @@
 #include "facts/Branches.h"
-#include "model/Effects.h"
-#include "model/Primitives.h"
-#include "model/Syntax.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
 
-/// Whether \p E is an address as a number, through up to \p Depth variables.
-/// What is loaded from there is data again.
-static bool derivesFromAddress(const Expr *E, unsigned Depth) {
-  bool Found = false;
-  walk(E, [&](const Stmt *S) {
-    if (const auto *Cast = dyn_cast<CastExpr>(S))
-      Found |= Cast->getCastKind() == CK_PointerToIntegral;
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S); Name && Depth && !Found)
-      if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
-        Found = derivesFromAddress(Variable->getInit(), Depth - 1);
-    return !accessesMemory(S);
-  });
-  return Found;
+static const Facts::Register<BranchFacts> Registration;
+
+const BranchFact *BranchFacts::of(const Stmt *Construct) const {
+  const auto Found = Branches.find(Construct);
+  return Found == Branches.end() ? nullptr : &Found->second;
 }
 
-bool testsAddress(const Expr *Condition) {
-  return derivesFromAddress(Condition, 3);
+void BranchFacts::onArm(const State &Now) {
+  const Guard &Arm = *Now.Guards;
+  if (!Arm.Gate.variesIn(Warp) || isLoop(Arm.Construct))
+    return;
+  BranchFact &Fact = Branches[Arm.Construct];
+  Fact.Arms[Arm.Negated].SingleLane |= Now.singleLane();
+  Fact.SplitsNarrowBlock |=
+      Now.Shape.Size[0].Hi <= WarpSize && Arm.Holds.asTable();
+  Fact.Recipe = Arm.Holds.recipe() + (Arm.Negated ? Fact.Recipe : 0);
+  if (Arm.Negated)
+    return;
+  Frequency Runs = Now.frequency();
+  Runs.PerThreadGuards -= Arm.Gate.perThread();
+  Fact.Places.add(Now, Runs);
+  noteSignTests(Arm);
 }
 
-bool keepsRecord(const IfStmt *If, const ASTContext &Ctx) {
-  const auto *Test = dyn_cast<BinaryOperator>(bare(If->getCond()));
-  bool Found = false;
-  if (Test && Test->isRelationalOp())
-    walk(If->getThen(), [&](const Stmt *S) {
-      if (const auto *Op = dyn_cast<BinaryOperator>(S);
-          Op && Op->getOpcode() == BO_Assign)
-        for (auto [Old, New] : {std::pair(Test->getLHS(), Test->getRHS()),
-                                std::pair(Test->getRHS(), Test->getLHS())})
-          Found |= sameExpression(Op->getLHS(), Old, Ctx) &&
-                   sameExpression(Op->getRHS(), New, Ctx) &&
-                   !constantValue(New, Ctx);
-      return isa<CompoundStmt>(S);
-    });
-  return Found;
+void BranchFacts::onBranch(const State &, const BranchEvent &Branch) {
+  if (auto Found = Branches.find(Branch.Construct); Found != Branches.end())
+    Found->second.Ways = std::max(Found->second.Ways,
+                                  1U << Branch.Selector.Varying.choiceBits());
 }
 
-bool guardsIndex(const IfStmt *If, const ASTContext &Ctx) {
-  const auto *Test = dyn_cast<BinaryOperator>(bare(If->getCond()));
-  const Decl *Index = Test ? variableOf(Test->getLHS()) : nullptr;
-  if (!Index || !Test->getLHS()->getType()->isSignedIntegerType())
-    return false;
-  const std::optional<double> Bound = constantValue(Test->getRHS(), Ctx);
-  if (Test->isEqualityOp()
-          ? Bound != -1
-          : Bound != 0 || !is_contained({BO_GE, BO_LT}, Test->getOpcode()))
-    return false;
-  return contains(If, [&](const Stmt *S) {
-    const auto *Element = dyn_cast<ArraySubscriptExpr>(S);
-    return Element && contains(Element->getIdx(), [&](const Stmt *Part) {
-             return isa<Expr>(Part) && variableOf(cast<Expr>(Part)) == Index;
-           });
-  });
+/// The x of `x < 0`, `-1 < x` or `x == -1`; else null.
+static const Value *signTested(const Comparison &Test) {
+  if (Test.Left.asConstant() == -1)
+    return &Test.Right;
+  return Test.Right.asConstant() == (Test.IsEquality ? -1 : 0) ? &Test.Left
+                                                               : nullptr;
 }
 
-/// Whether \p S draws a slot in a list of results.
-static bool appends(const Stmt *S) {
-  return isa<DeclStmt>(S) && any_of(S->children(), [](const Stmt *Value) {
-           return isa_and_nonnull<Expr>(Value) && isAtomic(cast<Expr>(Value));
-         });
+void BranchFacts::noteSignTests(const Guard &Arm) {
+  const ArrayRef<Comparison> Tests = comparisonsOf(Arm.Holds);
+  const Value *Tested =
+      Tests.size() == 1 && !Tests[0].IsReal ? signTested(Tests[0]) : nullptr;
+  if (!Tested)
+    return;
+  const LaneForm Form = Tested->form();
+  for (const Term &T : Form.terms())
+    for (const Symbol &S : T.Symbols)
+      if (!S.uniformIn(Warp))
+        SignTests[S.Recipe].push_back(Arm.Construct);
 }
 
-const Stmt *usualPart(const Stmt *Arm) {
-  const auto *Block = dyn_cast<CompoundStmt>(Arm);
-  const Stmt *First = Block ? Block->body_front() : nullptr;
-  const auto *Filter = dyn_cast_or_null<IfStmt>(First);
-  const bool Filters = Filter && !Filter->getElse() &&
-                       isa_and_nonnull<ContinueStmt>(lastOf(Filter->getThen()));
-  return First && (Filters || appends(First)) ? First : Arm;
+void BranchFacts::noteIndex(const Value &Index) {
+  if (SignTests.empty() || Index.uniformIn(Warp))
+    return;
+  const LaneForm Form = Index.form();
+  for (const Term &T : Form.terms())
+    for (const Symbol &S : T.Symbols)
+      if (auto Tests = SignTests.extract(S.Recipe))
+        for (const Stmt *Construct : Tests.mapped())
+          Branches[Construct].GuardsIndex = true;
+}
+
+void BranchFacts::onSubscript(const State &, uint64_t, const Value &Index) {
+  noteIndex(Index);
+}
+
+void BranchFacts::noteRare(const Guard *Arm, const Stmt *After) {
+  if (!Arm || !Arm->Gate.perThread() || isLoop(Arm->Construct))
+    return;
+  const Stmt *&First = Branches[Arm->Construct].Arms[Arm->Negated].RareAfter;
+  First = First ? First : After;
+}
+
+void BranchFacts::onJump(const State &Now, JumpKind Kind) {
+  const Guard *Filter = Now.Guards;
+  if (Kind == JumpKind::Continue && Filter && Filter->Outer &&
+      Filter->Outer->Loops == Now.Loops)
+    noteRare(Filter->Outer, Filter->Construct);
+}
+
+void BranchFacts::onAccess(const State &Now, const AccessEvent &Access) {
+  noteIndex(Access.Pointer);
+  const Guard *Arm = Now.Guards;
+  if (Arm && Access.What == AccessEvent::Atomic)
+    LastAtomic = {Arm, Arm->Frame + 1 < Now.Stack.size()
+                           ? Now.Stack[Arm->Frame + 1].Call
+                           : Access.At};
+  if (Access.What == AccessEvent::Write && LastAtomic.first &&
+      Access.Pointer.Varying.Uses & OtherThreads &&
+      LastAtomic.first->encloses(Arm))
+    noteRare(LastAtomic.first, LastAtomic.second);
+}
+
+void BranchFacts::onAssignment(const State &Now, function_ref<Value()> Old,
+                               const Value &New) {
+  const Guard *Arm = Now.Guards;
+  if (!Arm || !Arm->Gate.perThread() || New.uniformIn(Grid))
+    return;
+  for (const Comparison &Test : comparisonsOf(Arm->Holds))
+    for (auto [Best, Next] : {std::pair(&Test.Left, &Test.Right),
+                              std::pair(&Test.Right, &Test.Left)})
+      if (!Test.IsEquality && Test.OutcomeWhen[1] &&
+          Next->recipe() == New.recipe() && Best->recipe() == Old().recipe())
+        Branches[Arm->Construct].Arms[Arm->Negated].KeepsRecord = true;
+}
+
+void BranchFacts::onFinish(const State &) {
+  SignTests.clear();
+  LastAtomic = {};
 }
 
 } // namespace warplint

@@ -1,26 +1,64 @@
-// The kinds of branch that seldom split a warp, though their condition varies.
+// The branches that can split a warp, and which of their arms seldom run.
 #ifndef WARPLINT_FACTS_BRANCHES_H
 #define WARPLINT_FACTS_BRANCHES_H
 
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/Stmt.h"
+#include "facts/Facts.h"
 
 namespace warplint {
 
-/// Whether \p Condition tests a pointer's alignment, which comes out alike for
-/// all threads, as a rule.
-bool testsAddress(const clang::Expr *Condition);
+struct ArmFact {
+  /// Whether one lane of a warp takes it.
+  bool SingleLane = false;
+  /// Whether it keeps a running maximum or minimum, which seldom changes.
+  bool KeepsRecord = false;
+  /// Where most of its threads leave it by a `continue`, or where it draws a
+  /// slot in a list of results. What follows is seldom run.
+  const clang::Stmt *RareAfter = nullptr;
+};
 
-/// Whether \p If keeps a running maximum or minimum, which seldom changes.
-bool keepsRecord(const clang::IfStmt *If, const clang::ASTContext &Ctx);
+struct BranchFact {
+  Occurrences Places;
+  /// For a true condition, and for a false one.
+  std::array<ArmFact, 2> Arms;
+  /// Equal for branches on one condition, or on its negation.
+  uint64_t Recipe = 0;
+  /// An upper bound on the values that the condition has in a warp.
+  unsigned Ways = 1;
+  /// It tests threadIdx alone, in a block no wider than a warp. There an edge
+  /// is no rare case.
+  bool SplitsNarrowBlock = false;
+  /// It asks if an index is negative. That marks a missing neighbour, so it is
+  /// a bounds guard.
+  bool GuardsIndex = false;
+};
 
-/// Whether \p If asks if an index is negative before it uses it. That marks a
-/// missing neighbour, so it is a bounds guard.
-bool guardsIndex(const clang::IfStmt *If, const clang::ASTContext &Ctx);
+class BranchFacts : public Observer {
+public:
+  /// Null if \p Construct splits no warp.
+  const BranchFact *of(const clang::Stmt *Construct) const;
 
-/// The part of \p Arm that most of its threads run. One that starts by leaving
-/// again, or by recording a result, is seldom run through.
-const clang::Stmt *usualPart(const clang::Stmt *Arm);
+private:
+  void onArm(const State &Now) override;
+  void onBranch(const State &Now, const BranchEvent &Branch) override;
+  void onJump(const State &Now, JumpKind Kind) override;
+  void onAssignment(const State &Now, llvm::function_ref<Value()> Old,
+                    const Value &New) override;
+  void onAccess(const State &Now, const AccessEvent &Access) override;
+  void onSubscript(const State &Now, uint64_t Length,
+                   const Value &Index) override;
+  void onFinish(const State &Now) override;
+
+  void noteSignTests(const Guard &Arm);
+  void noteIndex(const Value &Index);
+  void noteRare(const Guard *Arm, const clang::Stmt *After);
+
+  llvm::DenseMap<const clang::Stmt *, BranchFact> Branches;
+  /// The branches that test a sign, by the symbols of what they test.
+  std::unordered_map<uint64_t, llvm::SmallVector<const clang::Stmt *, 1>>
+      SignTests;
+  /// The last atomic: the arm that it is in, and its place in that.
+  std::pair<const Guard *, const clang::Stmt *> LastAtomic;
+};
 
 } // namespace warplint
 

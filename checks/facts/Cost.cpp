@@ -103,10 +103,11 @@ unsigned CostModel::cost(const Stmt *S) {
   else
     for (const Stmt *Child : S->children())
       Total += cost(Child);
-  const auto *Do = dyn_cast<DoStmt>(S);
-  if (isLoop(S) && !(Do && isa<IntegerLiteral, CXXBoolLiteralExpr>(
-                               Do->getCond()->IgnoreParenImpCasts())))
-    Total = uint64_t(std::min<double>(double(Total) * roundsOf(S), MaxCost));
+  if (isLoop(S)) {
+    const LoopFact *Loop = Known.get<LoopFacts>().of(S);
+    Total = uint64_t(
+        std::min<double>(double(Total) * (Loop ? Loop->Rounds : 1), MaxCost));
+  }
   Total = std::min<uint64_t>(Total, MaxCost);
   if (Kept)
     Costs[S] = Total;
@@ -115,8 +116,8 @@ unsigned CostModel::cost(const Stmt *S) {
 
 unsigned CostModel::roundCost(const Stmt *Loop) {
   // A count's bound is loaded once, but a test of convergence is work.
-  unsigned Total =
-      comparesReals(conditionOf(Loop)) ? cost(conditionOf(Loop)) : 0;
+  const LoopFact *Fact = Known.get<LoopFacts>().of(Loop);
+  unsigned Total = Fact && Fact->ComparesReals ? cost(conditionOf(Loop)) : 0;
   for (const Stmt *S : statementsOf(bodyOf(Loop))) {
     const auto *If = dyn_cast<IfStmt>(S);
     Total += If && leavesLoop(If->getThen())
@@ -126,10 +127,10 @@ unsigned CostModel::roundCost(const Stmt *Loop) {
   return Total;
 }
 
-bool CostModel::matters(uint64_t Cost, ArrayRef<Setting> Settings,
+bool CostModel::matters(uint64_t Cost, const Occurrences &Places,
                         double Share) {
-  return any_of(Settings, [&](const Setting &In) {
-    return double(Cost) * In.frequency() >=
+  return any_of(Places.hottest(), [&](const Occurrence &In) {
+    return double(Cost) * In.Runs.estimate() >=
            Share * (cost(In.Root->getBody()) - SmallKernel);
   });
 }

@@ -12,21 +12,24 @@ namespace warplint {
 /// docs/design.md lists the weights.
 class CostModel : public EffectFinder {
 public:
-  /// Without \p CountsMemory, loads and stores are free.
-  explicit CostModel(bool CountsMemory = true) : CountsMemory(CountsMemory) {}
+  /// \p Known has the rounds of the loops. Without \p CountsMemory, loads and
+  /// stores are free.
+  explicit CostModel(const Facts &Known, bool CountsMemory = true)
+      : Known(Known), CountsMemory(CountsMemory) {}
 
   unsigned cost(const clang::Stmt *S);
   /// The cost of a round after which \p Loop goes on.
   unsigned roundCost(const clang::Stmt *Loop);
-  /// Whether \p Cost, in any of \p Settings, is that \p Share of the root's
+  /// Whether \p Cost, in any of \p Places, is that \p Share of the root's
   /// cost.
-  bool matters(uint64_t Cost, llvm::ArrayRef<Setting> Settings, double Share);
+  bool matters(uint64_t Cost, const Occurrences &Places, double Share);
 
 private:
   unsigned ownCost(const clang::Stmt *S);
   unsigned callCost(const clang::CallExpr *Call);
 
-  bool CountsMemory;
+  const Facts &Known;
+  const bool CountsMemory;
   llvm::DenseMap<const clang::Stmt *, unsigned> Costs;
 };
 

@@ -5,11 +5,24 @@ using namespace llvm;
 
 namespace warplint {
 
-double Setting::frequency() const {
-  return (Loops ? Loops->Rounds : 1) * std::pow(0.5, Hurdles);
+void VarianceFacts::onEnter(const State &Now) {
+  Functions.insert(Now.Stack.back().Function);
 }
 
-std::optional<Variance> Facts::of(const Expr *E) const {
+void VarianceFacts::onValue(const State &Now, const Expr *E, const Value &V) {
+  Values[E].join(Now.varianceOf(V));
+}
+
+void VarianceFacts::doubt(const FunctionDecl *F, const Step *Why) {
+  Functions.insert(F);
+  walk(F, [&](const Stmt *S) {
+    if (const auto *E = dyn_cast<Expr>(S))
+      Values[E].join({0, scopesFrom(Warp), Dependence::None, Why});
+    return true;
+  });
+}
+
+std::optional<Variance> VarianceFacts::of(const Expr *E) const {
   std::optional<Variance> Result;
   SmallVector<const Expr *> Pending{E};
   while (!Pending.empty()) {
@@ -30,21 +43,45 @@ std::optional<Variance> Facts::of(const Expr *E) const {
   return Result;
 }
 
-SmallVector<const SyncFault *>
-Facts::syncFaultsIn(const FunctionDecl *F) const {
-  SmallVector<const SyncFault *> Found;
-  for (const SyncFault &Fault : make_second_range(SyncFaults))
-    if (Fault.Holder == F)
-      Found.push_back(&Fault);
-  return Found;
+std::vector<std::pair<const void *, Facts::Factory>> &Facts::registry() {
+  static std::vector<std::pair<const void *, Factory>> All;
+  return All;
 }
 
-const Expr *skipReads(const Expr *E) {
-  E = E->IgnoreParens();
-  const auto *Read = dyn_cast<ImplicitCastExpr>(E);
-  return Read && Read->getCastKind() == CK_LValueToRValue
-             ? Read->getSubExpr()->IgnoreParens()
-             : E;
+Facts::Facts() {
+  for (auto [Key, Make] : registry())
+    Others[Key] = Make();
+}
+
+std::vector<Observer *> Facts::observers() {
+  std::vector<Observer *> All{this};
+  for (const void *Key : make_first_range(registry()))
+    All.push_back(Others[Key].get());
+  return All;
+}
+
+void Occurrences::add(const State &Now, Frequency Runs) {
+  // The runs from one root follow each other.
+  for (Occurrence &Old : reverse(All)) {
+    if (Old.Root != Now.Root)
+      break;
+    if (Old.Runs.Loops == Runs.Loops) {
+      Old.Runs.PerThreadGuards =
+          std::min(Old.Runs.PerThreadGuards, Runs.PerThreadGuards);
+      return;
+    }
+  }
+  All.push_back({Now.Root, Runs});
+}
+
+SmallVector<Occurrence, 1> Occurrences::hottest() const {
+  SmallVector<Occurrence, 1> Best;
+  for (const Occurrence &One : All)
+    if (Best.empty() || Best.back().Root != One.Root)
+      Best.push_back(One);
+    else if (One.Runs.estimate() > Best.back().Runs.estimate())
+      Best.back() = One;
+  return Best;
 }
 
 } // namespace warplint

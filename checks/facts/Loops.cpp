@@ -1,374 +1,269 @@
 #include "facts/Loops.h"
-#include "domain/Value.h"
-#include "model/DeviceCode.h"
-#include "model/Effects.h"
-#include "clang/AST/StmtCXX.h"
-#include "llvm/ADT/SetOperations.h"
-#include <cmath>
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
 
+static const Facts::Register<LoopFacts> Registration;
+
 /// Rows this short leave half a warp idle if each gets a warp of its own.
 constexpr int64_t FewRounds = WarpSize / 2;
+/// A step this large shares a row among the lanes of a warp, or of a part of
+/// one.
+constexpr int64_t SharedStep = 8;
+/// Narrower rows are as a rule the coordinates of one item.
+constexpr int64_t Coordinates = 4;
 
-static std::optional<int64_t> integer(const Expr *E, const ASTContext &Ctx) {
-  Expr::EvalResult Result;
-  if (!E || E->isValueDependent() || !E->EvaluateAsInt(Result, Ctx))
-    return std::nullopt;
-  return Result.Val.getInt().tryExtValue();
+const LoopFact *LoopFacts::of(const Stmt *Loop) const {
+  const auto Found = Loops.find(Loop);
+  return Found == Loops.end() ? nullptr : &Found->second;
 }
 
-static bool isCounted(const Stmt *Loop) {
-  const auto *For = dyn_cast<ForStmt>(Loop);
-  return isa<CXXForRangeStmt>(Loop) || (For && For->getCond() && For->getInc());
+void LoopFacts::onRound(const State &Now) {
+  if (Running.empty() || Running.back().Nest != Now.Loops)
+    Running.push_back({Now.Loops, Now.Guards, Uses.size()});
+  Pass &Current = Running.back();
+  Current = {Now.Loops, Now.Guards, Current.FirstUse, Barriers};
+  Uses.resize(Current.FirstUse);
 }
 
-static bool names(const Stmt *Code, const Decl *Variable) {
-  return contains(Code, [&](const Stmt *Part) {
-    return isa<DeclRefExpr>(Part) && variableOf(cast<Expr>(Part)) == Variable;
-  });
+void LoopFacts::onArm(const State &Now) {
+  const Guard &Arm = *Now.Guards;
+  if (!isLoop(Arm.Construct))
+    return;
+  Running.back().Gate = Arm.Gate;
+  Running.back().Tests = comparisonsOf(Arm.Holds);
 }
 
-/// The n of a loop that runs while i < n, or null.
-static const Expr *boundOf(const Stmt *Loop) {
-  const auto *Test = dyn_cast_or_null<BinaryOperator>(conditionOf(Loop));
-  return Test && Test->getOpcode() == BO_LT ? Test->getRHS() : nullptr;
+void LoopFacts::onValue(const State &, const Expr *E, const Value &V) {
+  if (const auto *Real = dyn_cast<FloatingLiteral>(E);
+      Real && Real->getValueAsApproximateDouble() <= FewRounds)
+    SmallBounds.insert(V.recipe());
 }
 
-/// The compound assignments in \p Loop to a variable that its condition reads.
-/// Those under a further condition count only with \p Conditional.
-static SmallVector<const CompoundAssignOperator *> steps(const Stmt *Loop,
-                                                         bool Conditional) {
-  SmallVector<const CompoundAssignOperator *> Found;
-  walk(Loop, [&](const Stmt *S) {
-    const auto *Op = dyn_cast<CompoundAssignOperator>(S);
-    if (const Decl *Changed = Op ? variableOf(Op->getLHS()) : nullptr;
-        Changed && names(conditionOf(Loop), Changed))
-      Found.push_back(Op);
-    return S == Loop || (!isLoop(S) && (Conditional || !conditionOf(S)));
-  });
-  return Found;
+void LoopFacts::onOperation(const State &Now, BinaryOperatorKind Op,
+                            const Value &Left, const Value &Right) {
+  if (Running.empty() || Now.Guards != Running.back().Guards ||
+      Left.uniformIn(Warp))
+    return;
+  const std::optional<int64_t> By = Right.asConstant();
+  if ((Op == BO_Div && By == 2) || (Op == BO_Shr && By == 1))
+    Running.back().Halved.push_back(Left);
+  if (Op == BO_Add && By == 1)
+    Running.back().Incremented.push_back(Left);
 }
 
-bool waitsForOthers(const Stmt *Loop) {
-  if (isCounted(Loop))
-    return false;
-  SmallSetVector<const Stmt *, 8> Code;
-  Code.insert(Loop);
-  auto Listens = [&](const Stmt *S) {
-    if (const auto *Call = dyn_cast<CallExpr>(S)) {
-      if (const FunctionDecl *Callee = userDefinition(Call->getDirectCallee()))
-        Code.insert(Callee->getBody());
-      return exchangesAtomically(Call);
-    }
-    if (const auto *Op = dyn_cast<BinaryOperator>(S);
-        Op && Op->isAssignmentOp())
-      return isAtomic(Op->getRHS());
-    const auto *Read = dyn_cast<ImplicitCastExpr>(S);
-    return Read && Read->getCastKind() == CK_LValueToRValue &&
-           Read->getSubExpr()->getType().isVolatileQualified();
-  };
-  for (size_t I = 0; I < Code.size(); ++I)
-    if (contains(Code[I], Listens))
-      return true;
-  return false;
+void LoopFacts::onSubscript(const State &, uint64_t Length,
+                            const Value &Index) {
+  if (!Running.empty() && !Index.asConstant())
+    Uses.push_back({Index.form(), 0, Length});
 }
 
-static bool isHalving(const Expr *E, const ASTContext &Ctx) {
-  const auto *Op = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
-  if (!Op || !Op->getType()->isIntegerType())
-    return false;
-  if (is_contained({BO_Div, BO_DivAssign}, Op->getOpcode()))
-    return integer(Op->getRHS(), Ctx) == 2;
-  return is_contained({BO_Shr, BO_ShrAssign}, Op->getOpcode()) &&
-         integer(Op->getRHS(), Ctx) == 1;
+void LoopFacts::onAccess(const State &, const AccessEvent &Access) {
+  if (!Running.empty() && Access.Pointer.Form)
+    Uses.push_back({*Access.Pointer.Form, std::max(Access.Bytes, 1U), 0});
 }
 
-/// Whether \p S is (a + b) / 2 or a + b / 2.
-static bool isMiddle(const Stmt *S, const ASTContext &Ctx) {
-  const auto *Op = dyn_cast<BinaryOperator>(S);
-  if (!Op)
-    return false;
-  if (Op->getOpcode() == BO_Add)
-    return isHalving(Op->getRHS(), Ctx);
-  const auto *Sum = dyn_cast<BinaryOperator>(Op->getLHS()->IgnoreParenCasts());
-  return Sum && Sum->isAdditiveOp() && isHalving(Op, Ctx);
+void LoopFacts::onCollective(const State &, const CollectiveEvent &Event) {
+  Barriers += Event.Primitive.Group != Warp;
 }
 
-bool halves(const Stmt *Loop, const ASTContext &Ctx) {
-  bool Bisects = false;
-  if (!isCounted(Loop))
-    walk(Loop, [&](const Stmt *S) {
-      Bisects |= isMiddle(S, Ctx);
-      return S == Loop || (!isLoop(S) && !conditionOf(S));
+/// The questions about one finished loop.
+class LoopFacts::Judge {
+public:
+  Judge(const LoopFacts &Known, const Pass &Last, const LoopEvent &Loop)
+      : Known(Known), Last(Last), Loop(Loop),
+        Uses(ArrayRef(Known.Uses).drop_front(Last.FirstUse)) {
+    for (const Induction &One : Loop.Inductions)
+      if (any_of(Last.Tests, [&](const Comparison &Test) {
+            return Test.Left.mentions(One.Symbol) ||
+                   Test.Right.mentions(One.Symbol);
+          }))
+        Tested.push_back(&One);
+  }
+
+  /// The induction that runs to a bound in equal steps; null if none does.
+  const Induction *counter() const {
+    const auto *Found = find_if(Tested, [](const Induction *One) {
+      return One->Bound && One->Step && One->Step->asConstant();
     });
-  return Bisects || any_of(steps(Loop, false),
-                           [&](const Expr *E) { return isHalving(E, Ctx); });
-}
+    return Found == Tested.end() ? nullptr : *Found;
+  }
 
-static bool isFew(const Expr *E, const ASTContext &Ctx) {
-  return E && constantValue(E, Ctx).value_or(FewRounds + 1) <= FewRounds;
-}
+  /// Whether the step is a number of threads, so that they share a row.
+  bool isStrided() const {
+    return any_of(Tested, [](const Induction *One) {
+      if (!One->Step || !One->Step->uniformIn(Warp))
+        return false;
+      const std::optional<int64_t> Step = One->Step->asConstant();
+      return !Step || std::abs(double(*Step)) >= double(SharedStep * One->Unit);
+    });
+  }
 
-/// The variable that a for loop steps by a constant.
-static const Decl *counterOf(const Stmt *Loop, const ASTContext &Ctx) {
-  const auto *For = dyn_cast<ForStmt>(Loop);
-  const Expr *Step = For ? For->getInc() : nullptr;
-  if (const auto *Op = dyn_cast_or_null<CompoundAssignOperator>(Step);
-      Op && Op->getOpcode() == BO_AddAssign && integer(Op->getRHS(), Ctx))
-    return variableOf(Op->getLHS());
-  const auto *Op = dyn_cast_or_null<UnaryOperator>(Step);
-  return Op ? variableOf(Op->getSubExpr()) : nullptr;
-}
+  /// Whether each round halves what is left, as in a binary search. That takes
+  /// almost equally long in all threads.
+  bool halves() const {
+    return any_of(Tested, [&](const Induction *One) {
+      return !One->Step && any_of(Last.Halved, [&](const Value &Whole) {
+        return Whole.mentions(One->Symbol);
+      });
+    });
+  }
 
-namespace {
+  /// Whether a small constant, a small array or a narrow row bounds the count.
+  bool isShort() const {
+    const Induction *Counter = counter();
+    if (!Counter)
+      return any_of(Tested, [&](const Induction *One) {
+        return One->Bound && Known.SmallBounds.count(One->Bound->recipe()) &&
+               any_of(Last.Incremented,
+                      [&](const Value &V) { return V.Number == One->Symbol; });
+      });
+    const Comparison &Test = *Counter->Test;
+    const Value &Limit =
+        Test.Left.mentions(Counter->Symbol) ? Test.Right : Test.Left;
+    const bool Rises = Counter->Step->asConstant() > 0;
+    return (Rises ? Limit : Counter->Start).Known.Hi <= FewRounds ||
+           any_of(Uses, [&](const Use &U) { return isNarrow(U, *Counter); });
+  }
 
-/// An addend of an index: Base times Factor, or Base alone.
-struct Term {
-  const Expr *Base, *Factor;
+  /// Whether a guard keeps the rows that could fill a warp from the loop.
+  bool takesShortRows(const State &Now) const {
+    const Induction *Counter = counter();
+    const std::optional<LaneForm> Length =
+        Counter ? Counter->Bound->minus(Counter->Start.form()) : std::nullopt;
+    bool Found = false;
+    if (Length)
+      Now.forEachFact([&](const Comparison &Test, bool Outcome, const Guard &) {
+        const Value &Less = Outcome ? Test.Left : Test.Right;
+        const Value &More = Outcome ? Test.Right : Test.Left;
+        Found |= !Test.IsEquality && More.Known.Hi <= WarpSize &&
+                 is_contained({Length->recipe(), Counter->Bound->recipe()},
+                              Less.recipe());
+      });
+    return Found;
+  }
+
+  bool walksRow() const {
+    const Induction *Counter = counter();
+    auto IsUsed = [&](const Induction &One) {
+      return any_of(Uses,
+                    [&](auto &U) { return U.Where.mentions(One.Symbol); });
+    };
+    return Counter && IsUsed(*Counter) &&
+           none_of(Loop.Inductions,
+                   [&](const Induction &One) {
+                     return &One != Counter && (One.InArray || IsUsed(One));
+                   }) &&
+           none_of(Uses, [&](auto &U) { return interleaves(U, *Counter); });
+  }
+
+private:
+  /// How far \p U moves when \p Counter grows by one; zero if no constant.
+  static double slope(const Use &U, const Induction &Counter) {
+    const auto Moves = U.Where.factorOf(Counter.Symbol).asConstant();
+    const auto Own =
+        Counter.Current.form().factorOf(Counter.Symbol).asConstant();
+    return Moves && Own.value_or(0)
+               ? std::abs(double(*Moves) * Counter.Unit / double(*Own))
+               : 0;
+  }
+
+  /// Whether \p U runs along a small array, or along rows as in v[12 * t + i].
+  static bool isNarrow(const Use &U, const Induction &Counter) {
+    // An array of one element often ends a structure of any length.
+    if (U.Length)
+      return U.Length > 1 && U.Length <= FewRounds &&
+             U.Where.mentions(Counter.Symbol);
+    const double Slope = slope(U, Counter);
+    return Slope && any_of(U.Where.terms(), [&](const Term &T) {
+             if (T.uniformIn(Warp) || T.mentions(Counter.Symbol) ||
+                 T.Symbols.size() + !T.Factor.asConstant() > 1)
+               return false;
+             const double Row =
+                 T.Symbols.empty() ? T.Factor.stride() : T.Factor.divisor();
+             return Row > Coordinates * Slope && Row <= FewRounds * Slope;
+           });
+  }
+
+  /// Whether neighbouring threads read neighbouring elements in each round, as
+  /// in the ELLPACK format.
+  static bool interleaves(const Use &U, const Induction &Counter) {
+    const double Slope = slope(U, Counter);
+    return U.Bytes && U.Where.mentions(Counter.Symbol) &&
+           (!Slope || Slope > double(FewRounds * U.Bytes)) &&
+           U.Where.table().stride() == U.Bytes;
+  }
+
+  const LoopFacts &Known;
+  const Pass &Last;
+  const LoopEvent &Loop;
+  const ArrayRef<Use> Uses;
+  SmallVector<const Induction *, 2> Tested;
 };
 
-} // namespace
+/// Whether \p Exit is taken when a counter reaches its bound.
+static bool endsCount(const Value &Exit, const LoopEvent &Loop) {
+  return any_of(Loop.Inductions, [&](const Induction &One) {
+    return One.Step && any_of(comparisonsOf(Exit), [&](const Comparison &Test) {
+             return &Test == One.Test;
+           });
+  });
+}
 
-/// The addends of \p Index, through local pointers too. A product is listed
-/// both ways round.
-static void addTerms(const Expr *Index, SmallVectorImpl<Term> &Terms) {
-  Index = Index->IgnoreParenImpCasts();
-  const auto *Op = dyn_cast<BinaryOperator>(Index);
-  const auto *Pointer = dyn_cast_or_null<VarDecl>(variableOf(Index));
-  if (Op && Op->getOpcode() == BO_Add) {
-    addTerms(Op->getLHS(), Terms);
-    addTerms(Op->getRHS(), Terms);
-  } else if (Op && Op->getOpcode() == BO_Mul) {
-    Terms.append({{Op->getLHS(), Op->getRHS()}, {Op->getRHS(), Op->getLHS()}});
-  } else if (Pointer && Pointer->isLocalVarDecl() && Pointer->getInit() &&
-             Pointer->getType()->isPointerType() &&
-             Pointer->getEndLoc() < Index->getBeginLoc()) {
-    addTerms(Pointer->getInit(), Terms);
-  } else {
-    Terms.push_back({Index, nullptr});
+void LoopFacts::onLoop(const State &Now, const LoopEvent &Loop) {
+  LoopFact &Fact = Loops[Loop.Nest.Loop];
+  Fact.Rounds = std::max(Fact.Rounds, assumedRounds(Loop.Nest.TripCount));
+  if (Running.empty() || Running.back().Nest != &Loop.Nest)
+    return;
+  Pass Last = std::move(Running.back());
+  Running.pop_back();
+  // A further way out of a loop that has a test only saves work.
+  const Expr *Condition = conditionOf(Loop.Nest.Loop);
+  if (!Condition || constantValue(Condition, Now.Root->getASTContext())) {
+    const bool Counts = !Loop.Exits.empty() && endsCount(Loop.Exits[0], Loop);
+    Last.Gate = Counts ? Now.varianceOf(Loop.Exits[0]) : Loop.Gate;
+    for (const Value &Exit : Loop.Exits.take_front(Counts ? 1 : SIZE_MAX))
+      append_range(Last.Tests, comparisonsOf(Exit));
   }
-}
 
-/// Whether \p Loop has an index with an addend of its counter that \p Steps,
-/// and another addend that \p Selects.
-static bool hasIndex(const Stmt *Loop, const ASTContext &Ctx,
-                     function_ref<bool(const Term &)> Steps,
-                     function_ref<bool(const Term &)> Selects) {
-  const Decl *Counter = counterOf(Loop, Ctx);
-  auto Counts = [&](const Expr *E) { return E && variableOf(E) == Counter; };
-  return Counter && contains(bodyOf(Loop), [&](const Stmt *S) {
-           SmallVector<Term> Terms;
-           if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S)) {
-             addTerms(Element->getBase(), Terms);
-             addTerms(Element->getIdx(), Terms);
-           } else if (const auto *Op = dyn_cast<BinaryOperator>(S)) {
-             addTerms(Op, Terms);
-           }
-           return any_of(Terms,
-                         [&](auto &T) { return Counts(T.Base) && Steps(T); }) &&
-                  any_of(Terms, [&](auto &T) {
-                    return !Counts(T.Base) && !Counts(T.Factor) && Selects(T);
-                  });
-         });
-}
-
-bool isShort(const Stmt *Loop, const ASTContext &Ctx) {
-  if (!counterOf(Loop, Ctx))
-    return false;
-  const auto *For = cast<ForStmt>(Loop);
-  const auto *Step = dyn_cast<UnaryOperator>(For->getInc());
-  if (Step && Step->isDecrementOp()) {
-    if (const auto *Start = dyn_cast_or_null<DeclStmt>(For->getInit());
-        Start && !Start->children().empty() &&
-        isFew(dyn_cast<Expr>(*Start->child_begin()), Ctx))
-      return true;
-  } else if (const auto *Test =
-                 dyn_cast_or_null<BinaryOperator>(For->getCond());
-             Test && is_contained({BO_LT, BO_LE}, Test->getOpcode()) &&
-             isFew(Test->getRHS(), Ctx)) {
-    return true;
+  const Variance Gate = Last.Gate.value_or(Variance());
+  const bool Reals = any_of(Last.Tests, std::mem_fn(&Comparison::IsReal));
+  // A series that runs until it converges or escapes makes its own data.
+  if (Gate.perThread() && (Gate.DependsOn == Dependence::Data || Reals) &&
+      isLoop(Loop.Nest.Loop)) {
+    const Judge Verdict(*this, Last, Loop);
+    const Induction *Counter = Verdict.counter();
+    const uint64_t Bound = Counter ? Counter->Bound->recipe() : 0;
+    // One that polls, retries or draws from a queue runs as long as other
+    // threads make it.
+    const bool Waits = (Gate.Uses & OtherThreads && !Counter) ||
+                       Barriers != Last.BarriersBefore;
+    if (Verdict.isShort()) {
+      if (Counter)
+        SmallBounds.insert(Bound);
+    } else if (!Waits && !Verdict.isStrided() && !Verdict.halves() &&
+               !Verdict.takesShortRows(Now)) {
+      Candidates.push_back({Loop.Nest.Loop, Bound, Now.frequency(), Gate, Reals,
+                            !Reals && Verdict.walksRow()});
+    }
   }
-  auto IsWidth = [](int64_t Width) { return Width > 1 && Width <= FewRounds; };
-  return hasIndex(
-      Loop, Ctx,
-      [&](const Term &T) { return !T.Factor || isFew(T.Factor, Ctx); },
-      [&](const Term &T) {
-        // An array of one element often ends a structure of any length.
-        if (const auto *Array = Ctx.getAsConstantArrayType(T.Base->getType()))
-          return IsWidth(Array->getSExtSize());
-        // Narrower rows are as a rule the coordinates of one item.
-        const int64_t Width = integer(T.Factor, Ctx).value_or(0);
-        return IsWidth(Width) && Width > 4 && !integer(T.Base, Ctx);
-      });
+  if (Running.empty())
+    Uses.clear();
 }
 
-const Decl *limitOf(const Stmt *Loop) {
-  const Expr *Bound = isa<ForStmt>(Loop) ? boundOf(Loop) : nullptr;
-  return Bound ? variableOf(Bound) : nullptr;
-}
-
-DenseSet<const Decl *> shortLimits(const Stmt *Body, const ASTContext &Ctx) {
-  DenseSet<const Decl *> Short, Assigned;
-  walk(Body, [&](const Stmt *S) {
-    if (const Decl *Limit = limitOf(S); Limit && isShort(S, Ctx))
-      Short.insert(Limit);
-    if (const auto *Op = dyn_cast<BinaryOperator>(S);
-        Op && Op->isAssignmentOp())
-      Assigned.insert(variableOf(Op->getLHS()));
-    return true;
-  });
-  return set_difference(Short, Assigned);
-}
-
-bool interleavesRows(const Stmt *Loop, const Facts &Known,
-                     const ASTContext &Ctx) {
-  auto Varies = [&](const Expr *E) { return Known.of(E).value_or(Variance()); };
-  return hasIndex(
-      Loop, Ctx,
-      [&](const Term &T) {
-        return T.Factor && !isFew(T.Factor, Ctx) &&
-               Varies(T.Factor).uniformIn(Warp);
-      },
-      [&](const Term &T) {
-        return !T.Factor && Varies(T.Base).Source == Dependence::Index;
-      });
-}
-
-bool walksRow(const Stmt *Loop, const ASTContext &Ctx) {
-  const Stmt *Body = bodyOf(Loop);
-  auto IsOuter = [&](const Expr *Place) {
-    const Decl *Variable = variableOf(arrayOf(Place));
-    return Variable && Variable->getLocation() < Body->getBeginLoc();
-  };
-  SmallPtrSet<const Stmt *, 8> Alone;
-  const bool Carries = contains(Body, [&](const Stmt *S) {
-    if (!isa<Expr>(S))
-      Alone.insert_range(S->children());
-    if (const auto *Step = dyn_cast<UnaryOperator>(S))
-      return Step->isIncrementDecrementOp() && !Alone.contains(S) &&
-             IsOuter(Step->getSubExpr());
-    const auto *Op = dyn_cast<BinaryOperator>(S);
-    return Op && Op->getOpcode() == BO_Assign &&
-           isa<ArraySubscriptExpr>(bare(Op->getLHS())) &&
-           isLocalObject(Op->getLHS()) && IsOuter(Op->getLHS());
-  });
-  return !Carries &&
-         (isa<CXXForRangeStmt>(Loop) || names(Body, counterOf(Loop, Ctx)));
-}
-
-double roundsOf(const Stmt *Loop) {
-  constexpr double Usual = 8, Many = 1024;
-  const auto *For = dyn_cast<ForStmt>(Loop);
-  const auto *Step =
-      For ? dyn_cast_or_null<UnaryOperator>(For->getInc()) : nullptr;
-  const auto *Test =
-      Step ? dyn_cast_or_null<BinaryOperator>(For->getCond()) : nullptr;
-  const Decl *Counter = Test ? variableOf(Test->getLHS()) : nullptr;
-  if (!Counter || Test->getOpcode() != BO_LT)
-    return Usual;
-  const double Limit =
-      constantValue(Test->getRHS(), Counter->getASTContext()).value_or(0);
-  return Limit >= Many || (Limit >= 1 && Limit < Usual) ? Limit : Usual;
-}
-
-bool comparesReals(const Stmt *S) {
-  return contains(S, [](const Stmt *Part) {
-    const auto *Test = dyn_cast<BinaryOperator>(Part);
-    return Test && Test->isRelationalOp() &&
-           Test->getLHS()->getType()->isRealFloatingType();
-  });
-}
-
-/// The factors of \p E, also through up to \p Depth local variables.
-static void addFactors(const Expr *E, unsigned Depth,
-                       SmallVectorImpl<const Expr *> &Factors) {
-  E = E->IgnoreParenCasts();
-  Factors.push_back(E);
-  const auto *Op = dyn_cast<BinaryOperator>(E);
-  const auto *Variable = dyn_cast_or_null<VarDecl>(variableOf(E));
-  if (Op && Op->getOpcode() == BO_Mul) {
-    addFactors(Op->getLHS(), Depth, Factors);
-    addFactors(Op->getRHS(), Depth, Factors);
-  } else if (Depth && Variable && Variable->isLocalVarDecl() &&
-             Variable->getInit()) {
-    addFactors(Variable->getInit(), Depth - 1, Factors);
+void LoopFacts::onFinish(const State &Now) {
+  for (const Candidate &One : std::exchange(Candidates, {})) {
+    if (SmallBounds.count(One.BoundRecipe))
+      continue;
+    LoopFact &Fact = Loops[One.Loop];
+    Fact.Uneven.add(Now, One.Runs);
+    Fact.Gate.join(One.Gate);
+    Fact.ComparesReals |= One.ComparesReals;
+    Fact.WalksRow &= One.WalksRow;
   }
-}
-
-bool hasRoundedBound(const Stmt *Loop, const ASTContext &Ctx) {
-  const Expr *End = boundOf(Loop);
-  if (!End)
-    return false;
-  SmallVector<const Expr *> Bound, Step;
-  addFactors(End, 3, Bound);
-  for (const CompoundAssignOperator *Op : steps(Loop, false))
-    addFactors(Op->getRHS(), 3, Step);
-  return any_of(Bound, [&](const Expr *Factor) {
-    return !integer(Factor, Ctx) && any_of(Step, [&](const Expr *Other) {
-      return sameExpression(Factor, Other, Ctx);
-    });
-  });
-}
-
-bool hasBarrier(const Stmt *Loop) {
-  return contains(Loop, [](const Stmt *S) {
-    const auto *Call = dyn_cast<CallExpr>(S);
-    return Call && classifyCall(Call).Kind == Primitive::Barrier &&
-           classifyCall(Call).Group != Warp;
-  });
-}
-
-/// Whether \p Length is \p Limit, or is defined as \p Limit less something.
-static bool measures(const Expr *Length, const Expr *Limit,
-                     const ASTContext &Ctx) {
-  if (sameExpression(Length, Limit, Ctx))
-    return true;
-  const auto *Name = dyn_cast<DeclRefExpr>(bare(Length));
-  if (const auto *Variable =
-          Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-      Variable && Variable->getInit())
-    Length = Variable->getInit();
-  const auto *Span = dyn_cast<BinaryOperator>(bare(Length));
-  return Span && Span->getOpcode() == BO_Sub &&
-         sameExpression(Span->getLHS(), Limit, Ctx);
-}
-
-bool takesShortRows(const Stmt *Loop,
-                    function_ref<const Stmt *(const Stmt *)> Parent,
-                    const ASTContext &Ctx) {
-  const Expr *End = boundOf(Loop);
-  if (!End)
-    return false;
-  for (const Stmt *S = Loop, *Outer; (Outer = Parent(S)); S = Outer) {
-    const auto *If = dyn_cast<IfStmt>(Outer);
-    const auto *Test = If && If->getCond()
-                           ? dyn_cast<BinaryOperator>(bare(If->getCond()))
-                           : nullptr;
-    if (Test && Test->isRelationalOp() &&
-        is_contained({BO_LT, BO_LE}, Test->getOpcode()) ==
-            (S == If->getThen()) &&
-        constantValue(Test->getRHS(), Ctx).value_or(INFINITY) <= WarpSize &&
-        measures(Test->getLHS(), End, Ctx))
-      return true;
-  }
-  return false;
-}
-
-bool isStrided(const Stmt *Loop, const Facts &Known, const ASTContext &Ctx) {
-  const auto *For = dyn_cast<ForStmt>(Loop);
-  return any_of(steps(Loop, true), [&](const CompoundAssignOperator *Step) {
-    if (!is_contained({BO_AddAssign, BO_SubAssign}, Step->getOpcode()) ||
-        Step->getType()->isRealFloatingType() ||
-        !Known.of(Step->getRHS()).value_or(Variance()).uniformIn(Warp))
-      return false;
-    const int64_t Size = integer(Step->getRHS(), Ctx).value_or(WarpSize);
-    // A for loop can also share its row among a part of a warp.
-    return For && Step == For->getInc() ? Size >= 8 : Size % WarpSize == 0;
-  });
+  SmallBounds.clear();
 }
 
 } // namespace warplint

@@ -1,60 +1,79 @@
-// The kinds of loop, and what they tell about its number of rounds.
+// How often each loop runs, and whether a warp waits for its longest lane.
 #ifndef WARPLINT_FACTS_LOOPS_H
 #define WARPLINT_FACTS_LOOPS_H
 
 #include "facts/Facts.h"
+#include <unordered_set>
 
 namespace warplint {
 
-/// Whether \p Loop polls, retries or draws from a queue. It then runs as long
-/// as other threads make it.
-bool waitsForOthers(const clang::Stmt *Loop);
+struct LoopFact {
+  /// What it is taken to run; see assumedRounds().
+  double Rounds = 1;
+  /// Where its trip count is per-thread data, and may well be long and uneven.
+  /// The rest describes those places.
+  Occurrences Uneven;
+  Variance Gate;
+  /// Whether it tests floating-point numbers, as for convergence.
+  bool ComparesReals = false;
+  /// Whether its rounds read along a row and pass nothing on but sums, so that
+  /// a warp's lanes could share them and still read side by side.
+  bool WalksRow = true;
+};
 
-/// Whether each round halves what is left, as in a binary search. That takes
-/// almost equally long in all threads.
-bool halves(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
+class LoopFacts : public Observer {
+public:
+  /// Null if no thread reaches \p Loop.
+  const LoopFact *of(const clang::Stmt *Loop) const;
 
-/// Whether a small constant, a small array or a narrow row bounds the count.
-bool isShort(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
+private:
+  /// An address, or an index into an array of this length.
+  struct Use {
+    LaneForm Where;
+    uint64_t Bytes, Length;
+  };
+  /// What the current pass over a running loop has seen.
+  struct Pass {
+    const LoopNest *Nest;
+    const Guard *Guards;
+    size_t FirstUse;
+    unsigned BarriersBefore;
+    /// Of the loop's own condition.
+    std::optional<Variance> Gate;
+    std::vector<Comparison> Tests;
+    /// What each round divides by two, and adds one to.
+    std::vector<Value> Halved, Incremented;
+  };
+  /// One that may be uneven, unless another loop shows its bound to be small.
+  struct Candidate {
+    const clang::Stmt *Loop;
+    uint64_t BoundRecipe;
+    Frequency Runs;
+    Variance Gate;
+    bool ComparesReals, WalksRow;
+  };
+  class Judge;
 
-/// The variable that a for loop's counter stays below, or null.
-const clang::Decl *limitOf(const clang::Stmt *Loop);
-/// The limits of the short loops in \p Body, unless it assigns to them.
-llvm::DenseSet<const clang::Decl *> shortLimits(const clang::Stmt *Body,
-                                                const clang::ASTContext &Ctx);
+  void onRound(const State &Now) override;
+  void onArm(const State &Now) override;
+  void onValue(const State &Now, const clang::Expr *E, const Value &V) override;
+  void onOperation(const State &Now, clang::BinaryOperatorKind Op,
+                   const Value &Left, const Value &Right) override;
+  void onSubscript(const State &Now, uint64_t Length,
+                   const Value &Index) override;
+  void onAccess(const State &Now, const AccessEvent &Access) override;
+  void onCollective(const State &Now, const CollectiveEvent &Event) override;
+  void onLoop(const State &Now, const LoopEvent &Loop) override;
+  void onFinish(const State &Now) override;
 
-/// Whether neighbouring threads read neighbouring elements in each round, as in
-/// the ELLPACK format.
-bool interleavesRows(const clang::Stmt *Loop, const Facts &Known,
-                     const clang::ASTContext &Ctx);
-
-/// Whether the rounds of \p Loop look at different things and pass nothing on
-/// but sums, so that a warp's lanes could share them.
-bool walksRow(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
-
-/// Whether an if around \p Loop keeps the rows that could fill a warp from it.
-bool takesShortRows(
-    const clang::Stmt *Loop,
-    llvm::function_ref<const clang::Stmt *(const clang::Stmt *)> Parent,
-    const clang::ASTContext &Ctx);
-
-/// Whether \p S holds a comparison of floating-point numbers.
-bool comparesReals(const clang::Stmt *S);
-
-/// What \p Loop is taken to run: a few rounds, unless a constant says fewer or
-/// far more.
-double roundsOf(const clang::Stmt *Loop);
-
-/// Whether \p Loop's bound and step are products with a factor in common that
-/// is no constant, as when the bound is rounded up to the block's size.
-bool hasRoundedBound(const clang::Stmt *Loop, const clang::ASTContext &Ctx);
-
-/// Whether each round waits for the whole block.
-bool hasBarrier(const clang::Stmt *Loop);
-
-/// Whether the step is a number of threads, so that they share a row.
-bool isStrided(const clang::Stmt *Loop, const Facts &Known,
-               const clang::ASTContext &Ctx);
+  llvm::DenseMap<const clang::Stmt *, LoopFact> Loops;
+  std::vector<Pass> Running;
+  std::vector<Use> Uses;
+  unsigned Barriers = 0;
+  std::vector<Candidate> Candidates;
+  /// The recipes of the bounds of short loops, and of small real constants.
+  std::unordered_set<uint64_t> SmallBounds;
+};
 
 } // namespace warplint
 

@@ -115,7 +115,7 @@ std::optional<Fix> foldLoop(const Expr *Term, const FunctionText &In) {
       !isa<DeclRefExpr>(bare(Update->getLHS())) ||
       !isLocalObject(Update->getLHS()) ||
       !Loop->Counter->getType()->isSpecificBuiltinType(BuiltinType::Int) ||
-      CostModel().hasEffects(Update->getRHS()))
+      EffectFinder().hasEffects(Update->getRHS()))
     return std::nullopt;
   const Stmt *Whole =
       isa_and_nonnull<AttributedStmt>(In.parent(For)) ? In.parent(For) : For;

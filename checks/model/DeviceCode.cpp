@@ -54,6 +54,15 @@ bool isConstantMemory(const Decl *D) {
   return hasSpecifier<CUDAConstantAttr>(D, "cuda.constant");
 }
 
+bool isLaunchVariable(const Decl *D) {
+  const auto *Variable = dyn_cast_or_null<VarDecl>(D);
+  return Variable && Variable->getIdentifier() &&
+         is_contained(
+             {"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"},
+             Variable->getName()) &&
+         Variable->getDeclContext()->getRedeclContext()->isTranslationUnit();
+}
+
 bool isLibrary(const Decl *D) {
   const SourceManager &SM = D->getASTContext().getSourceManager();
   return D->getLocation().isInvalid() || SM.isInSystemHeader(D->getLocation());
@@ -156,6 +165,13 @@ private:
   DenseSet<const Decl *> Seen;
 };
 
+/// Whether generic code calls \p F, if it is given an object of its class.
+static bool librariesCall(const FunctionDecl *F) {
+  return !F->getIdentifier() ||
+         is_contained({"begin", "end", "size", "data", "get", "swap"},
+                      F->getName());
+}
+
 DeviceCode::DeviceCode(ASTContext &Ctx) {
   Collector Found(*this);
   // Listing all declarations would load the whole of a precompiled header, so
@@ -168,6 +184,13 @@ DeviceCode::DeviceCode(ASTContext &Ctx) {
   }
   Found.dropInstantiatedPatterns();
 
+  for (const FunctionDecl *F : make_first_range(Functions))
+    if (!isa<CXXMethodDecl>(F) && librariesCall(F))
+      for (const ParmVarDecl *Parameter : F->parameters())
+        if (const CXXRecordDecl *Class = Parameter->getType()
+                                             .getNonReferenceType()
+                                             ->getAsCXXRecordDecl())
+          FreeOperators[Class->getCanonicalDecl()].push_back(F);
   for (const FunctionDecl *F : make_first_range(Functions)) {
     scan(F);
     ByBody[F->getBody()->getBeginLoc()].push_back(F);
@@ -183,6 +206,7 @@ DeviceCode::DeviceCode(ASTContext &Ctx) {
       return true;
     });
   spreadToCallers(&FunctionInfo::Launches);
+  spreadToCallers(&FunctionInfo::ReadsX);
   spreadToCallers(&FunctionInfo::ReadsOtherDimensions);
 }
 
@@ -192,6 +216,22 @@ static bool onlyInspectsKernel(const CallExpr *Call) {
   return Callee && Callee->getIdentifier() &&
          (Callee->getName().starts_with("cudaFunc") ||
           Callee->getName().starts_with("cudaOccupancy"));
+}
+
+/// Whether \p Call gives a warp's lanes different jobs, without threadIdx.
+static bool worksOnLanes(const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (!Callee || !isLibrary(Callee))
+    return false;
+  const StringRef Name = identifierOf(Callee);
+  return Name.ends_with("_sync") || Name == "__syncwarp" ||
+         Name == "thread_rank" || libraryOf(Callee) == "cub";
+}
+
+static const Expr *withoutAddressOf(const Expr *E) {
+  const auto *Op = dyn_cast<UnaryOperator>(E = E->IgnoreParenCasts());
+  return Op && Op->getOpcode() == UO_AddrOf ? Op->getSubExpr()->IgnoreParens()
+                                            : E;
 }
 
 /// Whether \p E is threadIdx or blockDim, or a group's call that gives one.
@@ -220,47 +260,105 @@ static std::optional<StringRef> blockVariableMember(const Stmt *S) {
   return std::nullopt;
 }
 
+/// Notes that a library can call the members of \p Class, with any arguments.
+void DeviceCode::expose(const CXXRecordDecl *Class, FunctionInfo &Caller) {
+  auto Reach = [&](const FunctionDecl *F) {
+    auto *Entry = Functions.find(userDefinition(F));
+    if (Entry == Functions.end() || !librariesCall(F))
+      return;
+    Entry->second.AddressTaken = true;
+    Caller.Callees.insert(Entry->first);
+  };
+  for (const Decl *Member : Class->decls())
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
+      for_each(Template->specializations(), Reach);
+    else if (const auto *Method = dyn_cast<CXXMethodDecl>(Member))
+      Reach(Method);
+  for_each(FreeOperators.lookup(Class->getCanonicalDecl()), Reach);
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+        Parent && Parent->hasDefinition() && !isLibrary(Parent))
+      expose(Parent->getDefinition(), Caller);
+}
+
 void DeviceCode::scan(const FunctionDecl *F) {
   FunctionInfo &Info = Functions[F];
   Info.MayHaveLabels = false;
   SmallPtrSet<const Stmt *, 16> Harmless;
+  SmallPtrSet<const Decl *, 8> Unseen;
+  std::function<bool(const Stmt *)> Visit;
   auto Use = [&](const Decl *Used, bool IsCall) {
-    auto *Entry = Functions.find(userDefinition(dyn_cast<FunctionDecl>(Used)));
-    if (Entry == Functions.end())
-      return;
-    Info.Callees.insert(Entry->first);
-    if (!IsCall)
-      Entry->second.AddressTaken = true;
-    else if (Entry->first != F)
-      Entry->second.Called = true;
+    const auto *Callee = dyn_cast_or_null<FunctionDecl>(Used);
+    const FunctionDecl *Definition = userDefinition(Callee);
+    auto *Entry = Functions.find(Definition);
+    if (Entry != Functions.end()) {
+      Info.Callees.insert(Entry->first);
+      Entry->second.AddressTaken |= !IsCall;
+      Entry->second.Called |= IsCall && Entry->first != F;
+    } else if (Definition && Definition->isImplicit()) {
+      // What the compiler has written counts as a part of its caller.
+      if (Unseen.insert(Definition).second)
+        walk(Definition, Visit);
+    } else if (Callee && isLibrary(Callee) && !Callee->getBuiltinID() &&
+               !identifierOf(Callee).starts_with("cuda") &&
+               !is_contained({"move", "forward"}, identifierOf(Callee)) &&
+               Unseen.insert(Callee).second) {
+      forEachUserClass(Callee, [&](const CXXRecordDecl *Class) {
+        if (Unseen.insert(Class).second)
+          expose(Class, Info);
+      });
+    }
   };
-  walk(F, [&](const Stmt *S) {
+  auto ReadsWhole = [&](const Expr *E) {
+    const bool Reads = isBlockVariable(E);
+    Info.ReadsX |= Reads;
+    Info.ReadsOtherDimensions |= Reads;
+  };
+  Visit = [&](const Stmt *S) {
     ++Info.Size;
     Info.MayHaveLabels |= isa<LabelStmt, SwitchCase>(S);
     if (auto Member = blockVariableMember(S)) {
-      Info.ReadsOtherDimensions |= *Member != "x";
+      (*Member == "x" ? Info.ReadsX : Info.ReadsOtherDimensions) = true;
       return false;
     }
     if (const auto *Call = dyn_cast<CallExpr>(S)) {
-      Info.Launches |= isa<CUDAKernelCallExpr>(Call);
-      Info.ReadsOtherDimensions |= isBlockVariable(Call);
+      Info.Launches |= isa<CUDAKernelCallExpr>(Call) || launchesByPointer(Call);
+      ReadsWhole(Call);
+      Info.ReadsX |= worksOnLanes(Call);
       Harmless.insert(Call->getCallee()->IgnoreParenImpCasts());
+      if (launchesByPointer(Call))
+        Harmless.insert(withoutAddressOf(Call->getArg(0)));
       if (onlyInspectsKernel(Call))
         return false;
     } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
       Use(Construct->getConstructor(), true);
     } else if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
-      Info.ReadsOtherDimensions |= isBlockVariable(Name);
+      ReadsWhole(Name);
       Use(Name->getDecl(), Harmless.contains(S));
     } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
       Use(Member->getMemberDecl(), true);
+    } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S)) {
+      walk(Argument->getExpr(), Visit);
+    } else if (const auto *Initial = dyn_cast<CXXDefaultInitExpr>(S)) {
+      walk(Initial->getExpr(), Visit);
     } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
       const std::string Text = Asm->getAsmString();
+      Info.ReadsX |= !assembly(Asm).OnlyComputes &&
+                     !assembly(Asm).Register.starts_with("tid.");
+      Info.ReadsX |= assembly(Asm).Register == "tid.x";
       Info.ReadsOtherDimensions |= StringRef(Text).contains("tid.y") ||
                                    StringRef(Text).contains("tid.z");
     }
     return true;
-  });
+  };
+  walk(F, Visit);
+}
+
+const AssemblyText &DeviceCode::assembly(const GCCAsmStmt *Asm) const {
+  auto [Entry, New] = Assembly.try_emplace(Asm->getAsmString());
+  if (New)
+    Entry->second = readAssembly(Entry->first());
+  return Entry->second;
 }
 
 void DeviceCode::spreadToCallers(bool FunctionInfo::*Flag) {

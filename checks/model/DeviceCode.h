@@ -2,6 +2,7 @@
 #ifndef WARPLINT_MODEL_DEVICECODE_H
 #define WARPLINT_MODEL_DEVICECODE_H
 
+#include "model/Assembly.h"
 #include "model/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
@@ -18,6 +19,8 @@ bool isAlsoHostFunction(const clang::FunctionDecl *F);
 bool takesThis(const clang::FunctionDecl *F);
 bool isShared(const clang::Decl *D);
 bool isConstantMemory(const clang::Decl *D);
+/// threadIdx, blockIdx, blockDim, gridDim or warpSize.
+bool isLaunchVariable(const clang::Decl *D);
 
 /// Whether \p D comes from a system header. The analysis never looks into the
 /// bodies of such functions, so it makes no difference if they were parsed.
@@ -37,11 +40,12 @@ struct FunctionInfo {
   unsigned Size = 0; ///< In statements and expressions.
   bool Called = false;
   bool MayHaveLabels = true;
-  /// Named other than in a call or a launch.
+  /// Named other than in a call or a launch, or within a library's reach.
   bool AddressTaken = false;
-  // These two include what the callees do.
+  // These include what the callees do.
   bool Launches = false;
-  bool ReadsOtherDimensions = false;
+  /// Of threadIdx or blockDim. To work with a warp's lanes is to read x.
+  bool ReadsX = false, ReadsOtherDimensions = false;
 };
 
 /// Every function that the user's files define, instantiations included. A
@@ -65,16 +69,24 @@ public:
   llvm::SmallVector<const clang::CXXMethodDecl *>
   overriders(const clang::CXXMethodDecl *Method,
              const clang::CXXRecordDecl *Static) const;
+  const AssemblyText &assembly(const clang::GCCAsmStmt *Asm) const;
 
 private:
   class Collector;
   void scan(const clang::FunctionDecl *F);
+  void expose(const clang::CXXRecordDecl *Class, FunctionInfo &Caller);
   void spreadToCallers(bool FunctionInfo::*Flag);
 
   FunctionMap Functions;
   llvm::DenseMap<clang::SourceLocation,
                  llvm::SmallVector<const clang::FunctionDecl *, 1>>
       ByBody;
+  /// The user's operators and swap() that are no members, by each class that
+  /// they take.
+  llvm::DenseMap<const clang::Decl *,
+                 llvm::SmallVector<const clang::FunctionDecl *, 2>>
+      FreeOperators;
+  mutable llvm::StringMap<AssemblyText> Assembly;
   std::vector<const clang::CXXRecordDecl *> PolymorphicClasses;
 };
 

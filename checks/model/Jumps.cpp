@@ -80,7 +80,8 @@ bool hasStructuredJumps(const FunctionDecl *F) {
   return jumpsStayInside(F->getBody(), Visible);
 }
 
-UnstructuredJumps::UnstructuredJumps(const FunctionDecl *F) {
+UnstructuredJumps::UnstructuredJumps(const FunctionDecl *F)
+    : Changed(changedIn(F->getBody())) {
   scan(F->getBody());
 }
 
@@ -88,11 +89,6 @@ UnstructuredJumps::UnstructuredJumps(const FunctionDecl *F) {
 bool UnstructuredJumps::scan(const Stmt *S) {
   if (!S)
     return false;
-  if (const auto *Read = dyn_cast<ImplicitCastExpr>(S);
-      Read && Read->getCastKind() == CK_LValueToRValue && variableOf(Read))
-    return false;
-  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-    Changed.insert(Name->getDecl());
   if (const auto *Goto = dyn_cast<GotoStmt>(S);
       Goto && !is_contained(Labels, Goto->getLabel()->getStmt()))
     Forward.insert(Goto);

@@ -1,11 +1,8 @@
 #include "model/Primitives.h"
-#include "domain/Value.h"
 #include "model/DeviceCode.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace llvm;
@@ -14,58 +11,12 @@ namespace warplint {
 
 using P = Primitive;
 
-static StringRef identifierOf(const NamedDecl *D) {
-  return D && D->getIdentifier() ? D->getName() : "";
-}
-
 StringRef calleeName(const CallExpr *Call) {
   if (const auto *Lookup =
           dyn_cast<UnresolvedLookupExpr>(Call->getCallee()->IgnoreParens()))
     if (const IdentifierInfo *Name = Lookup->getName().getAsIdentifierInfo())
       return Name->getName();
   return identifierOf(Call->getDirectCallee());
-}
-
-/// The name of the outermost namespace around \p D.
-static StringRef libraryOf(const Decl *D) {
-  StringRef Name;
-  for (const DeclContext *C = D->getDeclContext(); C; C = C->getParent())
-    if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
-      Name = identifierOf(Namespace);
-  return Name;
-}
-
-static bool isInside(const Decl *D, StringRef Namespace) {
-  for (const DeclContext *C = D->getDeclContext(); C; C = C->getParent())
-    if (identifierOf(dyn_cast<NamespaceDecl>(C)) == Namespace)
-      return true;
-  return false;
-}
-
-static StringRef fileOf(const Decl *D) {
-  const SourceManager &SM = D->getASTContext().getSourceManager();
-  return SM.getFilename(SM.getFileLoc(D->getLocation()));
-}
-
-bool isStandard(const Decl *D) {
-  if (!isLibrary(D) && !D->getCanonicalDecl()->isImplicit())
-    return isLibrary(D->getCanonicalDecl()) &&
-           isStandard(D->getCanonicalDecl());
-  StringRef Library = libraryOf(D);
-  if (!Library.empty())
-    return is_contained({"std", "__gnu_cxx", "cuda", "thrust"}, Library);
-  const auto *F = dyn_cast<FunctionDecl>(D);
-  if (F && (F->getBuiltinID() || F->isExternC()))
-    return true;
-  StringRef File = fileOf(D);
-  if (sys::path::filename(File).starts_with("__clang_cuda") ||
-      sys::path::filename(File).starts_with("warplint_"))
-    return true;
-  // The toolkit's headers are those beside the one that defines dim3.
-  ASTContext &Ctx = D->getASTContext();
-  auto Dim3 = Ctx.getTranslationUnitDecl()->lookup(&Ctx.Idents.get("dim3"));
-  return !Dim3.empty() &&
-         File.starts_with(sys::path::parent_path(fileOf(Dim3.front())));
 }
 
 /// The warp and block intrinsics, whose names are reserved.
@@ -84,7 +35,8 @@ static std::optional<PrimitiveCall> classifyIntrinsic(StringRef Name) {
                .Cases({"__any", "__all", "__uni", "__match_all"}, P::Vote)
                .Case("__match_any", P::Match)
                .Case("__shfl", P::Broadcast)
-               .Cases({"__shfl_up", "__shfl_down"}, P::ShiftLanes)
+               .Case("__shfl_up", P::ShiftUp)
+               .Case("__shfl_down", P::ShiftDown)
                .Case("__shfl_xor", P::SwapLanes)
                .StartsWith("__reduce_", P::Collective)
                .Default(P::Opaque);
@@ -93,28 +45,33 @@ static std::optional<PrimitiveCall> classifyIntrinsic(StringRef Name) {
   return PrimitiveCall{Kind, Warp, true, TakesMask};
 }
 
-static P classifyPlain(StringRef Name) {
-  return StringSwitch<P>(Name)
-      .Cases({"min", "umin", "llmin", "ullmin"}, P::Min)
-      .Cases({"max", "umax", "llmax", "ullmax"}, P::Max)
-      .Cases({"__mul24", "__umul24"}, P::Multiply)
-      .Cases({"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu"}, P::Load)
-      .Cases({"__builtin_expect", "__builtin_assume_aligned"}, P::Identity)
-      .Cases({"forward", "as_const", "launder"}, P::Identity)
-      .Cases({"clock", "clock64", "malloc", "__ldcv", "alloca"}, P::PerThread)
-      .Cases({"exchange", "test_and_set"}, P::PerThread)
-      .StartsWith("compare_exchange", P::PerThread)
-      .StartsWith("fetch_", P::PerThread)
-      .StartsWith("atomic", P::PerThread)
-      .StartsWith("__nv_atomic", P::PerThread)
-      .StartsWith("__atomic", P::PerThread)
-      .StartsWith("__sync_", P::PerThread)
-      .StartsWith("curand", P::PerThread)
-      .StartsWith("__nvvm_", P::Opaque)
-      .StartsWith("__cluster", P::Opaque)
-      .StartsWith("__mbarrier", P::Opaque)
-      .StartsWith("cuda", P::Opaque)
-      .Default(P::Pure);
+static bool isAtomicFunction(StringRef Name) {
+  return Name.ltrim('_').starts_with("atomic") ||
+         Name.starts_with("__nv_atomic") || Name.starts_with("__sync_");
+}
+
+/// The standard functions that are known by name. \p Pure says whether the
+/// overload in question is.
+static PrimitiveCall classifyPlain(StringRef Name, bool Pure) {
+  PrimitiveCall Result;
+  Result.IsAtomic = isAtomicFunction(Name);
+  const P Other = Pure ? P::Pure : P::Opaque;
+  Result.Kind =
+      StringSwitch<P>(Name)
+          .Cases({"min", "umin", "llmin", "ullmin"}, Pure ? P::Min : Other)
+          .Cases({"max", "umax", "llmax", "ullmax"}, Pure ? P::Max : Other)
+          .Cases({"__mul24", "__umul24"}, P::Multiply)
+          .Cases({"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu"}, P::Load)
+          .Cases({"__builtin_expect", "__builtin_assume_aligned"}, P::Identity)
+          .Cases({"forward", "as_const", "launder"}, P::Identity)
+          .Cases({"clock", "clock64", "malloc", "__ldcv", "alloca"},
+                 P::PerThread)
+          .StartsWith("curand", P::PerThread)
+          .StartsWith("__nvvm_", P::Opaque)
+          .StartsWith("__cluster", P::Opaque)
+          .StartsWith("cuda", P::Opaque)
+          .Default(Result.IsAtomic ? P::PerThread : Other);
+  return Result;
 }
 
 static std::optional<int64_t> templateNumber(const CXXRecordDecl *Class,
@@ -161,7 +118,8 @@ static PrimitiveCall classifyGroupCall(const CallExpr *Call, StringRef Name) {
                     .Case("ballot", P::Ballot)
                     .Cases({"any", "all", "match_all"}, P::Vote)
                     .Case("shfl", P::Broadcast)
-                    .Cases({"shfl_up", "shfl_down"}, P::ShiftLanes)
+                    .Case("shfl_up", P::ShiftUp)
+                    .Case("shfl_down", P::ShiftDown)
                     .Case("shfl_xor", P::SwapLanes)
                     .Case("reduce", P::Collective)
                     .Cases({"inclusive_scan", "exclusive_scan", "match_any"},
@@ -183,8 +141,8 @@ static PrimitiveCall classifyGroupCall(const CallExpr *Call, StringRef Name) {
       Result.Group = Warp;
   }
   Result.Synchronizes =
-      is_contained({P::Barrier, P::Ballot, P::Vote, P::Broadcast, P::ShiftLanes,
-                    P::SwapLanes, P::Collective, P::PerThread},
+      is_contained({P::Barrier, P::Ballot, P::Vote, P::Broadcast, P::ShiftUp,
+                    P::ShiftDown, P::SwapLanes, P::Collective, P::PerThread},
                    Result.Kind);
   return Result;
 }
@@ -213,7 +171,11 @@ static PrimitiveCall classifyCub(const FunctionDecl *Callee, StringRef Name) {
     return {P::PerThread};
   if (Name == "CTA_SYNC")
     return {P::Barrier, Block, true};
-  return {Method && Name.empty() ? P::Pure : P::Opaque};
+  // Function objects such as Sum.
+  return {Method && Name.empty() && Method->getParent()->isEmpty() &&
+                  !mentionsUserClass(Method)
+              ? P::Pure
+              : P::Opaque};
 }
 
 PrimitiveCall classifyCall(const CallExpr *Call) {
@@ -224,9 +186,15 @@ PrimitiveCall classifyCall(const CallExpr *Call) {
   if (!Callee) {
     const auto *Lookup =
         dyn_cast<UnresolvedLookupExpr>(Call->getCallee()->IgnoreParens());
-    bool Known =
-        Lookup && Lookup->getNumDecls() && all_of(Lookup->decls(), isStandard);
-    return {Known ? classifyPlain(Name) : P::Opaque};
+    if (!Lookup || !Lookup->getNumDecls() ||
+        !all_of(Lookup->decls(), isStandard))
+      return {};
+    // Without the types, one overload has to speak for the others.
+    return classifyPlain(Name, any_of(Lookup->decls(), [](const NamedDecl *D) {
+                           const auto *F =
+                               D->getUnderlyingDecl()->getAsFunction();
+                           return F && isPure(F);
+                         }));
   }
   StringRef Library = libraryOf(Callee);
   if (Library == "cooperative_groups")
@@ -235,26 +203,24 @@ PrimitiveCall classifyCall(const CallExpr *Call) {
     return classifyCub(Callee, Name);
   if (Library == "nvcuda")
     return {P::PerThread};
-  if (!isStandard(Callee) || isInside(Callee, "ptx") ||
-      isInside(Callee, "device"))
+  if (!isStandard(Callee))
     return {};
+  if (isAccessor(Callee))
+    return {P::Accessor};
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee)) {
-    StringRef Class = identifierOf(Method->getParent());
-    if (Class.contains("atomic"))
-      return {P::PerThread};
-    if (Class.contains("barrier") || Class.contains("pipeline") ||
-        Class.contains("semaphore") || Class.contains("latch") ||
-        Class.contains("clock") || Class == "function")
-      return {};
-    return {P::Pure};
+    if (identifierOf(Method->getParent()).contains("atomic"))
+      return {P::PerThread, std::nullopt, false, false, 0, /*IsAtomic=*/true};
+    return {isPure(Callee) ? P::Pure : P::Opaque};
   }
   if (Name == "move" && Call->getNumArgs() == 1)
     return {P::Identity};
-  // A function without arguments that is no constant reads some state.
-  P Kind = classifyPlain(Name);
-  bool ReadsState = !Call->getNumArgs() && !Callee->isConstexpr() &&
-                    !Name.starts_with("__builtin");
-  return {Kind == P::Pure && ReadsState ? P::Opaque : Kind};
+  return classifyPlain(Name, isPure(Callee));
+}
+
+bool launchesByPointer(const CallExpr *Call) {
+  return Call->getNumArgs() > 2 &&
+         is_contained({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"},
+                      calleeName(Call));
 }
 
 std::optional<Scope> totalledOver(const ParmVarDecl *Parameter) {
@@ -265,17 +231,6 @@ std::optional<Scope> totalledOver(const ParmVarDecl *Parameter) {
       templateNumber(Method->getParent(), 1) == WarpSize)
     return Warp;
   return std::nullopt;
-}
-
-bool isAtomic(const Expr *E) {
-  const auto *Call = dyn_cast<CallExpr>(E->IgnoreParenCasts());
-  return Call && calleeName(Call).starts_with("atomic");
-}
-
-bool exchangesAtomically(const CallExpr *Call) {
-  const StringRef Name = calleeName(Call);
-  return Name.starts_with("atomicCAS") || Name.starts_with("atomicExch") ||
-         Name.starts_with("compare_exchange");
 }
 
 /// Starts in the callees of \p Call, or else in \p Body.

@@ -2,16 +2,18 @@
 #ifndef WARPLINT_MODEL_PRIMITIVES_H
 #define WARPLINT_MODEL_PRIMITIVES_H
 
-#include "domain/Variance.h"
+#include "model/Gpu.h"
+#include "model/Purity.h"
 #include "clang/AST/Expr.h"
 
 namespace warplint {
 
 enum class Primitive : uint8_t {
-  /// Not in the table and not from the toolkit: it may do anything.
+  /// Not in the table: it may do anything.
   Opaque,
-  /// Depends on its arguments and on what they point to, and on nothing else.
+  /// See isPure() and isAccessor().
   Pure,
+  Accessor,
   Identity,
   Min,
   Max,
@@ -29,7 +31,8 @@ enum class Primitive : uint8_t {
   Vote,
   Match,
   Broadcast,
-  ShiftLanes,
+  ShiftUp,
+  ShiftDown,
   SwapLanes,
   ThreadRank,
   GroupRank,
@@ -51,7 +54,11 @@ struct PrimitiveCall {
   bool TakesMask = false;
   /// For a tile, its number of threads.
   unsigned TileSize = 0;
+  bool IsAtomic = false;
 
+  bool isShuffle() const {
+    return Kind >= Primitive::Broadcast && Kind <= Primitive::SwapLanes;
+  }
   /// Whether calling it twice differs from calling it once.
   bool hasEffects() const { return Synchronizes || TakesMask; }
 };
@@ -62,14 +69,10 @@ llvm::StringRef calleeName(const clang::CallExpr *Call);
 /// Classifies a call of a function whose body the analysis does not read.
 PrimitiveCall classifyCall(const clang::CallExpr *Call);
 
-/// Whether \p D belongs to the CUDA toolkit or to the standard library.
-bool isStandard(const clang::Decl *D);
-
 /// The group whose total a CUB call writes to \p Parameter, if it does.
 std::optional<Scope> totalledOver(const clang::ParmVarDecl *Parameter);
-/// Whether \p E is the result of one of CUDA's atomic functions.
-bool isAtomic(const clang::Expr *E);
-bool exchangesAtomically(const clang::CallExpr *Call);
+/// Whether \p Call takes a kernel first, and the size of a block third.
+bool launchesByPointer(const clang::CallExpr *Call);
 
 /// Whether the user's function that \p Call names may be a reduction or the
 /// like, whose result does not vary with its arguments.

@@ -68,6 +68,30 @@ const Stmt *lastOf(const Stmt *S) {
   return S;
 }
 
+const Expr *skipReads(const Expr *E) {
+  E = E->IgnoreParens();
+  const auto *Read = dyn_cast<ImplicitCastExpr>(E);
+  return Read && Read->getCastKind() == CK_LValueToRValue
+             ? Read->getSubExpr()->IgnoreParens()
+             : E;
+}
+
+StringRef identifierOf(const NamedDecl *D) {
+  return D && D->getIdentifier() ? D->getName() : "";
+}
+
+DenseSet<const Decl *> changedIn(const Stmt *Root) {
+  DenseSet<const Decl *> Changed;
+  walk(Root, [&](const Stmt *S) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      Changed.insert(Name->getDecl());
+    const auto *Read = dyn_cast<ImplicitCastExpr>(S);
+    return !Read || Read->getCastKind() != CK_LValueToRValue ||
+           !variableOf(Read);
+  });
+  return Changed;
+}
+
 const Decl *variableOf(const Expr *E) {
   const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
   return Name ? Name->getDecl() : nullptr;

@@ -27,6 +27,12 @@ std::optional<double> constantValue(const clang::Expr *E,
 
 /// \p E without parentheses, implicit conversions and copies.
 const clang::Expr *bare(const clang::Expr *E);
+/// \p E without parentheses, and without the read that makes it a value.
+const clang::Expr *skipReads(const clang::Expr *E);
+/// Empty for null, an operator or a constructor.
+llvm::StringRef identifierOf(const clang::NamedDecl *D);
+/// The variables that \p Root uses for more than their value.
+llvm::DenseSet<const clang::Decl *> changedIn(const clang::Stmt *Root);
 /// What \p E names, if it is a name.
 const clang::Decl *variableOf(const clang::Expr *E);
 /// The array or pointer under all subscripts of \p Place.

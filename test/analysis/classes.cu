@@ -138,12 +138,17 @@ __global__ void aliases(const float2 *in) {
   if (lane & 1) use(); // per-thread
 }
 
-__global__ void rowOfGroup() {
+__global__ void rowOfGroup(int *v) {
+  v[threadIdx.x] = 0;
   if (cg::this_thread_block().thread_index().y % 2) use(); // unknown
 }
 
+__global__ void oneColumn() {
+  if (threadIdx.y % 2) use(); // per-thread
+}
+
 __global__ void rowOfRegister() {
-  int y;
+  int y = threadIdx.x;
   asm("mov.u32 %0, %%tid.y;" : "=r"(y));
   if (y % 2) use(); // unknown
 }

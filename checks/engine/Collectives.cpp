@@ -1,0 +1,247 @@
+// Barriers, votes and shuffles, and what groups of threads say of themselves.
+#include "engine/Interpreter.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+using P = Primitive;
+
+/// How many arguments come before the data: the mask or the group.
+static size_t leadingArguments(const PrimitiveCall &Kind,
+                               ArrayRef<QualType> Types) {
+  return !Types.empty() &&
+         (Kind.TakesMask || Types.front()->isPointerOrReferenceType());
+}
+
+CollectiveEvent Interpreter::describeCollective(const CallExpr *Call,
+                                                const PrimitiveCall &Kind,
+                                                const Arguments &Passed) {
+  CollectiveEvent Event{
+      Call, Kind, Value::constant(AllLanes), Value(),
+      Value::constant(Kind.TileSize ? Kind.TileSize : WarpSize)};
+  if (Kind.TakesMask && !Passed.empty())
+    Event.Mask = Passed.front();
+  if (!Kind.isShuffle())
+    return Event;
+  const size_t Data = leadingArguments(Kind, passedTypes(Call, Passed.size()));
+  if (Passed.size() > Data + 1)
+    Event.Lane = Passed[Data + 1];
+  // CUB has the mask in that place.
+  if (Passed.size() > Data + 2 && Kind.Synchronizes)
+    Event.Width = Passed[Data + 2];
+  return Event;
+}
+
+void Interpreter::announceCollective(CollectiveEvent Event) {
+  ++CollectiveCount;
+  if (Guards || !Here.Gone.empty()) {
+    const auto Position = MarkPositions.try_emplace(
+        numberOf(Event.Call, Stack.back().Context) >> 1, MarkPositions.size());
+    Event.Mark = uint64_t(1) << Position.first->second % 64;
+  }
+  announce(&Observer::onCollective, Event);
+  Here.Marks |= Event.Mark;
+  if (!Recording.empty())
+    record(Event.Call, 0, Event);
+}
+
+void Interpreter::synchronize(CollectiveEvent Event) {
+  const std::optional<Scope> Group = Event.Primitive.Group;
+  if (!Group || !Here.Live)
+    return;
+  // Since Volta, lanes meet at any call of one primitive with one mask. The
+  // hardware counts any barrier.
+  const auto *Call = dyn_cast<CallExpr>(Event.Call);
+  const uint64_t Identity =
+      Group == Warp && Call ? numberOf(calleeName(Call), Event.Mask.recipe())
+                            : 0;
+  announceCollective(std::move(Event));
+  Here.Passed.pass(*Group, Identity);
+  if (Group != Warp)
+    Here.SharedWritten = false;
+}
+
+/// The lane that \p Lane reads in a shuffle, by the rules of shfl.sync.
+static unsigned sourceLane(Primitive Kind, unsigned Lane, int64_t Operand,
+                           unsigned Width) {
+  const unsigned First = Lane & ~(Width - 1), Bits = Operand & (WarpSize - 1);
+  if (Kind == P::Broadcast)
+    return First | (Bits & (Width - 1));
+  if (Kind == P::ShiftUp)
+    return Lane >= First + Bits ? Lane - Bits : Lane;
+  const unsigned Source = Kind == P::ShiftDown ? Lane + Bits : Lane ^ Bits;
+  return Source < First + Width ? Source : Lane;
+}
+
+/// The lanes that read one which does not exist, is not in the mask, or holds
+/// such a value already.
+Immutable<UndefinedLanes>
+Interpreter::undefinedAfterShuffle(const CollectiveEvent &Event,
+                                   const Value &Data) {
+  const LaneTable Named = Event.Mask.asTable().value_or(AllLanes);
+  const ThreadSet &Lanes = Here.Lanes.possible();
+  const unsigned Threads = Tables.threads();
+  const bool HasShortWarp = Threads % WarpSize && Lanes.contains(Threads - 1);
+  if ((!Event.Primitive.TakesMask && !Event.Primitive.TileSize) ||
+      (!HasShortWarp && !Data.Undefined && Named.asConstant() == AllLanes))
+    return nullptr;
+  ++ShortShuffleCount;
+  const std::optional<LaneTable> Operand = Event.Lane.asTable();
+  const int64_t Width = Event.Width.asConstant().value_or(0);
+  if (!Operand || !isPowerOf2_64(Width) || Width > WarpSize)
+    return nullptr;
+  UndefinedLanes Result{
+      {}, Data.Undefined ? Data.Undefined->Shuffle : cast<Expr>(Event.Call)};
+  for (unsigned Rank = 0; Rank < Threads; ++Rank) {
+    const unsigned Lane = sourceLane(Event.Primitive.Kind, Rank % WarpSize,
+                                     (*Operand)[Rank], Width);
+    const unsigned Source = alignDown(Rank, WarpSize) + Lane;
+    // A caller that the mask leaves out is a fault of its own.
+    if (Lanes.contains(Rank) && Named[Rank] >> Rank % WarpSize & 1 &&
+        (Source >= Threads || !(Named[Rank] >> Lane & 1) ||
+         (Data.Undefined && Data.Undefined->Threads.contains(Source))))
+      Result.Threads.insert(Rank);
+  }
+  return Result.Threads.empty() ? nullptr : freeze(Result);
+}
+
+/// A shuffle or a match whose lanes can get different results.
+Value Interpreter::exchange(const CollectiveEvent &Event, const Value &Data) {
+  const Primitive Kind = Event.Primitive.Kind;
+  Value Result = Data;
+  if (Kind == P::Match)
+    Result.absorb(Event.Mask);
+  if (Result.uniformIn(Warp))
+    return Result;
+  if (Data.Varying.Bits[Warp] || Kind == P::Match)
+    Result.Varying.DependsOn =
+        Kind == P::SwapLanes ? Dependence::Swapped : Dependence::Data;
+  // It can bring any lane's value, which another warp need not have.
+  if (!Event.Lane.uniformIn(Block))
+    Result.absorb(Kind == P::Broadcast ? Event.Lane : Value());
+  return Result;
+}
+
+Value Interpreter::ballot(const CallExpr *Call, Value Result,
+                          std::optional<Value> Predicate) {
+  Result = convert(Result, UInt32, UInt32);
+  const auto Votes = Predicate ? Predicate->asTable() : std::nullopt;
+  // In a block that may be smaller, it is not known which lanes exist.
+  if (Votes && Here.Lanes.isExact() &&
+      (Shape.fewestThreads() == Tables.threads() ||
+       Shape.Size[0].alignment() >= LogWarpSize)) {
+    const ThreadSet Voters = Votes->nonZero() & Here.Lanes.possible();
+    applyForm(Result, Tables.make([&](unsigned Rank) {
+      return int64_t(Voters.Warps[Rank / WarpSize]);
+    }),
+              UInt32);
+  }
+  Result.Mask = &Masks.emplace_back(MaskOrigin{
+      Call, std::move(Predicate), Here.Lanes.possible(), Guards, Here.Gone});
+  return Result;
+}
+
+/// Whether each warp read a value from the same places in shared memory, as
+/// \p Why explains it.
+static bool isGathered(const Step *Why) {
+  while (Why && Why->What != Step::Loaded && Why->What != Step::Gathered)
+    Why = Why->Cause;
+  return Why && Why->What == Step::Gathered;
+}
+
+/// A vote, a shuffle or a reduction.
+Value Interpreter::collective(const CollectiveEvent &Event,
+                              const Arguments &Passed) {
+  const auto *Call = cast<CallExpr>(Event.Call);
+  const PrimitiveCall &Kind = Event.Primitive;
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const auto Types = passedTypes(Call, Passed.size());
+  const size_t First = leadingArguments(Kind, Types);
+  const bool HasData = First < Types.size();
+  Value Data = HasData ? inputs(Passed[First], Types[First], Call) : Value();
+  Data.Pointees.reset();
+  const bool WholeGroup = Kind.Group && Event.Mask.uniformIn(Warp) &&
+                          Event.Width.Known.Lo >= WarpSize;
+
+  Value Result;
+  if (Kind.Kind == P::Match ||
+      (Kind.isShuffle() &&
+       (Kind.Kind != P::Broadcast || !WholeGroup || Data.uniformIn(Warp) ||
+        !Event.Lane.uniformIn(Warp)))) {
+    Result = exchange(Event, Data);
+  } else if (!WholeGroup) {
+    Result = unknown(Call, "works on a part of a warp", Callee);
+  } else if (Kind.Group == Grid) {
+    Result = Value::uniform(site(Call));
+  } else {
+    const bool InWarp = Kind.Group == Warp;
+    Result = varying(Call, InWarp ? Block : Grid,
+                     InWarp ? "gives each warp its own result"
+                            : "gives each block its own result",
+                     Callee);
+    // The second stage of a block's reduction gives all warps the same values.
+    if (InWarp && (isGathered(Data.Varying.Why) ||
+                   (Data.uniformIn(Block) && Kind.Kind != P::ActiveMask))) {
+      Result.Varying.Bits[Block] = 0;
+      Result.Varying.Doubts = scopesFrom(Block);
+    }
+    if (Kind.Kind == P::ActiveMask)
+      Result = ballot(Call, Result, std::nullopt);
+    else if (Kind.Kind == P::Ballot && HasData)
+      Result = ballot(Call, Result, toBool(Passed[First]));
+  }
+  Result.Undefined =
+      Kind.isShuffle() ? undefinedAfterShuffle(Event, Data) : nullptr;
+  // __match_all_sync reports through a pointer.
+  if (Kind.Kind == P::Vote && Types.size() > First + 1)
+    poke(Passed.back(), Result.instance(0), Call);
+  return Result;
+}
+
+Value Interpreter::groupProperty(const CallExpr *Call,
+                                 const PrimitiveCall &Kind) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const Value Tile = Value::constant(Kind.TileSize);
+  auto Op = [](BinaryOperatorKind Op, const Value &A, const Value &B) {
+    return binary(Op, A, B, UInt32);
+  };
+  auto Product = [&](Value (*Part)(unsigned)) {
+    return Op(BO_Mul, Part(0), Op(BO_Mul, Part(1), Part(2)));
+  };
+  if (!Kind.TileSize && !Kind.Group)
+    return Kind.Kind == P::ThreadRank || Kind.Kind == P::ThreadIndex
+               ? varying(Call, Warp, "differs in each thread", Callee)
+               : unknown(Call, "belongs to a group of unknown size", Callee);
+  if (Kind.Kind == P::GroupSize)
+    return Kind.TileSize ? Tile
+           : Kind.Group == Block
+               ? Shape.blockSize()
+               : Op(BO_Mul, Shape.blockSize(), Product(BlockShape::gridDim));
+  Value Rank = threadIndex(3);
+  if (!Rank.asConstant())
+    Rank.Varying.Why =
+        varying(Call, Warp, "differs in each thread", Callee).Varying.Why;
+  if (Kind.Kind == P::ThreadIndex) {
+    SmallVector<Value, 3> Parts;
+    for (unsigned D = 0; D < 3; ++D) {
+      Parts.push_back(threadIndex(D));
+      if (Kind.Group == Grid)
+        Parts.back() =
+            Op(BO_Add, Op(BO_Mul, BlockShape::blockIdx(D), Shape.blockDim(D)),
+               Parts.back());
+      Parts.back().Varying.Why = Rank.Varying.Why;
+    }
+    return fieldwise(Call->getType()->getAsRecordDecl(), Parts, site(Call))
+        .value_or(varying(Call, Warp, "differs in each thread", Callee));
+  }
+  if (Kind.TileSize)
+    return Op(Kind.Kind == P::GroupRank ? BO_Div : BO_Rem, Rank, Tile);
+  if (Kind.Group == Block)
+    return Rank;
+  return Op(BO_Add, Op(BO_Mul, BlockShape::blockIdx(3), Shape.blockSize()),
+            Rank);
+}
+
+} // namespace warplint

@@ -1,0 +1,131 @@
+// The events that the interpreter announces. It knows nothing of who listens.
+#ifndef WARPLINT_ENGINE_OBSERVER_H
+#define WARPLINT_ENGINE_OBSERVER_H
+
+#include "engine/State.h"
+#include "model/Primitives.h"
+
+namespace warplint {
+
+/// A branch, once all its arms have been run.
+struct BranchEvent {
+  /// An if, ?:, &&, ||, switch or indirect call, or a loop for its test.
+  const clang::Stmt *Construct;
+  const clang::Expr *Condition;
+  const Value &Selector;
+  Phase Entry;
+  /// At the end of each arm, or where its threads jumped away.
+  llvm::ArrayRef<Phase> Ends;
+};
+
+/// A scalar that a loop changes.
+struct Induction {
+  /// The number of the symbol that stands for the rounds so far.
+  uint64_t Symbol;
+  Value Start, Current;
+  /// What each round adds, if that is the same in all rounds.
+  std::optional<LaneForm> Step;
+  /// An exit's comparison of it with something that the loop does not change.
+  const Comparison *Test = nullptr;
+  /// The value that it has where that comparison tips.
+  std::optional<LaneForm> Bound;
+  /// The step of `++`: a pointer counts in bytes.
+  unsigned Unit = 1;
+  /// Whether it is an element of a local array.
+  bool InArray = false;
+};
+
+/// A loop, once its rounds have reached a fixed point.
+struct LoopEvent {
+  const LoopNest &Nest;
+  /// What decides in which round a thread leaves.
+  Variance Gate;
+  /// The conditions under which threads leave, in the order of a round. Those
+  /// that are constant are left out.
+  llvm::ArrayRef<Value> Exits;
+  llvm::ArrayRef<Induction> Inductions;
+};
+
+/// A read or write outside the thread's locals.
+struct AccessEvent {
+  enum Kind : uint8_t { Read, Write, Atomic };
+  Kind What;
+  const clang::Expr *At;
+  Value Pointer;
+  /// What is read, written or handed to the atomic.
+  Value Data;
+  /// Zero if that is not known.
+  unsigned Bytes;
+
+  Address address() const;
+};
+
+struct CallEvent {
+  const clang::Expr *Call; ///< Null for an asm statement.
+  /// For a call through a pointer or a virtual one, what it may go to.
+  const Value *Callee;
+  /// Whether it may do anything, unseen.
+  bool IsOpaque;
+};
+
+/// A barrier, a vote, a shuffle or a reduction.
+struct CollectiveEvent {
+  const clang::Stmt *Call;
+  PrimitiveCall Primitive;
+  /// The lanes that it names.
+  Value Mask;
+  /// For a shuffle: the lane, distance or bits, and the width of a segment.
+  Value Lane, Width;
+  /// One bit, which Path::Marks has on every path from here on.
+  uint64_t Mark = 0;
+};
+
+struct LaunchEvent {
+  const Value &Kernel;
+  /// A size of which nothing is known has the widest range.
+  std::array<ValueRange, 3> BlockSize;
+  /// Empty if they are not passed one by one.
+  llvm::ArrayRef<Value> Arguments;
+};
+
+/// A place is announced once for each calling context, and again in each pass
+/// over a loop around it. The first pass stands for the first round, and the
+/// last one for all rounds, so every execution is described by some event.
+///
+/// A call that is answered from a summary replays the accesses and collectives
+/// inside it, as their meaning depends on the caller's guards.
+class Observer {
+public:
+  virtual ~Observer() = default;
+
+  /// A function is entered; the first is the root.
+  virtual void onEnter(const State &) {}
+  /// The root has ended. Guards, symbols and tables end with it.
+  virtual void onFinish(const State &) {}
+
+  virtual void onValue(const State &, const clang::Expr *, const Value &) {}
+  virtual void onOperation(const State &, clang::BinaryOperatorKind,
+                           const Value & /*Left*/, const Value & /*Right*/) {}
+  /// An element of an array of known length is selected.
+  virtual void onSubscript(const State &, uint64_t /*Length*/,
+                           const Value & /*Index*/) {}
+  virtual void onAssignment(const State &, llvm::function_ref<Value()> /*Old*/,
+                            const Value & /*New*/) {}
+  virtual void onAccess(const State &, const AccessEvent &) {}
+  virtual void onCall(const State &, const CallEvent &) {}
+  virtual void onCollective(const State &, const CollectiveEvent &) {}
+  virtual void onLaunch(const State &, const LaunchEvent &) {}
+
+  /// An arm is entered, whose guard is now the innermost.
+  virtual void onArm(const State &) {}
+  virtual void onBranch(const State &, const BranchEvent &) {}
+  /// The threads that are here jump away.
+  virtual void onJump(const State &, JumpKind) {}
+  /// A pass over the innermost loop begins.
+  virtual void onRound(const State &) {}
+  virtual void onLoop(const State &, const LoopEvent &) {}
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_ENGINE_OBSERVER_H

@@ -1,0 +1,270 @@
+#include "facts/Absences.h"
+#include "model/DeviceCode.h"
+#include <numeric>
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+bool Absence::hasExited() const {
+  if (!Finished || (Left && Left->Kind == JumpKind::Return))
+    return Finished;
+  const bool IsGridBound =
+      Cause->Gate.Uses & BlockIndex && !Cause->Gate.perThread();
+  return IsGridBound &&
+         (Left ? failsLoopTest()
+               : isa<IfStmt>(Cause->Construct) && !OtherArmWorks);
+}
+
+SmallVector<const SyncFault *>
+CollectiveFacts::faultsIn(const FunctionDecl *F) const {
+  SmallVector<const SyncFault *> Found;
+  for (const SyncFault &Fault : make_second_range(Faults))
+    if (Fault.Holder == F)
+      Found.push_back(&Fault);
+  return Found;
+}
+
+SyncFault CollectiveFacts::faultAt(const State &Now,
+                                   const CollectiveEvent &Event) {
+  return {SyncFault::Skipped,
+          Event.Primitive,
+          {Event.Call},
+          Now.Stack.back().Function};
+}
+
+void CollectiveFacts::record(const SyncFault &Fault) {
+  auto [Entry, New] =
+      Faults.insert({{Fault.Calls.front(), Fault.Calls.back()}, Fault});
+  if (!New && Entry->second.isMild())
+    Entry->second = Fault;
+}
+
+Absence &CollectiveFacts::absenceFor(const State &Now, const Guard &Cause,
+                                     const Departure *Left, Scope Group) {
+  Absence *&Known =
+      ByCause[{&Cause, (Left ? Left->Target + 1 : 0) * NumScopes + Group}];
+  if (Known)
+    return *Known;
+  Known = &Absences.emplace_back(Absence{&Cause});
+  // A loop around the place where they rejoin brings them back for more.
+  bool Repeats = Cause.Loops;
+  if (Left) {
+    Known->Left = *Left;
+    Repeats = true;
+  }
+  if (Left && Left->Kind == JumpKind::Return) {
+    Known->Context = Now.Stack[Cause.Frame].Context;
+    Repeats = Now.Stack[Cause.Frame].Loops;
+  } else if (Left && Left->Kind == JumpKind::LeaveLoop) {
+    Known->Loop = Now.Loops;
+    while (Known->Loop->Loop != Left->Owner)
+      Known->Loop = Known->Loop->Outer;
+    Repeats = Known->Loop->Outer;
+  }
+  Known->Finished = !Repeats && isKernel(Now.Root);
+  if (Known->Finished)
+    Idle.push_back(Known);
+  if (!Left || Known->Loop)
+    Open.emplace_back(Known, Group);
+  return *Known;
+}
+
+void CollectiveFacts::suspect(
+    const State &Now, const CollectiveEvent &Event, Suspect Call,
+    function_ref<bool(const Guard &, const Departure *)> Excuse) {
+  const Scope Group = *Event.Primitive.Group;
+  auto Consider = [&](const Guard &Cause, const Departure *Left) {
+    // A quotient by a size that is not known seldom changes within a warp.
+    if (!Cause.Gate.variesIn(Group) ||
+        (Group == Warp && Cause.Gate.DependsOn == Dependence::Coarse &&
+         !Now.Here.Lanes.isExact()) ||
+        Excuse(Cause, Left))
+      return;
+    Absence &Missing = absenceFor(Now, Cause, Left, Group);
+    Missing.Marks |= Event.Mark;
+    Call.Absences.push_back(&Missing);
+  };
+  for (const Guard *G = Now.Guards; G; G = G->Outer)
+    Consider(*G, nullptr);
+  for (const Departure &Left : Now.Here.Gone)
+    Consider(*Left.Cause, &Left);
+  if (Call.Absences.empty())
+    return;
+  Call.Stack = Now.Stack;
+  Suspects.push_back(std::move(Call));
+}
+
+/// Whether the threads of \p Missing are still away from the current place.
+static bool isAway(const State &Now, const Absence &Missing) {
+  if (!Missing.Left)
+    return Missing.Cause->encloses(Now.Guards);
+  for (const LoopNest *Around = Now.Loops; Around; Around = Around->Outer)
+    if (Around == Missing.Loop)
+      return true;
+  const unsigned Frame = Missing.Cause->Frame;
+  return Frame < Now.Stack.size() &&
+         Now.Stack[Frame].Context == Missing.Context;
+}
+
+/// What \p Test, with this outcome, gives an upper bound; null if nothing.
+static const Value *boundedBy(const Comparison &Test, bool Outcome) {
+  return Test.IsEquality ? nullptr : Outcome ? &Test.Left : &Test.Right;
+}
+
+/// Whether the current place is under a bound on the index whose bound keeps
+/// \p Missing away. Threads that have no work in one have none in the other.
+static bool isBoundedAlike(const State &Now, const Absence &Missing) {
+  const ArrayRef<Comparison> Own = comparisonsOf(Missing.Cause->Holds);
+  const Value *Index = !Missing.Left && Own.size() == 1 && Own[0].OutcomeWhen[1]
+                           ? boundedBy(Own[0], *Own[0].OutcomeWhen[1])
+                           : nullptr;
+  bool Found = false;
+  if (Index && !Index->uniformIn(Block))
+    Now.forEachFact([&](const Comparison &Test, bool Outcome, const Guard &) {
+      const Value *Other = boundedBy(Test, Outcome);
+      Found |= Other && Other->recipe() == Index->recipe();
+    });
+  return Found;
+}
+
+void CollectiveFacts::noteWork(const State &Now) {
+  ++Work;
+  erase_if(Idle, [&](Absence *Missing) {
+    Missing->Finished = !(Now.Here.Marks & Missing->Marks) ||
+                        isAway(Now, *Missing) || isBoundedAlike(Now, *Missing);
+    return !Missing->Finished;
+  });
+}
+
+void CollectiveFacts::onAccess(const State &Now, const AccessEvent &Access) {
+  if (Access.What != AccessEvent::Read)
+    noteWork(Now);
+}
+
+void CollectiveFacts::onCollective(const State &Now, const CollectiveEvent &) {
+  noteWork(Now);
+}
+
+void CollectiveFacts::onCall(const State &Now, const CallEvent &Call) {
+  if (Call.IsOpaque)
+    noteWork(Now);
+}
+
+void CollectiveFacts::onArm(const State &Now) {
+  if (Now.Guards->Gate.variesIn(Block))
+    WorkAtArms[Now.Guards->Construct][Now.Guards->Negated] = Work;
+}
+
+/// Whether each arm of \p Branch makes \p Group wait alike.
+static bool meetsInEachArm(const BranchEvent &Branch, Scope Group) {
+  const Phase::Tally &Entry = Branch.Entry.Of[Group];
+  // Warps with different jobs may well count their barriers in different loops.
+  const bool Counted =
+      Group == Warp || all_of(Branch.Ends, [&](const Phase &End) {
+        return End.Of[Group].Uncertain == Entry.Uncertain;
+      });
+  return all_of(Branch.Ends, [&](const Phase &End) {
+    return End.Of[Group].Count > Entry.Count &&
+           (!Counted || End.Of[Group].passedSame(Branch.Ends[0].Of[Group]));
+  });
+}
+
+void CollectiveFacts::onBranch(const State &, const BranchEvent &Branch) {
+  erase_if(Open, [&](const std::pair<Absence *, Scope> &Entry) {
+    Absence &Missing = *Entry.first;
+    if (Missing.Left || Missing.Cause->Construct != Branch.Construct)
+      return false;
+    Missing.MeetsInEachArm = meetsInEachArm(Branch, Entry.second);
+    const auto [AtThen, AtElse] = WorkAtArms.lookup(Branch.Construct);
+    Missing.OtherArmWorks = AtElse != (Missing.Cause->Negated ? AtThen : Work);
+    return true;
+  });
+}
+
+/// Whether a size divides the step of \p Counter and all of its distance to the
+/// bound but the thread's own offset, as when the bound is rounded up to the
+/// block's size.
+static bool hasRoundedBound(const Induction &Counter) {
+  const std::optional<LaneForm> Distance =
+      Counter.Step && Counter.Bound ? Counter.Bound->minus(Counter.Start.form())
+                                    : std::nullopt;
+  if (!Distance || !Counter.Step->uniformIn(Block))
+    return false;
+  const LaneForm Common =
+      Distance->filter([](const Term &T) { return T.uniformIn(Block); });
+  const LaneForm Own =
+      Distance->filter([](const Term &T) { return !T.uniformIn(Block); });
+  if (Own.table()[0])
+    return false;
+  const Term OfStep = Counter.Step->commonFactor(),
+             OfBound = Common.commonFactor();
+  const auto Size =
+      int64_t(std::gcd(OfStep.Factor.divisor(), OfBound.Factor.divisor()));
+  const auto [Lo, Hi] = Own.bounds();
+  return (Hi <= 0 && Lo > -Size) ||
+         any_of(OfStep.Symbols,
+                [&](const Symbol &S) { return OfBound.mentions(S.Number); });
+}
+
+void CollectiveFacts::onLoop(const State &, const LoopEvent &Loop) {
+  erase_if(Open, [&](const std::pair<Absence *, Scope> &Entry) {
+    Absence &Missing = *Entry.first;
+    if (Missing.Loop != &Loop.Nest)
+      return false;
+    Missing.OnlyExit = Loop.Exits.size() == 1;
+    Missing.EvenRounds = Missing.failsLoopTest() && !Loop.Gate.perThread() &&
+                         any_of(Loop.Inductions, hasRoundedBound);
+    return true;
+  });
+}
+
+std::optional<SyncFault::Kind>
+CollectiveFacts::weigh(const Suspect &Call, const Absence &Missing) const {
+  if (Missing.EvenRounds)
+    return std::nullopt;
+  if (Missing.MeetsInEachArm && Call.Fault.Primitive.Group == Warp)
+    return std::nullopt;
+  if (Missing.MeetsInEachArm && !Missing.Cause->Gate.variesIn(Warp))
+    return SyncFault::EachArm;
+  if (Missing.hasExited())
+    return SyncFault::Exited;
+  return Missing.Loop ? SyncFault::UnevenLoop : SyncFault::Skipped;
+}
+
+void CollectiveFacts::onFinish(const State &) {
+  for (Suspect &Call : Suspects) {
+    SyncFault &Fault = Call.Fault;
+    const Absence *Worst = nullptr;
+    for (const Absence *Missing : Call.Absences) {
+      const std::optional<SyncFault::Kind> What = weigh(Call, *Missing);
+      // A hang outranks the rest; then the innermost function wins.
+      if (!What || (Worst && std::pair(!Fault.isMild(), Worst->Cause->Frame) >=
+                                 std::pair(!SyncFault{*What}.isMild(),
+                                           Missing->Cause->Frame)))
+        continue;
+      Worst = Missing;
+      Fault.What = *What;
+    }
+    if (!Worst)
+      continue;
+    const Guard &Cause = *Worst->Cause;
+    Fault.Construct = Cause.Construct;
+    Fault.Condition = Cause.Condition;
+    Fault.Gate = Cause.Gate;
+    if (Worst->Left && !isLoop(Worst->Left->Jump))
+      Fault.Jump = Worst->Left->Jump;
+    Fault.Holder = Call.Stack[Cause.Frame].Function;
+    for (size_t Frame = Call.Stack.size() - 1; Frame > Cause.Frame; --Frame)
+      Fault.Calls.insert(Fault.Calls.begin(), Call.Stack[Frame].Call);
+    conclude(Call, *Worst);
+  }
+  Suspects.clear();
+  Open.clear();
+  Idle.clear();
+  ByCause.clear();
+  Absences.clear();
+}
+
+} // namespace warplint

@@ -1,0 +1,31 @@
+// The barriers of a block or a grid that some of its threads miss.
+#ifndef WARPLINT_FACTS_BARRIERS_H
+#define WARPLINT_FACTS_BARRIERS_H
+
+#include "facts/Absences.h"
+
+namespace warplint {
+
+class BarrierFacts : public CollectiveFacts {
+  void onCollective(const State &Now, const CollectiveEvent &Event) override;
+  void onAccess(const State &Now, const AccessEvent &Access) override;
+  void onRound(const State &Now) override;
+  void onLoop(const State &Now, const LoopEvent &Loop) override;
+  void onFinish(const State &Now) override;
+  std::optional<SyncFault::Kind> weigh(const Suspect &Call,
+                                       const Absence &Missing) const override;
+  void conclude(const Suspect &Call, const Absence &Worst) override;
+
+  /// What the current pass over the outermost loop does to one shared array.
+  struct Traffic {
+    llvm::SmallSetVector<uint64_t, 2> Addresses;
+    bool Written = false;
+  };
+  llvm::SmallDenseMap<const clang::Decl *, Traffic> Arrays;
+  /// The outermost loops in which threads may read what others write there.
+  llvm::DenseSet<const LoopNest *> Exchanging;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_FACTS_BARRIERS_H

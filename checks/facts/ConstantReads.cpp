@@ -1,0 +1,52 @@
+#include "facts/ConstantReads.h"
+#include "model/DeviceCode.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+static const Facts::Register<ConstantReadFacts> Registration;
+
+static bool isAtBoundary(const State &Now) {
+  bool Found = false;
+  Now.forEachFact([&](const Comparison &Test, bool Outcome, const Guard &G) {
+    Found |= Test.IsEquality && Outcome && G.Gate.variesIn(Grid) &&
+             !G.Gate.perThread();
+  });
+  return Found;
+}
+
+void ConstantReadFacts::noteStaging(const AccessEvent &Write) {
+  const Step *Why = Write.Data.flatten().Varying.Why;
+  while (Why && (Why->What == Step::Assigned || Why->What == Step::Passed))
+    Why = Why->Cause;
+  if (const Stmt *Read = ByResult.lookup(Why);
+      Read && Write.address().Space == MemorySpace::Shared)
+    Reads[Read].IsStaged = true;
+}
+
+void ConstantReadFacts::onAccess(const State &Now, const AccessEvent &Access) {
+  if (Access.What != AccessEvent::Read) {
+    if (!ByResult.empty())
+      noteStaging(Access);
+    return;
+  }
+  for (const Place &P : Access.Pointer.places()) {
+    if (P.Where != Place::Global || !isConstantMemory(P.Decl))
+      continue;
+    const Variance Address = Now.varianceOf(Access.Pointer);
+    if (!Address.variesIn(Warp))
+      return;
+    ConstantRead &Read = Reads[Access.At];
+    Read.Table = cast<NamedDecl>(P.Decl);
+    Read.Address.join(Address);
+    Read.Ways = std::max(Read.Ways, 1U << Access.Pointer.Varying.choiceBits());
+    Read.Places.add(Now, Now.frequency());
+    Read.OnlyAtBoundary &= isAtBoundary(Now);
+    if (const Step *Why = Access.Data.Varying.Why)
+      ByResult[Why] = Access.At;
+  }
+}
+
+} // namespace warplint

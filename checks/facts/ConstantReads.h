@@ -1,0 +1,35 @@
+// The reads of __constant__ memory at an address that varies within a warp.
+#ifndef WARPLINT_FACTS_CONSTANTREADS_H
+#define WARPLINT_FACTS_CONSTANTREADS_H
+
+#include "facts/Facts.h"
+
+namespace warplint {
+
+struct ConstantRead {
+  const clang::NamedDecl *Table = nullptr;
+  Variance Address;
+  /// An upper bound on the addresses that one warp asks for.
+  unsigned Ways = 1;
+  Occurrences Places;
+  /// Whether what it reads goes into shared memory.
+  bool IsStaged = false;
+  /// Whether it runs only where an index has one value, as on a grid's face.
+  bool OnlyAtBoundary = true;
+};
+
+class ConstantReadFacts : public Observer {
+public:
+  llvm::DenseMap<const clang::Stmt *, ConstantRead> Reads;
+
+private:
+  void onAccess(const State &Now, const AccessEvent &Access) override;
+  void noteStaging(const AccessEvent &Write);
+
+  /// The reads, by the step that explains what they gave.
+  llvm::DenseMap<const Step *, const clang::Stmt *> ByResult;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_FACTS_CONSTANTREADS_H

@@ -1,0 +1,207 @@
+#include "model/Purity.h"
+#include "model/DeviceCode.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+StringRef libraryOf(const Decl *D) {
+  StringRef Name;
+  for (const DeclContext *C = D->getDeclContext(); C; C = C->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
+      Name = identifierOf(Namespace);
+  return Name;
+}
+
+static StringRef fileOf(const Decl *D) {
+  const SourceManager &SM = D->getASTContext().getSourceManager();
+  return SM.getFilename(SM.getFileLoc(D->getLocation()));
+}
+
+bool isStandard(const Decl *D) {
+  if (!isLibrary(D) && !D->getCanonicalDecl()->isImplicit())
+    return isLibrary(D->getCanonicalDecl()) &&
+           isStandard(D->getCanonicalDecl());
+  StringRef Library = libraryOf(D);
+  if (!Library.empty())
+    return is_contained({"std", "__gnu_cxx", "cuda", "thrust"}, Library);
+  const auto *F = dyn_cast<FunctionDecl>(D);
+  if (F && (F->getBuiltinID() || F->isExternC()))
+    return true;
+  StringRef File = fileOf(D);
+  if (sys::path::filename(File).starts_with("__clang_cuda") ||
+      sys::path::filename(File).starts_with("warplint_"))
+    return true;
+  // The toolkit's headers are those beside the one that defines dim3.
+  ASTContext &Ctx = D->getASTContext();
+  auto Dim3 = Ctx.getTranslationUnitDecl()->lookup(&Ctx.Idents.get("dim3"));
+  return !Dim3.empty() &&
+         File.starts_with(sys::path::parent_path(fileOf(Dim3.front())));
+}
+
+namespace {
+
+class UserClassFinder {
+public:
+  explicit UserClassFinder(function_ref<void(const CXXRecordDecl *)> Visit)
+      : Visit(Visit) {}
+
+  void search(const Decl *D) {
+    if (!D || !Seen.insert(D).second)
+      return;
+    if (const auto *F = dyn_cast<FunctionDecl>(D);
+        F && F->getTemplateSpecializationArgs())
+      search(F->getTemplateSpecializationArgs()->asArray());
+    if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(D))
+      search(Instance->getTemplateArgs().asArray());
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(D);
+        Class && Class->hasDefinition() && !isLibrary(Class))
+      Visit(Class->getDefinition());
+    else
+      search(dyn_cast<CXXRecordDecl>(D->getDeclContext()));
+  }
+
+private:
+  void search(ArrayRef<TemplateArgument> Arguments) {
+    for (const TemplateArgument &One : Arguments)
+      if (One.getKind() == TemplateArgument::Pack)
+        search(One.pack_elements());
+      else if (One.getKind() == TemplateArgument::Type)
+        search(One.getAsType()
+                   .getNonReferenceType()
+                   ->getPointeeOrArrayElementType()
+                   ->getAsCXXRecordDecl());
+  }
+
+  function_ref<void(const CXXRecordDecl *)> Visit;
+  SmallPtrSet<const Decl *, 8> Seen;
+};
+
+} // namespace
+
+void forEachUserClass(const Decl *D,
+                      function_ref<void(const CXXRecordDecl *)> Visit) {
+  UserClassFinder(Visit).search(D);
+}
+
+bool mentionsUserClass(const Decl *D) {
+  bool Found = false;
+  forEachUserClass(D, [&](const CXXRecordDecl *) { Found = true; });
+  return Found;
+}
+
+bool isFunctionObject(const CXXRecordDecl *Class) {
+  return Class && Class->hasDefinition() &&
+         (Class->isLambda() ||
+          (!isLibrary(Class) &&
+           !Class->getDefinition()
+                ->lookup(Class->getASTContext()
+                             .DeclarationNames.getCXXOperatorName(OO_Call))
+                .empty()));
+}
+
+/// The library's classes that hold their values themselves, and do nothing
+/// else.
+static bool isValueClass(const CXXRecordDecl *Class) {
+  const StringRef Name = identifierOf(Class);
+  if (!isLibrary(Class))
+    return false;
+  // Such as float4, dim3, __half2 and __nv_fp8_e4m3.
+  if (libraryOf(Class).empty())
+    return Class->hasDefinition() && Class->bases().empty() &&
+           all_of(Class->fields(), [](const FieldDecl *Field) {
+             return Field->getType()
+                 ->getBaseElementTypeUnsafe()
+                 ->isArithmeticType();
+           });
+  return is_contained({"array", "pair", "complex", "initializer_list", "bitset",
+                       "numeric_limits", "integral_constant", "plus", "minus",
+                       "multiplies", "less", "greater", "minimum", "maximum"},
+                      Name);
+}
+
+/// Whether \p Type holds numbers and nothing else: no address, and no object
+/// whose operators the user has written.
+static bool holdsOnlyNumbers(QualType Type) {
+  Type = QualType(Type.getNonReferenceType()->getBaseElementTypeUnsafe(), 0);
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class)
+    return Type->isVoidType() || Type->isArithmeticType() ||
+           Type->isEnumeralType() || Type->isVectorType();
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  return isValueClass(Class) &&
+         (!Instance ||
+          all_of(Instance->getTemplateArgs().asArray(), [](const auto &One) {
+            return One.getKind() == TemplateArgument::Integral ||
+                   (One.getKind() == TemplateArgument::Type &&
+                    !One.getAsType()->isReferenceType() &&
+                    holdsOnlyNumbers(One.getAsType()));
+          }));
+}
+
+/// The C functions that read or write through a pointer, and do not keep it.
+static bool usesPointerOnce(StringRef Name) {
+  Name.consume_front("__builtin_");
+  return StringSwitch<bool>(Name.ltrim('_'))
+      .Cases({"memcpy", "memmove", "memset", "memcmp", "strlen", "strcmp"},
+             true)
+      .Cases({"nan", "nanf", "norm", "normf", "rnorm", "rnormf"}, true)
+      .Cases({"stcs", "stcg", "stwb", "stwt", "assert_fail"}, true)
+      .StartsWith("sincos", true)
+      .StartsWith("frexp", true)
+      .StartsWith("modf", true)
+      .StartsWith("remquo", true)
+      .StartsWith("tex", true)
+      .StartsWith("surf", true)
+      .Default(false);
+}
+
+bool isPure(const FunctionDecl *F) {
+  if (!isStandard(F))
+    return false;
+  const auto *Method = dyn_cast<CXXMethodDecl>(F);
+  if (!Method && usesPointerOnce(identifierOf(F)))
+    return true;
+  const ASTContext &Ctx = F->getASTContext();
+  auto Plain = [](const ParmVarDecl *P) {
+    return holdsOnlyNumbers(P->getType());
+  };
+  if (!all_of(F->parameters(), Plain) || F->isVariadic() ||
+      !holdsOnlyNumbers(F->getReturnType()) || mentionsUserClass(F))
+    return false;
+  if (Method)
+    return holdsOnlyNumbers(Ctx.getCanonicalTagType(Method->getParent()));
+  // Outside cuda::std, that namespace is about the hardware.
+  bool IsPortable = libraryOf(F) != "cuda";
+  for (const DeclContext *C = F->getDeclContext(); C; C = C->getParent())
+    IsPortable |= identifierOf(dyn_cast<NamespaceDecl>(C)) == "std";
+  // A function without arguments that is no constant reads some state.
+  if (F->param_empty())
+    return IsPortable &&
+           (F->isConstexpr() || (F->getBuiltinID() && F->hasAttr<ConstAttr>()));
+  return IsPortable || F->isConstexpr();
+}
+
+bool isAccessor(const FunctionDecl *F) {
+  const CXXRecordDecl *Class = nullptr;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
+    Class = Method->getParent();
+  else if (F->getNumParams() == 1)
+    Class = F->getParamDecl(0)->getType()->getPointeeCXXRecordDecl();
+  return Class && isStandard(F) &&
+         is_contained({"array", "pair", "initializer_list"},
+                      identifierOf(Class)) &&
+         (F->getOverloadedOperator() == OO_Subscript ||
+          is_contained({"get", "at", "front", "back", "data", "begin", "end",
+                        "cbegin", "cend"},
+                       identifierOf(F))) &&
+         F->getReturnType()->isPointerOrReferenceType() &&
+         holdsOnlyNumbers(F->getASTContext().getCanonicalTagType(Class));
+}
+
+} // namespace warplint
