@@ -47,3 +47,7 @@ if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")
   target_link_libraries(fuzz-flags PRIVATE -fsanitize=fuzzer
                         ${LLVM_LIBRARY_DIR}/libclangOptions.a LLVMOption LLVMSupport)
 endif()
+
+add_executable(domain-laws test/domain/Laws.cpp)
+target_precompile_headers(domain-laws REUSE_FROM warplintChecks)
+target_link_libraries(domain-laws PRIVATE warplintDomain ${CLANG_CPP} LLVM)

@@ -1,4 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB domain CONFIGURE_DEPENDS domain/*.cpp)
+list(REMOVE_ITEM sources ${domain})
 add_library(warplintChecks OBJECT ${sources})
 target_include_directories(warplintChecks PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_precompile_headers(warplintChecks PRIVATE
@@ -10,6 +12,12 @@ target_precompile_headers(warplintChecks PRIVATE
   <clang/Lex/Lexer.h>
   <llvm/Support/FormatVariadic.h>
   <llvm/Support/JSON.h>)
+
+# The domains stand alone, and their tests link nothing else.
+add_library(warplintDomain STATIC ${domain})
+target_include_directories(warplintDomain PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_precompile_headers(warplintDomain REUSE_FROM warplintChecks)
+target_link_libraries(warplintChecks INTERFACE warplintDomain)
 
 # The plugin takes Clang and LLVM from the clang-tidy that loads it.
 add_library(warplintPlugin MODULE)
