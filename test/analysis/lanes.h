@@ -1,9 +1,12 @@
-// Runs kernels on the CPU, one thread after the other, and prints for each
-// condition's line whether it split a warp, and whether it split a block.
+// Runs kernels on the CPU, one thread after the other. It prints for each
+// condition's line whether it split a warp, and whether it split a block; and
+// for each store and collective, which threads made it together, and with what.
 #include <algorithm>
 #include <array>
 #include <cstdio>
 #include <map>
+#include <set>
+#include <string>
 #include <vector>
 
 #define __device__
@@ -45,6 +48,25 @@ inline int seen(int Line, int Value) {
   }
   return Value;
 }
+
+inline std::map<std::vector<int>, std::string> Rows;
+inline std::set<std::string> Printed;
+
+inline void report(const char *Kind, int Line, long First, long Second) {
+  if (Rehearsing)
+    return;
+  const Scope Here(Line);
+  std::string &Row = Rows[Where];
+  if (Row.empty())
+    Row = Kind + (" " + std::to_string(Line)) + " " +
+          std::to_string(blockDim.x * blockDim.y * blockDim.z);
+  for (const long Number : {long(Rank), First, Second})
+    Row += " " + std::to_string(Number);
+}
+
+#define store(Index, Value) report("store", __LINE__, Index, Value)
+#define barrier() report("collective", __LINE__, 1, 0)
+#define vote(Mask) report("collective", __LINE__, 0, Mask)
 
 /// A kernel has one exchange, at its start. A rehearsal collects what each
 /// thread offers to it.
@@ -91,10 +113,14 @@ struct Launch {
       }
     }
     Outcomes.clear();
+    for (const auto &Entry : Rows)
+      if (Printed.insert(Entry.second).second)
+        std::puts(Entry.second.c_str());
+    Rows.clear();
   }
 };
 
 int main() {
   for (const auto &[Line, Split] : Splits)
-    std::printf("%d %d %d\n", Line, Split.first, Split.second);
+    std::printf("condition %d %d %d\n", Line, Split.first, Split.second);
 }

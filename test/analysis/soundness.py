@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Check that no condition which splits a warp is called uniform.
+"""Check what the analysis says of random kernels against their run on the CPU.
 
 usage: soundness.py WARPLINT FOLDER [KERNELS [SEED]]
 
-Writes random kernels, runs each thread of them on the CPU (lanes.h), and compares
-what diverged there with `warplint variance`.
+No condition that splits a warp may be called uniform. Each store's address, value and
+threads must fit an event of the trace. A barrier or a mask gets a warning just if it is wrong.
 """
 
 import json
@@ -13,217 +13,158 @@ import random
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
-SHAPES = [(64, 1, 1), (96, 1, 1), (48, 1, 1), (32, 3, 1), (16, 4, 1), (8, 4, 2), (5, 7, 2)]
-SHAPES += [(24, 3, 1), (4, 2, 8), (1, 64, 1), (20, 1, 1)]
-CONSTANTS = [0, 1, 2, 3, 4, 5, 7, 8, 15, 16, 24, 31, 32, 33, 48, 63, 64, 96]
-UNIFORM = ["n", "(int)blockIdx.x", "(int)blockDim.x", "warpSize", "in[n]"]
-# What the CPU needs to tell one round of a loop, or one call, from another.
+from kernels import PRELUDE, Writer
+
 CPU_ONLY = re.compile(r"«(.*?)»")
+WRITE = re.compile(
+    r"  line (\d+): write 4 bytes of global 'out' at (.*) \| value (.*?);.* \| (some of )?threads (\S*) "
+)
+TABLE = re.compile(r"\{[-\d ]+\}|\(?(?:(-?\d+)\*)?t([-+]\d+)?\)?(?![\w.])|-?\d+(?![\w.])")
 
 
-class Writer:
-    """Writes one kernel and its helpers, with at most one condition in a line."""
+class Form:
+    """A lane form of the trace: its table, and the threads that agree on the rest."""
 
-    def __init__(self, rng: random.Random, name: str) -> None:
-        self.rng, self.name = rng, name
-        self.shape = rng.choice(SHAPES)
-        self.indices = ["(int)threadIdx.x", "(int)(blockIdx.x * blockDim.x + threadIdx.x)"]
-        self.lines: list[str] = []
-        self.helpers: list[str] = []
-        self.count = 0
-        self.returns = ""
-        if self.shape[1:] != (1, 1):
-            self.indices += ["(int)threadIdx.y", "(int)threadIdx.z"]
-            self.indices += ["(int)(threadIdx.y * blockDim.x + threadIdx.x)"]
+    def __init__(self, text):
+        self.table, self.agreeing = (lambda rank: 0), None
+        for term in text.split(" + "):
+            factor = TABLE.match(term)
+            if factor and factor[0] == term:
+                self.table = self.read(factor)
+            elif "@lane" in term or (factor and re.search("[t{]", factor[0])):
+                self.agreeing = 1
+            else:
+                self.agreeing = min(self.agreeing or 1024, 32 if "@warp" in term else 1024)
 
-    def fresh(self, prefix: str) -> str:
-        self.count += 1
-        return f"{prefix}{self.count}"
+    @staticmethod
+    def read(factor):
+        if "t" in factor[0]:
+            return lambda rank: int(factor[1] or 1) * rank + int(factor[2] or 0)
+        entries = [int(entry) for entry in factor[0].strip("{}").split()]
+        return lambda rank: entries[rank % len(entries)]
 
-    def place(self, names: list[str]) -> str:
-        pick = self.rng.choice
-        if self.rng.random() < 0.7:
-            return pick("abc")
-        index = pick(["0", "1", f"{self.value(names, 0)} & 3"])
-        return pick(["s.x", "s.y", "t.x", "(*p)", f"v[{index}]", "u.i", "q->y"])
-
-    def value(self, names: list[str], depth: int = 2) -> str:
-        pick, roll = self.rng.choice, self.rng.random()
-        if depth == 0 or roll < 0.25:
-            kinds = [[str(pick(CONSTANTS))], UNIFORM, self.indices, list("abc"), names or ["a"]]
-            return pick(pick(kinds))
-        if roll < 0.45:
-            return self.place(names)
-        x, y, k = self.value(names, depth - 1), self.value(names, depth - 1), pick(CONSTANTS[1:])
-        forms = [f"{x} + {y}", f"{x} - {y}", f"{x} & {y}", f"{x} | {k}", f"{x} ^ {y}"]
-        forms += [f"{x} - (int)(threadIdx.x & {pick([7, 15, 31])})", f"{x} - {x} / 32 * 32"]
-        forms += [f"{x} / {k}", f"{x} % {k}", f"{x} * {k % 9}", f"{x} >> {k % 7}", f"{x} & ~{k}"]
-        forms += [f"{x} / 32", f"{x} >> 5", f"{x} - {x} % 32", f"{x} + {k}", f"{x} - {k}"]
-        forms += [f"min({x}, {y})", f"max({x}, {k})", f"in[{x} & 63]", f"(int)(signed char){x}"]
-        forms += [f"(int)((unsigned){x} / {k})", f"(int)((long){x} * {k})", f"(int)({x} < {y})"]
-        return f"({pick(forms)})"
-
-    def condition(self, names: list[str]) -> str:
-        def comparison() -> str:
-            operator = self.rng.choice(["<", "<", "<=", ">", ">=", "==", "==", "!="])
-            cast = self.rng.choice(["", "", "", "(unsigned)"])
-            bound = self.rng.choice([self.value(names, 1), self.value(names, 0), "0", "-1", "-32"])
-            sides = [cast + self.value(names, 2), bound]
-            self.rng.shuffle(sides)
-            return f" {operator} ".join(sides)
-
-        text = comparison()
-        if self.rng.random() < 0.2:
-            text += self.rng.choice([" && ", " || "]) + comparison()
-        return f"«seen(__LINE__, »{text}«)»"
-
-    def block(self, names: list[str], jumps: list[str], depth: int, end: str = "}") -> None:
-        for _ in range(self.rng.randint(1, 3)):
-            self.statement(names, jumps, depth)
-        self.lines.append(end)
-
-    def loop(self, names: list[str], jumps: list[str], depth: int) -> None:
-        i, add, roll = self.fresh("i"), self.lines.append, self.rng.random()
-        inner, start = [*names, i], f"{self.value(names, 1)} & 3"
-        add(f"{{ «Scope in_{i}(__LINE__);» int {i} = {start};")
-        if roll < 0.5:
-            bound = f"({self.value(names)} & 7)"
-            add(f"for (; «in_{i}.next(), seen(__LINE__, »{i} < {bound}«)»; ++{i}) {{")
-            self.block(inner, [*jumps, "break", "continue"], depth, "}}")
-        elif roll < 0.7:
-            add(f"do {{ «in_{i}.next();»")
-            self.block(inner, [*jumps, "break", "continue"], depth, "")
-            add(f"}} while («seen(__LINE__, »++{i} < ({self.value(names)} & 7)«)»); }}")
-        elif roll < 0.9:
-            add(f"while (true) {{ «in_{i}.next();»")
-            add(f"if («seen(__LINE__, »++{i} > ({self.value(names)} & 7)«)») break;")
-            self.block(inner, [*jumps, "break", "continue"], depth, "}}")
-        else:
-            add(f"again_{i}: «in_{i}.next();» {{")
-            self.block(inner, jumps, depth)
-            add(f"if («seen(__LINE__, »++{i} < ({self.value(names)} & 7)«)») goto again_{i}; }}")
-
-    def call(self, names: list[str], depth: int) -> None:
-        add, scope = self.lines.append, f"«Scope {self.fresh('call')}(__LINE__);»"
-        if self.helpers and self.rng.random() < 0.7:
-            arguments = f"{self.value(names)}, {self.rng.choice('abc')}, in, n, 2"
-            add(f"{{ {scope} int r = {self.rng.choice(self.helpers)}({arguments});")
-        else:
-            outer, self.returns = self.returns, "value"
-            add(f"{{ {scope} int r = [&](int w) {{")
-            self.block([*names, "w"], [], depth, f"return a + w; }}({self.value(names)});")
-            self.returns = outer
-        add(f"{self.place(names)} = r; }}")
-
-    def statement(self, names: list[str], jumps: list[str], depth: int) -> None:
-        add, pick, roll = self.lines.append, self.rng.choice, self.rng.random()
-        if depth == 0 or roll < 0.3:
-            others = ["p = &a;", "p = &b;", "p = &v[1];", "t = s;", "q = &t;", "u.bytes[1] = c;"]
-            others += [
-                f"{self.place(names)} {pick(['+=', '-=', '^='])} {self.value(names, 1)};"
-            ] * 4
-            others += [f"{self.place(names)} = {self.value(names)};"] * 14
-            others += [f"a = ({self.condition(names)}) ? b : {self.value(names, 1)};"] * 2
-            add(pick(others))
-        elif roll < 0.45:
-            add(f"if ({self.condition(names)}) {{}}")
-        elif roll < 0.62:
-            add(f"if ({self.condition(names)}) {{")
-            self.block(names, jumps, depth - 1, "} else {")
-            self.block(names, jumps, depth - 1)
-        elif roll < 0.72:
-            leave = f"return {self.value(names, 1)}" if self.returns else "return"
-            add(f"if ({self.condition(names)}) {pick([*jumps, *jumps, leave])};")
-        elif roll < 0.85:
-            self.loop(names, jumps, depth - 1)
-        elif roll < 0.9:
-            add(f"switch («seen(__LINE__, »{self.value(names)} & 3«)») {{")
-            for label in ("case 0", "case 2", "default"):
-                add(f"{label}: {{")
-                self.block(names, [*jumps, "break"], depth - 1, pick(["}", "} break;"]))
-            add("}")
-        elif roll < 0.94:
-            label = self.fresh("skip")
-            add("{{")
-            self.block(names, [*jumps, f"goto {label}"], depth - 1, f"}} {label}:; }}")
-        else:
-            self.call(names, depth - 1)
-
-    def locals(self, a: str, b: str) -> None:
-        self.lines.append(f"{a}; {b}; int c = 2, v[4] = {{1, 2}}, *p = &c;")
-        self.lines.append("Pair s{0, n}, t{3, 4}, *q = &s; Word u{0};")
-
-    def write(self) -> list[str]:
-        add, pick = self.lines.append, self.rng.choice
-        for _ in range(self.rng.randint(0, 2)):
-            name, self.returns = self.fresh(self.name + "_f"), "value"
-            add(f"__device__ int {name}(int x, int &y, const int *in, int n, int more) {{")
-            self.locals("int a = x", "int &b = y")
-            self.block([], [], 2, "")
-            if self.rng.random() < 0.3:
-                add("if («seen(__LINE__, »more > 0«)») { «Scope deeper(__LINE__);»")
-                add(f"c = {name}({self.value([])}, {pick('abc')}, in, n, more - 1); }}")
-            add(f"return {self.value([])}; }}")
-            self.helpers.append(name)
-        add(f"__global__ void {self.name}(const int *in, int n) {{")
-        self.returns = ""
-        self.locals(f"int a = {pick(self.indices)} / {pick([1, 32, 64])}", "int b = n")
-        if len(self.indices) > 2:
-            add("c += 0 * (int)threadIdx.y;")
-        if self.shape[0] * self.shape[1] * self.shape[2] % 32 == 0:
-            x, lane = self.value([]), pick(["0", "n & 31", "(int)threadIdx.x & 7"])
-            forms = [f"__shfl_sync(~0u, {x}, {lane})", f"__any_sync(~0u, {x})"]
-            add(f"b = {pick([*forms, f'__shfl_xor_sync(~0u, {x}, 1)', 'b'])};")
-        for _ in range(5):
-            self.statement([], [], 3)
-        for name in ("a", "b", "c", "s.x", "t.x", "v[1]"):
-            add(f"if («seen(__LINE__, »{name} {pick(['& 1', '< 3', '> n'])}«)») {{}}")
-        add("}")
-        x, y, z = self.shape
-        # A hidden width tests what the analysis assumes of launches it cannot read.
-        block = f"dim3({pick([x, x, 'width'])}, {y}, {z})"
-        add(f"«#if 0»\nvoid launch_{self.name}(int *in, int n, int width) {{")
-        add(f"{self.name}<<<3, {block}>>>(in, n); }}\n«#endif»")
-        add(f"«Launch launch_{self.name}({self.name}, {x}, {y}, {z});»")
-        return self.lines
+    def fits(self, held):
+        rests = {rank: (value - self.table(rank)) % 2**32 for rank, value in held.items()}
+        if not self.agreeing:
+            return not any(rests.values())
+        groups = {(rank // self.agreeing, rest) for rank, rest in rests.items()}
+        return len(groups) == len({group for group, _ in groups})
 
 
-def main() -> int:
-    if len(sys.argv) < 3:
-        sys.exit(__doc__)
-    warplint, folder = sys.argv[1], Path(sys.argv[2])
-    count, seed = (int(word) for word in [*sys.argv[3:], *["80", "1"][len(sys.argv) - 3 :]])
-    lines = ['«#include "lanes.h"»', "struct Pair { int x, y; };"]
-    lines += ["union Word { int i; char bytes[4]; };"]
-    for index in range(count):
-        lines += Writer(random.Random(f"{seed}-{index}"), f"k{index}").write()
-    text = "\n".join(lines) + "\n"
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "kernels.cu").write_text(CPU_ONLY.sub("", text))
-    (folder / "kernels.cpp").write_text(CPU_ONLY.sub(r"\1", text))
+class Event:
+    def __init__(self, match):
+        self.address, self.value, self.exact = Form(match[2]), Form(match[3]), not match[4]
+        runs = [run.split("-") for run in match[5].split(",")]
+        self.threads = {t for run in runs for t in range(int(run[0]), int(run[-1]) + 1)}
 
-    build = [os.environ.get("CXX", "c++"), "-std=c++17", "-w", "-fwrapv"]
-    build += [f"-I{Path(__file__).parent}", "kernels.cpp", "-o", "lanes"]
-    subprocess.run(build, cwd=folder, check=True)
-    splits = subprocess.check_output([folder / "lanes"], text=True)
-    command = [warplint, "variance", "--format=json", str(folder / "kernels.cu"), "--"]
-    classes = {
-        c["line"]: c["class"] for c in json.loads(subprocess.check_output(command))["conditions"]
-    }
+    def fits(self, size, threads):
+        warps = {rank // 32 for rank in threads}
+        missing = {t for t in self.threads if t < size and t // 32 in warps} - set(threads)
+        return (
+            set(threads) <= self.threads
+            and not (self.exact and missing)
+            and self.address.fits({rank: 4 * index for rank, (index, _) in threads.items()})
+            and self.value.fits({rank: value for rank, (_, value) in threads.items()})
+        )
 
-    broken = proved = calm = 0
-    for line, in_warp, in_block in (map(int, row.split()) for row in splits.splitlines()):
+
+def check_conditions(rows, classes, complain):
+    proved = calm = 0
+    for line, in_warp, in_block in rows:
         promise = classes[line]
         calm += not in_warp
         proved += not in_warp and promise.endswith("uniform")
         if (in_warp and promise == "warp-uniform") or (in_block and promise == "uniform"):
-            print(f"{folder}/kernels.cu:{line}: called {promise}, but it diverged")
-            broken += 1
-    print(f"{broken} broken promises; {proved} of {calm} calm conditions proved")
-    # An analysis that promised nothing would pass the first test.
-    return int(broken > 0 or 2 * proved < calm)
+            complain(line, f"called {promise}, but it diverged")
+    return proved, calm
+
+
+def executions(rows):
+    """Yield the line, the block's size and each thread's two numbers."""
+    for line, size, *rest in rows:
+        yield line, size, {rank: pair for rank, *pair in zip(rest[::3], rest[1::3], rest[2::3])}
+
+
+def check_stores(rows, trace, complain):
+    events = defaultdict(list)
+    for run in re.split(r"^(?=\w)", trace, flags=re.M):
+        for match in WRITE.finditer(run) if run.startswith("variance") else ():
+            events[int(match[1])].append(Event(match))
+    known = 0
+    for line, size, threads in executions(rows):
+        fitting = [event for event in events[line] if event.fits(size, threads)]
+        known += any(event.address.agreeing != 1 for event in fitting)
+        if not fitting:
+            complain(line, "no event of the trace fits this store")
+    return known, len(rows)
+
+
+def check_collectives(rows, lines, warned, complain):
+    faulty = set()
+    for line, size, threads in executions(rows):
+        for rank, (is_barrier, mask) in threads.items():
+            first = rank // 32 * 32
+            named = {first + lane for lane in range(32) if mask >> lane & 1}
+            needed = set(range(size)) if is_barrier else named & set(range(size))
+            if rank not in needed or not needed <= set(threads):
+                faulty.add(line)
+    for line in (faulty ^ warned) & lines:
+        complain(line, "a fault is missed" if line in faulty else "the warning is false")
+    return len(faulty), len(lines)
+
+
+def main():
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    warplint, folder = sys.argv[1], Path(sys.argv[2]).resolve()
+    count, seed = (int(word) for word in [*sys.argv[3:], *["60", "1"][len(sys.argv) - 3 :]])
+    lines = [PRELUDE]
+    for index in range(count):
+        lines += Writer(random.Random(f"{seed}-{index}"), f"k{index}").write()
+        for name in (f"c{index}", f"d{index}"):
+            lines += Writer(random.Random(f"{seed}-{name}"), name).write_collective()
+    text = "\n".join(lines) + "\n"
+    folder.mkdir(parents=True, exist_ok=True)
+    source, trace = folder / "kernels.cu", folder / "trace"
+    source.write_text(CPU_ONLY.sub("", text))
+    (folder / "kernels.cpp").write_text(CPU_ONLY.sub(r"\1", text))
+
+    build = [os.environ.get("CXX", "c++"), "-std=c++17", "-w", "-fwrapv"]
+    build += [f"-I{Path(__file__).resolve().parent}", "kernels.cpp", "-o", "lanes"]
+    subprocess.run(build, cwd=folder, check=True)
+    rows = defaultdict(list)
+    printed = subprocess.check_output([folder / "lanes"], text=True)
+    for kind, *row in map(str.split, printed.splitlines()):
+        rows[kind].append([int(word) for word in row])
+
+    def ask(*words, **environment):
+        command = [warplint, *words, "--no-cache", "--format=json", source, "--"]
+        run = subprocess.run(command, stdout=subprocess.PIPE, env={**os.environ, **environment})
+        assert run.returncode < 2
+        return json.loads(run.stdout)
+
+    trace.write_text("")
+    conditions = ask("variance", WARPLINT_TRACE=str(trace))["conditions"]
+    findings = ask("--checks=-*,warp-divergent-barrier,warp-sync-mask")["findings"]
+    broken = set()
+
+    def complain(line, what):
+        broken.add(f"{source}:{line}: {what}")
+
+    classes = {c["line"]: c["class"] for c in conditions}
+    proved, calm = check_conditions(rows["condition"], classes, complain)
+    known, stores = check_stores(rows["store"], trace.read_text(), complain)
+    calls = {n for n, line in enumerate(text.split("\n"), 1) if re.match("barrier|vote", line)}
+    warned = {f["line"] for f in findings if f["level"] == "warning"}
+    faulty, collectives = check_collectives(rows["collective"], calls, warned, complain)
+    print(*sorted(broken), f"{len(broken)} broken promises", sep="\n")
+    print(f"{proved} of {calm} calm conditions proved; {known} of {stores} addresses known;", end="")
+    print(f" {faulty} of {collectives} collectives faulty")
+    # An analysis that promised nothing would pass the first two tests.
+    return int(bool(broken) or 2 * proved < calm or 3 * known < stores)
 
 
 if __name__ == "__main__":
