@@ -1,5 +1,5 @@
 // warp-constant-index: __constant__ memory read at a per-thread address.
-#include "Checks.h"
+#include "WarpCheck.h"
 #include "facts/ConstantReads.h"
 
 using namespace clang;
@@ -66,12 +66,9 @@ class ConstantIndexCheck : public WarpCheck {
   }
 };
 
+const RegisterCheck<ConstantIndexCheck>
+    Registration("warp-constant-index",
+                 "__constant__ memory is read at a per-thread address");
+
 } // namespace
-
-std::unique_ptr<WarpCheck>
-makeConstantIndexCheck(StringRef Name, tidy::ClangTidyContext *Context,
-                       std::shared_ptr<Session> Shared) {
-  return std::make_unique<ConstantIndexCheck>(Name, Context, std::move(Shared));
-}
-
 } // namespace warplint

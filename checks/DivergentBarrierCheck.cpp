@@ -1,5 +1,6 @@
 // warp-divergent-barrier: a block's barrier that only some threads reach.
-#include "Checks.h"
+#include "WarpCheck.h"
+#include "Wording.h"
 #include "facts/Barriers.h"
 
 using namespace clang;
@@ -74,13 +75,9 @@ class DivergentBarrierCheck : public WarpCheck {
   }
 };
 
+const RegisterCheck<DivergentBarrierCheck>
+    Registration("warp-divergent-barrier",
+                 "only some threads reach a block's barrier");
+
 } // namespace
-
-std::unique_ptr<WarpCheck>
-makeDivergentBarrierCheck(StringRef Name, tidy::ClangTidyContext *Context,
-                          std::shared_ptr<Session> Shared) {
-  return std::make_unique<DivergentBarrierCheck>(Name, Context,
-                                                 std::move(Shared));
-}
-
 } // namespace warplint

@@ -1,5 +1,4 @@
 // warp-divergent-branch: costly arms under a per-thread condition.
-#include "Checks.h"
 #include "CostCheck.h"
 #include "facts/Branches.h"
 
@@ -233,13 +232,9 @@ class DivergentBranchCheck : public CostCheck<20> {
   DenseSet<const Stmt *> Reported;
 };
 
+const RegisterCheck<DivergentBranchCheck>
+    Registration("warp-divergent-branch",
+                 "a per-thread condition chooses between costly arms");
+
 } // namespace
-
-std::unique_ptr<WarpCheck>
-makeDivergentBranchCheck(StringRef Name, tidy::ClangTidyContext *Context,
-                         std::shared_ptr<Session> Shared) {
-  return std::make_unique<DivergentBranchCheck>(Name, Context,
-                                                std::move(Shared));
-}
-
 } // namespace warplint

@@ -1,5 +1,4 @@
 // warp-divergent-loop: a costly loop whose trip count is per-thread data.
-#include "Checks.h"
 #include "CostCheck.h"
 #include "facts/Loops.h"
 
@@ -68,12 +67,9 @@ class DivergentLoopCheck : public CostCheck<9> {
   }
 };
 
+const RegisterCheck<DivergentLoopCheck>
+    Registration("warp-divergent-loop",
+                 "a costly loop takes its trip count from per-thread data");
+
 } // namespace
-
-std::unique_ptr<WarpCheck>
-makeDivergentLoopCheck(StringRef Name, tidy::ClangTidyContext *Context,
-                       std::shared_ptr<Session> Shared) {
-  return std::make_unique<DivergentLoopCheck>(Name, Context, std::move(Shared));
-}
-
 } // namespace warplint

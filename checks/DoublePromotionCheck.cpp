@@ -1,5 +1,5 @@
 // warp-double-promotion: double literals and functions in float code.
-#include "Checks.h"
+#include "WarpCheck.h"
 #include "fixes/Narrowing.h"
 
 using namespace clang;
@@ -45,13 +45,9 @@ class DoublePromotionCheck : public WarpCheck {
   }
 };
 
+const RegisterCheck<DoublePromotionCheck>
+    Registration("warp-double-promotion",
+                 "a double literal or function drags float code into double");
+
 } // namespace
-
-std::unique_ptr<WarpCheck>
-makeDoublePromotionCheck(StringRef Name, tidy::ClangTidyContext *Context,
-                         std::shared_ptr<Session> Shared) {
-  return std::make_unique<DoublePromotionCheck>(Name, Context,
-                                                std::move(Shared));
-}
-
 } // namespace warplint

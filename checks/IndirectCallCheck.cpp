@@ -1,5 +1,5 @@
 // warp-indirect-call: a call whose target varies within a warp.
-#include "Checks.h"
+#include "WarpCheck.h"
 #include "fixes/Chain.h"
 
 using namespace clang;
@@ -69,12 +69,9 @@ class IndirectCallCheck : public WarpCheck {
   }
 };
 
+const RegisterCheck<IndirectCallCheck>
+    Registration("warp-indirect-call",
+                 "the target of a call varies within a warp");
+
 } // namespace
-
-std::unique_ptr<WarpCheck>
-makeIndirectCallCheck(StringRef Name, tidy::ClangTidyContext *Context,
-                      std::shared_ptr<Session> Shared) {
-  return std::make_unique<IndirectCallCheck>(Name, Context, std::move(Shared));
-}
-
 } // namespace warplint

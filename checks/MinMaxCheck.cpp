@@ -1,5 +1,6 @@
 // warp-minmax: min and max spelled as a macro, a ternary or a one-line if.
-#include "Checks.h"
+#include "WarpCheck.h"
+#include "Wording.h"
 #include "fixes/ClampHalves.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -12,8 +13,8 @@ namespace {
 class MinMaxCheck : public WarpCheck {
 public:
   MinMaxCheck(StringRef Name, tidy::ClangTidyContext *Context,
-              std::shared_ptr<Session> Shared)
-      : WarpCheck(Name, Context, std::move(Shared)) {
+              std::shared_ptr<Session> Unit)
+      : WarpCheck(Name, Context, std::move(Unit)) {
     // GCC and Clang give Options.get<bool> different symbols, so it would not
     // link against an LLVM that the other one built.
     const StringRef Text = Options.get("WarnOnConstants", "true");
@@ -67,12 +68,9 @@ private:
   bool WarnOnConstants = true;
 };
 
+const RegisterCheck<MinMaxCheck>
+    Registration("warp-minmax",
+                 "min or max is spelled as a comparison and a choice");
+
 } // namespace
-
-std::unique_ptr<WarpCheck> makeMinMaxCheck(StringRef Name,
-                                           tidy::ClangTidyContext *Context,
-                                           std::shared_ptr<Session> Shared) {
-  return std::make_unique<MinMaxCheck>(Name, Context, std::move(Shared));
-}
-
 } // namespace warplint

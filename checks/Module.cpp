@@ -1,42 +1,25 @@
 // Registers the checks with clang-tidy.
-#include "Checks.h"
+#include "WarpCheck.h"
+#include "clang-tidy/ClangTidyModule.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
 
-ArrayRef<CheckInfo> allChecks() {
-  static constexpr CheckInfo Checks[] = {
-      {"warp-constant-index",
-       "__constant__ memory is read at a per-thread address",
-       makeConstantIndexCheck},
-      {"warp-divergent-barrier", "only some threads reach a block's barrier",
-       makeDivergentBarrierCheck},
-      {"warp-divergent-branch",
-       "a per-thread condition chooses between costly arms",
-       makeDivergentBranchCheck},
-      {"warp-divergent-loop",
-       "a costly loop takes its trip count from per-thread data",
-       makeDivergentLoopCheck},
-      {"warp-double-promotion",
-       "a double literal or function drags float code into double",
-       makeDoublePromotionCheck},
-      {"warp-indirect-call", "the target of a call varies within a warp",
-       makeIndirectCallCheck},
-      {"warp-minmax", "min or max is spelled as a comparison and a choice",
-       makeMinMaxCheck},
-      {"warp-sign-idiom", "sign or absolute value is computed by hand",
-       makeSignIdiomCheck},
-      {"warp-sync-mask", "a lane mask does not match the lanes that arrive",
-       makeSyncMaskCheck},
-      {"warp-ternary-chain", "nested ?: choose by per-thread conditions",
-       makeTernaryChainCheck},
-      {"warp-zero-term",
-       "a compile-time zero is multiplied or added in floating point",
-       makeZeroTermCheck},
-  };
+static std::vector<CheckInfo> &registry() {
+  static std::vector<CheckInfo> Checks;
   return Checks;
+}
+
+ArrayRef<CheckInfo> allChecks() { return registry(); }
+
+void addCheck(const CheckInfo &Check) {
+  registry().insert(partition_point(registry(),
+                                    [&](const CheckInfo &Other) {
+                                      return Other.Name < Check.Name;
+                                    }),
+                    Check);
 }
 
 namespace {
@@ -51,10 +34,10 @@ public:
       Factories.registerCheckFactory(
           Check.Name, [Current, Make = Check.Make](
                           StringRef Name, tidy::ClangTidyContext *Context) {
-            std::shared_ptr<Session> Shared = Current->lock();
-            if (!Shared)
-              *Current = Shared = std::make_shared<Session>();
-            return Make(Name, Context, Shared);
+            std::shared_ptr<Session> Unit = Current->lock();
+            if (!Unit)
+              *Current = Unit = std::make_shared<Session>();
+            return Make(Name, Context, Unit);
           });
   }
 };

@@ -51,8 +51,8 @@ DeviceFunction::DeviceFunction(const FunctionDecl *F) : FunctionText(F) {
 }
 
 void Session::start(ASTContext &Ctx, std::optional<BlockShape> Given) {
-  if (!Unit)
-    Unit.emplace(Ctx, Given);
+  if (!Analysed)
+    Analysed.emplace(Ctx, Given);
 }
 
 const std::deque<DeviceFunction> &Session::functions() {

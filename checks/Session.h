@@ -45,8 +45,8 @@ public:
   /// The first call starts the analysis.
   void start(clang::ASTContext &Ctx, std::optional<BlockShape> Given);
 
-  Analysis &analysis() { return *Unit; }
-  const Facts &facts() { return Unit->facts(); }
+  Analysis &analysis() { return *Analysed; }
+  const Facts &facts() { return Analysed->facts(); }
   const std::deque<DeviceFunction> &functions();
   /// Withholds \p Made or makes it unsafe, if macros or other builds call for
   /// that.
@@ -57,7 +57,7 @@ public:
   const Finding *Emitting = nullptr;
 
 private:
-  std::optional<Analysis> Unit;
+  std::optional<Analysis> Analysed;
   std::optional<CostModel> Costs;
   std::optional<std::deque<DeviceFunction>> Functions;
   std::optional<ConditionalText> Arms;

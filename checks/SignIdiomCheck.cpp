@@ -1,5 +1,6 @@
 // warp-sign-idiom: hand-made sign, sign transfer, absolute value and sign bit.
-#include "Checks.h"
+#include "WarpCheck.h"
+#include "Wording.h"
 #include "fixes/Rewrite.h"
 
 using namespace clang;
@@ -173,12 +174,9 @@ class SignIdiomCheck : public WarpCheck {
   }
 };
 
+const RegisterCheck<SignIdiomCheck>
+    Registration("warp-sign-idiom",
+                 "sign or absolute value is computed by hand");
+
 } // namespace
-
-std::unique_ptr<WarpCheck> makeSignIdiomCheck(StringRef Name,
-                                              tidy::ClangTidyContext *Context,
-                                              std::shared_ptr<Session> Shared) {
-  return std::make_unique<SignIdiomCheck>(Name, Context, std::move(Shared));
-}
-
 } // namespace warplint

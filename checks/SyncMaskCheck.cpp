@@ -1,5 +1,6 @@
 // warp-sync-mask: a lane mask that does not match the lanes that arrive.
-#include "Checks.h"
+#include "WarpCheck.h"
+#include "Wording.h"
 #include "facts/Masks.h"
 
 using namespace clang;
@@ -106,12 +107,9 @@ class SyncMaskCheck : public WarpCheck {
   }
 };
 
+const RegisterCheck<SyncMaskCheck>
+    Registration("warp-sync-mask",
+                 "a lane mask does not match the lanes that arrive");
+
 } // namespace
-
-std::unique_ptr<WarpCheck> makeSyncMaskCheck(StringRef Name,
-                                             tidy::ClangTidyContext *Context,
-                                             std::shared_ptr<Session> Shared) {
-  return std::make_unique<SyncMaskCheck>(Name, Context, std::move(Shared));
-}
-
 } // namespace warplint

@@ -1,6 +1,6 @@
 // warp-ternary-chain: nested ?: on per-thread conditions.
-#include "Checks.h"
 #include "CostCheck.h"
+#include "Wording.h"
 #include "fixes/Chain.h"
 
 using namespace clang;
@@ -86,12 +86,9 @@ class TernaryChainCheck : public CostCheck<20> {
   }
 };
 
+const RegisterCheck<TernaryChainCheck>
+    Registration("warp-ternary-chain",
+                 "nested ?: choose by per-thread conditions");
+
 } // namespace
-
-std::unique_ptr<WarpCheck>
-makeTernaryChainCheck(StringRef Name, tidy::ClangTidyContext *Context,
-                      std::shared_ptr<Session> Shared) {
-  return std::make_unique<TernaryChainCheck>(Name, Context, std::move(Shared));
-}
-
 } // namespace warplint

@@ -8,8 +8,8 @@ namespace warplint {
 constexpr size_t ShownPerCause = 4;
 
 WarpCheck::WarpCheck(StringRef Name, tidy::ClangTidyContext *Context,
-                     std::shared_ptr<Session> Shared)
-    : ClangTidyCheck(Name, Context), Shared(std::move(Shared)),
+                     std::shared_ptr<Session> Unit)
+    : ClangTidyCheck(Name, Context), Unit(std::move(Unit)),
       ShapeText(
           Context->getOptions().CheckOptions.lookup(BlockShapeOption).Value),
       Shape(BlockShape::parse(ShapeText)) {
@@ -34,8 +34,8 @@ void WarpCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
 void WarpCheck::inspectUnit(ASTContext &Ctx) {
   SM = &Ctx.getSourceManager();
   runOnLargeStack([&] {
-    Shared->start(Ctx, Shape);
-    for (const DeviceFunction &F : Shared->functions()) {
+    Unit->start(Ctx, Shape);
+    for (const DeviceFunction &F : Unit->functions()) {
       Current = F.Function;
       CurrentText = &F;
       inspect(F);
@@ -92,7 +92,7 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
       return;
   }
   if (Found.Rewritten)
-    Shared->checkSafety(*Found.Rewritten, *CurrentText);
+    Unit->checkSafety(*Found.Rewritten, *CurrentText);
   Reporters.insert({Found.Loc, Current});
   auto [Entry, New] = Findings.try_emplace(Found.Loc, Found);
   if (New)
@@ -116,7 +116,7 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
 bool WarpCheck::fixSuitsAll(const Finding &Found) const {
   bool Suits = !WithoutFix.contains(Found.Loc);
   for (const FunctionDecl *Other :
-       Shared->analysis().code().instancesLike(Found.Function))
+       Unit->analysis().code().instancesLike(Found.Function))
     if (!Reporters.contains({Found.Loc, Other}))
       walk(Other, [&](const Stmt *S) {
         Suits &= S->getSourceRange() != Found.Range;
@@ -130,7 +130,7 @@ void WarpCheck::emit(const Finding &Found) {
   // clang-tidy applies the fix of a note only with --fix-notes.
   const bool Automatic = Rewritten && !Rewritten->IsSlower &&
                          (!Rewritten->Differs || Rewritten->OptedIn);
-  Shared->Emitting = &Found;
+  Unit->Emitting = &Found;
   {
     DiagnosticBuilder Main =
         diag(Found.Loc, "%0",
@@ -153,7 +153,7 @@ void WarpCheck::emit(const Finding &Found) {
     diag(Found.Loc, "the fix is safe, but slower", DiagnosticIDs::Note)
         << ArrayRef(Rewritten->Edits);
   }
-  Shared->Emitting = nullptr;
+  Unit->Emitting = nullptr;
 }
 
 std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,

@@ -2,6 +2,7 @@
 #ifndef WARPLINT_WARPCHECK_H
 #define WARPLINT_WARPCHECK_H
 
+#include "Registry.h"
 #include "Session.h"
 #include "clang-tidy/ClangTidyCheck.h"
 
@@ -12,7 +13,7 @@ namespace warplint {
 class WarpCheck : public clang::tidy::ClangTidyCheck {
 public:
   WarpCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context,
-            std::shared_ptr<Session> Shared);
+            std::shared_ptr<Session> Unit);
 
   bool isLanguageVersionSupported(const clang::LangOptions &Lang) const final {
     return Lang.CUDA;
@@ -27,8 +28,8 @@ protected:
   /// Called for each device function that a thread can reach.
   virtual void inspect(const DeviceFunction &In) = 0;
 
-  const Facts &facts() { return Shared->facts(); }
-  CostModel &costs() { return Shared->costs(); }
+  const Facts &facts() { return Unit->facts(); }
+  CostModel &costs() { return Unit->costs(); }
   /// Of many findings with one \p Cause, only the first few are shown.
   void report(Finding Found, clang::SourceLocation Cause = {});
 
@@ -40,7 +41,7 @@ private:
   void emit(const Finding &Found);
   bool fixSuitsAll(const Finding &Found) const;
 
-  std::shared_ptr<Session> Shared;
+  std::shared_ptr<Session> Unit;
   const std::string ShapeText;
   std::optional<BlockShape> Shape;
   const clang::SourceManager *SM = nullptr;

@@ -1,5 +1,5 @@
-// Sentences that several checks share.
-#include "Checks.h"
+#include "Wording.h"
+#include "facts/Absences.h"
 
 using namespace clang;
 using namespace llvm;

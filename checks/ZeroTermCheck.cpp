@@ -1,5 +1,5 @@
 // warp-zero-term: floating-point work on a zero that the compiler knows.
-#include "Checks.h"
+#include "WarpCheck.h"
 #include "fixes/CountedLoop.h"
 #include "fixes/Rewrite.h"
 
@@ -294,12 +294,9 @@ class ZeroTermCheck : public WarpCheck {
   }
 };
 
+const RegisterCheck<ZeroTermCheck> Registration(
+    "warp-zero-term",
+    "a compile-time zero is multiplied or added in floating point");
+
 } // namespace
-
-std::unique_ptr<WarpCheck> makeZeroTermCheck(StringRef Name,
-                                             tidy::ClangTidyContext *Context,
-                                             std::shared_ptr<Session> Shared) {
-  return std::make_unique<ZeroTermCheck>(Name, Context, std::move(Shared));
-}
-
 } // namespace warplint

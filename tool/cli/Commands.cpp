@@ -1,5 +1,5 @@
 #include "cli/Commands.h"
-#include "Checks.h"
+#include "Registry.h"
 #include "driver/FixLoop.h"
 #include "driver/Project.h"
 #include "lsp/Server.h"

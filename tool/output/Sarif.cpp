@@ -1,5 +1,5 @@
 // SARIF 2.1.0.
-#include "Checks.h"
+#include "Registry.h"
 #include "driver/Filters.h"
 #include "output/Formats.h"
 #include "output/LineHash.h"

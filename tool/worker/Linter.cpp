@@ -182,34 +182,34 @@ static Reported convert(const Finding &Found, StringRef Check,
 }
 
 static void runChecks(const Job &J, ASTContext &Ctx,
-                      const std::shared_ptr<Session> &Shared, Report &Into) {
+                      const std::shared_ptr<Session> &Unit, Report &Into) {
   TidyContext Tidy(J.Chosen);
   Tidy.Context.setSourceManager(&Ctx.getSourceManager());
   Tidy.Context.setCurrentFile(J.File);
   Tidy.Context.setASTContext(&Ctx);
   Tidy.Receive = [&](DiagnosticsEngine::Level Level, const Diagnostic &Info) {
-    if (!Shared->Emitting)
+    if (!Unit->Emitting)
       return;
     SmallVector<tooling::Diagnostic, 0> Unmatched;
     const bool Hidden =
         Tidy.Context.shouldSuppressDiagnostic(Level, Info, Unmatched);
     (Hidden ? Into.Suppressed : Into.Findings)
-        .push_back(convert(*Shared->Emitting,
+        .push_back(convert(*Unit->Emitting,
                            Tidy.Context.getCheckName(Info.getID()), Ctx));
   };
   for (const CheckInfo &Check : allChecks())
     if (is_contained(J.Chosen.Checks, Check.Name))
-      Check.Make(Check.Name, &Tidy.Context, Shared)->inspectUnit(Ctx);
+      Check.Make(Check.Name, &Tidy.Context, Unit)->inspectUnit(Ctx);
 }
 
-void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Shared,
+void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Unit,
           Report &Into) {
   if (J.WantsFindings)
-    runChecks(J, Ctx, Shared, Into);
+    runChecks(J, Ctx, Unit, Into);
   if (!J.WantsConditions)
     return;
   const SourceManager &SM = Ctx.getSourceManager();
-  for (const ConditionClass &C : Shared->analysis().conditions()) {
+  for (const ConditionClass &C : Unit->analysis().conditions()) {
     const Span Whole =
         spanOf(C.Function->getSourceRange(), SM, Ctx.getLangOpts());
     Into.Conditions.push_back(

@@ -2,7 +2,7 @@
 #ifndef WARPLINT_TOOL_WORKER_LINTER_H
 #define WARPLINT_TOOL_WORKER_LINTER_H
 
-#include "Checks.h"
+#include "WarpCheck.h"
 #include "worker/Job.h"
 #include "llvm/Support/Error.h"
 
@@ -17,7 +17,7 @@ Span spanOf(clang::SourceRange Range, const clang::SourceManager &SM,
 
 /// Adds the findings and conditions that \p J asks for to \p Into.
 void lint(const Job &J, clang::ASTContext &Ctx,
-          const std::shared_ptr<Session> &Shared, Report &Into);
+          const std::shared_ptr<Session> &Unit, Report &Into);
 
 } // namespace warplint
 

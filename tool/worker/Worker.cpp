@@ -92,21 +92,20 @@ public:
         Again = J.AllowsUnknownReferences = true;
         return false;
       }
-      auto Shared = std::make_shared<Session>();
+      auto Unit = std::make_shared<Session>();
       const auto Shape = J.Chosen.Options.find(BlockShapeOption.str());
-      Shared->start(Ctx, Shape == J.Chosen.Options.end()
-                             ? std::nullopt
-                             : BlockShape::parse(Shape->second));
-      if (J.SkipsLibraryBodies &&
-          needsLibraryBodies(Shared->analysis().code())) {
+      Unit->start(Ctx, Shape == J.Chosen.Options.end()
+                           ? std::nullopt
+                           : BlockShape::parse(Shape->second));
+      if (J.SkipsLibraryBodies && needsLibraryBodies(Unit->analysis().code())) {
         J.SkipsLibraryBodies = false;
         Again = true;
         return false;
       }
       if (J.WantsFindings)
-        Shared->facts();
+        Unit->facts();
       const Clock::time_point Analysed = Clock::now();
-      Result = examine(Ctx, Shared, Log, Start ? &*Start : nullptr);
+      Result = examine(Ctx, Unit, Log, Start ? &*Start : nullptr);
       logTimes({Parsed - Began, Analysed - Parsed, Clock::now() - Analysed});
       return J.Requested.size() == 1;
     });
@@ -184,10 +183,10 @@ private:
     return Result;
   }
 
-  Report examine(ASTContext &Ctx, const std::shared_ptr<Session> &Shared,
+  Report examine(ASTContext &Ctx, const std::shared_ptr<Session> &Unit,
                  const ParseLog &Log, const Precompiled *Start) {
     Report Result;
-    lint(J, Ctx, Shared, Result);
+    lint(J, Ctx, Unit, Result);
     keepWanted(J, Result);
     std::vector<std::string> Read = userFiles(Ctx.getSourceManager());
     if (Start)
@@ -198,8 +197,8 @@ private:
           Result.Digests[Path] = digest(*Text);
 
     FileReport File{J.File};
-    assessLosses(Log, Shared->analysis().code(), Ctx, File);
-    for (const auto &[F, Reason] : Shared->analysis().givenUp()) {
+    assessLosses(Log, Unit->analysis().code(), Ctx, File);
+    for (const auto &[F, Reason] : Unit->analysis().givenUp()) {
       const std::string Name = F->getNameAsString();
       if (is_contained(File.Unanalysed, Name))
         continue;

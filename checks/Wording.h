@@ -1,0 +1,19 @@
+// Sentences that several checks share.
+#ifndef WARPLINT_WORDING_H
+#define WARPLINT_WORDING_H
+
+#include "Session.h"
+
+namespace warplint {
+
+struct SyncFault;
+
+/// The words for what keeps threads away from a barrier or a warp primitive.
+void explainSplit(const SyncFault &Fault, Finding &Found);
+
+/// The end of an idiom's message: what to use, and what that gains.
+std::string recommend(const Remedy &Better, const Finding &Found);
+
+} // namespace warplint
+
+#endif // WARPLINT_WORDING_H
