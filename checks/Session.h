@@ -53,6 +53,8 @@ public:
   void checkSafety(Fix &Made, const FunctionText &In);
 
   CostModel &costs() { return Costs ? *Costs : Costs.emplace(facts()); }
+  /// In clang-tidy, the check that does what is needed once for a file.
+  const void *Leader = nullptr;
   /// The finding whose diagnostics are being emitted.
   const Finding *Emitting = nullptr;
 

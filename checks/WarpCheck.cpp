@@ -1,4 +1,5 @@
 #include "WarpCheck.h"
+#include "HostMacros.h"
 
 using namespace clang;
 using namespace llvm;
@@ -27,8 +28,21 @@ void WarpCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
   Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
 }
 
+void WarpCheck::registerPPCallbacks(const SourceManager &, Preprocessor *PP,
+                                    Preprocessor *) {
+  if (Unit->Leader)
+    return;
+  Unit->Leader = this;
+  useHostMacros(*PP);
+}
+
 void WarpCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
   inspectUnit(*Result.Context);
+  // clang-tidy has no status for a file, so this has to be a warning.
+  if (Unit->Leader == this)
+    for (const auto &[F, Reason] : Unit->analysis().givenUp())
+      diag(F->getLocation(), "%0 %1, so warplint has not analysed it in full")
+          << F << Reason;
 }
 
 void WarpCheck::inspectUnit(ASTContext &Ctx) {

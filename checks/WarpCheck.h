@@ -19,6 +19,9 @@ public:
     return Lang.CUDA;
   }
   void registerMatchers(clang::ast_matchers::MatchFinder *Finder) final;
+  void registerPPCallbacks(const clang::SourceManager &Sources,
+                           clang::Preprocessor *PP,
+                           clang::Preprocessor *ModuleExpander) final;
   void check(const clang::ast_matchers::MatchFinder::MatchResult &Result) final;
   /// Looks at the translation unit, and emits the diagnostics.
   void inspectUnit(clang::ASTContext &Ctx);

@@ -68,3 +68,17 @@ middle:
   ODD_THREADS_WAIT;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads
 }
+
+// No thread gets past the trap, and the rest is read all the same.
+__global__ void otherArchitecture(int *v) {
+  __trap();
+  ODD_THREADS_WAIT;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads
+}
+
+#if __GNUC__ >= 5 && !defined(__clang__)
+__global__ void hostCompiler(int *v) {
+  ODD_THREADS_WAIT;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads
+}
+#endif

@@ -1,7 +1,7 @@
 #include "driver/HostCompiler.h"
+#include "HostMacros.h"
 #include "support/Files.h"
 #include "support/Paths.h"
-#include "worker/HostMacros.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

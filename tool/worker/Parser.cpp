@@ -1,5 +1,5 @@
 #include "worker/Parser.h"
-#include "worker/HostMacros.h"
+#include "HostMacros.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"

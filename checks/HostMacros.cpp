@@ -1,4 +1,4 @@
-#include "worker/HostMacros.h"
+#include "HostMacros.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;

@@ -1,6 +1,6 @@
 // Shows the user's code the macros of nvcc's host compiler.
-#ifndef WARPLINT_TOOL_WORKER_HOSTMACROS_H
-#define WARPLINT_TOOL_WORKER_HOSTMACROS_H
+#ifndef WARPLINT_HOSTMACROS_H
+#define WARPLINT_HOSTMACROS_H
 
 #include "llvm/ADT/StringRef.h"
 
@@ -20,4 +20,4 @@ void useHostMacros(clang::Preprocessor &PP);
 
 } // namespace warplint
 
-#endif // WARPLINT_TOOL_WORKER_HOSTMACROS_H
+#endif // WARPLINT_HOSTMACROS_H
