@@ -92,7 +92,7 @@ void applyForm(Value &Result, std::optional<LaneForm> Form, IntType Type) {
 Value convert(const Value &V, IntType From, IntType To) {
   if (!From || !To) {
     Value R = opaqueResult(V, Value(), numberOf(V.Number, To.Width, 'c'));
-    R.Recipe = numberOf(V.recipe(), To.Width);
+    R.Recipe = V.recipe();
     if (To)
       wrap(R, To);
     return R;
@@ -116,7 +116,7 @@ Value convert(const Value &V, IntType From, IntType To) {
       R.Varying.DependsOn = Dependence::Derived;
   }
   R.renumber(numberOf(V.Number, To.Width, To.Signed));
-  R.Recipe = numberOf(V.recipe(), To.Width);
+  R.Recipe = V.recipe();
   wrap(R, To);
   applyForm(R, std::move(Form), To);
   return R;

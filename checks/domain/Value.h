@@ -55,8 +55,8 @@ struct Value {
   static Value pointerTo(Place P, uint64_t Number);
 
   /// Two values with one recipe were computed alike, from loads of the same
-  /// addresses. They are equal unless a store came between, so this decides
-  /// what is worth saying, and never a promise.
+  /// addresses. A store or a conversion can still tell them apart, so this
+  /// decides what is worth saying, and never a promise.
   uint64_t recipe() const { return Recipe ? Recipe : Number; }
   std::optional<int64_t> asConstant() const {
     return Known.isConstant() ? std::optional(Known.Lo) : std::nullopt;

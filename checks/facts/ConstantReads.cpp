@@ -18,12 +18,9 @@ static bool isAtBoundary(const State &Now) {
 }
 
 void ConstantReadFacts::noteStaging(const AccessEvent &Write) {
-  const Step *Why = Write.Data.flatten().Varying.Why;
-  while (Why && (Why->What == Step::Assigned || Why->What == Step::Passed))
-    Why = Why->Cause;
-  if (const Stmt *Read = ByResult.lookup(Why);
-      Read && Write.address().Space == MemorySpace::Shared)
-    Reads[Read].IsStaged = true;
+  if (const auto Read = ByResult.find(Write.Data.recipe());
+      Read != ByResult.end() && Write.address().Space == MemorySpace::Shared)
+    Reads[Read->second].IsStaged = true;
 }
 
 void ConstantReadFacts::onAccess(const State &Now, const AccessEvent &Access) {
@@ -44,8 +41,7 @@ void ConstantReadFacts::onAccess(const State &Now, const AccessEvent &Access) {
     Read.Ways = std::max(Read.Ways, 1U << Access.Pointer.Varying.choiceBits());
     Read.Places.add(Now, Now.frequency());
     Read.OnlyAtBoundary &= isAtBoundary(Now);
-    if (const Step *Why = Access.Data.Varying.Why)
-      ByResult[Why] = Access.At;
+    ByResult[Access.Data.recipe()] = Access.At;
   }
 }
 

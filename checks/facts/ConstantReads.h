@@ -12,7 +12,7 @@ struct ConstantRead {
   /// An upper bound on the addresses that one warp asks for.
   unsigned Ways = 1;
   Occurrences Places;
-  /// Whether what it reads goes into shared memory.
+  /// Whether what it reads is copied into shared memory.
   bool IsStaged = false;
   /// Whether it runs only where an index has one value, as on a grid's face.
   bool OnlyAtBoundary = true;
@@ -26,8 +26,8 @@ private:
   void onAccess(const State &Now, const AccessEvent &Access) override;
   void noteStaging(const AccessEvent &Write);
 
-  /// The reads, by the step that explains what they gave.
-  llvm::DenseMap<const Step *, const clang::Stmt *> ByResult;
+  /// The reads, by the recipe of what they gave.
+  std::unordered_map<uint64_t, const clang::Stmt *> ByResult;
 };
 
 } // namespace warplint

@@ -49,6 +49,8 @@ __global__ void staged(float *v, const int *codes) {
   vectors[threadIdx.x] = Vectors[threadIdx.x];
   buffer[threadIdx.x] = Table[codes[threadIdx.x]];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}}[warp-constant-index]
+  copy[threadIdx.x] += v[0] * Table[threadIdx.x];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}}[warp-constant-index]
   v[int(buffer[threadIdx.x])] = Table[threadIdx.x];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}}[warp-constant-index]
 }
