@@ -57,8 +57,7 @@ Value Interpreter::call(const FunctionDecl *F, const Expr *Call,
   const bool Summarise =
       Past.Work > SummaryWork && !Code.info(F).Launches &&
       (Remaining < Reserve ||
-       (Past.Runs > SummaryRuns &&
-        !(Past.Synchronizes && (Guards || !Here.Gone.empty())) &&
+       (Past.Runs > SummaryRuns && !Past.Synchronizes &&
         none_of(Passed, [](const Value &V) { return V.pointsToLocal(); })));
   Summary New{{}, singleLane(), Here.SharedWritten, Stack.size(), Here.Passed};
   // A summary must hold for whichever threads make the call.

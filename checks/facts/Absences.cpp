@@ -183,39 +183,54 @@ void CollectiveFacts::onBranch(const State &, const BranchEvent &Branch) {
   });
 }
 
-/// Whether a size divides the step of \p Counter and all of its distance to the
-/// bound but the thread's own offset, as when the bound is rounded up to the
-/// block's size.
-static bool hasRoundedBound(const Induction &Counter) {
-  const std::optional<LaneForm> Distance =
-      Counter.Step && Counter.Bound ? Counter.Bound->minus(Counter.Start.form())
-                                    : std::nullopt;
-  if (!Distance || !Counter.Step->uniformIn(Block))
+/// Whether \p Test has one outcome in a block because a size divides all of it
+/// but the thread's own offset, as when a bound is rounded up to the block.
+static bool isRounded(const Comparison &Test) {
+  const std::optional<LaneForm> Difference =
+      Test.Left.form().minus(Test.Right.form());
+  if (!Difference || Test.IsEquality || Test.IsReal)
     return false;
-  const LaneForm Common =
-      Distance->filter([](const Term &T) { return T.uniformIn(Block); });
-  const LaneForm Own =
-      Distance->filter([](const Term &T) { return !T.uniformIn(Block); });
-  if (Own.table()[0])
-    return false;
-  const Term OfStep = Counter.Step->commonFactor(),
-             OfBound = Common.commonFactor();
-  const auto Size =
-      int64_t(std::gcd(OfStep.Factor.divisor(), OfBound.Factor.divisor()));
+  auto IsCommon = [](const Term &T) {
+    return !T.Symbols.empty() && T.uniformIn(Block);
+  };
+  const Term Size = Difference->filter(IsCommon).commonFactor();
+  const LaneForm Own = Difference->filter(std::not_fn(IsCommon));
   const auto [Lo, Hi] = Own.bounds();
-  return (Hi <= 0 && Lo > -Size) ||
-         any_of(OfStep.Symbols,
-                [&](const Symbol &S) { return OfBound.mentions(S.Number); });
+  // A size that is not known is trusted to be the block's.
+  if (!Size.Symbols.empty() &&
+      (Lo >= 0 ? Own.table()[0] == 0 : Hi < 0 && Own.table()[0] == -1))
+    return true;
+  const auto Step = int64_t(Size.Factor.divisor());
+  return Step > 0 && divideFloorSigned(Lo, Step) == divideFloorSigned(Hi, Step);
+}
+
+void CollectiveFacts::onJump(const State &Now, JumpKind Kind) {
+  if (Kind != JumpKind::LeaveLoop)
+    return;
+  auto IsEven = [](const Comparison &Test) {
+    return (Test.Left.uniformIn(Block) && Test.Right.uniformIn(Block)) ||
+           isRounded(Test);
+  };
+  for (const Guard *G = Now.Guards; G && G->Loops == Now.Loops; G = G->Outer)
+    if (G->Gate.variesIn(Block) &&
+        (G->Gate.perThread() || !G->Holds.Comparisons ||
+         !all_of(comparisonsOf(G->Holds), IsEven)))
+      LeftUnevenly[Now.Loops] |= G->Gate.Varies;
+  for (const Departure &D : Now.Here.Gone)
+    if (D.Kind != JumpKind::LeaveLoop && D.Cause->Loops == Now.Loops)
+      LeftUnevenly[Now.Loops] |= D.Gate.Varies;
 }
 
 void CollectiveFacts::onLoop(const State &, const LoopEvent &Loop) {
+  const Scopes Uneven = LeftUnevenly.lookup(&Loop.Nest);
+  LeftUnevenly.erase(&Loop.Nest);
   erase_if(Open, [&](const std::pair<Absence *, Scope> &Entry) {
     Absence &Missing = *Entry.first;
     if (Missing.Loop != &Loop.Nest)
       return false;
     Missing.OnlyExit = Loop.Exits.size() == 1;
-    Missing.EvenRounds = Missing.failsLoopTest() && !Loop.Gate.perThread() &&
-                         any_of(Loop.Inductions, hasRoundedBound);
+    Missing.EvenRounds = !Loop.Gate.perThread() && Loop.Gate.variesIn(Block) &&
+                         !(Uneven >> Entry.second & 1);
     return true;
   });
 }

@@ -116,6 +116,7 @@ private:
   void onArm(const State &Now) override;
   void onBranch(const State &Now, const BranchEvent &Branch) override;
 
+  void onJump(const State &Now, JumpKind Kind) override;
   Absence &absenceFor(const State &Now, const Guard &Cause,
                       const Departure *Left, Scope Group);
   void noteWork(const State &Now);
@@ -131,6 +132,8 @@ private:
   std::vector<std::pair<Absence *, Scope>> Open;
   /// Those that are Finished so far.
   std::vector<Absence *> Idle;
+  /// The running loops, with the scopes that leave them in different rounds.
+  llvm::DenseMap<const LoopNest *, Scopes> LeftUnevenly;
   /// Counts the stores, collectives and opaque calls.
   unsigned Work = 0;
   /// That count at the start of each arm of a branch.
