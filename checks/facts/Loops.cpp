@@ -97,17 +97,21 @@ public:
       if (!One->Step || !One->Step->uniformIn(Warp))
         return false;
       const std::optional<int64_t> Step = One->Step->asConstant();
-      return !Step || std::abs(double(*Step)) >= double(SharedStep * One->Unit);
+      const uint64_t Items = AbsoluteValue(Step.value_or(0)) / One->Unit;
+      return !Step || (Items >= SharedStep &&
+                       (isPowerOf2_64(Items) || Items % WarpSize == 0));
     });
   }
 
   /// Whether each round halves what is left, as in a binary search. That takes
   /// almost equally long in all threads.
   bool halves() const {
-    return any_of(Tested, [&](const Induction *One) {
-      return !One->Step && any_of(Last.Halved, [&](const Value &Whole) {
-        return Whole.mentions(One->Symbol);
-      });
+    // The test may go by way of what was loaded from the middle.
+    return any_of(Loop.Inductions, [&](const Induction &One) {
+      return !One.Step && (is_contained(Tested, &One) || !counter()) &&
+             any_of(Last.Halved, [&](const Value &Whole) {
+               return Whole.mentions(One.Symbol);
+             });
     });
   }
 

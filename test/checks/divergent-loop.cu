@@ -149,3 +149,11 @@ __global__ void serial(float *v, float *kept, const int *count) {
   // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: if the counts are uneven, group the work
   v[t] = x + path[size];
 }
+
+// A step of 12 walks through records. It is no number of threads.
+__global__ void records(const int *length, const float *v, float *out) {
+  float sum = 0;
+  for (int left = length[threadIdx.x]; left > 12; left -= 12) sum += sinf(v[left]) * v[left + 1];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: 
+  out[threadIdx.x] = sum;
+}
