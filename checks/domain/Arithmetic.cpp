@@ -178,8 +178,6 @@ static Dependence dependenceOf(BinaryOperatorKind Op, const Value &A,
     return Joined;
   case BO_Mul:
     return A.Varying.Bits[Warp] && SecondVaries ? Dependence::Derived : Joined;
-  case BO_And:
-    return A.Known.Hi == 1 && B.Known.Hi == 1 ? Joined : Dependence::Derived;
   case BO_Shl:
     return SecondVaries ? Dependence::Derived : Joined;
   case BO_Div:
@@ -330,6 +328,9 @@ Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
   if (Type && C && A.asConstant())
     if (auto Folded = fold(Op, A.Known.Lo, *C, Type))
       return Value::constant(*Folded);
+  if (Type && (Op == BO_And || Op == BO_Or) && A.Known.isTruth() &&
+      B.Known.isTruth() && !A.Pointees && !B.Pointees)
+    return logical(Op == BO_And, A, B);
   const bool Commutes =
       Op == BO_Add || Op == BO_Mul || BinaryOperator::isBitwiseOp(Op);
   auto Rank = [](const Value &V) {
@@ -362,6 +363,10 @@ Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
   R.Varying.takeInputs(A.Varying, B.Varying);
   if (!Type || R.Pointees)
     return R;
+  // A product with a condition is a choice between the other factor and zero.
+  if (R.Undefined && Op == BO_Mul && A.Known.isTruth() != B.Known.isTruth())
+    R.Undefined = A.Known.isTruth() ? undefinedAfter(A, Value(), B)
+                                    : undefinedAfter(B, Value(), A);
   R.Known = ValueRange::apply(Op, A.Known, B.Known, Type);
   for (Scope S : {Warp, Block, Grid})
     R.Varying.Bits[S] = varyingBits(Op, A, B, Type, S);

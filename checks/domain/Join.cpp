@@ -1,4 +1,5 @@
 #include "domain/Join.h"
+#include "domain/Conditions.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -87,20 +88,32 @@ Value join(const Value &A, const Value &B, uint64_t Site, bool Widen) {
   return J;
 }
 
+static ThreadSet undefinedIn(const Value &V) {
+  return V.Undefined ? V.Undefined->Threads : ThreadSet();
+}
+
+Immutable<UndefinedLanes> undefinedAmong(const Value &A, const ThreadSet &WithA,
+                                         const Value &B,
+                                         const ThreadSet &WithB) {
+  const ThreadSet Threads = (undefinedIn(A) & undefinedIn(B)) |
+                            (undefinedIn(A) & WithA & ~WithB) |
+                            (undefinedIn(B) & WithB & ~WithA);
+  if (Threads.empty())
+    return nullptr;
+  return freeze(
+      UndefinedLanes{Threads, (A.Undefined ? A : B).Undefined->Shuffle});
+}
+
 Immutable<UndefinedLanes> undefinedAfter(const Value &Condition, const Value &A,
                                          const Value &B) {
   const Value *Some = A.Undefined ? &A : B.Undefined ? &B : &Condition;
   if (!Some->Undefined)
     return nullptr;
-  auto Lanes = [](const Value &V) {
-    return V.Undefined ? V.Undefined->Threads : ThreadSet();
-  };
-  ThreadSet Threads = Lanes(A) & Lanes(B);
+  ThreadSet Threads = undefinedIn(A) & undefinedIn(B);
   if (const std::optional<LaneTable> Table = Condition.asTable())
-    Threads = (Lanes(A) & ~Table->nonZero()) | (Lanes(B) & Table->nonZero());
-  else if (Condition.uniformIn(Block))
-    Threads = Lanes(A) | Lanes(B);
-  Threads = Threads | Lanes(Condition);
+    Threads = (undefinedIn(A) & ~Table->nonZero()) |
+              (undefinedIn(B) & Table->nonZero());
+  Threads = Threads | undefinedIn(Condition);
   return Threads.empty()
              ? nullptr
              : freeze(UndefinedLanes{Threads, Some->Undefined->Shuffle});
@@ -119,9 +132,20 @@ static std::optional<LaneForm> select(const Value &Condition, const Value &A,
   return Change ? A.form().plus(*Change) : std::nullopt;
 }
 
+static bool isFlag(const Value &V) {
+  return V.asConstant() && V.Known.isTruth() && !V.Members && !V.Pointees;
+}
+
 Value choose(const Value &A, const Value &B, uint64_t Site, const Choice &By) {
   if (isSame(A, B))
     return A;
+  // `c ? 1 : 0` is c.
+  if (By.Condition && By.Gate.variesIn(Warp) && isFlag(A) && isFlag(B) &&
+      A.Known.Lo != B.Known.Lo) {
+    Value Flag = B.Known.Lo ? *By.Condition : logicalNot(*By.Condition);
+    Flag.Varying.Why = By.Cause;
+    return Flag;
+  }
   Value J = joinScalars(A, B, Site, /*Widen=*/false);
   if (A.Number != B.Number) {
     J.taint(By.Gate, By.Cause);

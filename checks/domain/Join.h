@@ -28,6 +28,12 @@ Value choose(const Value &A, const Value &B, uint64_t Site, const Choice &By);
 Immutable<UndefinedLanes> undefinedAfter(const Value &Condition, const Value &A,
                                          const Value &B);
 
+/// The same for a value that may be \p A in the threads \p WithA, and \p B in
+/// \p WithB.
+Immutable<UndefinedLanes> undefinedAmong(const Value &A, const ThreadSet &WithA,
+                                         const Value &B,
+                                         const ThreadSet &WithB);
+
 /// Taints the parts of \p V that are not the same as in \p Reference.
 Value taintChanged(const Value &V, const Value &Reference, const Variance &Gate,
                    const Step *Cause);

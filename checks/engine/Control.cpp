@@ -38,7 +38,11 @@ void Interpreter::mergeInto(Path &Into, const Path &From, uint64_t Site,
   }
   Into.Cells.combine(From.Cells, Top,
                      [&](unsigned Cell, const Value &A, const Value &B) {
-                       return choose(A, B, numberOf(Site, Cell), By);
+                       Value J = choose(A, B, numberOf(Site, Cell), By);
+                       if (J.Undefined && !By.Condition)
+                         J.Undefined = undefinedAmong(A, Into.Lanes.possible(),
+                                                      B, From.Lanes.possible());
+                       return J;
                      });
   for (const Departure &D : From.Gone)
     Into.add(D);

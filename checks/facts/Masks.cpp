@@ -18,15 +18,13 @@ static bool keepsWarpsWhole(const State &Now) {
          all_of(Now.Here.Gone, [](auto &D) { return D.Gate.uniformIn(Warp); });
 }
 
-/// The innermost guard that has found __activemask() to be the whole warp. What
+/// The innermost guard that has found a lane mask to be the whole warp. What
 /// split the warp before that no longer counts.
 static const Guard *wholeWarpTest(const State &Now) {
   auto IsWhole = [](const Value &Lanes, const Value &Other) {
     if (Lanes.Mask)
-      return !Lanes.Mask->Predicate && Other.asConstant() &&
-             LaneMask(Other.Known.Lo) == AllLanes;
-    return Lanes.FromMask && !Lanes.FromMask->Predicate &&
-           Other.asConstant() == WarpSize;
+      return Other.asConstant() && LaneMask(Other.Known.Lo) == AllLanes;
+    return Lanes.FromMask && Other.asConstant() == WarpSize;
   };
   const Guard *Found = nullptr;
   Now.forEachFact([&](const Comparison &Test, bool Outcome, const Guard &G) {
@@ -119,9 +117,10 @@ void MaskFacts::checkTakenMask(const State &Now, const CollectiveEvent &Event,
             if (Earlier || precedes(G, Left, Whole))
               return true;
             // The mask may leave out the lanes that G keeps away.
-            if (Taken.Predicate && G.Holds.Known.isTruth() &&
-                implies(*Taken.Predicate, Left ? logicalNot(G.Holds) : G.Holds,
-                        Taken.Voters))
+            if (Taken.Predicate &&
+                (!G.Holds.Known.isTruth() ||
+                 implies(*Taken.Predicate, Left ? logicalNot(G.Holds) : G.Holds,
+                         Taken.Voters)))
               return true;
             // A test of the mask can pick its own lanes, or else a leader among
             // them.

@@ -69,3 +69,30 @@ void launch(int *v, float *f, int n) {
   halfWarp<<<1, 16>>>(f, n);
   cudaLaunchKernel((void *)column, dim3(1), dim3(1, n), arguments);
 }
+
+// One condition, however it is put together.
+__global__ void respelled(int *v, int n) {
+  int t = threadIdx.x, x = v[t];
+  bool p = x > 0, q = v[t + 32] < n;
+  unsigned both = __ballot_sync(~0u, p & q), either = __ballot_sync(~0u, p || q);
+  unsigned flagged = __ballot_sync(~0u, p ? 1 : 0);
+  if (p && q) x = __all_sync(both, x);
+  if (p | q) x = __all_sync(either, x);
+  if (p) x = __all_sync(flagged, x);
+  if (__ballot_sync(~0u, p) == ~0u && p) x = __all_sync(~0u, x);
+  unsigned ones = __ballot_sync(~0u, v[t + 64] == 1);
+  switch (v[t + 64]) { case 1: x = __all_sync(ones, x); }
+  v[t] = x;
+}
+
+__device__ int below(int x, int lane, int step, int present) {
+  int other = __shfl_down_sync(~0u, x, step);
+  if (lane + step >= present) return 0;
+  return other;
+}
+__global__ void discarded(int *v) {
+  int lane = threadIdx.x % 32, present = min(32, 180 - (threadIdx.x - lane)), x = v[threadIdx.x];
+  v[threadIdx.x] = below(x, lane, 4, present);
+  v[threadIdx.x + 180] = __shfl_down_sync(~0u, x, 4) * (lane + 4 < present);
+}
+void launchDiscarded(int *v) { discarded<<<1, 180>>>(v); }
