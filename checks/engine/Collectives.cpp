@@ -236,6 +236,8 @@ Value Interpreter::groupProperty(const CallExpr *Call,
     return fieldwise(Call->getType()->getAsRecordDecl(), Parts, site(Call))
         .value_or(varying(Call, Warp, "differs in each thread", Callee));
   }
+  if (Kind.ParentSize)
+    Rank = Op(BO_Rem, Rank, Value::constant(Kind.ParentSize));
   if (Kind.TileSize)
     return Op(Kind.Kind == P::GroupRank ? BO_Div : BO_Rem, Rank, Tile);
   if (Kind.Group == Block)

@@ -404,11 +404,22 @@ Interpreter::Operand Interpreter::evaluateCast(const CastExpr *Cast) {
   case CK_PointerToBoolean:
     return {toBool(rvalue(From))};
   default:
-    Value V = rvalue(From).flatten();
-    if (Cast->getType()->isBooleanType())
-      return {binary(BO_NE, V, Value::constant(0), {})};
-    return {convert(V, intType(From->getType()), intType(Cast->getType()))};
+    return {convertNumber(rvalue(From).flatten(), From->getType(),
+                          Cast->getType())};
   }
+}
+
+Value Interpreter::convertNumber(const Value &V, QualType From,
+                                 QualType To) const {
+  const IntType Old = intType(From), New = intType(To);
+  if (To->isBooleanType())
+    return Old ? toBool(V) : binary(BO_NE, V, Value::constant(0), {});
+  Value Result = convert(V, Old, New);
+  // The domains do not tell the other types apart.
+  if ((!Old || !New) && !Result.asConstant())
+    Result.Number =
+        numberOf(Result.Number, To->getCanonicalTypeUnqualified().getTypePtr());
+  return Result;
 }
 
 } // namespace warplint

@@ -174,6 +174,8 @@ private:
   Operand evaluateMember(const clang::MemberExpr *Member);
   Value evaluateSubscript(const clang::ArraySubscriptExpr *Subscript);
   Operand evaluateCast(const clang::CastExpr *Cast);
+  Value convertNumber(const Value &V, clang::QualType From,
+                      clang::QualType To) const;
   std::optional<Operand> captured(const clang::ValueDecl *Variable,
                                   const clang::Expr *At);
 
@@ -264,6 +266,9 @@ private:
                    const Arguments &Passed);
   Value constructLibrary(const clang::CXXConstructExpr *Construct,
                          const Arguments &Passed);
+  std::optional<Value> makeTuple(const clang::Expr *Made,
+                                 llvm::ArrayRef<Value> Passed,
+                                 llvm::ArrayRef<clang::QualType> Types);
   Value inputs(llvm::ArrayRef<Value> Passed,
                llvm::ArrayRef<clang::QualType> Types, const clang::Expr *At);
 

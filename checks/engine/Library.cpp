@@ -1,6 +1,7 @@
 // What library functions return and write.
 #include "engine/Interpreter.h"
 #include "model/Purity.h"
+#include "model/Syntax.h"
 
 using namespace clang;
 using namespace llvm;
@@ -93,6 +94,35 @@ std::optional<Value> fieldwise(const RecordDecl *Class, ArrayRef<Value> Parts,
   return Object;
 }
 
+static bool isTuple(QualType Type) {
+  return identifierOf(Type.getNonReferenceType()->getAsCXXRecordDecl()) ==
+         "tuple";
+}
+
+/// A tuple is kept as an array. None unless each of \p Passed is one element.
+std::optional<Value> Interpreter::makeTuple(const Expr *Made,
+                                            ArrayRef<Value> Passed,
+                                            ArrayRef<QualType> Types) {
+  if (!isTuple(Made->getType()) || Passed.size() < 2 ||
+      Passed.size() > TrackedElements)
+    return std::nullopt;
+  Value Tuple = Value::uniform(site(Made));
+  for (auto [Index, V, Type] : enumerate(Passed, Types))
+    Tuple.setMember(elementKey(Index), inputs(V, Type, Made).instance(Index));
+  return Tuple;
+}
+
+/// The position of the element that \p Call gets from a tuple, if it does.
+static std::optional<int64_t> tupleIndex(const CallExpr *Call) {
+  const TemplateArgumentList *Given =
+      Call->getDirectCallee()->getTemplateSpecializationArgs();
+  if (!Given || Call->getNumArgs() != 1 ||
+      !isTuple(Call->getArg(0)->getType()) ||
+      Given->get(0).getKind() != TemplateArgument::Integral)
+    return std::nullopt;
+  return Given->get(0).getAsIntegral().getExtValue();
+}
+
 Value Interpreter::constructLibrary(const CXXConstructExpr *Construct,
                                     const Arguments &Passed) {
   const CXXConstructorDecl *Constructor = Construct->getConstructor();
@@ -107,6 +137,8 @@ Value Interpreter::constructLibrary(const CXXConstructExpr *Construct,
   }
   auto Types = passedTypes(Constructor, Passed.size(),
                            {Construct->getArgs(), Construct->getNumArgs()});
+  if (auto Tuple = makeTuple(Construct, Given, ArrayRef(Types).drop_front()))
+    return *Tuple;
   return inputs(Given, ArrayRef(Types).drop_front(), Construct);
 }
 
@@ -218,8 +250,14 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
   case P::ThreadIndex:
     return {groupProperty(Call, Kind)};
   case P::Accessor:
+    if (const auto Index = tupleIndex(Call); Index && Passed[0].pointsToLocal())
+      return {elementAddress(decay(Passed[0]), Value::constant(*Index), 0),
+              true};
     break;
   case P::Pure:
+    if (calleeName(Call) == "make_tuple")
+      if (auto Tuple = makeTuple(Call, Passed, Types))
+        return {*Tuple};
     if (calleeName(Call).starts_with("make_") && none_of(Types, isAddress))
       if (auto Object =
               fieldwise(Call->getType()->getAsRecordDecl(), Passed, site(Call)))

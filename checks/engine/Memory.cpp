@@ -280,7 +280,7 @@ void Interpreter::poke(const Value &Address, const Value &V, const Expr *At) {
 void Interpreter::storeFields(const Value &Address, const Value &V,
                               const CXXRecordDecl *Class, const Expr *At) {
   if (!Class || !Class->hasDefinition() || Class->isUnion() ||
-      !Address.pointsToLocal())
+      !Address.pointsToLocal() || V.listed(elementKey(0)))
     return store(Address, V, At);
   for (const CXXBaseSpecifier &Base : Class->bases())
     storeFields(Address, V, Base.getType()->getAsCXXRecordDecl(), At);

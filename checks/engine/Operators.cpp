@@ -91,10 +91,8 @@ Interpreter::Operand Interpreter::evaluateBinary(const BinaryOperator *Op) {
     QualType Stored = Left->getType();
     QualType Wide = Compound ? Compound->getComputationLHSType() : Stored;
     auto Convert = [&](const Value &X, QualType From, QualType To) {
-      if (Ctx->hasSameUnqualifiedType(From, To))
-        return X;
-      return To->isBooleanType() ? toBool(X)
-                                 : convert(X, intType(From), intType(To));
+      return Ctx->hasSameUnqualifiedType(From, To) ? X
+                                                   : convertNumber(X, From, To);
     };
     V = Convert(
         arithmetic(BinaryOperator::getOpForCompoundAssignment(Op->getOpcode()),

@@ -140,7 +140,8 @@ Address AccessEvent::address() const {
              : isConstantMemory(P.Decl) ? MemorySpace::Constant
                                         : MemorySpace::Global;
     // The host can pass a kernel no other pointer than one to global memory.
-    return Pointer.Varying.Doubts ? MemorySpace::Unknown : MemorySpace::Global;
+    return Pointer.Varying.Doubts >> Warp & 1 ? MemorySpace::Unknown
+                                              : MemorySpace::Global;
   };
   const Places &All = Pointer.places();
   Address Result{all_equal(map_range(All, SpaceOf)) ? SpaceOf(All.front())

@@ -129,8 +129,10 @@ void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {
     return iterate(Statements[I], [&](unsigned Exit) {
       for (const LabelStmt *Label : Labels)
         open(JumpKind::Goto, Label);
-      execute(Statements[I]);
-      executeSequence(Rest.drop_front());
+      SmallVector<Stmt *> Round(Rest);
+      while (auto *Label = dyn_cast<LabelStmt>(Round.front()))
+        Round.front() = Label->getSubStmt();
+      executeSequence(Round);
       jump(Exit, Statements[I]);
       for (size_t N = Labels.size(); N; --N)
         close();
@@ -308,6 +310,10 @@ void Interpreter::executeTry(const CXXTryStmt *Try) {
   execute(Try->getTryBlock());
   Path After = Here;
   Here = Entry;
+  for (unsigned Cell : make_second_range(frame().Variables))
+    escape(Here.Cells.get(Cell));
+  if (frame().This)
+    escape(*frame().This);
   for (const Decl *Variable : changedIn(Try->getTryBlock()))
     if (auto Own = frame().Variables.find(Variable);
         Own != frame().Variables.end())
@@ -351,21 +357,47 @@ void Interpreter::executeGoto(const Stmt *Jump) {
   if (!Goto)
     rvalue(cast<IndirectGotoStmt>(Jump)->getTarget());
   const unsigned First = frame().ReturnTarget + 1;
+  const Phase &AtEntry = JumpTargets[frame().ReturnTarget].Entry.Passed;
   auto [Gate, Cause] = gateSince(First);
   if (Cause && frame().Jumps->jumpsAhead(Jump)) {
     const auto Labels = frame().Jumps->labels();
     const auto *Label = find(Labels, Goto->getLabel()->getStmt());
     Here.add({First + unsigned(Label - Labels.begin()), JumpKind::Goto, *Label,
               Jump, Cause, Gate});
-  } else if (Gate.variesIn(Block) && maySynchronize(frame().Function)) {
+  } else if (!frame().Jumps->jumpsAhead(Jump) &&
+             (!Here.Passed.Of[Block].passedSame(AtEntry.Of[Block]) ||
+              (Gate.variesIn(Block) && maySynchronize(frame().Function)))) {
     GivenUp.try_emplace(frame().Function,
-                        "has a barrier, and a jump back into a block that only "
-                        "some threads take");
+                        "has a barrier, and a jump back into a block");
   }
   // What the function returns or writes now depends on who jumped.
   if (!Gate.uniformIn(Grid))
     frame().JumpsVary = true;
   Here.Live = false;
+}
+
+/// Whether destroying a \p Type runs a destructor that the user has written.
+static bool runsCodeAtItsEnd(QualType Type) {
+  const CXXRecordDecl *Class =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
+      isLibrary(Class))
+    return false;
+  const CXXDestructorDecl *Destructor = Class->getDestructor();
+  auto Runs = [](const auto &Part) { return runsCodeAtItsEnd(Part.getType()); };
+  return (Destructor && Destructor->isUserProvided() &&
+          !Destructor->hasTrivialBody()) ||
+         any_of(Class->bases(), Runs) ||
+         any_of(make_pointee_range(Class->fields()), Runs);
+}
+
+/// Whether \p Init is a reference to one of two variables, which the table of
+/// library functions gives as a copy.
+static bool picksVariable(const Expr *Init) {
+  const auto *Call = dyn_cast<CallExpr>(Init->IgnoreParenImpCasts());
+  return Call && Call->isGLValue() &&
+         is_contained({Primitive::Min, Primitive::Max},
+                      classifyCall(Call).Kind);
 }
 
 void Interpreter::declare(const VarDecl *Variable) {
@@ -391,17 +423,14 @@ void Interpreter::declare(const VarDecl *Variable) {
                              : traced(V, Step::Assigned,
                                       Variable->getLocation(), Variable));
   }
-  if ((frame().Jumps && !frame().Jumps->isFixed(Variable)) ||
-      SelfPointerCount != SelfPointersBefore)
-    escape(addressOf(Cell));
   // A destructor runs unseen, and may write through what the object holds.
-  const CXXRecordDecl *Class =
-      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (Class && Class->hasDefinition() && !Class->hasTrivialDestructor()) {
-    const FunctionDecl *Own = userDefinition(Class->getDestructor());
-    escape(Own && !Own->hasTrivialBody() ? addressOf(Cell)
-                                         : Here.Cells.get(Cell));
-  }
+  if ((frame().Jumps && !frame().Jumps->isFixed(Variable)) ||
+      SelfPointerCount != SelfPointersBefore ||
+      Variable->hasAttr<CleanupAttr>() || runsCodeAtItsEnd(Type))
+    escape(addressOf(Cell));
+  else if (Type.isDestructedType() ||
+           (Type->isReferenceType() && Init && picksVariable(Init)))
+    escape(Here.Cells.get(Cell));
   if (const auto *Parts = dyn_cast<DecompositionDecl>(Variable))
     for (const BindingDecl *Part : Parts->bindings())
       if (const VarDecl *Holder = Part->getHoldingVar())

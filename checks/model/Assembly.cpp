@@ -59,7 +59,7 @@ static bool onlyComputes(StringRef Text) {
 AssemblyText readAssembly(StringRef Text) {
   // With no thread count, this is __syncthreads().
   static const Regex WholeBlock(
-      "^[{ \t\n]*bar(rier)?(\\.cta)?\\.sync(\\.aligned)?[ \t]+[0-9]+[; "
+      "^[{ \t\n]*bar(rier)?(\\.cta)?\\.sync(\\.aligned)?[ \t]+%?[0-9]+[; "
       "\t\n}]*$");
   static const Regex ReadsRegister("^[{ \t\n]*mov\\.[bus](32|64)[ \t]+%0[ "
                                    "\t]*,[ \t]*[%$]+([a-z_.]+)[; \t\n}]*$");

@@ -98,6 +98,12 @@ bool UnstructuredJumps::scan(const Stmt *S) {
   const size_t Before = Labels.size();
   for (const Stmt *Child : S->children())
     Holds |= scan(Child);
+  // No jump leads past the declaration of a variable in a scope without labels.
+  if (!Holds)
+    for (const Stmt *Child : S->children())
+      if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(Child))
+        for (const Decl *D : Declarations->decls())
+          Changed.erase(D);
   // Threads come to a case only through its switch, and stay in their lambda.
   if (isa<LambdaExpr>(S))
     Labels.truncate(Before);

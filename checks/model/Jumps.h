@@ -32,7 +32,8 @@ public:
   llvm::ArrayRef<const clang::LabelStmt *> labels() const { return Labels; }
   /// Whether threads can enter \p S, or a part of it, by a jump.
   bool holdsLabel(const clang::Stmt *S) const { return Holders.contains(S); }
-  /// Whether \p Variable is only read after its declaration.
+  /// Whether \p Variable is only read after its declaration, or has no label
+  /// in its scope.
   bool isFixed(const clang::Decl *Variable) const {
     return !Changed.contains(Variable);
   }

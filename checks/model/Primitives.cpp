@@ -25,6 +25,8 @@ static std::optional<PrimitiveCall> classifyIntrinsic(StringRef Name) {
     return PrimitiveCall{Name.ends_with("syncthreads") ? P::Barrier
                                                        : P::Collective,
                          Block, true};
+  if (Name == "__barrier_sync")
+    return PrimitiveCall{P::Barrier, Block, true};
   if (Name == "__activemask")
     return PrimitiveCall{P::ActiveMask, Warp};
   if (Name == "__syncwarp")
@@ -101,6 +103,28 @@ static const CXXRecordDecl *subjectOf(const CallExpr *Call) {
                                : Type->getAsCXXRecordDecl();
 }
 
+/// The size of the tile that \p Tile was cut from; zero for a block. None if
+/// its type has lost that, and the file makes such tiles from other tiles.
+static std::optional<unsigned> parentSize(const CXXRecordDecl *Tile) {
+  auto ParentOf = [](const ClassTemplateSpecializationDecl *One) {
+    const TemplateArgument &Last = One->getTemplateArgs().asArray().back();
+    return Last.getKind() == TemplateArgument::Type
+               ? Last.getAsType()->getAsCXXRecordDecl()
+               : nullptr;
+  };
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Tile);
+  if (!Instance)
+    return std::nullopt;
+  if (const CXXRecordDecl *Parent = ParentOf(Instance))
+    return templateNumber(Parent, 0).value_or(0);
+  for (const auto *Other :
+       Instance->getSpecializedTemplate()->specializations())
+    if (templateNumber(Other, 0) == templateNumber(Tile, 0) &&
+        ParentOf(Other) && templateNumber(ParentOf(Other), 0))
+      return std::nullopt;
+  return 0;
+}
+
 static PrimitiveCall classifyGroupCall(const CallExpr *Call, StringRef Name) {
   PrimitiveCall Result;
   Result.Kind = StringSwitch<P>(Name)
@@ -139,6 +163,11 @@ static PrimitiveCall classifyGroupCall(const CallExpr *Call, StringRef Name) {
     Result.TileSize = templateNumber(Class, 0).value_or(0);
     if (Result.TileSize >= WarpSize)
       Result.Group = Warp;
+    if (Result.Kind == P::GroupRank) {
+      const std::optional<unsigned> Parent = parentSize(Class);
+      Result.Kind = Parent ? P::GroupRank : P::Opaque;
+      Result.ParentSize = Parent.value_or(0);
+    }
   }
   Result.Synchronizes =
       is_contained({P::Barrier, P::Ballot, P::Vote, P::Broadcast, P::ShiftUp,

@@ -55,6 +55,8 @@ struct PrimitiveCall {
   /// For a tile, its number of threads.
   unsigned TileSize = 0;
   bool IsAtomic = false;
+  /// For a tile that was cut from another, that one's number of threads.
+  unsigned ParentSize = 0;
 
   bool isShuffle() const {
     return Kind >= Primitive::Broadcast && Kind <= Primitive::SwapLanes;

@@ -119,11 +119,14 @@ static bool isValueClass(const CXXRecordDecl *Class) {
                  ->getBaseElementTypeUnsafe()
                  ->isArithmeticType();
            });
-  return is_contained({"array", "pair", "complex", "initializer_list", "bitset",
-                       "numeric_limits", "integral_constant", "plus", "minus",
-                       "multiplies", "less", "greater", "minimum", "maximum"},
+  return is_contained({"array", "pair", "tuple", "optional", "complex",
+                       "initializer_list", "bitset", "numeric_limits",
+                       "integral_constant", "plus", "minus", "multiplies",
+                       "less", "greater", "minimum", "maximum"},
                       Name);
 }
+
+static bool holdOnlyNumbers(ArrayRef<TemplateArgument> Arguments);
 
 /// Whether \p Type holds numbers and nothing else: no address, and no object
 /// whose operators the user has written.
@@ -135,13 +138,18 @@ static bool holdsOnlyNumbers(QualType Type) {
            Type->isEnumeralType() || Type->isVectorType();
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
   return isValueClass(Class) &&
-         (!Instance ||
-          all_of(Instance->getTemplateArgs().asArray(), [](const auto &One) {
-            return One.getKind() == TemplateArgument::Integral ||
-                   (One.getKind() == TemplateArgument::Type &&
-                    !One.getAsType()->isReferenceType() &&
-                    holdsOnlyNumbers(One.getAsType()));
-          }));
+         (!Instance || holdOnlyNumbers(Instance->getTemplateArgs().asArray()));
+}
+
+static bool holdOnlyNumbers(ArrayRef<TemplateArgument> Arguments) {
+  return all_of(Arguments, [](const TemplateArgument &One) {
+    if (One.getKind() == TemplateArgument::Pack)
+      return holdOnlyNumbers(One.pack_elements());
+    return One.getKind() == TemplateArgument::Integral ||
+           (One.getKind() == TemplateArgument::Type &&
+            !One.getAsType()->isReferenceType() &&
+            holdsOnlyNumbers(One.getAsType()));
+  });
 }
 
 /// The C functions that read or write through a pointer, and do not keep it.
@@ -194,11 +202,12 @@ bool isAccessor(const FunctionDecl *F) {
   else if (F->getNumParams() == 1)
     Class = F->getParamDecl(0)->getType()->getPointeeCXXRecordDecl();
   return Class && isStandard(F) &&
-         is_contained({"array", "pair", "initializer_list"},
-                      identifierOf(Class)) &&
-         (F->getOverloadedOperator() == OO_Subscript ||
+         is_contained(
+             {"array", "pair", "tuple", "optional", "initializer_list"},
+             identifierOf(Class)) &&
+         (is_contained({OO_Subscript, OO_Star}, F->getOverloadedOperator()) ||
           is_contained({"get", "at", "front", "back", "data", "begin", "end",
-                        "cbegin", "cend"},
+                        "cbegin", "cend", "value"},
                        identifierOf(F))) &&
          F->getReturnType()->isPointerOrReferenceType() &&
          holdsOnlyNumbers(F->getASTContext().getCanonicalTagType(Class));

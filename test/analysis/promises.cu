@@ -149,3 +149,29 @@ void launch(int *v, cudaStream_t stream) {
   handled<<<1, dim3(width, 4)>>>();
   sized<<<8, 1, 0, stream>>>(v);
 }
+
+struct Spoils {
+  int *to = nullptr;
+  __device__ ~Spoils() { *to = own(); }
+};
+struct HoldsSpoils { Spoils part; };
+__device__ void spoil(int **to) { **to = own(); }
+
+__global__ void lateEffects(const float *v, int n) {
+  int a = 0, b = 0, c = 0, limit = 9;
+  { HoldsSpoils late; late.part.to = &a; }
+  if (a & 1) use(); // splits
+  { int *to __attribute__((cleanup(spoil))) = &b; }
+  if (b & 1) use(); // splits
+  const int &least = lib::min(c, limit);
+  c = own();
+  if (least & 1) use(); // splits
+  double picked = own() & 1 ? double(float(n)) : double(__int128(n));
+  if (picked > 16777216.) use(); // splits
+}
+
+__global__ void __launch_bounds__(32) nestedTiles() {
+  auto half = cg::tiled_partition<16>(cg::this_thread_block());
+  auto quarter = cg::tiled_partition<4>(half);
+  if (quarter.meta_group_rank() >= 2) use(); // splits
+}

@@ -82,3 +82,36 @@ __global__ void hostCompiler(int *v) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads
 }
 #endif
+
+// A jump ahead, from the head of a loop that gotos make.
+__global__ void leavesGotoLoop(int *v) {
+again:
+  if (v[1]) goto done;
+  if (v[0] > 3) goto again;
+done:
+  ODD_THREADS_WAIT;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads
+}
+
+// A jump into a block spoils only the variables that it can carry past.
+__global__ void jumpsElsewhere(int *v, int n) {
+  for (int step = 128; step; step /= 2) {
+    if (threadIdx.x < step) v[threadIdx.x] += v[threadIdx.x + step];
+    __syncthreads();
+  }
+  switch (n) {
+  case 0: goto other;
+  case 1: other: v[0] = 1;
+  }
+  for (int i = threadIdx.x; i < n; i += 256) { __shared__ int s[256]; s[threadIdx.x] = v[i]; __syncthreads(); v[i] = s[0]; }
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: 
+  __syncthreads();
+}
+
+__global__ void otherSpellings(int *v, int id) {
+  if (threadIdx.x % 2) __barrier_sync(0);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads
+  if (threadIdx.x % 3) asm volatile("bar.sync %0;" : : "r"(id));
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads
+  v[threadIdx.x] += v[0];
+}
