@@ -4,7 +4,10 @@ install(TARGETS warplintPlugin DESTINATION lib)
 install(DIRECTORY compat ${PROJECT_SOURCE_DIR}/docs/checks DESTINATION share/warplint)
 install(FILES output/report.css DESTINATION share/warplint)
 get_filename_component(real_headers ${clang_headers} REALPATH)
-install(DIRECTORY ${real_headers}/ DESTINATION share/warplint/clang/include)
+install(DIRECTORY ${real_headers}/ DESTINATION share/warplint/clang/include PATTERN omp.h EXCLUDE)
+# conda-forge has a link in this header's place.
+get_filename_component(omp_header ${real_headers}/omp.h REALPATH)
+install(FILES ${omp_header} DESTINATION share/warplint/clang/include OPTIONAL)
 # The interface only grows, so a later version serves a request for an earlier one.
 set(package ${PROJECT_BINARY_DIR}/lib/cmake/warplint)
 include(CMakePackageConfigHelpers)
