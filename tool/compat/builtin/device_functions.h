@@ -5,6 +5,7 @@ template <class T> struct __warplint_same {
   typedef T type;
 };
 
+void __barrier_sync(unsigned), __barrier_sync_count(unsigned, unsigned);
 void __syncthreads(), __syncwarp(unsigned = 0xffffffff), __threadfence(),
     __threadfence_block(), __threadfence_system(), __nanosleep(unsigned),
     __brkpt();
