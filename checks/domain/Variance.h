@@ -76,8 +76,8 @@ struct Variance {
   Scopes Varies = 0; ///< Where the code shows that it can differ.
   Scopes Doubts = 0; ///< Where the code does not show whether it can.
   Dependence DependsOn = Dependence::None;
-  const Step *Why = nullptr;
   Ingredients Uses = 0;
+  const Step *Why = nullptr;
 
   bool variesIn(Scope S) const { return Varies >> S & 1; }
   bool uniformIn(Scope S) const { return !((Varies | Doubts) >> S & 1); }

@@ -6,7 +6,7 @@ using namespace llvm;
 namespace warplint {
 
 Variance VaryingBits::variance() const {
-  Variance Result{0, Doubts, DependsOn, Why, Uses};
+  Variance Result{0, Doubts, DependsOn, Uses, Why};
   for (Scope S : {Warp, Block, Grid})
     if (Bits[S])
       Result.Varies |= scopesFrom(S);

@@ -61,7 +61,10 @@ bool Interpreter::spend() {
 const Step *Interpreter::step(Step::Kind What, SourceLocation Loc,
                               const NamedDecl *Subject, const Step *Cause,
                               StringRef Text) {
-  return new (Kept) Step{What, Loc, Subject, Text, Cause};
+  const Step *&Known = Steps[{What, Loc, Subject, Text.data(), Cause}];
+  if (!Known)
+    Known = new (Kept) Step{What, Loc, Subject, Text, Cause};
+  return Known;
 }
 
 Value Interpreter::traced(Value V, Step::Kind What, SourceLocation Loc,

@@ -292,6 +292,11 @@ private:
   const DeviceCode &Code;
   const llvm::ArrayRef<Observer *> Observers;
   llvm::BumpPtrAllocator &Kept;
+  /// Loops and repeated calls ask for the same steps again, and share them.
+  llvm::DenseMap<std::tuple<unsigned, clang::SourceLocation, const void *,
+                            const char *, const Step *>,
+                 const Step *>
+      Steps;
   clang::ASTContext *Ctx = nullptr;
   TablePool Tables;
   /// threadIdx.x, .y and .z, and the thread's rank, once they are asked for.

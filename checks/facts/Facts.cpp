@@ -17,7 +17,7 @@ void VarianceFacts::doubt(const FunctionDecl *F, const Step *Why) {
   Functions.insert(F);
   walk(F, [&](const Stmt *S) {
     if (const auto *E = dyn_cast<Expr>(S))
-      Values[E].join({0, scopesFrom(Warp), Dependence::None, Why});
+      Values[E].join({0, scopesFrom(Warp), Dependence::None, 0, Why});
     return true;
   });
 }
