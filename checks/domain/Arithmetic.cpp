@@ -259,7 +259,7 @@ static std::optional<LaneForm> bitwiseForm(BinaryOperatorKind Op,
   const bool Clear = !(~B.Known.Zero & ~Low);
   const bool Set = (B.Known.One | Low | ~lowBits(Type.Width)) == AllBits;
   if (Clear || (Op == BO_And && Set)) {
-    const auto Table = zipTables(Op, A.Form->table(), *Bits, Int64);
+    auto Table = zipTables(Op, A.Form->table(), *Bits, Int64);
     if (!Table || (Op == BO_And && Clear))
       return Table;
     std::optional<LaneForm> Sum = Rest.plus(*Table);
