@@ -214,10 +214,12 @@ class Writer:
         add, pick = self.lines.append, self.rng.choice
 
         def test() -> str:
-            return f"{self.index_value(pick([0, 1, 2]))} {pick(['<', '>=', '!='])} {pick(CONSTANTS)}"
+            index = self.index_value(pick([0, 1, 2]))
+            return f"{index} {pick(['<', '>=', '!='])} {pick(CONSTANTS)}"
 
         add(f"__global__ void {self.name}(const int *in, int n) {{")
-        add("int lane = (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32;")
+        rank = "threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)"
+        add(f"int lane = ({rank}) % 32;")
         depth = self.rng.randint(0, 2)
         for _ in range(depth):
             condition = pick([test(), f"{test()} && {test()}", f"{test()} || {test()}"])

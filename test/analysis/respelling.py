@@ -132,7 +132,8 @@ def main():
     found = defaultdict(Counter)
     for finding in json.loads(run.stdout)["findings"]:
         advice = [note["message"] for note in finding["notes"] if "counts are" in note["message"]]
-        found[finding["function"]][finding["check"], finding["level"], finding["message"], *advice] += 1
+        key = (finding["check"], finding["level"], finding["message"], *advice)
+        found[finding["function"]][key] += 1
 
     differing = 0
     for (index, way), text in texts.items():

@@ -20,7 +20,8 @@ from kernels import PRELUDE, Writer
 
 CPU_ONLY = re.compile(r"«(.*?)»")
 WRITE = re.compile(
-    r"  line (\d+): write 4 bytes of global 'out' at (.*) \| value (.*?);.* \| (some of )?threads (\S*) "
+    r"  line (\d+): write 4 bytes of global 'out' at (.*) \| value (.*?);.*"
+    r" \| (some of )?threads (\S*) "
 )
 TABLE = re.compile(r"\{[-\d ]+\}|\(?(?:(-?\d+)\*)?t([-+]\d+)?\)?(?![\w.])|-?\d+(?![\w.])")
 
@@ -161,8 +162,8 @@ def main():
     warned = {f["line"] for f in findings if f["level"] == "warning"}
     faulty, collectives = check_collectives(rows["collective"], calls, warned, complain)
     print(*sorted(broken), f"{len(broken)} broken promises", sep="\n")
-    print(f"{proved} of {calm} calm conditions proved; {known} of {stores} addresses known;", end="")
-    print(f" {faulty} of {collectives} collectives faulty")
+    print(f"{proved} of {calm} calm conditions proved;", end="")
+    print(f" {known} of {stores} addresses known; {faulty} of {collectives} collectives faulty")
     # An analysis that promised nothing would pass the first two tests.
     return int(bool(broken) or 2 * proved < calm or 3 * known < stores)
 
