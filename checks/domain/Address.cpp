@@ -11,6 +11,16 @@ bool Place::operator==(const Place &Other) const {
                   Other.Path);
 }
 
+bool isInLocalArray(const Place &P) {
+  if (P.Where != Place::Local)
+    return false;
+  if (!P.Blurred || any_of(P.Path, isElement))
+    return any_of(P.Path, isElement);
+  const auto *Part = P.Path.empty() ? dyn_cast_or_null<clang::ValueDecl>(P.Decl)
+                                    : fieldOf(P.Path.back());
+  return Part && Part->getType()->isArrayType();
+}
+
 const Places &untracked() {
   static const Places Elsewhere(1);
   return Elsewhere;
@@ -42,9 +52,7 @@ Immutable<Places> join(const Immutable<Places> &A, const Immutable<Places> &B) {
 
 void Address::dump(raw_ostream &Out,
                    function_ref<std::string(const Symbol &)> NameOf) const {
-  static constexpr StringRef Spaces[] = {"local", "shared", "constant",
-                                         "global", "unknown"};
-  Out << Spaces[size_t(Space)] << " ";
+  Out << SpaceNames[size_t(Space)] << " ";
   if (const auto *Named = dyn_cast_or_null<clang::NamedDecl>(Object))
     Out << "'" << Named->getNameAsString() << "' ";
   Out << "at ";

@@ -46,6 +46,9 @@ struct Place {
   bool operator==(const Place &Other) const;
 };
 
+/// Whether it lies in an array that is a local variable, or a part of one.
+bool isInLocalArray(const Place &P);
+
 /// Contract: a pointer points to one of its places. Elsewhere is any memory but
 /// the locals that are still tracked.
 using Places = llvm::SmallVector<Place, 1>;

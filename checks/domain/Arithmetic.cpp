@@ -119,6 +119,8 @@ Value convert(const Value &V, IntType From, IntType To) {
   R.Recipe = V.recipe();
   wrap(R, To);
   applyForm(R, std::move(Form), To);
+  if (R.wantsDerivation())
+    R.From = freeze(Derivation{V.form(), {}, BO_Add, To});
   return R;
 }
 
@@ -385,6 +387,8 @@ Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
           Low.Form && Low.Form->number() == Form->number())
         return Low;
   applyForm(R, std::move(Form), Type);
+  if (R.wantsDerivation() && !R.From)
+    R.From = freeze(Derivation{A.form(), B.form(), Op, Type});
   return R;
 }
 
@@ -401,6 +405,8 @@ Value minOrMax(bool IsMax, const Value &A, const Value &B, IntType Type) {
                     TakesSecond.asTable() ? &TakesSecond : nullptr});
   if (!R.asTable() && !R.asConstant()) {
     R.renumber(Number);
+    if (R.wantsDerivation())
+      R.From = eitherOf(A, B);
     R.Recipe = numberOf(IsMax, A.recipe() + B.recipe());
   }
   if (Type.Signed || R.Known.Lo >= 0) {

@@ -74,6 +74,7 @@ void BlockShape::assumeOneColumn() {
 Value BlockShape::blockDim(unsigned Dimension) const {
   Value V = Value::uniform(numberOf(StringRef("blockDim"), Dimension));
   V.Known = Size[Dimension];
+  V.Varying.Uses = RunTime;
   V.normalize();
   return V;
 }
@@ -109,9 +110,13 @@ static std::optional<LaneForm> digit(TablePool &Tables, int64_t Step,
   return Tables.make([&](unsigned Rank) { return Rank / Step % Period; });
 }
 
+uint64_t BlockShape::threadIdxSymbol(unsigned Dimension) {
+  return numberOf(StringRef("threadIdx"), Dimension);
+}
+
 Value BlockShape::threadIdx(unsigned Dimension, TablePool &Tables) const {
   const ValueRange &Own = Size[Dimension];
-  Value V = position(numberOf(StringRef("threadIdx"), Dimension), Own.Hi,
+  Value V = position(threadIdxSymbol(Dimension), Own.Hi,
                      bitsWithinWarp(*this, Dimension));
   if (V.asConstant())
     return V;
@@ -130,6 +135,12 @@ Value BlockShape::threadIdx(unsigned Dimension, TablePool &Tables) const {
     const auto Start = LaneForm(Place).times(LaneTable(WarpSize));
     const auto Lane = digit(Tables, 1, WarpSize);
     applyForm(V, Start && Lane ? Start->plus(*Lane) : std::nullopt, UInt32);
+  } else if (!V.uniformIn(Warp)) {
+    int64_t Step = 1;
+    for (const ValueRange &N : Before)
+      Step *= N.Hi;
+    if (const std::optional<LaneForm> Widest = digit(Tables, Step, Own.Hi))
+      V.From = freeze(Derivation{*Widest});
   }
   return V;
 }
@@ -143,7 +154,10 @@ Value BlockShape::blockIdx(unsigned Dimension) {
 }
 
 Value BlockShape::gridDim(unsigned Dimension) {
-  return uniformRange(1, INT32_MAX, numberOf(StringRef("gridDim"), Dimension));
+  Value V =
+      uniformRange(1, INT32_MAX, numberOf(StringRef("gridDim"), Dimension));
+  V.Varying.Uses = RunTime;
+  return V;
 }
 
 Value BlockShape::blockSize() const {

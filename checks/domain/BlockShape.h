@@ -29,6 +29,8 @@ struct BlockShape {
 
   Value blockDim(unsigned Dimension) const;
   Value threadIdx(unsigned Dimension, TablePool &Tables) const;
+  /// Its number, where it is no table.
+  static uint64_t threadIdxSymbol(unsigned Dimension);
   static Value blockIdx(unsigned Dimension);
   static Value gridDim(unsigned Dimension);
   /// The thread's position in its block, by which warps are formed.

@@ -42,6 +42,12 @@ static bool hasStructure(const Value &V) {
   return V.Form || (V.Known.IsIndex && !V.asConstant());
 }
 
+Immutable<Derivation> eitherOf(const Value &A, const Value &B) {
+  const Value &One = B.uniformIn(Warp) && !A.uniformIn(Warp) ? A : B;
+  return One.Form || One.asConstant() ? freeze(Derivation{One.form()})
+                                      : One.From;
+}
+
 /// The join of \p A and \p B without their members.
 static Value joinScalars(const Value &A, const Value &B, uint64_t Site,
                          bool Widen) {
@@ -64,6 +70,8 @@ static Value joinScalars(const Value &A, const Value &B, uint64_t Site,
     return J;
   }
   J.renumber(Site);
+  if (J.wantsDerivation())
+    J.From = eitherOf(A, B);
   if (!hasStructure(A) && !hasStructure(B))
     return J;
   // A form without Site would hide from a loop that the value changes.

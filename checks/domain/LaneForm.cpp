@@ -245,6 +245,7 @@ std::optional<LaneForm> LaneForm::join(const LaneForm &Other,
     Base = Base.filter([](const Term &T) { return !T.uniformIn(Block); });
   Symbol Own{Site, Site};
   Own.Differs = scopesFrom(Scope(Within + 1));
+  Own.IsJoin = true;
   Multiple.Symbols.push_back(Own);
   canonicalize(Multiple.Symbols);
   if (!Base.add(std::move(Multiple)) || Base.Terms.size() > MaxTerms)

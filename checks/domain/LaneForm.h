@@ -2,12 +2,15 @@
 #ifndef WARPLINT_DOMAIN_LANEFORM_H
 #define WARPLINT_DOMAIN_LANEFORM_H
 
+#include "domain/Immutable.h"
 #include "domain/LaneTable.h"
 #include "domain/ValueRange.h"
 #include "domain/Variance.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace warplint {
+
+struct Derivation;
 
 /// A number that is not known: a parameter, blockIdx.x, the rounds of a loop so
 /// far, a load, or the result of an operation that forms cannot express.
@@ -21,6 +24,9 @@ struct Symbol {
   Scopes Differs = scopesFrom(Grid);
   /// Coarse marks a quotient such as `i / width`, which most warps agree on.
   Dependence DependsOn = Dependence::None;
+  /// Whether a join made it. At zero, the form is the first of those joined.
+  bool IsJoin = false;
+  Immutable<Derivation> From = nullptr;
 
   bool uniformIn(Scope S) const { return !(Differs >> S & 1); }
   bool isTruth() const { return Lo >= 0 && Hi <= 1; }
@@ -111,6 +117,14 @@ private:
 
   /// Sorted by their symbols, so the one without any comes first.
   llvm::SmallVector<Term, 2> Terms;
+};
+
+/// The operation behind a symbol, such as `i / width`; or, for a choice, one of
+/// its alternatives. It serves to work an example out, and promises nothing.
+struct Derivation {
+  LaneForm Left, Right;
+  clang::BinaryOperatorKind Op = clang::BO_Add;
+  IntType Type = Int64;
 };
 
 } // namespace warplint

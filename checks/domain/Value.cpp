@@ -43,6 +43,7 @@ LaneForm Value::form() const {
   for (Scope S : {Warp, Block, Grid})
     Own.Differs |= Varying.Bits[S] ? scopesFrom(S) : 0;
   Own.DependsOn = Varying.DependsOn;
+  Own.From = From;
   return LaneForm(Own);
 }
 
@@ -59,13 +60,16 @@ void Value::setForm(LaneForm New) {
   Recipe = New.recipe();
   if (New.Exact)
     Number = New.number();
-  Form = New.Exact && New.asSymbol() ? nullptr : freeze(std::move(New));
+  const Symbol *Alone = New.Exact ? New.asSymbol() : nullptr;
+  From = Alone ? Alone->From : nullptr;
+  Form = Alone ? nullptr : freeze(std::move(New));
 }
 
 void Value::renumber(uint64_t New) {
   Number = New;
   Recipe = 0;
   Form.reset();
+  From.reset();
   Comparisons.reset();
 }
 
@@ -98,7 +102,9 @@ void Value::taint(const Variance &Gate, const Step *Cause) {
   Choice.Why = Cause;
   Varying.absorb(Choice);
   if (!Gate.uniformIn(Block)) {
-    Form.reset();
+    if (const Immutable<LaneForm> Lost = std::exchange(Form, nullptr);
+        Lost && wantsDerivation())
+      From = freeze(Derivation{*Lost});
     Comparisons.reset();
   }
   if (!Gate.uniformIn(Warp)) {

@@ -36,6 +36,8 @@ struct Value {
   VaryingBits Varying;
   /// See form(); null for a constant or a symbol. A pointer's is in bytes.
   Immutable<LaneForm> Form = nullptr;
+  /// For a symbol; null if it is data, or nothing is known.
+  Immutable<Derivation> From = nullptr;
   /// Null means memory that is not tracked.
   Immutable<Places> Pointees = nullptr;
   /// The parts of an aggregate, by key. The rest of this value stands for the
@@ -78,6 +80,10 @@ struct Value {
   void setForm(LaneForm New);
   /// Makes it a symbol of its own.
   void renumber(uint64_t New);
+  /// Whether it is a symbol that an example could be worked out for.
+  bool wantsDerivation() const {
+    return !Form && !Known.isConstant() && Varying.DependsOn < Dependence::Data;
+  }
   /// Adds the variance of \p Other, in all bits, with no other change.
   void absorb(const Value &Other);
   /// Makes the value depend on which way \p Gate went, as \p Cause explains.

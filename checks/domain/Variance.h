@@ -32,6 +32,8 @@ enum Ingredient : uint8_t {
   OtherThreads = 2,
   /// It varies by the bits of an address, and by no other per-thread data.
   AddressBits = 4,
+  /// An argument, a size of the launch or a load: the compiler cannot know it.
+  RunTime = 8,
 };
 using Ingredients = uint8_t;
 

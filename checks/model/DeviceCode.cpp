@@ -54,6 +54,13 @@ bool isConstantMemory(const Decl *D) {
   return hasSpecifier<CUDAConstantAttr>(D, "cuda.constant");
 }
 
+bool isKernelParameter(const Decl *D) {
+  const auto *Owner = isa_and_nonnull<ParmVarDecl>(D)
+                          ? dyn_cast<FunctionDecl>(D->getDeclContext())
+                          : nullptr;
+  return Owner && isKernel(Owner);
+}
+
 bool isLaunchVariable(const Decl *D) {
   const auto *Variable = dyn_cast_or_null<VarDecl>(D);
   return Variable && Variable->getIdentifier() &&

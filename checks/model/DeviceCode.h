@@ -19,6 +19,7 @@ bool isAlsoHostFunction(const clang::FunctionDecl *F);
 bool takesThis(const clang::FunctionDecl *F);
 bool isShared(const clang::Decl *D);
 bool isConstantMemory(const clang::Decl *D);
+bool isKernelParameter(const clang::Decl *D);
 /// threadIdx, blockIdx, blockDim, gridDim or warpSize.
 bool isLaunchVariable(const clang::Decl *D);
 
