@@ -82,7 +82,7 @@ const Expr *rangeWithZero(const Expr *E, const FunctionText &In) {
     const auto *Type =
         In.Ctx.getAsConstantArrayType(Loop->getRangeInit()->getType());
     if (Whole && Type && Whole->Indices.empty() &&
-        Type->getZExtSize() <= MaxRounds &&
+        Type->getZExtSize() <= MostUnrolledRounds &&
         any_of(seq<int64_t>(Type->getSExtSize()), [&](int64_t I) {
           return ArrayElement{Whole->Array, {I}}.isZero();
         }))

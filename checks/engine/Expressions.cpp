@@ -319,9 +319,10 @@ Value Interpreter::evaluateSubscript(const ArraySubscriptExpr *Subscript) {
   if (!Whole->isArrayType())
     Pointer = acrossRows(Pointer);
   const Value Index = rvalue(Subscript->getIdx());
-  if (const auto *Array = Ctx->getAsConstantArrayType(Whole);
-      Array && Here.Live)
-    announce(&Observer::onSubscript, Array->getZExtSize(), Index);
+  const auto *Array = Ctx->getAsConstantArrayType(Whole);
+  if (Here.Live)
+    announce(&Observer::onIndex, IndexEvent{Subscript, Pointer, Index,
+                                            Array ? Array->getZExtSize() : 0});
   return elementAddress(Pointer, Index, sizeOf(Subscript->getType()));
 }
 

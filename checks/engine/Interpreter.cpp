@@ -16,7 +16,8 @@ Interpreter::Interpreter(const DeviceCode &Code, const BlockShape &Shape,
     : State(Shape), Code(Code), Observers(Observers), Kept(Kept),
       Tables(Shape.mostThreads()) {}
 
-void Interpreter::run(const FunctionDecl *From, ArrayRef<uint8_t> Alignments) {
+void Interpreter::run(const FunctionDecl *From,
+                      ArrayRef<LaunchArgument> Given) {
   assert(!Root && "an interpreter runs once");
   Root = From;
   Ctx = &Root->getASTContext();
@@ -33,6 +34,7 @@ void Interpreter::run(const FunctionDecl *From, ArrayRef<uint8_t> Alignments) {
   Arguments Passed;
   auto Pass = [&](const NamedDecl *Parameter, StringRef What) {
     Value V = Value::uniform(site(Parameter));
+    V.Varying.Uses = RunTime;
     if (!isKernel(Root)) {
       V.Varying.Doubts = scopesFrom(Warp);
       V.Varying.Why = step(Step::Opaque, Parameter->getLocation(), Parameter,
@@ -44,8 +46,11 @@ void Interpreter::run(const FunctionDecl *From, ArrayRef<uint8_t> Alignments) {
     Pass(Root, "is called on an object that this file does not show");
   for (const ParmVarDecl *Parameter : Root->parameters())
     Pass(Parameter, "comes from a caller that this file does not show");
-  for (auto [V, Bits] : zip(Passed, Alignments))
-    V.Known.Zero = maskTrailingOnes<uint64_t>(Bits);
+  for (auto [V, Argument] : zip(Passed, Given)) {
+    V.Known.Zero = maskTrailingOnes<uint64_t>(Argument.Alignment);
+    if (Argument.Tried)
+      V.From = freeze(Derivation{LaneTable(*Argument.Tried)});
+  }
   call(Root, nullptr, std::move(Passed));
   announce(&Observer::onFinish);
   if (Remaining <= 0)

@@ -23,10 +23,9 @@ public:
               llvm::ArrayRef<Observer *> Observers,
               llvm::BumpPtrAllocator &Kept);
 
-  /// Runs \p From, with unknown arguments unless it is a kernel. \p Alignments
-  /// has the low bits that are zero in each argument.
+  /// Runs \p From, with unknown arguments unless it is a kernel.
   void run(const clang::FunctionDecl *From,
-           llvm::ArrayRef<uint8_t> Alignments = {});
+           llvm::ArrayRef<LaunchArgument> Given = {});
 
   /// If set, a callee for which this is false is not entered.
   std::function<bool(const clang::FunctionDecl *, size_t Depth)> Enters;
@@ -145,6 +144,11 @@ private:
   std::vector<Induction> inductionsOf(const Store &Start, const Store &Head,
                                       const Store &End, unsigned Cells,
                                       uint64_t Site);
+
+  // Unrolling.cpp
+  void noteUnrollLimit(const clang::AttributedStmt *Loop);
+  bool isUnrolled(const clang::Stmt *Loop, llvm::ArrayRef<Induction> Inductions,
+                  std::optional<double> TripCount) const;
 
   // Statements.cpp
   void execute(const clang::Stmt *S);
@@ -327,6 +331,8 @@ private:
   llvm::DenseMap<uint64_t, Store> LoopHeads;
   llvm::DenseMap<std::pair<const clang::Stmt *, const LoopNest *>, LoopNest *>
       Nests;
+  /// The most rounds that a #pragma lets the compiler write out.
+  llvm::DenseMap<const clang::Stmt *, double> UnrollLimits;
   llvm::DenseMap<const clang::OpaqueValueExpr *, Operand> OpaqueValues;
   llvm::DenseMap<const clang::FunctionDecl *, Recursion *> Recursions;
   llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<History>>

@@ -175,7 +175,9 @@ void Interpreter::iterate(const Stmt *Loop,
   frame().Context = OuterContext;
   close();
   Loops = Nest.Outer;
-  announce(&Observer::onLoop, LoopEvent{Nest, Gate, Exits, Inductions});
+  announce(&Observer::onLoop,
+           LoopEvent{Nest, Gate, Exits, Inductions,
+                     isUnrolled(Loop, Inductions, TripCount)});
   Exits = std::move(OuterExits);
 }
 

@@ -123,6 +123,11 @@ static std::optional<int64_t> tupleIndex(const CallExpr *Call) {
   return Given->get(0).getAsIntegral().getExtValue();
 }
 
+/// It is kept as the address that it was made from.
+static bool isAtomicReference(const CXXRecordDecl *Class) {
+  return identifierOf(Class) == "atomic_ref";
+}
+
 Value Interpreter::constructLibrary(const CXXConstructExpr *Construct,
                                     const Arguments &Passed) {
   const CXXConstructorDecl *Constructor = Construct->getConstructor();
@@ -131,6 +136,9 @@ Value Interpreter::constructLibrary(const CXXConstructExpr *Construct,
   if (Class->getIdentifier() && Class->getName() == "dim3")
     if (auto Object = fieldwise(Class, Given, site(Construct)))
       return *Object;
+  if (isAtomicReference(Class) && Given.size() == 1 &&
+      !Given.front().pointsToLocal())
+    return Given.front();
   if (!isPure(Constructor)) {
     Arguments Others(Given);
     return callOpaque(Construct, nullptr, Others);
@@ -231,11 +239,22 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
   case P::PerThread: {
     Value Result =
         varying(Call, Warp, "gives each thread its own result", Callee);
-    const Value Given = inputs(Passed, Types, Call);
-    if (Kind.IsAtomic && !Passed.empty()) {
+    const size_t Skipped = Kind.IsAtomic && !Passed.empty();
+    const Value Given = inputs(ArrayRef(Passed).drop_front(Skipped),
+                               ArrayRef(Types).drop_front(Skipped), Call);
+    if (Skipped) {
       Result.Varying.Uses |= OtherThreads;
-      access(AccessEvent::Atomic, Passed.front(), Given, Call,
-             sizeOf(Types.front()->getPointeeType()));
+      const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
+      const Expr *Object =
+          Member ? Member->getImplicitObjectArgument()->IgnoreParenImpCasts()
+          : isa<CXXOperatorCallExpr>(Call) ? Call->getArg(0)->IgnoreImpCasts()
+                                           : nullptr;
+      if (Object && isAtomicReference(Object->getType()->getAsCXXRecordDecl()))
+        access(AccessEvent::Atomic, peek(Passed.front(), Object), Given, Call,
+               sizeOf(Call->getType()));
+      else
+        access(AccessEvent::Atomic, Passed.front(), Given, Call,
+               sizeOf(Types.front()->getPointeeType()));
     }
     return callPure(Call, Passed, Result);
   }
@@ -278,7 +297,8 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
   if (Kind.Kind == P::Pure && !isa<CXXOperatorCallExpr>(Call))
     for (auto [V, Parameter] : zip(Passed, Types))
       if (isWritable(Parameter))
-        access(AccessEvent::Write, V, Result, Call, 0);
+        access(AccessEvent::Write, V, Result, Call,
+               sizeOf(Parameter->getPointeeType()));
   // A function of the index need not rise and fall with it.
   if (Result.Varying.DependsOn == Dependence::Index && Passed.size() > 0 &&
       Call->getType()->isIntegerType())

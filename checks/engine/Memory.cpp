@@ -135,6 +135,12 @@ static Immutable<Places> functionsIn(const VarDecl *Table) {
   return freeze(std::move(Functions));
 }
 
+static bool hasFixedContents(const Decl *Object) {
+  const auto *Variable = dyn_cast_or_null<VarDecl>(Object);
+  return Variable && Variable->getAnyInitializer() &&
+         Variable->getType().isConstant(Variable->getASTContext());
+}
+
 Value Interpreter::loadFrom(const Place &P, const Value &Address,
                             const Expr *At) {
   const auto *Variable = dyn_cast_or_null<NamedDecl>(P.Decl);
@@ -165,7 +171,9 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
   Value V = Value::uniform(Site);
   V.absorb(Address);
   V.Recipe = numberOf(Address.recipe(), '*');
-  V.Varying.Uses &= BlockIndex;
+  V.Varying.Uses &= BlockIndex | RunTime;
+  if (!hasFixedContents(P.Decl))
+    V.Varying.Uses |= RunTime;
   if (V.Varying.Bits[Warp] && V.Varying.DependsOn != Dependence::Coarse &&
       V.Varying.DependsOn != Dependence::Reduced)
     V.Varying.DependsOn = Dependence::Data;
@@ -226,12 +234,16 @@ Value Interpreter::peek(const Value &Address, const Expr *At) {
 
 void Interpreter::access(AccessEvent::Kind What, const Value &Address,
                          const Value &Data, const Expr *At, uint64_t Bytes) {
-  if (!Here.Live || all_of(Address.places(), [](const Place &P) {
-        return P.Where == Place::Local || P.Where == Place::Function ||
-               isLaunchVariable(P.Decl);
-      }))
+  const Places &To = Address.places();
+  const bool InMemory = any_of(To, [](const Place &P) {
+    return P.Where != Place::Local && P.Where != Place::Function &&
+           !isLaunchVariable(P.Decl);
+  });
+  if (!Here.Live || (!InMemory && none_of(To, isInLocalArray)))
     return;
   const AccessEvent Event{What, At, Address, Data, unsigned(Bytes)};
+  if (!InMemory)
+    return announce(&Observer::onLocalAccess, Event);
   announce(&Observer::onAccess, Event);
   if (!Recording.empty())
     record(At, What, Event);

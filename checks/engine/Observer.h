@@ -44,9 +44,19 @@ struct LoopEvent {
   /// that are constant are left out.
   llvm::ArrayRef<Value> Exits;
   llvm::ArrayRef<Induction> Inductions;
+  /// Whether nvcc is likely to write all of its rounds out.
+  bool IsUnrolled;
 };
 
-/// A read or write outside the thread's locals.
+/// An index is applied to an array or a pointer.
+struct IndexEvent {
+  const clang::Expr *At;
+  const Value &Pointer, &Index;
+  /// That of the array; zero if it is not known.
+  uint64_t Length;
+};
+
+/// A read or write of memory.
 struct AccessEvent {
   enum Kind : uint8_t { Read, Write, Atomic };
   Kind What;
@@ -59,6 +69,11 @@ struct AccessEvent {
 
   Address address() const;
 };
+
+inline llvm::StringRef nameOf(AccessEvent::Kind What) {
+  constexpr llvm::StringRef Names[] = {"read", "write", "atomic"};
+  return Names[What];
+}
 
 struct CallEvent {
   const clang::Expr *Call; ///< Null for an asm statement.
@@ -88,6 +103,15 @@ struct LaunchEvent {
   llvm::ArrayRef<Value> Arguments;
 };
 
+/// What all launches of a kernel have in common in one argument.
+struct LaunchArgument {
+  /// The low bits that the host's arithmetic leaves zero. A constant has none:
+  /// it is just the size that was tried.
+  uint8_t Alignment = 0;
+  /// That constant. It serves as an example.
+  std::optional<int64_t> Tried;
+};
+
 /// A place is announced once for each calling context, and again in each pass
 /// over a loop around it. The first pass stands for the first round, and the
 /// last one for all rounds, so every execution is described by some event.
@@ -106,12 +130,14 @@ public:
   virtual void onValue(const State &, const clang::Expr *, const Value &) {}
   virtual void onOperation(const State &, clang::BinaryOperatorKind,
                            const Value & /*Left*/, const Value & /*Right*/) {}
-  /// An element of an array of known length is selected.
-  virtual void onSubscript(const State &, uint64_t /*Length*/,
-                           const Value & /*Index*/) {}
+  /// For each subscript, and for each addition to a pointer to a local.
+  virtual void onIndex(const State &, const IndexEvent &) {}
   virtual void onAssignment(const State &, llvm::function_ref<Value()> /*Old*/,
                             const Value & /*New*/) {}
+  /// Outside the thread's locals.
   virtual void onAccess(const State &, const AccessEvent &) {}
+  /// To an element of a local array, or of one in a parameter.
+  virtual void onLocalAccess(const State &, const AccessEvent &) {}
   virtual void onCall(const State &, const CallEvent &) {}
   virtual void onCollective(const State &, const CollectiveEvent &) {}
   virtual void onLaunch(const State &, const LaunchEvent &) {}

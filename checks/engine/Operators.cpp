@@ -80,9 +80,11 @@ Interpreter::Operand Interpreter::evaluateBinary(const BinaryOperator *Op) {
     return {elementAddress(blur(Object), rvalue(Right), 0), true};
   }
   if (!Op->isAssignmentOp()) {
-    Value A = rvalue(Left);
-    return {arithmetic(Op->getOpcode(), A, Left->getType(), rvalue(Right),
-                       Right->getType())};
+    const Value A = rvalue(Left), B = rvalue(Right);
+    if (Op->getType()->isPointerType() && A.pointsToLocal() && Here.Live)
+      announce(&Observer::onIndex, IndexEvent{Op, A, B, 0});
+    return {
+        arithmetic(Op->getOpcode(), A, Left->getType(), B, Right->getType())};
   }
 
   Value V = rvalue(Right), Address = lvalue(Left);

@@ -58,6 +58,8 @@ void Interpreter::execute(const Stmt *S) {
   } else if (const auto *Try = dyn_cast<CXXTryStmt>(S)) {
     executeTry(Try);
   } else {
+    if (const auto *Attributed = dyn_cast<AttributedStmt>(S))
+      noteUnrollLimit(Attributed);
     for (const Stmt *Child : S->children())
       execute(Child);
   }

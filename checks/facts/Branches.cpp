@@ -67,8 +67,9 @@ void BranchFacts::noteIndex(const Value &Index) {
           Branches[Construct].GuardsIndex = true;
 }
 
-void BranchFacts::onSubscript(const State &, uint64_t, const Value &Index) {
-  noteIndex(Index);
+void BranchFacts::onIndex(const State &, const IndexEvent &Event) {
+  if (Event.Length)
+    noteIndex(Event.Index);
 }
 
 void BranchFacts::noteRare(const Guard *Arm, const Stmt *After) {

@@ -44,8 +44,7 @@ private:
   void onAssignment(const State &Now, llvm::function_ref<Value()> Old,
                     const Value &New) override;
   void onAccess(const State &Now, const AccessEvent &Access) override;
-  void onSubscript(const State &Now, uint64_t Length,
-                   const Value &Index) override;
+  void onIndex(const State &Now, const IndexEvent &Event) override;
   void onFinish(const State &Now) override;
 
   void noteSignTests(const Guard &Arm);

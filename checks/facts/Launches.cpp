@@ -7,15 +7,19 @@ using namespace llvm;
 
 namespace warplint {
 
-void KernelLaunches::add(const BlockShape &Shape, ArrayRef<Value> Arguments) {
-  Alignments.resize(Shapes.empty()
-                        ? Arguments.size()
-                        : std::min(Alignments.size(), Arguments.size()),
-                    Log2_32(MaxBlockSize));
-  for (auto [Bits, V] : zip(Alignments, Arguments))
-    Bits = V.asConstant() || V.Members
-               ? 0
-               : std::min<unsigned>(Bits, V.Known.alignment());
+void KernelLaunches::add(const BlockShape &Shape, ArrayRef<Value> Passed) {
+  if (Shapes.empty())
+    for (const Value &V : Passed)
+      Arguments.push_back({uint8_t(Log2_32(MaxBlockSize)), V.asConstant()});
+  Arguments.truncate(std::min(Arguments.size(), Passed.size()));
+  for (auto [Common, V] : zip(Arguments, Passed)) {
+    Common.Alignment =
+        V.asConstant() || V.Members
+            ? 0
+            : std::min<unsigned>(Common.Alignment, V.Known.alignment());
+    if (V.Members || Common.Tried != V.asConstant())
+      Common.Tried.reset();
+  }
   if (!is_contained(Shapes, Shape))
     Shapes.push_back(Shape);
 }

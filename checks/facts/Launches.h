@@ -9,11 +9,9 @@ namespace warplint {
 /// What all launches of one kernel have in common.
 struct KernelLaunches {
   llvm::SmallVector<BlockShape, 1> Shapes;
-  /// For each argument, the low bits that the host's arithmetic leaves zero.
-  /// A constant has none: it is just the size that was tried.
-  llvm::SmallVector<uint8_t> Alignments;
+  llvm::SmallVector<LaunchArgument> Arguments;
 
-  void add(const BlockShape &Shape, llvm::ArrayRef<Value> Arguments = {});
+  void add(const BlockShape &Shape, llvm::ArrayRef<Value> Passed = {});
 };
 
 /// Listens to the runs over host code.

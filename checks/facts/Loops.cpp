@@ -54,10 +54,9 @@ void LoopFacts::onOperation(const State &Now, BinaryOperatorKind Op,
     Running.back().Incremented.push_back(Left);
 }
 
-void LoopFacts::onSubscript(const State &, uint64_t Length,
-                            const Value &Index) {
-  if (!Running.empty() && !Index.asConstant())
-    Uses.push_back({Index.form(), 0, Length});
+void LoopFacts::onIndex(const State &, const IndexEvent &Event) {
+  if (!Running.empty() && Event.Length && !Event.Index.asConstant())
+    Uses.push_back({Event.Index.form(), 0, Event.Length});
 }
 
 void LoopFacts::onAccess(const State &, const AccessEvent &Access) {

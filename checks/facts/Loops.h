@@ -59,8 +59,7 @@ private:
   void onValue(const State &Now, const clang::Expr *E, const Value &V) override;
   void onOperation(const State &Now, clang::BinaryOperatorKind Op,
                    const Value &Left, const Value &Right) override;
-  void onSubscript(const State &Now, uint64_t Length,
-                   const Value &Index) override;
+  void onIndex(const State &Now, const IndexEvent &Event) override;
   void onAccess(const State &Now, const AccessEvent &Access) override;
   void onCollective(const State &Now, const CollectiveEvent &Event) override;
   void onLoop(const State &Now, const LoopEvent &Loop) override;

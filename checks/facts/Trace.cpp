@@ -56,8 +56,7 @@ private:
   }
 
   void onAccess(const State &Now, const AccessEvent &Access) override {
-    static constexpr StringRef Verbs[] = {"read", "write", "atomic"};
-    start(Now, Access.At, Verbs[Access.What]);
+    start(Now, Access.At, nameOf(Access.What));
     Out << Access.Bytes << " bytes of ";
     Access.address().dump(Out, namer());
     if (Access.What != AccessEvent::Read) {

@@ -94,7 +94,7 @@ std::optional<CountedLoop> CountedLoop::from(const Stmt *S,
   if (!At || !Step || changes(For->getBody(), Counter))
     return std::nullopt;
   CountedLoop Loop{For, Counter};
-  for (; Loop.Values.size() <= MaxRounds; *At += *Step) {
+  for (; Loop.Values.size() <= MostUnrolledRounds; *At += *Step) {
     auto Continues = integerValue(For->getCond(), {{Counter, *At}}, Ctx);
     if (!Continues || (*At < 0 && Counter->getType()->isUnsignedIntegerType()))
       break;

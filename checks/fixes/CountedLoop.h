@@ -7,9 +7,6 @@
 
 namespace warplint {
 
-/// A longer loop is not taken to be unrolled.
-constexpr size_t MaxRounds = 64;
-
 /// A value for each counter.
 using CounterValues = llvm::SmallDenseMap<const clang::ValueDecl *, int64_t, 4>;
 
