@@ -1,5 +1,6 @@
 #include "facts/Analysis.h"
 #include "engine/Interpreter.h"
+#include "facts/Accesses.h"
 #include "facts/Trace.h"
 #include "llvm/Support/thread.h"
 
@@ -91,12 +92,12 @@ void Analysis::analyse(bool WholeWarps, VarianceFacts &Out,
         Out.doubt(F, Why);
   };
   auto Run = [&](const FunctionDecl *Root) {
-    SmallVector<uint8_t> Alignments;
+    SmallVector<LaunchArgument> Arguments;
     if (WholeWarps && !Code.info(Root).AddressTaken)
-      Alignments = Launches.Kernels.lookup(Root).Alignments;
+      Arguments = Launches.Kernels.lookup(Root).Arguments;
     for (const BlockShape &Shape : shapesOf(Root, WholeWarps)) {
       Interpreter Device(Code, Shape, Observers, Kept);
-      Device.run(Root, Alignments);
+      Device.run(Root, Arguments);
       for (const auto &[F, Reason] : Device.GivenUp)
         Abandon(F, Reason);
     }
@@ -152,6 +153,25 @@ std::vector<ConditionClass> Analysis::conditions() {
       return true;
     });
   return All;
+}
+
+std::vector<ClassifiedAccess> Analysis::accesses() {
+  const auto &Classes = facts().get<AccessFacts>().Classes;
+  MapVector<std::tuple<SourceLocation, unsigned, unsigned>, ClassifiedAccess>
+      Worst;
+  for (const FunctionDecl *F : facts().Functions)
+    walk(F, [&](const Stmt *S) {
+      const auto Found = F->isImplicit() ? Classes.end() : Classes.find(S);
+      if (Found != Classes.end())
+        for (const AccessFact &One : Found->second)
+          if (ClassifiedAccess &Old =
+                  Worst[{S->getBeginLoc(), One.What, unsigned(One.Space)}];
+              !Old.Fact || One.isWorseThan(*Old.Fact))
+            Old = {F, cast<Expr>(S), &One};
+      return true;
+    });
+  const auto All = make_second_range(Worst);
+  return {All.begin(), All.end()};
 }
 
 } // namespace warplint

@@ -15,6 +15,13 @@ struct ConditionClass {
   const Step *Why;
 };
 
+struct AccessFact;
+struct ClassifiedAccess {
+  const clang::FunctionDecl *Function;
+  const clang::Expr *At;
+  const AccessFact *Fact;
+};
+
 class Analysis {
 public:
   /// \p Given is the shape of the launches that the file does not show.
@@ -26,7 +33,9 @@ public:
   const Facts &facts();
   /// Each condition of each instantiation. This makes no such assumption.
   std::vector<ConditionClass> conditions();
-  /// The functions that those two could not follow to their end. The text says
+  /// Each access, at its worst over the instantiations. This rests on facts().
+  std::vector<ClassifiedAccess> accesses();
+  /// The functions that these could not follow to their end. The text says
   /// why, after the function's name.
   const auto &givenUp() const { return GivenUp; }
 

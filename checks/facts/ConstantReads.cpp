@@ -29,20 +29,33 @@ void ConstantReadFacts::onAccess(const State &Now, const AccessEvent &Access) {
       noteStaging(Access);
     return;
   }
-  for (const Place &P : Access.Pointer.places()) {
-    if (P.Where != Place::Global || !isConstantMemory(P.Decl))
-      continue;
-    const Variance Address = Now.varianceOf(Access.Pointer);
-    if (!Address.variesIn(Warp))
-      return;
-    ConstantRead &Read = Reads[Access.At];
-    Read.Table = cast<NamedDecl>(P.Decl);
-    Read.Address.join(Address);
-    Read.Ways = std::max(Read.Ways, 1U << Access.Pointer.Varying.choiceBits());
-    Read.Places.add(Now, Now.frequency());
-    Read.OnlyAtBoundary &= isAtBoundary(Now);
-    ByResult[Access.Data.recipe()] = Access.At;
+  for (const Place &P : Access.Pointer.places())
+    if (P.Where == Place::Global && isConstantMemory(P.Decl))
+      noteRead(Now, Access, P.Decl);
+}
+
+void ConstantReadFacts::onLocalAccess(const State &Now,
+                                      const AccessEvent &Access) {
+  for (const Place &P : Access.Pointer.places())
+    if (Access.What == AccessEvent::Read && !Access.Pointer.uniformIn(Warp) &&
+        isKernelParameter(P.Decl))
+      noteRead(Now, Access, P.Decl);
+}
+
+void ConstantReadFacts::noteRead(const State &Now, const AccessEvent &Access,
+                                 const Decl *Table) {
+  const Variance Address = Now.varianceOf(Access.Pointer);
+  if (!Address.variesIn(Warp)) {
+    UniformReads[Table].add(Now, Now.frequency());
+    return;
   }
+  ConstantRead &Read = Reads[Access.At];
+  Read.Table = cast<NamedDecl>(Table);
+  Read.Address.join(Address);
+  Read.Ways = std::max(Read.Ways, 1U << Access.Pointer.Varying.choiceBits());
+  Read.Places.add(Now, Now.frequency());
+  Read.OnlyAtBoundary &= isAtBoundary(Now);
+  ByResult[Access.Data.recipe()] = Access.At;
 }
 
 } // namespace warplint

@@ -1,4 +1,5 @@
-// The reads of __constant__ memory at an address that varies within a warp.
+// The reads of __constant__ memory, or of a kernel's parameter, at an address
+// that varies within a warp.
 #ifndef WARPLINT_FACTS_CONSTANTREADS_H
 #define WARPLINT_FACTS_CONSTANTREADS_H
 
@@ -21,9 +22,14 @@ struct ConstantRead {
 class ConstantReadFacts : public Observer {
 public:
   llvm::DenseMap<const clang::Stmt *, ConstantRead> Reads;
+  /// For each __constant__ table, where a warp reads one address of it.
+  llvm::DenseMap<const clang::Decl *, Occurrences> UniformReads;
 
 private:
   void onAccess(const State &Now, const AccessEvent &Access) override;
+  void onLocalAccess(const State &Now, const AccessEvent &Access) override;
+  void noteRead(const State &Now, const AccessEvent &Access,
+                const clang::Decl *Table);
   void noteStaging(const AccessEvent &Write);
 
   /// The reads, by the recipe of what they gave.

@@ -1,0 +1,210 @@
+#include "facts/Accesses.h"
+#include "model/DeviceCode.h"
+#include "clang/AST/ASTLambda.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+static const Facts::Register<AccessFacts> Registration;
+
+void AccessFacts::onEnter(const State &Now) {
+  if (!Run)
+    Run.emplace(Now);
+}
+
+void AccessFacts::onIndex(const State &Now, const IndexEvent &Event) {
+  const Place &Array = Event.Pointer.places().front();
+  if (Array.Where != Place::Global || !Event.Length ||
+      Event.At->getType()->isArrayType() ||
+      !isa<ArraySubscriptExpr>(
+          bare(cast<ArraySubscriptExpr>(Event.At)->getBase())) ||
+      !isShared(Array.Decl))
+    return;
+  const LaneForm Row = Event.Pointer.form();
+  Columns.insert_or_assign(
+      {Event.At, Now.Stack.back().Context},
+      ColumnIndex{Array.Decl, Event.Index.form(), int64_t(Event.Length),
+                  Now.Here.Lanes.possible(),
+                  Row.uniformIn(Block) && Row.withoutTable().asSymbol()});
+}
+
+/// Whether a test for equality that is no table picks a few threads by their
+/// index, as `i == 0` and `i % n == 0` do.
+static bool isSparse(const State &Now) {
+  bool Found = false;
+  Now.forEachFact([&](const Comparison &Test, bool Outcome, const Guard &G) {
+    Found |= Test.IsEquality && Outcome && G.Gate.variesIn(Warp) &&
+             G.Gate.DependsOn < Dependence::Data &&
+             !(Test.Left.asTable() && Test.Right.asTable()) &&
+             !(Test.Left.uniformIn(Grid) && Test.Right.uniformIn(Grid));
+  });
+  return Found;
+}
+
+/// Whether lanes leave a loop by their data, and a branch in a loop parts the
+/// rest.
+static bool isThinned(const State &Now) {
+  bool Parted = false;
+  for (const Guard *G = Now.Guards; G; G = G->Outer)
+    Parted |= G->Loops && G->Gate.variesIn(Warp) && !isLoop(G->Construct);
+  return Parted && any_of(Now.Here.Gone, [](const Departure &D) {
+           return D.Kind == JumpKind::LeaveLoop && D.Gate.variesIn(Warp) &&
+                  D.Gate.DependsOn == Dependence::Data;
+         });
+}
+
+/// The argument of \p Frame's call that \p Part is a part of; null if it is not
+/// reached through `this` or a reference parameter.
+static const Expr *argumentBehind(const Expr *Part, const CallFrame &Frame) {
+  Part = bare(Part);
+  while (const auto *Member = dyn_cast<MemberExpr>(Part)) {
+    Part = bare(Member->getBase());
+    if (Member->isArrow() && !isa<CXXThisExpr>(Part))
+      return nullptr;
+  }
+  const auto *Call = dyn_cast_or_null<CallExpr>(Frame.Call);
+  if (!Call || !Call->getDirectCallee() || isLambdaCallOperator(Frame.Function))
+    return nullptr;
+  const bool HasObject =
+      isa<CXXOperatorCallExpr>(Call) && takesThis(Frame.Function);
+  if (isa<CXXThisExpr>(Part)) {
+    const auto *Method = dyn_cast<CXXMemberCallExpr>(Call);
+    return Method      ? Method->getImplicitObjectArgument()
+           : HasObject ? Call->getArg(0)
+                       : nullptr;
+  }
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(variableOf(Part));
+  if (!Parameter || !Parameter->getType()->isReferenceType())
+    return nullptr;
+  const unsigned Position = Parameter->getFunctionScopeIndex() + HasObject;
+  return Position < Call->getNumArgs() ? Call->getArg(Position) : nullptr;
+}
+
+void AccessFacts::onAccess(const State &Now, const AccessEvent &Event) {
+  const Expr *At = Event.At;
+  ArrayRef<CallFrame> Stack = Now.Stack;
+  while (const Expr *Argument = argumentBehind(At, Stack.back())) {
+    At = Argument;
+    Stack = Stack.drop_back();
+  }
+  const bool Varies = !Event.Pointer.uniformIn(Warp);
+  Access New{Event,
+             At,
+             Stack.size() > 1 ? Stack[1].Call : nullptr,
+             Now.singleLane() ? ThreadSet() : Now.Here.Lanes.possible(),
+             Now.frequency(),
+             Now.Guards,
+             Now.Here.Passed.Of[Block].Count,
+             (Varies || Event.What == AccessEvent::Atomic) && isSparse(Now),
+             Varies && isThinned(Now),
+             any_of(Now.Here.Gone, [](const Departure &D) {
+               return D.Kind == JumpKind::LeaveLoop &&
+                      D.Gate.Uses & OtherThreads;
+             })};
+  // The last pass over a loop stands for all of its rounds.
+  const auto [Position, IsNew] = Positions.try_emplace(
+      {Event.At, Now.Stack.back().Context, Event.What}, Run->Accesses.size());
+  if (IsNew)
+    Run->Accesses.push_back(std::move(New));
+  else
+    Run->Accesses[Position->second] = std::move(New);
+}
+
+void AccessFacts::onLocalAccess(const State &Now, const AccessEvent &Event) {
+  // Local memory interleaves the lanes, so only the index can part them.
+  const Variance Index = Now.varianceOf(Event.Pointer);
+  const AccessClass Class =
+      Index.uniformIn(Warp)                   ? AccessClass::Efficient
+      : !Index.variesIn(Warp)                 ? AccessClass::Unknown
+      : Index.DependsOn == Dependence::Coarse ? AccessClass::Efficient
+      : Index.DependsOn == Dependence::Data   ? AccessClass::Scattered
+                                              : AccessClass::Wasteful;
+  join(Event.At, {Event.What,
+                  Event.What == AccessEvent::Read &&
+                          isKernelParameter(Event.Pointer.places().front().Decl)
+                      ? MemorySpace::Constant
+                      : MemorySpace::Local,
+                  Class,
+                  Index.uniformIn(Warp) ? std::optional(1.) : std::nullopt,
+                  {},
+                  Index.Why});
+}
+
+void AccessFacts::onLoop(const State &, const LoopEvent &Loop) {
+  std::optional<int64_t> Rounds;
+  LaneForm Extent;
+  bool Accumulates = Loop.Gate.perThread();
+  for (const Induction &One : Loop.Inductions) {
+    Accumulates |= !One.Step;
+    if (!One.Step || !One.Bound)
+      continue;
+    const std::optional<LaneForm> Span = One.Bound->minus(One.Start.form());
+    Extent = Span.value_or(Extent);
+    const auto Length = Span ? Run->Samples.first(*Span) : std::nullopt;
+    const auto Step = Run->Samples.first(*One.Step);
+    if (Length && Step && *Step && isInt<32>(*Length))
+      Rounds = std::max<int64_t>(divideCeilSigned(*Length, *Step), 1);
+  }
+  for (const Induction &One : Loop.Inductions) {
+    const auto Step = One.Step ? Run->Samples.first(*One.Step) : std::nullopt;
+    const auto Unit = One.Current.form().factorOf(One.Symbol).asConstant();
+    if (Step && Unit && *Unit)
+      Run->Counters.insert_or_assign(
+          One.Symbol, Counter{&Loop.Nest, double(*Step) / double(*Unit), Extent,
+                              !One.Start.uniformIn(Warp), Rounds,
+                              Loop.IsUnrolled, Accumulates});
+  }
+}
+
+void AccessFacts::join(const Expr *At, AccessFact New) {
+  SmallVector<AccessFact, 1> &All = Classes[At];
+  auto *Old = find_if(All, [&](const AccessFact &One) {
+    return One.What == New.What && One.Space == New.Space;
+  });
+  if (Old == All.end())
+    All.push_back(std::move(New));
+  else if (New.isWorseThan(*Old))
+    *Old = std::move(New);
+}
+
+void AccessFacts::onFinish(const State &Now) {
+  if (!Run)
+    return;
+  Run->measure();
+  for (const Access &One : Run->Accesses) {
+    const AccessFact Fact{One.Event.What,
+                          One.Where.Space,
+                          One.Class,
+                          One.ways(),
+                          One.isWasteful() ? Pattern::of(One) : Pattern(),
+                          One.Event.Pointer.Varying.Why};
+    join(One.At, Fact);
+    if (One.At != One.Event.At)
+      join(One.Event.At, Fact);
+  }
+
+  Traffic Total;
+  auto Strided = findStrides(*Run, Total);
+  auto Conflicting = findConflicts(*Run, Total);
+  auto Contended = findContention(*Run, Total);
+  auto Keep = [&](auto &Found, auto &Into) {
+    for (auto &One : Found) {
+      One.Mended.Total = Total;
+      Into[One.At].push_back(std::move(One));
+    }
+  };
+  Keep(Strided, Strides);
+  Keep(Conflicting, Conflicts);
+  Keep(Contended, Atomics);
+  Totals[Now.Root] = Total;
+  for (const ColumnIndex &Column : make_second_range(Columns))
+    if (leavesRow(Column, *Run))
+      UsedFlat.insert(Column.Array);
+  Columns.clear();
+  Run.reset();
+  Positions.clear();
+}
+
+} // namespace warplint

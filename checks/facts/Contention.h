@@ -1,0 +1,30 @@
+// The atomics whose lanes queue up at one address.
+#ifndef WARPLINT_FACTS_CONTENTION_H
+#define WARPLINT_FACTS_CONTENTION_H
+
+#include "facts/Footprint.h"
+
+namespace warplint {
+
+struct ContendedAtomic {
+  /// Why nvcc does not combine the lanes.
+  enum Obstacle : uint8_t { Real, Wide, AddressVaries, Swaps };
+  const clang::Expr *At;
+  Obstacle Why;
+  /// How many lanes share an address.
+  unsigned Lanes;
+  Pattern Shown;
+  /// Whether data or a run-time size may leave far fewer.
+  bool MayBeFewer;
+  /// Whether it is in global memory, at another address in each block.
+  bool IsBlocks;
+  Saving Mended;
+};
+
+/// Adds the cycles that they wait to \p Total.
+std::vector<ContendedAtomic> findContention(const KernelRun &Run,
+                                            Traffic &Total);
+
+} // namespace warplint
+
+#endif // WARPLINT_FACTS_CONTENTION_H

@@ -1,0 +1,127 @@
+#include "facts/LocalArrays.h"
+#include "model/DeviceCode.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+static const Facts::Register<LocalArrayFacts> Registration;
+
+/// ptxas keeps an array of words in registers, and picks among them, while that
+/// takes about this many selections in all.
+constexpr double MostSelections = 50;
+/// The lines that a warp is taken to read with an index of each lane's own.
+constexpr uint64_t LinesPerRead = 8;
+
+void LocalArrayFacts::onIndex(const State &Now, const IndexEvent &Event) {
+  if (!Event.Pointer.Pointees || Event.Index.asConstant())
+    return;
+  for (const Place &P : *Event.Pointer.Pointees)
+    if (const auto *Variable = dyn_cast_or_null<VarDecl>(P.Decl);
+        Variable && P.Where == Place::Local)
+      Indexed[Variable].insert_or_assign(
+          {Event.At, Now.Stack.back().Context},
+          Use{Event.Index, Now.varianceOf(Event.Index), Now.frequency()});
+}
+
+void LocalArrayFacts::onLocalAccess(const State &, const AccessEvent &Event) {
+  if (Event.What != AccessEvent::Read)
+    for (const Place &P : Event.Pointer.places())
+      Written.insert(P.Decl);
+}
+
+void LocalArrayFacts::onLoop(const State &, const LoopEvent &Loop) {
+  for (const Induction &One : Loop.Inductions)
+    if (Loop.IsUnrolled)
+      Rolled.erase(One.Symbol);
+    else
+      Rolled[One.Symbol] = Loop.Nest.Loop;
+}
+
+const Stmt *LocalArrayFacts::rolledLoopIn(const LaneForm &Index) {
+  for (const Term &T : Index.terms())
+    for (const Symbol &S : T.Symbols) {
+      if (const auto Found = Rolled.find(S.Number); Found != Rolled.end())
+        return Found->second;
+      if (!S.From)
+        continue;
+      if (Searched.try_emplace(S.From.get()).second) {
+        const Stmt *Loop = rolledLoopIn(S.From->Left);
+        Loop = Loop ? Loop : rolledLoopIn(S.From->Right);
+        Searched[S.From.get()] = Loop;
+      }
+      if (const Stmt *Loop = Searched.lookup(S.From.get()))
+        return Loop;
+    }
+  return nullptr;
+}
+
+static uint64_t bytesOf(QualType Type, const ASTContext &Ctx) {
+  const RecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  if (Class && Class->isInvalidDecl())
+    return 0;
+  return Ctx.getTypeSizeInCharsIfKnown(Type)
+      .value_or(CharUnits::Zero())
+      .getQuantity();
+}
+
+void LocalArrayFacts::judge(const VarDecl *Variable, const Uses &All,
+                            const FunctionDecl *Root) {
+  const ASTContext &Ctx = Variable->getASTContext();
+  SpilledArray Found{nullptr, Variable, Root,
+                     bytesOf(Variable->getType(), Ctx)};
+  Found.IsWritten = Written.contains(Variable);
+  // A parameter that is only read stays where its argument is.
+  if (!Found.Bytes || (isa<ParmVarDecl>(Variable) && !Found.IsWritten))
+    return;
+  SmallPtrSet<const Expr *, 4> Places;
+  std::pair<bool, double> Blame;
+  double Selections = 0;
+  for (const auto &[Where, One] : All) {
+    const bool AtRunTime =
+        !One.Index.uniformIn(Grid) || One.Index.Varying.Uses & RunTime;
+    const Stmt *Loop = rolledLoopIn(One.Index.form());
+    const QualType Type = Where.first->getType();
+    const uint64_t Element = bytesOf(
+        Ctx.getBaseElementType(
+            isa<BinaryOperator>(Where.first) ? Type->getPointeeType() : Type),
+        Ctx);
+    // What is not understood may well be a constant.
+    if (!Element || (!AtRunTime && !Loop) ||
+        One.Index.Varying.Doubts >> Warp & 1)
+      continue;
+    Places.insert(Where.first);
+    const uint64_t Elements = Found.Bytes / Element;
+    const double Runs = Frequency{One.Runs.Loops, 0}.estimate();
+    Selections += Element == BankBytes ? double(Elements) * Runs : INFINITY;
+    Found.Cycles.OnChip +=
+        One.Runs.estimate() * double(One.Varies.variesIn(Warp)
+                                         ? std::min(Elements, LinesPerRead)
+                                         : 1);
+    if (const std::pair Own(AtRunTime, Runs); !Found.At || Blame < Own) {
+      Blame = Own;
+      Found.At = Where.first;
+      Found.Elements = Elements;
+      Found.Index = One.Varies;
+      Found.RolledLoop = AtRunTime ? nullptr : Loop;
+    }
+  }
+  if (Selections <= MostSelections)
+    return;
+  // Each element is stored once at least, and stores pass through the cache.
+  Found.Cycles.Global =
+      double(Found.Bytes * WarpSize) / SectorBytes * CacheWriteCycles;
+  Found.Others = Places.size() - 1;
+  Spills[Found.At].push_back(Found);
+}
+
+void LocalArrayFacts::onFinish(const State &Now) {
+  for (const auto &[Variable, All] : Indexed)
+    judge(Variable, All, Now.Root);
+  Indexed.clear();
+  Rolled.clear();
+  Searched.clear();
+}
+
+} // namespace warplint

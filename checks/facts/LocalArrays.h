@@ -1,0 +1,60 @@
+// The local arrays that an index keeps out of registers.
+#ifndef WARPLINT_FACTS_LOCALARRAYS_H
+#define WARPLINT_FACTS_LOCALARRAYS_H
+
+#include "facts/Traffic.h"
+#include "llvm/ADT/MapVector.h"
+#include <unordered_map>
+
+namespace warplint {
+
+struct SpilledArray {
+  const clang::Expr *At;
+  /// The array, or the object that holds it.
+  const clang::VarDecl *Variable;
+  const clang::FunctionDecl *Root;
+  uint64_t Bytes, Elements;
+  Variance Index;
+  /// If each such index is only the counter of a loop that is not unrolled, the
+  /// loop of this one.
+  const clang::Stmt *RolledLoop;
+  /// How many other places have such an index.
+  unsigned Others;
+  bool IsWritten;
+  Traffic Cycles;
+};
+
+class LocalArrayFacts : public Observer {
+public:
+  /// One for each array and root, by the index that runs most.
+  llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<SpilledArray, 0>>
+      Spills;
+  /// The variables with an element that is assigned.
+  llvm::DenseSet<const clang::Decl *> Written;
+
+private:
+  struct Use {
+    Value Index;
+    Variance Varies;
+    Frequency Runs;
+  };
+  /// By place and context.
+  using Uses = llvm::MapVector<std::pair<const clang::Expr *, uint64_t>, Use>;
+
+  void onIndex(const State &Now, const IndexEvent &Event) override;
+  void onLocalAccess(const State &Now, const AccessEvent &Event) override;
+  void onLoop(const State &Now, const LoopEvent &Loop) override;
+  void onFinish(const State &Now) override;
+  const clang::Stmt *rolledLoopIn(const LaneForm &Index);
+  void judge(const clang::VarDecl *Variable, const Uses &All,
+             const clang::FunctionDecl *Root);
+
+  llvm::MapVector<const clang::VarDecl *, Uses> Indexed;
+  /// The loops that are not unrolled, by the symbols that they change.
+  std::unordered_map<uint64_t, const clang::Stmt *> Rolled;
+  llvm::DenseMap<const Derivation *, const clang::Stmt *> Searched;
+};
+
+} // namespace warplint
+
+#endif // WARPLINT_FACTS_LOCALARRAYS_H

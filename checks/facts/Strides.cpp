@@ -1,0 +1,319 @@
+#include "facts/Strides.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+using Cause = StridedAccess::Cause;
+
+/// A wider stride is more likely the row of a matrix.
+constexpr int64_t WidestRecord = 2 * LineBytes;
+/// Runs up to this length measure no slower than turns.
+constexpr int64_t ShortRun = 4;
+
+namespace {
+
+/// How far an address moves from one row of threads to the next.
+struct RowStep {
+  std::optional<int64_t> Bytes;
+  /// Whether the rows are those of a quotient, and not of y.
+  bool ByQuotient = false;
+};
+
+struct Candidate {
+  const Access &Own;
+  RowStep Across;
+  Cause Why = StridedAccess::Stride;
+};
+
+} // namespace
+
+/// The step of \p One from i to i + n, if it has `i / n` in it.
+static std::optional<int64_t> stepByQuotient(const Access &One,
+                                             Sampler &Samples) {
+  const LaneForm &Bytes = One.Where.Bytes;
+  for (const Term &T : Bytes.terms())
+    for (const Symbol &S : T.Symbols) {
+      if (S.uniformIn(Warp) || !S.From ||
+          (S.From->Op != BO_Div && S.From->Op != BO_Shr))
+        continue;
+      const int64_t By = Samples.of(S.From->Right).Lanes[0];
+      const uint64_t Length =
+          S.From->Op == BO_Div ? By : uint64_t(1) << (By & 63);
+      const Sample Others = Samples.of(
+          Bytes.filter([&](const Term &U) { return !U.mentions(S.Number); }));
+      return int64_t(Samples.of(Bytes.factorOf(S.Number)).Lanes[0] +
+                     Length * (uint64_t(Others.Lanes[1]) - Others.Lanes[0]));
+    }
+  return std::nullopt;
+}
+
+static RowStep rowStepOf(const Access &One, KernelRun &Run) {
+  const LaneForm &Bytes = One.Where.Bytes;
+  auto AtRank = [&](unsigned Rank) -> uint64_t {
+    return Run.Samples.of(Bytes, Rank / WarpSize).Lanes[Rank % WarpSize];
+  };
+  const ValueRange &Width = Run.Shape.Size[0];
+  if (Width.isConstant() && Width.Lo < Run.Shape.mostThreads())
+    if (const uint64_t Step = AtRank(Width.Lo) - AtRank(0))
+      return {int64_t(Step)};
+  for (const uint64_t Y :
+       {BlockShape::threadIdxSymbol(1), BlockShape::blockIdx(1).Number})
+    if (Bytes.mentions(Y))
+      return {Run.Samples.of(Bytes.factorOf(Y)).Lanes[0]};
+  if (const std::optional<int64_t> Step = stepByQuotient(One, Run.Samples))
+    return {Step, true};
+  // A remainder by a constant shows as a break in the lanes' steps.
+  for (unsigned Rank = 2; Rank <= 2 * WarpSize && One.isWasteful() &&
+                          Rank < Run.Shape.mostThreads();
+       Rank *= 2)
+    if (AtRank(Rank) - AtRank(0) != Rank * (AtRank(1) - AtRank(0)))
+      return {int64_t(AtRank(Rank) - AtRank(0)), true};
+  return {};
+}
+
+/// Whether the lanes would be side by side, or in one place, after a swap.
+static bool suitsSwap(const Candidate &One, bool ByQuotient) {
+  return One.Across.Bytes
+             ? AbsoluteValue(*One.Across.Bytes) <= One.Own.Event.Bytes
+             : !ByQuotient;
+}
+
+static bool hasNeighbourAcross(const Candidate &One) {
+  return One.Own.isWasteful() && One.Across.Bytes &&
+         AbsoluteValue(*One.Across.Bytes) == One.Own.Event.Bytes &&
+         One.Own.stride() > One.Own.Event.Bytes;
+}
+
+/// Whether other warps, blocks or rounds take what lies between the lanes.
+static bool othersFillGaps(const Access &One, const KernelRun &Run) {
+  const int64_t Stride = One.stride();
+  return any_of(One.Where.Bytes.terms(), [&](const Term &T) {
+    if (T.Symbols.empty())
+      return any_of(seq(Run.Shape.fewestThreads() / WarpSize), [&](unsigned W) {
+        return int64_t(uint64_t(T.Factor[W * WarpSize]) - T.Factor[0]) % Stride;
+      });
+    return T.Factor.divisor() % Stride && T.uniformIn(Warp) &&
+           T.Symbols.size() == 1 && T.Factor.asConstant() != 1 &&
+           !T.uniformIn(Grid);
+  });
+}
+
+/// Whether a stride that is only known at run time is the length of what the
+/// thread walks, and not the step of a window that slides.
+static bool spansStride(const Access &One, const KernelRun &Run) {
+  const auto [Step, Loop] = One.Sweeps.back();
+  if (Loop->Rounds)
+    return *Loop->Rounds * std::abs(Step) >= LineBytes;
+  unsigned Loops = 0;
+  for (const Term &T : One.Where.Bytes.terms())
+    for (const Symbol &S : T.Symbols) {
+      if (!T.uniformIn(Warp) && S.uniformIn(Warp) &&
+          Loop->Span.terms().size() == 1 && Loop->Span.mentions(S.Number))
+        return true;
+      Loops += Run.Counters.count(S.Number);
+    }
+  return Loops == 1 && !Loop->StartVaries;
+}
+
+/// The cause that shows in \p One and its family alone.
+static Cause ownCause(const Access &One, const KernelRun &Run) {
+  if (!One.isWasteful())
+    return StridedAccess::Gather;
+  const int64_t Stride = One.stride();
+  const int64_t Enough = std::min(Stride, SectorBytes) / 2;
+  if (Stride <= One.Event.Bytes || One.UsedAtOnce > Enough ||
+      (One.Sweeps.empty() && One.Used > Enough))
+    return StridedAccess::Together;
+  if (One.Sweeps.empty() || (One.Used <= Enough && One.Sweeps[0].By->Rounds))
+    return One.Guessed || Stride > WidestRecord || othersFillGaps(One, Run)
+               ? StridedAccess::Stride
+               : StridedAccess::Field;
+  if (One.Guessed && !spansStride(One, Run))
+    return StridedAccess::Stride;
+  int64_t Rounds = 1;
+  bool Accumulates = false;
+  for (const Sweep &S : One.Sweeps) {
+    Rounds = std::min<int64_t>(Rounds * S.By->Rounds.value_or(GuessedSize),
+                               GuessedSize);
+    Accumulates |= S.By->Accumulates;
+  }
+  if (Rounds <= ShortRun || (Accumulates && Stride < LineBytes))
+    return StridedAccess::Together;
+  return Accumulates ? StridedAccess::Row : StridedAccess::Run;
+}
+
+/// For a warp that makes \p One once, with its lanes side by side.
+static double idealCycles(const Access &One) {
+  if (One.Class == AccessClass::Efficient && One.Warps.empty())
+    return One.instructions();
+  const double Sectors = One.Warps.empty()
+                             ? double(WarpSize * One.width()) / SectorBytes
+                             : One.Count.Fewest;
+  return One.instructions() * (One.IsNarrow ? 1 : Sectors * MemoryCycles);
+}
+
+static double cycles(const Access &One, Cause Why) {
+  double Lines = WarpSize, Sectors = WarpSize;
+  if (One.isWasteful()) {
+    Lines = One.Warps.front().lines();
+    Sectors = One.Count.Needed;
+  }
+  // A sector that somebody else uses too comes from memory only once.
+  double Busiest = Lines;
+  if (Why == StridedAccess::Field || Why == StridedAccess::Stride)
+    Busiest = std::max(Lines, Sectors * MemoryCycles * One.width() /
+                                  std::max(One.Used, One.width()));
+  // Writes of two or more lanes to each sector measure as fast as whole ones.
+  if (One.Event.What != AccessEvent::Read && 2 * Sectors > WarpSize)
+    Busiest = std::max(Busiest, Sectors * CacheWriteCycles);
+  return std::max(idealCycles(One), One.instructions() * Busiest);
+}
+
+/// Blames the axes, where the next row of threads holds the neighbours.
+static void blameAxes(MutableArrayRef<Candidate> All) {
+  const auto *First = find_if(All, hasNeighbourAcross);
+  if (First == All.end())
+    return;
+  const bool ByQuotient = First->Across.ByQuotient;
+  double Mended = 0, Spoilt = 0;
+  for (const Candidate &One : All)
+    if (One.Own.isWasteful() && suitsSwap(One, ByQuotient))
+      Mended += One.Own.Weight;
+    else if (One.Own.Class == AccessClass::Efficient &&
+             !suitsSwap(One, ByQuotient))
+      Spoilt += One.Own.Weight;
+  const bool Swaps = Mended > 2 * Spoilt;
+  for (Candidate &One : All)
+    if (Swaps && One.Own.isWasteful() && suitsSwap(One, ByQuotient) &&
+        (hasNeighbourAcross(One) || One.Why == StridedAccess::Row ||
+         One.Why == StridedAccess::Stride))
+      One.Why = ByQuotient ? StridedAccess::SwappedDigits
+                           : StridedAccess::SwappedAxes;
+    else if (hasNeighbourAcross(One))
+      One.Why = StridedAccess::Transpose;
+}
+
+/// Whether a counter of the innermost loop around \p One is in its address.
+static bool movesInItsLoop(const Access &One, const KernelRun &Run) {
+  return any_of(One.Where.Bytes.terms(), [&](const Term &T) {
+    return any_of(T.Symbols, [&](const Symbol &S) {
+      const auto Loop = Run.Counters.find(S.Number);
+      return Loop != Run.Counters.end() && Loop->second.Nest == One.Runs.Loops;
+    });
+  });
+}
+
+/// A loop that copies a run to where the lanes are side by side transposes.
+static void blameCopies(MutableArrayRef<Candidate> All, const KernelRun &Run) {
+  SmallPtrSet<const LoopNest *, 4> Across;
+  for (const Candidate &One : All)
+    if (One.Own.Class == AccessClass::Efficient && !One.Own.Warps.empty() &&
+        movesInItsLoop(One.Own, Run))
+      Across.insert(One.Own.Runs.Loops);
+  for (Candidate &One : All)
+    if (One.Why == StridedAccess::Run &&
+        Across.contains(One.Own.Sweeps[0].By->Nest))
+      One.Why = StridedAccess::Transpose;
+}
+
+/// A thread that sums its row in one loop, in a variable or in memory, cannot
+/// take turns in another.
+static void blameRows(MutableArrayRef<Candidate> All, const KernelRun &Run) {
+  SmallPtrSet<const LoopNest *, 4> Summing;
+  for (const Candidate &One : All)
+    if (One.Own.Event.What == AccessEvent::Write &&
+        !movesInItsLoop(One.Own, Run))
+      Summing.insert(One.Own.Runs.Loops);
+  SmallDenseSet<int64_t> Widths;
+  for (const Candidate &One : All)
+    if (One.Why == StridedAccess::Row ||
+        (One.Why == StridedAccess::Run &&
+         Summing.contains(One.Own.Sweeps[0].By->Nest)))
+      Widths.insert(One.Own.stride());
+  for (Candidate &One : All)
+    if (One.Why == StridedAccess::Run && Widths.contains(One.Own.stride()))
+      One.Why = StridedAccess::Row;
+}
+
+/// The array, or the sum of what may be the pointer that \p One starts from.
+static uint64_t baseOf(const Access &One) {
+  return numberOf(One.Where.Object, One.Where.Bytes
+                                        .filter([](const Term &T) {
+                                          return T.Symbols.size() == 1 &&
+                                                 T.uniformIn(Grid) &&
+                                                 T.Factor.asConstant() == 1 &&
+                                                 T.Symbols[0].Lo == INT64_MIN &&
+                                                 !T.Symbols[0].IsJoin;
+                                        })
+                                        .recipe());
+}
+
+/// If the kernel also goes through the records in another way, it may well use
+/// their other fields.
+static void excuseFields(MutableArrayRef<Candidate> All,
+                         ArrayRef<Access> Accesses) {
+  if (none_of(All, [](auto &One) { return One.Why == StridedAccess::Field; }))
+    return;
+  std::unordered_map<uint64_t, std::optional<uint64_t>> OnlyFamily;
+  for (const Access &One : Accesses)
+    if (One.Where.Space == MemorySpace::Global &&
+        !One.Event.Pointer.uniformIn(Warp))
+      if (auto &Family =
+              OnlyFamily.try_emplace(baseOf(One), One.Family).first->second;
+          Family != One.Family)
+        Family.reset();
+  for (Candidate &One : All)
+    if (One.Why == StridedAccess::Field && !OnlyFamily[baseOf(One.Own)])
+      One.Why = StridedAccess::Together;
+}
+
+std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total) {
+  auto Global = make_filter_range(Run.Accesses, [](const Access &One) {
+    return One.Where.Space == MemorySpace::Global;
+  });
+  const bool AnyWasteful = any_of(Global, std::mem_fn(&Access::isWasteful));
+  std::vector<Candidate> All;
+  for (const Access &One : Global) {
+    Total.Global += One.Weight * idealCycles(One);
+    if (One.Class == AccessClass::Scattered
+            ? !One.IsNarrow &&
+                  One.Event.Pointer.Varying.DependsOn >= Dependence::Data
+            : One.Class != AccessClass::Unknown)
+      All.push_back({One,
+                     AnyWasteful && One.Class != AccessClass::Scattered
+                         ? rowStepOf(One, Run)
+                         : RowStep(),
+                     ownCause(One, Run)});
+  }
+  blameAxes(All);
+  blameRows(All, Run);
+  blameCopies(All, Run);
+  excuseFields(All, Run.Accesses);
+
+  std::vector<StridedAccess> Found;
+  std::array<double, StridedAccess::Gather + 1> Excess{};
+  for (const auto &[One, Across, Why] : All) {
+    if (One.Class == AccessClass::Efficient)
+      continue;
+    const double Own = One.Weight * (cycles(One, Why) - idealCycles(One));
+    Excess[Why] += Own;
+    Total.Global += Own;
+    Found.push_back({One.At,
+                     Why,
+                     One.Event.What,
+                     Pattern::of(One),
+                     Run.Shape.Size[0].isConstant(),
+                     {Run.Root},
+                     Own});
+  }
+  for (StridedAccess &One : Found) {
+    One.Mended.Saved.Global = Excess[One.Why];
+    One.Part = One.Part ? One.Part / Excess[One.Why] : 0;
+  }
+  return Found;
+}
+
+} // namespace warplint

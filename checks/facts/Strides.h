@@ -1,0 +1,47 @@
+// Why the lanes of a warp are far apart in global memory.
+#ifndef WARPLINT_FACTS_STRIDES_H
+#define WARPLINT_FACTS_STRIDES_H
+
+#include "facts/Footprint.h"
+
+namespace warplint {
+
+struct StridedAccess {
+  /// Each tells who uses the elements next to a lane's own.
+  enum Cause : uint8_t {
+    /// The next row of threads does, and the kernel would gain by a swap.
+    SwappedAxes,
+    /// The same, where a quotient and a remainder stand for y and x.
+    SwappedDigits,
+    /// The next row of threads does, but other accesses need the axes so.
+    Transpose,
+    /// The thread's own loop does, element by element.
+    Run,
+    /// The same, in a loop that adds the elements up, or the like.
+    Row,
+    /// The thread does at once: all fields of a record, or a short run.
+    Together,
+    /// Nobody does, and they are fields of the same record.
+    Field,
+    /// Nobody that the kernel shows.
+    Stride,
+    /// Data picks the addresses.
+    Gather
+  };
+  const clang::Expr *At;
+  Cause Why;
+  AccessEvent::Kind What;
+  Pattern Shown;
+  bool IsWidthKnown;
+  /// With all of the kernel's accesses that have this cause mended.
+  Saving Mended;
+  /// Its own part of those saved cycles, from 0 to 1.
+  double Part;
+};
+
+/// Adds the cycles of all accesses to global memory to \p Total.
+std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total);
+
+} // namespace warplint
+
+#endif // WARPLINT_FACTS_STRIDES_H
