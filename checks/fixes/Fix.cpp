@@ -61,6 +61,8 @@ static constexpr ChangeText Texts[] = {
      "it is shown to be right for this build only"},
     {InOtherInstances, "other-instances",
      "it is shown to be right for these template arguments only"},
+    {InSharedMemory, "shared-memory",
+     "the kernel could pass the limit of shared memory"},
 };
 
 SmallVector<StringRef> namesOf(Changes Set) {

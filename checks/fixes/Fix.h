@@ -40,6 +40,7 @@ enum Change : uint16_t {
   ForHostCompiler = 1 << 9,
   InOtherBuilds = 1 << 10,
   InOtherInstances = 1 << 11,
+  InSharedMemory = 1 << 12,
 };
 using Changes = uint16_t;
 /// A short name for each change in \p Set, for programs.
@@ -56,7 +57,8 @@ struct Fix {
   bool OptedIn = false;
   /// The rewrite measured slower, so --fix leaves it to the user.
   bool IsSlower = false;
-  /// The code whose meaning the fix has to keep.
+  /// The code whose meaning the fix has to keep; none if it changes only a
+  /// declaration.
   llvm::SmallVector<const clang::Stmt *, 2> Subjects;
   /// The library's functions that the new text calls.
   llvm::SmallVector<std::string, 2> Calls;
