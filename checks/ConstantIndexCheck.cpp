@@ -1,6 +1,8 @@
-// warp-constant-index: __constant__ memory read at a per-thread address.
+// warp-constant-index: constant memory read at a per-thread address.
 #include "WarpCheck.h"
+#include "facts/Accesses.h"
 #include "facts/ConstantReads.h"
+#include "facts/LocalArrays.h"
 
 using namespace clang;
 using namespace llvm;
@@ -36,11 +38,34 @@ class ConstantIndexCheck : public WarpCheck {
       if (!facts().of(Element->getIdx()).value_or(Variance()).uniformIn(Warp))
         Count = std::min<uint64_t>(Count * Array->getZExtSize(), WarpSize);
     }
+    while (const auto *Member = dyn_cast<MemberExpr>(Read))
+      Read = Member->isArrow() ? Member->getBase() : bare(Member->getBase());
     return Count > 1 && isa<DeclRefExpr>(Read) ? Count : WarpSize;
+  }
+
+  /// A read of one address is an operand in constant memory, and a load in
+  /// global memory.
+  Fix fixFor(const ConstantRead &Fact, unsigned Ways) {
+    auto Most = [](const Occurrences &Places) {
+      double Runs = 0;
+      for (const Occurrence &One : Places.hottest())
+        Runs = std::max(Runs, One.Runs.estimate());
+      return Runs;
+    };
+    if (Most(facts().get<ConstantReadFacts>().UniformReads.lookup(Fact.Table)) >
+        Ways * Most(Fact.Places))
+      return Fix::withheld(Advice::GlobalTable,
+                           "far more reads of the table are at one address");
+    return declarations().moveToGlobal(cast<VarDecl>(Fact.Table));
   }
 
   void inspectRead(const Expr *Read, const ConstantRead &Fact,
                    const ASTContext &Ctx) {
+    const bool IsParameter = isa<ParmVarDecl>(Fact.Table);
+    // A parameter that is written is copied to local memory.
+    if (IsParameter &&
+        facts().get<LocalArrayFacts>().Written.contains(Fact.Table))
+      return;
     // Copying the table into shared memory is one of the remedies.
     if (Fact.Address.DependsOn <= Dependence::Coarse ||
         (Fact.Address.DependsOn < Dependence::Data && Fact.IsStaged))
@@ -50,18 +75,34 @@ class ConstantIndexCheck : public WarpCheck {
     const bool Brief = Read->getType()->isPointerType()
                            ? Ways <= 4
                            : Ways <= 2 && Ways < Fact.Ways;
-    const bool Matters = costs().matters(Ways, Fact.Places, WorthwhileShare);
+    // A parameter's table is indexed by a kind or a type as a rule, of which a
+    // warp has few, and takes more work to move.
+    const bool Matters =
+        IsParameter ? any_of(Fact.Places.hottest(),
+                             [&](const Occurrence &In) {
+                               return gains(facts().get<AccessFacts>().without(
+                                   In.Root, {0, Ways * In.Runs.estimate()}));
+                             })
+                    : costs().matters(Ways, Fact.Places, WorthwhileShare);
     Finding Result{Matters && !Brief && !Fact.OnlyAtBoundary,
                    Read->getBeginLoc(), Read->getSourceRange()};
     Result.Message = formatv(
-        "__constant__ '{0}' is read at a per-thread address, and a warp's up "
-        "to {1} addresses are served one at a time",
+        "{0} '{1}' is read at a per-thread address, and a warp's up to {2} "
+        "addresses are served one at a time",
+        IsParameter ? "the kernel's parameter" : "__constant__",
         Fact.Table->getName(), Ways);
     Result.trace(Fact.Address);
     Result.dependOn(Read);
-    Result.note(Fact.Table->getLocation(),
-                "declare it __device__, or copy it to shared memory" +
-                    (Ways == WarpSize ? speedClaim(Advice::GlobalTable) : ""));
+    Result.note(
+        Fact.Table->getLocation(),
+        (IsParameter ? "parameters lie in constant memory; pass a pointer to "
+                       "the table, or copy it to shared memory"
+                     : "declare it __device__, or copy it to shared memory") +
+            (Ways < WarpSize ? ""
+                             : speedClaim(IsParameter ? Advice::ParameterTable
+                                                      : Advice::GlobalTable)));
+    if (Result.IsWarning && !IsParameter && isa<VarDecl>(Fact.Table))
+      Result.Rewritten = fixFor(Fact, Ways);
     report(std::move(Result), Fact.Table->getLocation());
   }
 };

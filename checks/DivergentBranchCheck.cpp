@@ -27,8 +27,6 @@ class DivergentBranchCheck : public CostCheck<20> {
   using CostCheck::CostCheck;
 
   void inspect(const DeviceFunction &In) override {
-    if (!Arithmetic)
-      Arithmetic.emplace(facts(), /*CountsMemory=*/false);
     // The outermost branch of a nest stands for the nest.
     DenseSet<const Stmt *> Seen = In.Claimed;
     walk(In.Function, [&](const Stmt *S) {
@@ -187,7 +185,7 @@ class DivergentBranchCheck : public CostCheck<20> {
     if (Arms.size() == 2)
       erase_if(Arms, [&](const Arm &A) {
         return A.Code && A.Cost < 4 * CostThreshold &&
-               Arithmetic->cost(A.Code) < CostThreshold;
+               arithmetic().cost(A.Code) < CostThreshold;
       });
     if (Arms.size() < 2)
       return false;
@@ -227,7 +225,6 @@ class DivergentBranchCheck : public CostCheck<20> {
 
   /// The findings on the thread's index in the current function.
   std::vector<Split> Splits;
-  std::optional<CostModel> Arithmetic;
   /// The blocks whose rest is an arm of a finding.
   DenseSet<const Stmt *> Reported;
 };

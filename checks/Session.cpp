@@ -66,13 +66,11 @@ const std::deque<DeviceFunction> &Session::functions() {
 }
 
 void Session::checkSafety(Fix &Made, const FunctionText &In) {
-  if (!Made.isWithheld())
-    checkMacros(Made, In);
-  if (Made.isWithheld())
+  if (Made.isWithheld() || Made.Subjects.empty())
     return;
-  if (!Arms)
-    Arms.emplace(In.Ctx);
-  checkOtherBuilds(Made, In, *Arms);
+  checkMacros(Made, In);
+  if (!Made.isWithheld())
+    checkOtherBuilds(Made, In, arms(In.Ctx));
 }
 
 } // namespace warplint

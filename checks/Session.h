@@ -3,7 +3,7 @@
 #define WARPLINT_SESSION_H
 
 #include "facts/Analysis.h"
-#include "fixes/ConditionalText.h"
+#include "fixes/Declarations.h"
 #include "fixes/Idiom.h"
 #include <deque>
 
@@ -53,6 +53,14 @@ public:
   void checkSafety(Fix &Made, const FunctionText &In);
 
   CostModel &costs() { return Costs ? *Costs : Costs.emplace(facts()); }
+  /// The same, with loads and stores for free.
+  CostModel &arithmetic() {
+    return Arithmetic ? *Arithmetic
+                      : Arithmetic.emplace(facts(), /*CountsMemory=*/false);
+  }
+  const ConditionalText &arms(const clang::ASTContext &Ctx) {
+    return Arms ? *Arms : Arms.emplace(Ctx);
+  }
   /// In clang-tidy, the check that does what is needed once for a file.
   const void *Leader = nullptr;
   /// The finding whose diagnostics are being emitted.
@@ -60,7 +68,7 @@ public:
 
 private:
   std::optional<Analysis> Analysed;
-  std::optional<CostModel> Costs;
+  std::optional<CostModel> Costs, Arithmetic;
   std::optional<std::deque<DeviceFunction>> Functions;
   std::optional<ConditionalText> Arms;
 };

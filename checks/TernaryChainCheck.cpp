@@ -1,13 +1,20 @@
-// warp-ternary-chain: nested ?: on per-thread conditions.
+// warp-ternary-chain: nested ?: on per-thread conditions, and long choices
+// among constants in any spelling.
 #include "CostCheck.h"
 #include "Wording.h"
 #include "fixes/Chain.h"
+#include "fixes/Compiler.h"
+#include "fixes/Decision.h"
+#include "fixes/Lexeme.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
 namespace {
+
+/// With fewer constants, a table measures little faster than the choices.
+constexpr size_t TableArms = 8;
 
 class TernaryChainCheck : public CostCheck<20> {
   using CostCheck::CostCheck;
@@ -26,14 +33,72 @@ class TernaryChainCheck : public CostCheck<20> {
       report(std::move(*Result));
     }
     DenseSet<const Stmt *> Seen = In.Claimed;
+    DenseSet<const Stmt *> Tried, Tables;
+    TableNumber = 0;
+    auto TryTable = [&](const std::optional<Decision> &Found) {
+      if (Found)
+        Tried.insert_range(Found->Parts);
+      if (Found && reportTable(*Found, In))
+        Tables.insert_range(Found->Parts);
+    };
+    auto TryStatements = [&](ArrayRef<const Stmt *> Rest) {
+      for (; !Rest.empty(); Rest.consume_front())
+        if (isa<IfStmt, SwitchStmt>(Rest[0]) && Tried.insert(Rest[0]).second)
+          TryTable(Decision::from(Rest, In.Ctx));
+    };
     walk(In.Function, [&](const Stmt *S) {
+      TryStatements(
+          isa<CompoundStmt>(S) ? ArrayRef<const Stmt *>(statementsOf(S)) : S);
+      if (const auto *If = dyn_cast<IfStmt>(S))
+        Tried.insert(If->getElse());
       if (isa<ConditionalOperator>(S) && !Seen.contains(S)) {
         Chain Found(cast<ConditionalOperator>(S), In.Claimed);
         Seen.insert_range(Found.Links);
-        inspectChain(Found, In);
+        if (Found.Arms.size() >= TableArms)
+          TryTable(Decision::from(Found.Links.front(), In.Ctx));
+        if (!Tables.contains(S))
+          inspectChain(Found, In);
       }
-      return true;
+      return !Tables.contains(S);
     });
+  }
+
+  /// One that the function neither has nor sees.
+  std::string nameForTable(const Stmt *At, const FunctionText &In) {
+    const Lexemes Words = lexemesIn(
+        In.SM.getExpansionRange(In.outermostFunction()->getSourceRange()),
+        In.Ctx);
+    for (;;) {
+      std::string Name = "choices" + (TableNumber++ ? utostr(TableNumber) : "");
+      if (none_of(Words, [&](const Lexeme &T) { return T.Text == Name; }) &&
+          !findMacro(Name, At->getBeginLoc(), In.Ctx) &&
+          In.names().find(Name, At->getBeginLoc()).empty())
+        return Name;
+    }
+  }
+
+  bool reportTable(const Decision &Found, const FunctionText &In) {
+    if (Found.Arms.size() < TableArms)
+      return false;
+    Variance Gate;
+    for (const Expr *Condition : Found.Conditions)
+      Gate.join(facts().of(Condition).value_or(Variance()));
+    if (!Gate.perThread())
+      return false;
+    const Stmt *First = Found.Parts.front();
+    Finding Result{Gate.DependsOn == Dependence::Data, placeOf(First),
+                   First->getSourceRange()};
+    Result.Message = formatv(
+        "each thread picks one of {0} constants here, and its warp goes "
+        "through the tests for all of them; look it up in a table{1}",
+        Found.Arms.size(),
+        Result.IsWarning ? speedClaim(Advice::ChoiceTable) : "");
+    if (Result.IsWarning) {
+      Result.Rewritten = Found.writeTable(nameForTable(First, In), In, costs());
+      Result.trace(Gate);
+    }
+    report(std::move(Result));
+    return true;
   }
 
   void inspectChain(const Chain &Found, const FunctionText &In) {
@@ -84,6 +149,8 @@ class TernaryChainCheck : public CostCheck<20> {
       Result.trace(Gate);
     report(std::move(Result));
   }
+
+  unsigned TableNumber = 0;
 };
 
 const RegisterCheck<TernaryChainCheck>

@@ -5,6 +5,7 @@
 #include "Registry.h"
 #include "Session.h"
 #include "clang-tidy/ClangTidyCheck.h"
+#include "facts/Traffic.h"
 
 namespace warplint {
 
@@ -32,7 +33,16 @@ protected:
   virtual void inspect(const DeviceFunction &In) = 0;
 
   const Facts &facts() { return Unit->facts(); }
+  const DeviceCode &code() { return Unit->analysis().code(); }
   CostModel &costs() { return Unit->costs(); }
+  CostModel &arithmetic() { return Unit->arithmetic(); }
+  /// Whether the remedy is worth a warning.
+  bool gains(const Saving &Mended) {
+    return Mended.gain(arithmetic()) >= WorthwhileGain;
+  }
+  DeclarationFixer declarations() {
+    return {*CurrentText, code(), Unit->arms(CurrentText->Ctx)};
+  }
   /// Of many findings with one \p Cause, only the first few are shown.
   void report(Finding Found, clang::SourceLocation Cause = {});
 

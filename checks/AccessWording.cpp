@@ -1,0 +1,68 @@
+#include "AccessWording.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+/// One step from an access towards its array; null if \p E is that.
+static const Expr *towardsArray(const Expr *E) {
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    return Element->getBase();
+  if (const auto *Op = dyn_cast<UnaryOperator>(E))
+    return Op->getSubExpr();
+  if (const auto *Op = dyn_cast<BinaryOperator>(E))
+    return Op->getRHS()->getType()->isPointerType() ? Op->getRHS()
+                                                    : Op->getLHS();
+  if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E))
+    return Call->getImplicitObjectArgument();
+  if (const auto *Call = dyn_cast<CallExpr>(E))
+    return Call->getNumArgs() ? Call->getArg(0) : nullptr;
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  return Member && !E->getType()->isPointerType() &&
+                 !isa<CXXThisExpr>(bare(Member->getBase()))
+             ? Member->getBase()
+             : nullptr;
+}
+
+std::string quoteArray(const Expr *At, const FunctionText &In) {
+  while (const Expr *Next = towardsArray(At = bare(At)->IgnoreParenCasts()))
+    At = Next;
+  return In.quote(At);
+}
+
+std::string describe(const Pattern &Shown, MemorySpace Space) {
+  const bool IsShared = Space == MemorySpace::Shared;
+  const int64_t Lowest = *min_element(Shown.Addresses);
+  std::string Text =
+      Shown.Guessed
+          ? formatv("with {0} for the sizes that are not known, ", GuessedSize)
+                .str()
+          : "";
+  Text += IsShared                       ? "the first lanes use banks"
+          : Space == MemorySpace::Global ? "the first lanes touch sectors"
+                                         : "the first lanes read at bytes";
+  for (const int64_t Address : Shown.Addresses)
+    Text += " " + itostr((Address - Lowest) /
+                         (IsShared                       ? BankBytes
+                          : Space == MemorySpace::Global ? SectorBytes
+                                                         : 1) %
+                         (IsShared ? Banks : INT64_MAX));
+  return Text + formatv(" ...; a warp takes {0:F0} {1} where {2:F0} would do",
+                        Shown.Count.Needed,
+                        IsShared                       ? "wavefronts"
+                        : Space == MemorySpace::Global ? "sectors"
+                                                       : "turns",
+                        Shown.Count.Fewest)
+                    .str();
+}
+
+void showPattern(const Pattern &Shown, MemorySpace Space, Finding &Found) {
+  if (!Shown.Addresses.empty())
+    Found.note(Found.Loc, describe(Shown, Space));
+  if (Shown.Call)
+    Found.note(Shown.Call->getBeginLoc(), "that holds for this call");
+}
+
+} // namespace warplint

@@ -1,0 +1,48 @@
+// warp-contended-atomic: a warp's lanes update one address, one by one.
+#include "AccessWording.h"
+#include "WarpCheck.h"
+#include "facts/Accesses.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+/// In the order of ContendedAtomic::Obstacle.
+constexpr StringRef Obstacles[] = {
+    "nvcc does not combine floating-point atomics",
+    "nvcc does not combine this 64-bit atomic",
+    "nvcc cannot tell that the address is the same",
+    "all but one of them fail and try again"};
+
+class ContendedAtomicCheck : public WarpCheck {
+  using WarpCheck::WarpCheck;
+
+  void inspect(const DeviceFunction &In) override {
+    for (const ContendedAtomic *One :
+         foundIn(In.Function, facts().get<AccessFacts>().Atomics)) {
+      Finding Result{gains(One->Mended) && !One->MayBeFewer,
+                     One->At->getBeginLoc(), One->At->getSourceRange()};
+      Result.Message = formatv(
+          "{0}{1} lanes of a warp update one address in {2}, and {3}; reduce "
+          "their values in the warp, and let one lane do it{4}",
+          One->MayBeFewer ? "up to " : "", One->Lanes, quoteArray(One->At, In),
+          Obstacles[One->Why],
+          Result.IsWarning ? speedClaim(One->IsBlocks ? Advice::WarpSumInBlock
+                                                      : Advice::WarpSum)
+                           : "");
+      if (One->Shown.Call)
+        Result.note(One->Shown.Call->getBeginLoc(), "that holds for this call");
+      Result.dependOn(One->At);
+      report(std::move(Result), In.Function->getLocation());
+    }
+  }
+};
+
+const RegisterCheck<ContendedAtomicCheck> Registration(
+    "warp-contended-atomic",
+    "a warp's lanes update one address, and nvcc does not combine them");
+
+} // namespace
+} // namespace warplint

@@ -1,0 +1,75 @@
+// warp-local-array: a run-time index puts a local array in memory.
+#include "AccessWording.h"
+#include "WarpCheck.h"
+#include "facts/Accesses.h"
+#include "facts/LocalArrays.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+/// The most elements that are worth a register each in an unrolled loop, and
+/// a comparison each in a selection.
+constexpr uint64_t FewToUnroll = 32, FewToSelect = 16;
+
+class LocalArrayCheck : public WarpCheck {
+  using WarpCheck::WarpCheck;
+
+  void inspect(const DeviceFunction &In) override {
+    for (const SpilledArray *One :
+         foundIn(In.Function, facts().get<LocalArrayFacts>().Spills))
+      inspectArray(*One);
+  }
+
+  void inspectArray(const SpilledArray &One) {
+    const bool IsTable = !One.IsWritten && isConstantTable(One.Variable);
+    std::optional<Advice> Kind;
+    StringRef Remedy = "if the kernel is bound by it, try shared memory";
+    if (IsTable) {
+      Kind = Advice::StaticTable;
+      Remedy = "make it 'static const', so that all threads share one copy";
+    } else if (One.RolledLoop && One.Elements <= FewToUnroll) {
+      Kind = Advice::UnrollArray;
+      Remedy = "unroll the loop to the array's length, with a test inside";
+    } else if (!One.RolledLoop && One.Elements <= FewToSelect) {
+      Kind = Advice::SelectElement;
+      Remedy =
+          "go through the elements in an unrolled loop, and pick by a test";
+    }
+    Finding Result{
+        Kind && gains(facts().get<AccessFacts>().without(One.Root, One.Cycles)),
+        One.At->getBeginLoc(), One.At->getSourceRange()};
+    Result.Message = formatv(
+        "this index {0}, so each thread keeps the {1} bytes of '{2}' in local "
+        "memory; {3}{4}",
+        One.RolledLoop             ? "counts a loop that nvcc does not unroll"
+        : One.Index.variesIn(Warp) ? "differs from lane to lane"
+                                   : "is only known at run time",
+        One.Bytes, One.Variable->getName(), Remedy,
+        Result.IsWarning ? speedClaim(*Kind) : "");
+    if (IsTable)
+      Result.Rewritten = declarations().makeStatic(One.Variable);
+    if (One.RolledLoop)
+      Result.note(One.RolledLoop->getBeginLoc(), "the loop is here");
+    else if (Result.IsWarning && One.Index.variesIn(Warp))
+      Result.trace(One.Index);
+    Result.note(One.Variable->getLocation(),
+                One.Others
+                    ? formatv("it is declared here, and has {0} more "
+                              "such {1}",
+                              One.Others, One.Others > 1 ? "indices" : "index")
+                          .str()
+                    : "it is declared here");
+    Result.dependOn(One.At);
+    report(std::move(Result));
+  }
+};
+
+const RegisterCheck<LocalArrayCheck>
+    Registration("warp-local-array",
+                 "a run-time index puts a local array in memory");
+
+} // namespace
+} // namespace warplint

@@ -1,0 +1,98 @@
+// warp-uncoalesced-access: a warp touches far more sectors than it uses.
+#include "AccessWording.h"
+#include "WarpCheck.h"
+#include "facts/Accesses.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+struct Explanation {
+  StringRef Cause, Remedy;
+  std::optional<Advice> Kind;
+};
+
+/// In the order of StridedAccess::Cause.
+constexpr Explanation Explanations[] = {
+    {"as x picks the row and y the column", "swap their roles",
+     Advice::SwapAxes},
+    {"as the index's remainder picks the row and its quotient the column",
+     "swap their roles", Advice::SwapAxes},
+    {"as the kernel transposes it", "pass it through a tile in shared memory",
+     Advice::TileTranspose},
+    {"as each thread takes a run of elements",
+     "let the threads take turns instead", Advice::TakeTurns},
+    {"as each thread walks a row of its own",
+     "give each row a warp, or store the rows as columns", Advice::ShareRows},
+    {"though the kernel then uses most of those sectors",
+     "a vector type, or an array for each field, would take fewer requests"},
+    {"and use only a part of each record",
+     "keep that part in an array of its own", Advice::FieldArray},
+    {"and the thread does not use what lies between",
+     "store what neighbouring threads use side by side"},
+    {"", "order the data so that neighbouring threads go to nearby places"}};
+
+class UncoalescedAccessCheck : public WarpCheck {
+  using WarpCheck::WarpCheck;
+
+  void inspect(const DeviceFunction &In) override {
+    auto All = foundIn(In.Function, facts().get<AccessFacts>().Strides);
+    stable_sort(All, [&](const StridedAccess *A, const StridedAccess *B) {
+      return std::pair(warns(*A), A->Part) > std::pair(warns(*B), B->Part);
+    });
+    // A cause warns once in a line, and remarks once in a function.
+    SmallDenseSet<std::pair<unsigned, unsigned>> Said;
+    for (const StridedAccess *One : All) {
+      const bool IsFirst = Said.insert({One->Why, 0}).second;
+      const unsigned Line =
+          In.SM.getExpansionLineNumber(One->At->getBeginLoc());
+      if (warns(*One) ? Said.insert({One->Why, Line}).second
+                      : IsFirst && isWorthRemark(*One))
+        reportAccess(*One, In);
+    }
+  }
+
+  bool warns(const StridedAccess &One) {
+    // A launch that is not understood may make the blocks one thread wide.
+    if (One.Why == StridedAccess::SwappedAxes && !One.IsWidthKnown &&
+        code().info(One.Mended.Root).AddressTaken)
+      return false;
+    return Explanations[One.Why].Kind && One.Part >= LeastPart &&
+           One.Shown.Count.ways() >= CostlyWays && gains(One.Mended);
+  }
+
+  bool isWorthRemark(const StridedAccess &One) {
+    return gains(One.Mended) || (One.Why != StridedAccess::Together &&
+                                 One.Shown.Count.ways() >= CostlyWays);
+  }
+
+  void reportAccess(const StridedAccess &One, const FunctionText &In) {
+    const auto &[Cause, Remedy, Kind] = Explanations[One.Why];
+    Finding Result{warns(One), One.At->getBeginLoc(), One.At->getSourceRange()};
+    const std::string Distance =
+        One.Why == StridedAccess::Gather ? "at addresses that their data picks"
+        : One.Shown.Guessed
+            ? ("a run-time stride apart, " + Cause).str()
+            : formatv("{0} bytes apart, {1}", One.Shown.Stride, Cause).str();
+    Result.Message =
+        formatv("neighbouring lanes {0} {1} {2}; {3}{4}",
+                One.What == AccessEvent::Atomic ? "update" : nameOf(One.What),
+                quoteArray(One.At, In), Distance, Remedy,
+                Result.IsWarning ? speedClaim(*Kind)
+                : gains(One.Mended)
+                    ? ""
+                    : ", though the kernel seems to wait for other things");
+    showPattern(One.Shown, MemorySpace::Global, Result);
+    Result.dependOn(One.At);
+    report(std::move(Result), In.Function->getLocation());
+  }
+};
+
+const RegisterCheck<UncoalescedAccessCheck> Registration(
+    "warp-uncoalesced-access",
+    "a warp touches far more sectors of global memory than it uses");
+
+} // namespace
+} // namespace warplint

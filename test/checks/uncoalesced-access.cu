@@ -1,0 +1,110 @@
+// RUN: check-file %s %t
+#define T int t = blockIdx.x * blockDim.x + threadIdx.x
+struct Record { float field[8]; };
+struct Point {
+  float x, y, z, mass, charge, spin;
+  __device__ float weight() const { return mass; }
+};
+
+__global__ void swapped(const float *in, float *out, int width) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  out[x * width + y] = in[x * width + y];
+  // CHECK: input.cu:[[@LINE-1]]:3: warning: neighbouring lanes write 'out' a run-time stride apart, as x picks the row and y the column; swap their roles
+  // NOTE: note: with 1024 for the sizes that are not known, the first lanes touch sectors 0 128 256 384 512 640 768 896 ...; a warp takes 32 sectors where 4 would do
+}
+
+__global__ void straight(const float *in, float *out, int width) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  out[y * width + x] = in[y * width + min(x + 1, width - 1)] + in[y * width + (x + 7) % width] + in[y];
+}
+
+__global__ void digits(float *out, int rows, int columns) {
+  T;
+  out[t % rows * columns + t / rows] = 0;
+  // CHECK: input.cu:[[@LINE-1]]:3: warning: {{.*}}the index's remainder picks the row and its quotient the column
+}
+
+__global__ void transposes(const float *in, float *out, int n) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  out[x * n + y] = in[y * n + x];
+  // CHECK: input.cu:[[@LINE-1]]:3: warning: {{.*}}as the kernel transposes it; pass it through a tile
+}
+
+__global__ void transposesByLoop(const float *in, float *out, int n, int m) {
+  T;
+  for (int k = 0; k < m; ++k) out[k * n + t] = in[t * m + k];
+  // CHECK: input.cu:[[@LINE-1]]:48: warning: {{.*}}as the kernel transposes it
+}
+
+__global__ void runs(float *out) {
+  T;
+  for (float *p = out + (t << 4), *end = p + 16; p != end; ++p) *p = 0;
+  // CHECK: input.cu:[[@LINE-1]]:65: warning: neighbouring lanes write 'p' 64 bytes apart, as each thread takes a run of elements; let the threads take turns
+}
+
+__global__ void shortRuns(const float *in, float *out) {
+  T;
+  for (int k = 0; k < 4; ++k) out[4 * t + k] = in[4 * t + k];
+}
+
+__device__ float total(const float *row, int n) {
+  float sum = 0;
+  for (int k = 0; k < n; ++k) sum += row[k];
+  // CHECK: input.cu:[[@LINE-1]]:38: warning: {{.*}}as each thread walks a row of its own; give each row a warp
+  return sum;
+}
+__global__ void rows(const float *in, float *out, int n) {
+  T;
+  out[t] = total(in + t * n, n);
+  // NOTE: input.cu:[[@LINE-1]]:12: note: that holds for this call
+}
+
+__global__ void rowsInMemory(const float *in, float *out) {
+  T;
+  for (int k = 0; k < 64; ++k) out[t] += in[64 * t + k];
+  // CHECK: input.cu:[[@LINE-1]]:42: warning: {{.*}}as each thread walks a row of its own
+}
+
+// The step of a window is no row's length.
+__global__ void pool(const float *in, float *out, int step, int size) {
+  T;
+  float sum = 0;
+  for (int k = t * step; k < t * step + size; ++k) sum += in[k];
+  // CHECK: input.cu:[[@LINE-1]]:59: remark: {{.*}}does not use what lies between
+  out[t] = sum;
+}
+
+// The launch shows that the stride is 1.
+__global__ void axpy(float *y, int step) { T; y[t * step] += 1; }
+void launch(float *y) { axpy<<<64, 256>>>(y, 1); }
+
+__global__ void oneField(const Point *in, float *out) {
+  T;
+  out[t] = in[t].weight();
+  // CHECK: input.cu:[[@LINE-1]]:12: warning: neighbouring lanes read 'in' 24 bytes apart, and use only a part of each record
+}
+
+__global__ void allFields(const Record *in, const float4 *vectors, float *out) {
+  T;
+  Record own = in[t];
+  out[t] = own.field[0] + own.field[7] + vectors[t].x + vectors[t].y + vectors[t].z;
+}
+
+__global__ void gather(const float *in, const int *from, float *out) {
+  T;
+  out[t] = in[from[t]] + in[from[t] & 7];
+  // CHECK: input.cu:[[@LINE-1]]:12: remark: {{.*}}at addresses that their data picks
+}
+
+__global__ void hidden(const Record *in, float *out) {
+  T;
+  float x = in[t].field[0];
+  // CHECK: input.cu:[[@LINE-1]]:13: remark: {{.*}}though the kernel seems to wait for other things
+  for (int i = 0; i < 4096; ++i) x = x * x + 1;
+  out[t] = x;
+}
+
+__global__ void oneLane(float *out, int n) {
+  T;
+  if (threadIdx.x % 32 == 0) out[t * n] = 0;
+}
