@@ -55,7 +55,12 @@ at = {"line": 4, "character": 26}
 hover = client.call("textDocument/hover", textDocument=document, position=at)["result"]
 assert "per-thread" in hover["contents"]["value"] and "threadIdx.x" in hover["contents"]["value"]
 hints = client.call("textDocument/inlayHint", textDocument=document, range=everything)["result"]
-assert [h["label"] for h in hints] == ["per-thread:", "uniform:", "per-thread:"]
+labels = [h["label"] for h in hints]
+assert labels[:3] == ["per-thread:", "uniform:", "per-thread:"]
+assert set(labels[3:]) == {"efficient"}, labels
+at = {**hints[3]["position"], "character": hints[3]["position"]["character"] - 1}
+hover = client.call("textDocument/hover", textDocument=document, position=at)["result"]
+assert "efficient global" in hover["contents"]["value"] and "1 way" in hover["contents"]["value"]
 
 # A header is read through its includer, which sees the header's unsaved text.
 client.set_text("limit.cuh", HEADER, 1)

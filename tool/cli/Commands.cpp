@@ -188,9 +188,10 @@ CommandResult runVariance(const Request &Asked) {
   if (Asked.Output == Format::Text)
     writeVariance(outs(), Found, Text, Asked.Explains);
   else
-    outs() << formatv(
-        "{0:1}\n", json::Value(json::Object{{"files", Found.Files},
-                                            {"conditions", Found.Conditions}}));
+    outs() << formatv("{0:1}\n",
+                      json::Value(json::Object{{"files", Found.Files},
+                                               {"conditions", Found.Conditions},
+                                               {"accesses", Found.Accesses}}));
   outs().flush();
   writeProblems(errs(), Found);
   errs() << "warplint: " << counted(Found.Conditions.size(), "condition")

@@ -4,7 +4,9 @@
 #include "report/Edits.h"
 #include "support/Paths.h"
 #include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <set>
 
 using namespace llvm;
 using json::Array;
@@ -135,31 +137,43 @@ json::Value DocumentView::actions(const lsp::Range &Within,
 }
 
 json::Value DocumentView::hover(const lsp::Position &At) {
-  // Of nested conditions the last is the innermost.
-  for (const Condition &C : reverse(Found.Conditions)) {
-    if (C.At.Path != Path || !overlap(range(C.At), At))
-      continue;
-    std::string Words = "warplint: " + C.Class;
+  // Of nested conditions or accesses, the last is the innermost.
+  auto IsHere = [&](const Condition &C) {
+    return C.At.Path == Path && overlap(range(C.At), At);
+  };
+  SmallVector<std::string> Parts;
+  const Span *Shown = nullptr;
+  auto Add = [&](const Condition &C, const Twine &Detail) {
+    Shown = Shown ? Shown : &C.At;
+    Parts.push_back(("warplint: " + C.Class + Detail).str());
     for (const Message &Step : C.Why)
-      Words += formatv("\n{0}{1}: {2}",
-                       Step.At.Path == Path ? "line "
-                                            : displayPath(Step.At.Path) + ":",
-                       Step.At.Line, Step.Text);
-    return Object{
-        {"contents", Object{{"kind", "plaintext"}, {"value", jsonText(Words)}}},
-        {"range", range(C.At)}};
-  }
+      Parts.push_back(formatv(
+          "{0}{1}: {2}",
+          Step.At.Path == Path ? "line " : displayPath(Step.At.Path) + ":",
+          Step.At.Line, Step.Text));
+  };
+  if (const auto C = find_if(reverse(Found.Conditions), IsHere);
+      C != Found.Conditions.rend())
+    Add(*C, "");
+  if (const auto Innermost = find_if(reverse(Found.Accesses), IsHere);
+      Innermost != Found.Accesses.rend())
+    for (const ReportedAccess &A : Found.Accesses)
+      if (A.At.start() == Innermost->At.start())
+        Add(A, " " + A.summary());
   for (const Reported &One : reverse(Found.Findings)) {
     if (One.At.Path != Path || One.Notes.empty() || !overlap(range(One.At), At))
       continue;
-    std::string Words = "warplint: " + One.Check;
+    Shown = Shown ? Shown : &One.At;
+    Parts.push_back("warplint: " + One.Check);
     for (const Message &Note : One.Notes)
-      Words += formatv("\nline {0}: {1}", Note.At.Line, Note.Text);
-    return Object{
-        {"contents", Object{{"kind", "plaintext"}, {"value", jsonText(Words)}}},
-        {"range", range(One.At)}};
+      Parts.push_back(formatv("line {0}: {1}", Note.At.Line, Note.Text));
+    break;
   }
-  return nullptr;
+  if (!Shown)
+    return nullptr;
+  return Object{{"contents", Object{{"kind", "plaintext"},
+                                    {"value", jsonText(join(Parts, "\n"))}}},
+                {"range", range(*Shown)}};
 }
 
 json::Value DocumentView::hints(const lsp::Range &Within) {
@@ -169,6 +183,18 @@ json::Value DocumentView::hints(const lsp::Range &Within) {
       All.push_back(Object{{"position", range(C.At).start},
                            {"label", C.Class + ":"},
                            {"paddingRight", true}});
+  // The read and the write of `+=` share a hint.
+  std::set<std::tuple<unsigned, unsigned, std::string>> Given;
+  for (const ReportedAccess &A : Found.Accesses) {
+    const std::string Label =
+        A.Ways > 1 ? formatv("{0} x{1:F1}", A.Class, *A.Ways) : A.Class;
+    if (A.At.Path == Path && overlap(range(A.At), Within) &&
+        (A.Space != "local" || A.Class != "efficient") &&
+        Given.emplace(A.At.Line, A.At.Column, Label).second)
+      All.push_back(Object{{"position", range(A.At).end},
+                           {"label", StringRef(Label).rsplit(".0").first.str()},
+                           {"paddingLeft", true}});
+  }
   return All;
 }
 

@@ -1,5 +1,6 @@
 #include "report/Report.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Format.h"
 
 using namespace llvm;
 
@@ -25,6 +26,7 @@ void Report::append(Report Other) {
   Take(Findings, Other.Findings);
   Take(Suppressed, Other.Suppressed);
   Take(Conditions, Other.Conditions);
+  Take(Accesses, Other.Accesses);
   for (auto &[Path, Digest] : Other.Digests)
     if (auto [Entry, New] = Digests.try_emplace(Path, Digest);
         Entry->second != Digest)
@@ -89,6 +91,24 @@ static void joinConditions(Condition &Into, Condition &Other) {
     Into = std::move(Other);
 }
 
+static void joinAccesses(ReportedAccess &Into, ReportedAccess &Other) {
+  static constexpr StringRef Order[] = {"efficient", "unknown", "scattered",
+                                        "wasteful"};
+  auto Rank = [](const ReportedAccess &A) {
+    return std::tuple(find(Order, A.Class), A.Ways, notesKey(A.Why));
+  };
+  if (Rank(Other) > Rank(Into))
+    Into = std::move(Other);
+}
+
+std::string ReportedAccess::summary() const {
+  std::string Text = Space + " " + Kind;
+  if (Ways)
+    raw_string_ostream(Text)
+        << format(", %g way%s", *Ways, Ways == 1 ? "" : "s");
+  return Text;
+}
+
 void Report::normalize() {
   joinByKey(
       Files, [](const FileReport &F) { return std::tie(F.Path); },
@@ -104,6 +124,12 @@ void Report::normalize() {
   joinByKey(
       Conditions, [](const Condition &C) { return C.At.start(); },
       joinConditions);
+  joinByKey(
+      Accesses,
+      [](const ReportedAccess &A) {
+        return std::tuple_cat(A.At.start(), std::tie(A.Kind, A.Space));
+      },
+      joinAccesses);
 }
 
 Report joined(ArrayRef<Report> Reports, Report All) {
@@ -129,9 +155,12 @@ void Report::forEachSpan(function_ref<void(Span &)> Visit) {
     if (One.Fix)
       VisitAll(One.Fix->Edits);
   }
-  VisitAll(Conditions);
-  for (Condition &C : Conditions)
+  auto VisitClassified = [&](Condition &C) {
+    Visit(C.At);
     VisitAll(C.Why);
+  };
+  for_each(Conditions, VisitClassified);
+  for_each(Accesses, VisitClassified);
   for (FileReport &File : Files)
     VisitAll(File.Problems);
 }

@@ -65,6 +65,14 @@ struct Condition {
   unsigned FirstLine = 0, LastLine = 0;
 };
 
+struct ReportedAccess : Condition {
+  std::string Kind, Space;
+  std::optional<double> Ways;
+
+  /// As in "global read, 8 ways".
+  std::string summary() const;
+};
+
 enum class Status : uint8_t { Complete, Incomplete, Failed };
 
 struct FileReport {
@@ -80,6 +88,7 @@ struct Report {
   std::vector<FileReport> Files;
   std::vector<Reported> Findings, Suppressed;
   std::vector<Condition> Conditions;
+  std::vector<ReportedAccess> Accesses;
   /// The digest of each of the user's files as it was read.
   std::map<std::string, std::string> Digests;
   /// Which share of the files it is about, from 1.
@@ -92,7 +101,7 @@ struct Report {
   /// not depend on the order or grouping of what was appended.
   void normalize();
   void dropRemarks();
-  /// Calls \p Visit on each place that a finding, condition or problem names.
+  /// Calls \p Visit on each place that the report names.
   void forEachSpan(llvm::function_ref<void(Span &)> Visit);
   ExitStatus exitStatus() const;
 };
@@ -106,6 +115,7 @@ llvm::StringRef nameOf(Status State);
 llvm::json::Value toJSON(const Message &M);
 llvm::json::Value toJSON(const Reported &R);
 llvm::json::Value toJSON(const Condition &C);
+llvm::json::Value toJSON(const ReportedAccess &A);
 llvm::json::Value toJSON(const FileReport &F);
 llvm::json::Value toJSON(const Report &R);
 bool fromJSON(const llvm::json::Value &In, Report &R, llvm::json::Path At);

@@ -139,6 +139,23 @@ bool fromJSON(const json::Value &Value, Condition &C, json::Path At) {
          In.map("lastLine", C.LastLine);
 }
 
+json::Value toJSON(const ReportedAccess &A) {
+  json::Value Entry = toJSON(static_cast<const Condition &>(A));
+  json::Object &Fields = *Entry.getAsObject();
+  Fields["kind"] = A.Kind;
+  Fields["space"] = A.Space;
+  if (A.Ways)
+    Fields["ways"] = *A.Ways;
+  return Entry;
+}
+
+bool fromJSON(const json::Value &Value, ReportedAccess &A, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  return fromJSON(Value, static_cast<Condition &>(A), At) &&
+         In.map("kind", A.Kind) && In.map("space", A.Space) &&
+         In.map("ways", A.Ways);
+}
+
 json::Value toJSON(const FileReport &F) {
   json::Object Fields{{"status", nameOf(F.State)},
                       {"problems", F.Problems},
@@ -166,6 +183,8 @@ json::Value toJSON(const Report &R) {
   json::Object Fields{{"files", R.Files}, {"findings", R.Findings}};
   if (!R.Conditions.empty())
     Fields["conditions"] = R.Conditions;
+  if (!R.Accesses.empty())
+    Fields["accesses"] = R.Accesses;
   if (!R.Suppressed.empty())
     Fields["suppressed"] = R.Suppressed;
   if (R.Shards > 1)
@@ -188,6 +207,7 @@ bool fromJSON(const json::Value &Value, Report &R, json::Path At) {
   std::map<std::string, unsigned> Share{{"index", 1}, {"count", 1}};
   if (!In || !In.map("files", R.Files) || !In.map("findings", R.Findings) ||
       !In.mapOptional("conditions", R.Conditions) ||
+      !In.mapOptional("accesses", R.Accesses) ||
       !In.mapOptional("suppressed", R.Suppressed) ||
       !In.mapOptional("sources", Digests) ||
       !In.mapOptional("sourcesHex", HexDigests) ||

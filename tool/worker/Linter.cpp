@@ -1,4 +1,6 @@
 #include "worker/Linter.h"
+#include "AccessWording.h"
+#include "facts/Accesses.h"
 #include "support/Errors.h"
 #include "support/Text.h"
 #include "support/Tokens.h"
@@ -202,23 +204,40 @@ static void runChecks(const Job &J, ASTContext &Ctx,
       Check.Make(Check.Name, &Tidy.Context, Unit)->inspectUnit(Ctx);
 }
 
+static Condition classified(const FunctionDecl *In, const Expr *E,
+                            StringRef Class, ArrayRef<Note> Why) {
+  const ASTContext &Ctx = In->getASTContext();
+  const SourceManager &SM = Ctx.getSourceManager();
+  const Span Whole = spanOf(In->getSourceRange(), SM, Ctx.getLangOpts());
+  return {spanOf(E->getSourceRange(), SM, Ctx.getLangOpts()), Class.str(),
+          messagesOf(Why, Ctx), Whole.Line, Whole.EndLine};
+}
+
+static ReportedAccess convert(const ClassifiedAccess &One) {
+  const AccessFact &Fact = *One.Fact;
+  std::vector<Note> Why;
+  if (!Fact.Shown.Addresses.empty())
+    Why.push_back({One.At->getBeginLoc(), describe(Fact.Shown, Fact.Space)});
+  else if (Fact.Class != AccessClass::Efficient)
+    Why = explain(Fact.Why);
+  return {classified(One.Function, One.At, nameOf(Fact.Class), Why),
+          nameOf(Fact.What).str(), SpaceNames[size_t(Fact.Space)],
+          Fact.Ways ? std::optional(std::floor(*Fact.Ways * 8 + 1e-6) / 8)
+                    : std::nullopt};
+}
+
 void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Unit,
           Report &Into) {
   if (J.WantsFindings)
     runChecks(J, Ctx, Unit, Into);
   if (!J.WantsConditions)
     return;
-  const SourceManager &SM = Ctx.getSourceManager();
-  for (const ConditionClass &C : Unit->analysis().conditions()) {
-    const Span Whole =
-        spanOf(C.Function->getSourceRange(), SM, Ctx.getLangOpts());
-    Into.Conditions.push_back(
-        {spanOf(C.Condition->getSourceRange(), SM, Ctx.getLangOpts()),
-         nameOf(C.Class).str(),
-         C.Class == VarianceClass::Uniform ? std::vector<Message>()
-                                           : messagesOf(explain(C.Why), Ctx),
-         Whole.Line, Whole.EndLine});
-  }
+  for (const ConditionClass &C : Unit->analysis().conditions())
+    Into.Conditions.push_back(classified(
+        C.Function, C.Condition, nameOf(C.Class),
+        explain(C.Class == VarianceClass::Uniform ? nullptr : C.Why)));
+  for (const ClassifiedAccess &One : Unit->analysis().accesses())
+    Into.Accesses.push_back(convert(One));
 }
 
 } // namespace warplint

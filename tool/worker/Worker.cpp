@@ -64,6 +64,7 @@ static void keepWanted(const Job &J, Report &Result) {
   erase_if(Result.Findings, Unwanted);
   erase_if(Result.Suppressed, Unwanted);
   erase_if(Result.Conditions, Unwanted);
+  erase_if(Result.Accesses, Unwanted);
 }
 
 namespace {
