@@ -16,7 +16,7 @@ llvm = Path((build / "llvm-tools").read_text())
 config.name = "warplint"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".cu", ".test"]
-config.excludes = ["Inputs", "companions.cu"]
+config.excludes = ["Inputs", "companions.cu", "memory.cu"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "test")
 

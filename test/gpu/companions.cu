@@ -1,9 +1,7 @@
 // Checks and times each rewrite. Exit status 77 means that there is no GPU.
 #include "advice.cuh"
 #include "compare.cuh"
-#include <algorithm>
-#include <cstdio>
-#include <vector>
+#include "timing.cuh"
 
 // generate.py writes these: the sources before and after, and cases.inc.
 namespace before {
@@ -27,7 +25,7 @@ namespace after::wide {
 #include "after/stencil.cuh"
 } // namespace after::wide
 
-constexpr int Threads = 1 << 20, Block = 256, Rounds = 512, Runs = 15;
+constexpr int Threads = 1 << 20, Block = 256, Rounds = 512;
 __device__ float Sink[Threads];
 
 /// An arithmetic-bound loop around \p F, with other values in each thread.
@@ -67,57 +65,6 @@ template <auto F> __device__ __forceinline__ void exercise(float Bound) {
 #include "cases.inc"
 #undef REWRITE
 #undef ADVICE
-
-struct Timing {
-  float Median, Spread;
-};
-
-/// The spread is the interquartile range over the median.
-template <class Launch> Timing measure(Launch Start) {
-  cudaEvent_t Begin, End;
-  cudaEventCreate(&Begin);
-  cudaEventCreate(&End);
-  std::vector<float> Times(Runs);
-  Start();
-  for (float &Time : Times) {
-    cudaEventRecord(Begin);
-    Start();
-    cudaEventRecord(End);
-    cudaEventSynchronize(End);
-    cudaEventElapsedTime(&Time, Begin, End);
-  }
-  cudaEventDestroy(Begin);
-  cudaEventDestroy(End);
-  std::sort(Times.begin(), Times.end());
-  return {Times[Runs / 2],
-          (Times[3 * Runs / 4] - Times[Runs / 4]) / Times[Runs / 2]};
-}
-
-template <class A, class B>
-void race(const char *Name, const char *Kind, A Before, B After) {
-  if (IsDebug)
-    return;
-  const Timing Old = measure(Before), New = measure(After);
-  printf("time %s %s %.4f %.4f %.2f %.1f%%\n", Name, Kind, Old.Median,
-         New.Median, Old.Median / New.Median,
-         100 * std::max(Old.Spread, New.Spread));
-}
-
-template <class T> T *upload(const std::vector<T> &Values) {
-  T *Device = nullptr;
-  cudaMalloc(&Device, Values.size() * sizeof(T));
-  cudaMemcpy(Device, Values.data(), Values.size() * sizeof(T),
-             cudaMemcpyHostToDevice);
-  return Device;
-}
-
-template <class T> std::vector<T> noise(size_t Count) {
-  std::vector<T> Values(Count);
-  unsigned State = 1;
-  for (T &Value : Values)
-    Value = T((State = State * 1664525 + 1013904223) >> 8) / (1 << 24);
-  return Values;
-}
 
 template <class T>
 void raceStencil(const char *Name, void (*Before)(const T *, T *, int),
@@ -188,13 +135,8 @@ bool catchesWrongRewrites() {
 }
 
 int main() {
-  cudaDeviceProp Device;
-  if (cudaGetDeviceProperties(&Device, 0) != cudaSuccess) {
-    printf("skipped: no GPU\n");
-    return 77;
-  }
-  printf("device %s, nvcc %d.%d\n", Device.name, __CUDACC_VER_MAJOR__,
-         __CUDACC_VER_MINOR__);
+  if (!announceDevice())
+    return NoDevice;
   bool Good = catchesWrongRewrites();
 #define ADVICE(Name, Kind, ...)                                                \
   race(                                                                        \
@@ -209,8 +151,5 @@ int main() {
                      after::single::advect);
   raceStencil<double>("stencilDouble", before::wide::advect,
                       after::wide::advect);
-  const cudaError_t Error = cudaDeviceSynchronize();
-  if (Error != cudaSuccess)
-    printf("FAIL %s\n", cudaGetErrorString(Error));
-  return Good && Error == cudaSuccess ? 0 : 1;
+  return endedWell() && Good ? 0 : 1;
 }

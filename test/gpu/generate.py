@@ -58,15 +58,36 @@ def write_mode(warplint: str, folder: Path, flags: list[str]) -> set[str]:
     return kinds
 
 
+def write_memory(warplint: str, folder: Path) -> set[str]:
+    """Write both sides of the kernels for memory, and return the kinds that they cover."""
+    driver = (HERE / "memory.cu").read_text()
+    for side in ("before", "after"):
+        (folder / side).mkdir(parents=True, exist_ok=True)
+        shutil.copy(HERE / "memory.cuh", folder / side)
+    # Some fixes are only offered in a source that shows all uses and launches.
+    source = folder / "after/memory.cu"
+    launch = "void go() { dim3 b(32, 8); transposeByTile<<<1, b>>>(0, 0), gram<<<1, b>>>(0, 0); }"
+    source.write_text((HERE / "memory.cuh").read_text() + launch)
+    lint(warplint, ["--fix", str(source)], [])
+    (folder / "after/memory.cuh").write_text(source.read_text().removesuffix(launch))
+    source.unlink()
+    return set(re.findall(r'"\w+",\s+"([a-z-]+)"', driver))
+
+
 def main() -> None:
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     warplint, folder = sys.argv[1], Path(sys.argv[2])
     advice = {line.split()[0] for line in lint(warplint, ["--list-advice"], []).splitlines()}
+    advice -= write_memory(warplint, folder / "memory")
+    subprocess.run(
+        [sys.executable, HERE.parent / "analysis/patterns.py", warplint, folder / "memory"],
+        check=True,
+    )
     for mode, flags in MODES.items():
         if missing := advice - write_mode(warplint, folder / mode, flags):
             sys.exit(f"no companion for: {', '.join(sorted(missing))}")
-    for name in ("companions.cu", "compare.cuh", "advice.cuh", "run.sh"):
+    for name in ("companions.cu", "memory.cu", "timing.cuh", "compare.cuh", "advice.cuh", "run.sh"):
         shutil.copy(HERE / name, folder)
 
 

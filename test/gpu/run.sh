@@ -14,9 +14,28 @@ for mode in precise fast; do
   [ "${1-}" = build ] || nvcc -std=c++17 -G -arch=$arch $flags -I. -I$mode companions.cu -o $mode/debug
   wait $optimised
 done
+nvcc -std=c++17 -O3 -arch=$arch -Imemory memory.cu -o memory/companions
 [ "${1-}" != build ] || exit 0
 
 status=0
+echo "mode memory"
+memory/companions || status=$?
+if command -v ncu >/dev/null; then
+  nvcc -w -O3 -arch=$arch memory/patterns.cu -o memory/patterns
+  ncu --clock-control none --csv --print-units base --metrics \
+    l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum,l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum \
+    memory/patterns | awk '
+      NR == FNR { space[$1] = $2; counted[$1] = $3; all++; next }
+      $5 in space && $(NF - 2) ~ "mem_" space[$5] {
+        gsub(/[^0-9]/, "", $NF)
+        if ($NF + 0 == counted[$5]) same++
+        else print "FAIL", $5, space[$5], "counted", counted[$5], "measured", $NF
+      }
+      END { print same + 0, "of", all, "patterns agree with Nsight Compute"; exit same != all }' \
+    memory/patterns.txt FS='","' - || status=1
+else
+  echo "skipped: the patterns need ncu"
+fi
 for mode in precise fast; do
   echo "mode $mode"
   $mode/companions >$mode/log || status=$?
