@@ -170,6 +170,7 @@ void writeVariance(raw_ostream &Out, const Report &Found, Sources &Text,
   // An access has a summary, is indented, and follows its line's conditions.
   using Mark = std::pair<const Condition *, std::string>;
   std::vector<Mark> Marks;
+  Marks.reserve(Found.Conditions.size() + Found.Accesses.size());
   for (const Condition &C : Found.Conditions)
     Marks.emplace_back(&C, "");
   for (const ReportedAccess &A : Found.Accesses)
