@@ -21,6 +21,10 @@ std::string remedyOf(const BankConflict &One) {
   if (Better.Padding && Better.IsDeclared)
     return formatv("pad its rows from {0} to {1} elements", Better.Columns,
                    Better.Columns + Better.Padding);
+  if (Better.Padding && One.Shown.Stride < Better.Columns * Better.ElementBytes)
+    return formatv("let neighbouring threads take neighbouring elements, or "
+                   "leave a gap of {0} after every {1}",
+                   Better.Padding, Better.Columns);
   if (Better.Padding)
     return formatv("index it in rows of {1} elements, not {0}", Better.Columns,
                    Better.Columns + Better.Padding);

@@ -58,7 +58,11 @@ public:
     if (Best.Padding || Best.Swizzled)
       return;
     const int64_t Element = Worst.OwnWidth;
-    for (const int64_t Row : {Worst.stride(), AllBanksBytes})
+    // A short stride is seldom the length of a row.
+    const int64_t Stride = Worst.stride();
+    const bool IsRow = 2 * Stride >= AllBanksBytes;
+    for (const int64_t Row :
+         {IsRow ? Stride : AllBanksBytes, IsRow ? AllBanksBytes : Stride})
       if (Row % Element == 0 && Row > Element && isInt<24>(Row) &&
           !Best.Padding)
         tryRows({Row / Element, Element});
@@ -185,6 +189,18 @@ bool leavesRow(const ColumnIndex &Column, KernelRun &Run) {
     Swept += std::max(Step, 0.) * double(Loop->second.Rounds.value_or(1) - 1);
     return false;
   });
+  // A sample has zero for a position that is no table, such as threadIdx.y.
+  // The warp's place in a row of unknown width is no sign of a flat index.
+  if (Start.hasSymbols() &&
+      double(Start.bounds().second) + Swept >= double(Column.Columns) &&
+      (Column.InFixedRow || any_of(Start.terms(), [&](const Term &T) {
+         return !T.Symbols.empty() &&
+                (T.Symbols.size() > 1 ||
+                 T.Factor.divisor() >= uint64_t(Column.Columns)) &&
+                !T.Symbols[0].IsJoin &&
+                T.Symbols[0].Hi >= MaxBlockSize / WarpSize;
+       })))
+    return true;
   const ThreadSet Threads =
       Column.Threads & ThreadSet::firstOf(Run.Shape.fewestThreads());
   for (auto [Index, Lanes] : enumerate(Threads.Warps)) {

@@ -96,7 +96,10 @@ ElementUse elementUse(const VariableUses::Use &Use) {
     return ElementUse::Other;
   const Stmt *User = Around.front();
   const auto *Copy = dyn_cast<CXXConstructExpr>(User);
+  const auto *Assignment = dyn_cast<CXXOperatorCallExpr>(User);
   if (isCast(User, CK_LValueToRValue) ||
+      (Assignment && Assignment->getOperator() == OO_Equal &&
+       Part->getType().isConstQualified()) ||
       (Copy && Copy->getConstructor()->isCopyConstructor()))
     return ElementUse::Read;
   if (const auto *Op = dyn_cast<UnaryOperator>(User);
@@ -114,6 +117,11 @@ ElementUse elementUse(const VariableUses::Use &Use) {
     return Around.size() > 1 && isCast(Around[1], CK_LValueToRValue)
                ? ElementUse::Read
                : ElementUse::Other;
+  // A function can go on from a reference to the next elements.
+  if (const auto *Call = dyn_cast<CallExpr>(User);
+      Call && !isa<CXXOperatorCallExpr>(Call) &&
+      userDefinition(Call->getDirectCallee()))
+    return ElementUse::Other;
   return isa<BinaryOperator, UnaryOperator, CallExpr, MemberExpr>(User)
              ? ElementUse::Changed
              : ElementUse::Other;

@@ -25,7 +25,7 @@ struct VariableUses {
 /// What the statements around a use do with the array that it names.
 enum class ElementUse : uint8_t {
   Read,
-  /// Assigned, or handed to an atomic or to a reference parameter.
+  /// Assigned, or handed to an atomic, an operator or the library.
   Changed,
   /// It is used whole, by row, cast or measured, or an address is kept.
   Other

@@ -108,6 +108,34 @@ KERNEL(hidden) {
   // CHECK: input.cu:[[@LINE-1]]:41: remark: {{.*}} of 8 ways{{.*}}seems to wait for other things
 }
 
+// No launch shows how many rows of threads there are.
+KERNEL(flatInAnyShape) {
+  __shared__ float tile[32][32];
+  tile[0][threadIdx.y * 32 + threadIdx.x] = 1;
+  __syncthreads();
+  WALK(tile[threadIdx.x][k]);
+  // CHECK: input.cu:[[@LINE-1]]:8: warning:
+  // NOTE: note: no fix is offered: an index may run on into the next rows
+}
+
+KERNEL(inAnyShape) {
+  __shared__ float rows[32][32];
+  // SAFE: __shared__ float rows[32][32 + 1];
+  FILL(rows);
+  WALK(rows[threadIdx.x][k]);
+  // CHECK: input.cu:[[@LINE-1]]:8: warning:
+}
+
+__device__ void clearTwoRows(float &first) { (&first)[threadIdx.x] = (&first)[32 + threadIdx.x] = 0; }
+KERNEL(byReference) {
+  __shared__ float tile[32][32];
+  clearTwoRows(tile[2 * threadIdx.y][0]);
+  __syncthreads();
+  WALK(tile[threadIdx.x][k]);
+  // CHECK: input.cu:[[@LINE-1]]:8: warning:
+  // NOTE: note: no fix is offered: line [[@LINE-4]] takes an address
+}
+
 #define START(name) name<<<1, dim3(32, 8)>>>(0, 0, n, 0)
 void launch(int n) {
   START(column), START(padded), START(swizzled), START(merged), START(wide), START(measured);
