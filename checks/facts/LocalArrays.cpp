@@ -9,8 +9,9 @@ namespace warplint {
 static const Facts::Register<LocalArrayFacts> Registration;
 
 /// ptxas keeps an array of words in registers, and picks among them, while that
-/// takes about this many selections in all.
-constexpr double MostSelections = 50;
+/// takes about this many selections in all; fewer for a table that nvcc
+/// would fill with wide stores.
+constexpr double MostSelections = 50, MostInTable = 20;
 /// The lines that a warp is taken to read with an index of each lane's own.
 constexpr uint64_t LinesPerRead = 8;
 
@@ -66,6 +67,13 @@ static uint64_t bytesOf(QualType Type, const ASTContext &Ctx) {
       .getQuantity();
 }
 
+static bool hasOnlyLiterals(const VarDecl *Variable) {
+  return Variable->getInit() &&
+         !contains(Variable->getInit(), [](const Stmt *S) {
+           return isa<DeclRefExpr, CXXConstructExpr>(S);
+         });
+}
+
 void LocalArrayFacts::judge(const VarDecl *Variable, const Uses &All,
                             const FunctionDecl *Root) {
   const ASTContext &Ctx = Variable->getASTContext();
@@ -83,10 +91,9 @@ void LocalArrayFacts::judge(const VarDecl *Variable, const Uses &All,
         !One.Index.uniformIn(Grid) || One.Index.Varying.Uses & RunTime;
     const Stmt *Loop = rolledLoopIn(One.Index.form());
     const QualType Type = Where.first->getType();
-    const uint64_t Element = bytesOf(
-        Ctx.getBaseElementType(
-            isa<BinaryOperator>(Where.first) ? Type->getPointeeType() : Type),
-        Ctx);
+    const QualType Part = Ctx.getBaseElementType(
+        isa<BinaryOperator>(Where.first) ? Type->getPointeeType() : Type);
+    const uint64_t Element = bytesOf(Part, Ctx);
     // What is not understood may well be a constant.
     if (!Element || (!AtRunTime && !Loop) ||
         One.Index.Varying.Doubts >> Warp & 1)
@@ -94,7 +101,9 @@ void LocalArrayFacts::judge(const VarDecl *Variable, const Uses &All,
     Places.insert(Where.first);
     const uint64_t Elements = Found.Bytes / Element;
     const double Runs = Frequency{One.Runs.Loops, 0}.estimate();
-    Selections += Element == BankBytes ? double(Elements) * Runs : INFINITY;
+    Selections += Element == BankBytes || Part->isRecordType()
+                      ? double(Elements) * Runs
+                      : INFINITY;
     Found.Cycles.OnChip +=
         One.Runs.estimate() * double(One.Varies.variesIn(Warp)
                                          ? std::min(Elements, LinesPerRead)
@@ -107,7 +116,10 @@ void LocalArrayFacts::judge(const VarDecl *Variable, const Uses &All,
       Found.RolledLoop = AtRunTime ? nullptr : Loop;
     }
   }
-  if (Selections <= MostSelections)
+  const bool IsWideTable = !Found.IsWritten &&
+                           Found.Bytes % WidestAccess == 0 &&
+                           hasOnlyLiterals(Variable);
+  if (Selections <= (IsWideTable ? MostInTable : MostSelections))
     return;
   // Each element is stored once at least, and stores pass through the cache.
   Found.Cycles.Global =

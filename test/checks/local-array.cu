@@ -24,6 +24,13 @@ __global__ void few(const int *code, float *out) {
   out[t] = v[code[t]];
 }
 
+__global__ void words(const int *code, float *out) {
+  T;
+  float some[12] = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8}, more[24] = {2, 7, 1, 8, 2, 8};
+  out[t] = some[code[t]] + more[code[t]];
+  // CHECK: input.cu:[[@LINE-1]]:28: warning: {{.*}}96 bytes of 'more'
+}
+
 __device__ void fill(float *to, const float *from, int n, int pitch) {
   for (int k = 0; k < n; ++k) to[k] = from[k * pitch];
 }
