@@ -16,7 +16,7 @@ struct Explanation {
 
 /// In the order of StridedAccess::Cause.
 constexpr Explanation Explanations[] = {
-    {"as x picks the row and y the column", "swap their roles",
+    {"as x picks the row and another axis the column", "swap their roles",
      Advice::SwapAxes},
     {"as the index's remainder picks the row and its quotient the column",
      "swap their roles", Advice::SwapAxes},

@@ -43,9 +43,8 @@ static bool hasStructure(const Value &V) {
 }
 
 Immutable<Derivation> eitherOf(const Value &A, const Value &B) {
-  const Value &One = B.uniformIn(Warp) && !A.uniformIn(Warp) ? A : B;
-  return One.Form || One.asConstant() ? freeze(Derivation{One.form()})
-                                      : One.From;
+  const Value &One = A.variance().Varies > B.variance().Varies ? A : B;
+  return One.From ? One.From : freeze(Derivation{One.form()});
 }
 
 /// The join of \p A and \p B without their members.

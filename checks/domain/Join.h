@@ -12,7 +12,8 @@ namespace warplint {
 Value join(const Value &A, const Value &B, uint64_t Site, bool Widen = false);
 
 /// An example for a value that is \p A or \p B. A bound that an index is
-/// clamped to is the exception, so this is the one that varies, or else \p B.
+/// clamped to is the exception, so this is the one that varies more, or else \p
+/// B.
 Immutable<Derivation> eitherOf(const Value &A, const Value &B);
 
 /// What decides which of two paths a thread has taken.

@@ -34,7 +34,11 @@ Sample Sampler::of(const Symbol &S, unsigned WarpIndex) {
   if (!Uniform && S.DependsOn >= Dependence::Data)
     return {Sample::Data};
   Sample Result = S.From ? derive(S.From, WarpIndex) : Sample{Sample::Unknown};
-  if (Result.Is == Sample::Known) {
+  // One guess over another says nothing of a size such as n / threads.
+  const bool IsGuessedShare =
+      Uniform && Result.Guessed && S.From && S.From->Op == clang::BO_Div &&
+      Result.Lanes.front() < WarpSize && S.uniformIn(Grid);
+  if (Result.Is == Sample::Known && !IsGuessedShare) {
     if (Uniform)
       Result.Lanes.fill(int64_t(Result.Lanes.front()));
     return Result;
@@ -46,7 +50,8 @@ Sample Sampler::of(const Symbol &S, unsigned WarpIndex) {
   const bool IsPosition =
       S.IsJoin || (!S.uniformIn(Grid) && !S.Lo && S.Hi < INT32_MAX);
   Result = {Sample::Known, !IsPosition};
-  Result.Lanes.fill(std::clamp(IsPosition ? 0 : GuessedSize, S.Lo, S.Hi));
+  Result.Lanes.fill(std::clamp<int64_t>(
+      IsPosition ? S.Number == Advanced : GuessedSize, S.Lo, S.Hi));
   return Result;
 }
 

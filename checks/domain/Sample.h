@@ -22,8 +22,10 @@ struct Sample {
 /// The example is from the first block, and an early round of each loop.
 class Sampler {
 public:
-  /// The tables are over so many threads.
-  explicit Sampler(unsigned Threads) : Threads(Threads) {}
+  /// The tables are over so many threads. A position such as blockIdx.y is
+  /// zero, but one if it is the symbol \p Advanced.
+  explicit Sampler(unsigned Threads, std::optional<uint64_t> Advanced = {})
+      : Threads(Threads), Advanced(Advanced) {}
 
   Sample of(const LaneForm &Form, unsigned WarpIndex = 0);
   /// The first thread's value, unless that takes a guess.
@@ -34,6 +36,7 @@ private:
   Sample derive(const Immutable<Derivation> &From, unsigned WarpIndex);
 
   const unsigned Threads;
+  const std::optional<uint64_t> Advanced;
   /// An entry keeps its key alive.
   llvm::DenseMap<std::pair<const Derivation *, unsigned>,
                  std::pair<Immutable<Derivation>, Sample>>

@@ -140,7 +140,12 @@ void AccessFacts::onLoop(const State &, const LoopEvent &Loop) {
     Accumulates |= !One.Step;
     if (!One.Step || !One.Bound)
       continue;
-    const std::optional<LaneForm> Span = One.Bound->minus(One.Start.form());
+    // Of a bound such as min(start + length, n), the usual side counts.
+    const Symbol *Choice = One.Bound->asSymbol();
+    const bool IsChoice = Choice && !Choice->uniformIn(Warp) && Choice->From &&
+                          Choice->From->Right.terms().empty();
+    const std::optional<LaneForm> Span =
+        (IsChoice ? Choice->From->Left : *One.Bound).minus(One.Start.form());
     Extent = Span.value_or(Extent);
     const auto Length = Span ? Run->Samples.first(*Span) : std::nullopt;
     const auto Step = Run->Samples.first(*One.Step);
@@ -152,9 +157,13 @@ void AccessFacts::onLoop(const State &, const LoopEvent &Loop) {
     const auto Unit = One.Current.form().factorOf(One.Symbol).asConstant();
     if (Step && Unit && *Unit)
       Run->Counters.insert_or_assign(
-          One.Symbol, Counter{&Loop.Nest, double(*Step) / double(*Unit), Extent,
-                              !One.Start.uniformIn(Warp), Rounds,
-                              Loop.IsUnrolled, Accumulates});
+          One.Symbol,
+          Counter{&Loop.Nest, double(*Step) / double(*Unit), Extent,
+                  !One.Start.uniformIn(Warp),
+                  !One.Start.uniformIn(Warp) && One.Bound &&
+                      One.Bound->uniformIn(Warp) && Loop.Exits.size() == 1 &&
+                      comparisonsOf(Loop.Exits[0]).size() == 1,
+                  Rounds, Loop.IsUnrolled, Accumulates});
   }
 }
 

@@ -24,6 +24,8 @@ struct Counter {
   LaneForm Span;
   /// Whether each lane starts at a place of its own.
   bool StartVaries;
+  /// Whether they then all run to one bound, and to no other.
+  bool IsTail;
   /// None if it is only known at run time.
   std::optional<int64_t> Rounds;
   bool Unrolled;
@@ -109,6 +111,8 @@ struct KernelRun {
   const clang::FunctionDecl *const Root;
   const BlockShape Shape;
   Sampler Samples;
+  /// By the position that each advances.
+  std::unordered_map<uint64_t, Sampler> Advanced;
   std::vector<Access> Accesses;
   /// By the number of the symbol.
   std::unordered_map<uint64_t, Counter> Counters;

@@ -55,19 +55,33 @@ static RowStep rowStepOf(const Access &One, KernelRun &Run) {
   auto AtRank = [&](unsigned Rank) -> uint64_t {
     return Run.Samples.of(Bytes, Rank / WarpSize).Lanes[Rank % WarpSize];
   };
-  const ValueRange &Width = Run.Shape.Size[0];
-  if (Width.isConstant() && Width.Lo < Run.Shape.mostThreads())
-    if (const uint64_t Step = AtRank(Width.Lo) - AtRank(0))
-      return {int64_t(Step)};
-  for (const uint64_t Y :
-       {BlockShape::threadIdxSymbol(1), BlockShape::blockIdx(1).Number})
-    if (Bytes.mentions(Y))
-      return {Run.Samples.of(Bytes.factorOf(Y)).Lanes[0]};
+  // Of y and z, the one with the shorter step.
+  std::optional<int64_t> Shortest;
+  auto Consider = [&](uint64_t Moved) {
+    if (const auto Step = int64_t(Moved - AtRank(0));
+        Step && (!Shortest || AbsoluteValue(Step) < AbsoluteValue(*Shortest)))
+      Shortest = Step;
+  };
+  int64_t Rank = 1;
+  for (const unsigned Axis : {1, 2}) {
+    const ValueRange &Before = Run.Shape.Size[Axis - 1];
+    Rank *= Before.isConstant() ? Before.Lo : MaxBlockSize;
+    if (Rank < Run.Shape.mostThreads())
+      Consider(AtRank(Rank));
+    for (const uint64_t Position :
+         {BlockShape::threadIdxSymbol(Axis), BlockShape::blockIdx(Axis).Number})
+      Consider(
+          Run.Advanced.try_emplace(Position, Run.Shape.mostThreads(), Position)
+              .first->second.of(Bytes)
+              .Lanes[0]);
+  }
+  if (Shortest)
+    return {Shortest};
   if (const std::optional<int64_t> Step = stepByQuotient(One, Run.Samples))
     return {Step, true};
   // A remainder by a constant shows as a break in the lanes' steps.
-  for (unsigned Rank = 2; Rank <= 2 * WarpSize && One.isWasteful() &&
-                          Rank < Run.Shape.mostThreads();
+  for (Rank = 2; Rank <= int64_t{2} * WarpSize && One.isWasteful() &&
+                 Rank < Run.Shape.mostThreads();
        Rank *= 2)
     if (AtRank(Rank) - AtRank(0) != Rank * (AtRank(1) - AtRank(0)))
       return {int64_t(AtRank(Rank) - AtRank(0)), true};
@@ -227,6 +241,17 @@ static void blameRows(MutableArrayRef<Candidate> All, const KernelRun &Run) {
     if (One.Own.Event.What == AccessEvent::Write &&
         !movesInItsLoop(One.Own, Run))
       Summing.insert(One.Own.Runs.Loops);
+  // So it is where a round reads what another one wrote.
+  std::unordered_map<uint64_t, uint64_t> Written;
+  for (const Candidate &One : All)
+    if (One.Why == StridedAccess::Run &&
+        One.Own.Event.What == AccessEvent::Write)
+      Written[One.Own.Family] = One.Own.Where.Bytes.recipe();
+  for (const Candidate &One : All)
+    if (const auto Write = Written.find(One.Own.Family);
+        Write != Written.end() && One.Own.Event.What == AccessEvent::Read &&
+        Write->second != One.Own.Where.Bytes.recipe())
+      Summing.insert(One.Own.Runs.Loops);
   SmallDenseSet<int64_t> Widths;
   for (const Candidate &One : All)
     if (One.Why == StridedAccess::Row ||
@@ -278,6 +303,9 @@ std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total) {
   std::vector<Candidate> All;
   for (const Access &One : Global) {
     Total.Global += One.Weight * idealCycles(One);
+    // If all lanes run on to one end, a guard lets few of them in.
+    if (!One.Sweeps.empty() && One.Sweeps[0].By->IsTail)
+      continue;
     if (One.Class == AccessClass::Scattered
             ? !One.IsNarrow &&
                   One.Event.Pointer.Varying.DependsOn >= Dependence::Data

@@ -9,7 +9,7 @@ struct Point {
 __global__ void swapped(const float *in, float *out, int width) {
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   out[x * width + y] = in[x * width + y];
-  // CHECK: input.cu:[[@LINE-1]]:3: warning: neighbouring lanes write 'out' a run-time stride apart, as x picks the row and y the column; swap their roles
+  // CHECK: input.cu:[[@LINE-1]]:3: warning: neighbouring lanes write 'out' a run-time stride apart, as x picks the row and another axis the column; swap their roles
   // NOTE: note: with 1024 for the sizes that are not known, the first lanes touch sectors 0 128 256 384 512 640 768 896 ...; a warp takes 32 sectors where 4 would do
 }
 
@@ -107,4 +107,30 @@ __global__ void hidden(const Record *in, float *out) {
 __global__ void oneLane(float *out, int n) {
   T;
   if (threadIdx.x % 32 == 0) out[t * n] = 0;
+}
+
+__global__ void shares(float *v, int n) {
+  T;
+  int each = (n + gridDim.x * blockDim.x - 1) / (gridDim.x * blockDim.x);
+  for (int j = t * each, end = min(n, j + each); j < end; ++j) v[j] *= 2;
+  // CHECK: input.cu:[[@LINE-1]]:64: warning: {{.*}}as each thread takes a run of elements
+}
+
+__global__ void prefixSums(float *v, int n) {
+  T;
+  for (int j = 1; j < n; ++j) v[t * n + j] += v[t * n + j - 1];
+  // CHECK: input.cu:[[@LINE-1]]:31: warning: {{.*}}as each thread walks a row of its own
+}
+
+__global__ void volume(float *v, int ny, int nz) {
+  T;
+  int y = blockIdx.y * blockDim.y + threadIdx.y, z = blockIdx.z * blockDim.z + threadIdx.z;
+  v[(t * ny + y) * nz + min(z, nz - 1)] = 0;
+  // CHECK: input.cu:[[@LINE-1]]:3: warning: {{.*}}swap their roles
+}
+
+__global__ void tail(const char *in, char *out, int n) {
+  T;
+  if (t * 16 + 16 <= n) ((int4 *)out)[t] = ((const int4 *)in)[t];
+  else for (int j = t * 16; j < n; ++j) out[j] = in[j];
 }
