@@ -35,7 +35,11 @@ class DivergentBarrierCheck : public WarpCheck {
     const Stmt *Call = Fault.Calls.front();
     const StringRef Subject =
         Fault.Calls.size() > 1 ? "the barrier in this call" : "this barrier";
-    const StringRef Group = Fault.Primitive.Group == Grid ? "grid" : "block";
+    const StringRef Group = Fault.Primitive.Group == Grid  ? "grid"
+                            : Fault.Primitive.SpansCluster ? "cluster"
+                            : Fault.Expected && Fault.Gate.variesIn(Warp)
+                                ? "warp"
+                                : "block";
     Finding Result{Fault.What != SyncFault::Exited, Call->getBeginLoc(),
                    Call->getSourceRange()};
     StringRef Remedy;
@@ -48,6 +52,13 @@ class DivergentBarrierCheck : public WarpCheck {
               ? ", which can hang"
               : "; NVIDIA hardware does not wait for them, but what they "
                 "would have written is missing");
+    } else if (Fault.What == SyncFault::TooFew ||
+               Fault.What == SyncFault::AbsentWarps) {
+      Result.Message = formatv(
+          "{0} waits for {1} threads, but only {2} can reach it, so it hangs",
+          Subject, Fault.Expected.value_or(Fault.Primitive.TileSize),
+          Fault.Available);
+      Remedy = "let all of those threads reach it, or wait for fewer";
     } else if (Fault.What == SyncFault::EachArm ||
                meetsAfterReturn(Fault, All)) {
       Result.IsWarning = false;

@@ -33,6 +33,17 @@ class SyncMaskCheck : public WarpCheck {
                                                    const FunctionText &In) {
     const auto *Choice = dyn_cast_or_null<ConditionalOperator>(Fault.Construct);
     const StringRef Macro = Choice ? In.macroAt(Choice->getQuestionLoc()) : "";
+    if (Fault.Primitive.NeedsAll)
+      return {
+          formatv("this needs all {0} threads of a {1} together, but {2}, "
+                  "which can hang or give undefined values",
+                  Fault.Primitive.TileSize,
+                  Fault.Primitive.TileSize > WarpSize ? "warp group" : "warp",
+                  Fault.What == SyncFault::Exited ? "some may have exited"
+                  : Fault.What == SyncFault::UnevenLoop
+                      ? "some have left the loop"
+                      : "only some reach it"),
+          "let all of them run it, and guard only what they load or store"};
     switch (Fault.What) {
     case SyncFault::Exited:
       return {"this shuffle can read a lane that has exited, which gives an "
@@ -71,6 +82,8 @@ class SyncMaskCheck : public WarpCheck {
               "each round with __ballot_sync"};
     case SyncFault::Skipped:
     case SyncFault::EachArm:
+    case SyncFault::AbsentWarps:
+    case SyncFault::TooFew:
       break;
     }
     if (!Macro.empty())

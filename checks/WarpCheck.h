@@ -34,6 +34,9 @@ protected:
 
   const Facts &facts() { return Unit->facts(); }
   const DeviceCode &code() { return Unit->analysis().code(); }
+  llvm::ArrayRef<Race> races(const clang::FunctionDecl *F) {
+    return Unit->analysis().races(F);
+  }
   CostModel &costs() { return Unit->costs(); }
   CostModel &arithmetic() { return Unit->arithmetic(); }
   /// Whether the remedy is worth a warning.

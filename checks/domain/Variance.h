@@ -34,6 +34,8 @@ enum Ingredient : uint8_t {
   AddressBits = 4,
   /// An argument, a size of the launch or a load: the compiler cannot know it.
   RunTime = 8,
+  /// The block's place in its cluster.
+  ClusterPlace = 16,
 };
 using Ingredients = uint8_t;
 

@@ -6,12 +6,48 @@ using namespace llvm;
 
 namespace warplint {
 
+void Interpreter::synchronizeAsm(const GCCAsmStmt *Asm, const Instruction &One,
+                                 ArrayRef<Value> Inputs) {
+  const PrimitiveCall Kind = classifyInstruction(One);
+  if (!Kind.Synchronizes || !One.Predicate.empty())
+    return;
+  auto Operand = [&](size_t Index) {
+    const StringRef Text =
+        Index < One.Operands.size() ? One.Operands[Index] : "";
+    if (int64_t Literal = 0; !Text.rtrim('U').getAsInteger(0, Literal))
+      return Value::constant(Literal);
+    const std::optional<unsigned> Number = operandNumber(Asm, Text);
+    return Number >= Asm->getNumOutputs()
+               ? Inputs[*Number - Asm->getNumOutputs()]
+               : unknown(Asm, "this assembly is not understood");
+  };
+  CollectiveEvent Event{Asm, Kind, Value::constant(AllLanes), Value(),
+                        Value::constant(WarpSize)};
+  if (Kind.TakesMask)
+    Event.Mask = Operand(One.Operands.size() - 1);
+  if (Kind.isShuffle()) {
+    Event.Lane = Operand(2);
+    // The bits from the eighth on select a segment.
+    if (Operand(3).Known.Hi >= 1 << 8)
+      Event.Width = Value();
+  }
+  if (Kind.IsNumbered) {
+    // A reduction has its result in front, and its predicate at the end.
+    const size_t Extra = One.has("red");
+    Event.Barrier = Operand(Extra);
+    if (One.Operands.size() > 1 + 2 * Extra)
+      Event.Count = Operand(1 + Extra);
+  }
+  synchronize(std::move(Event));
+}
+
 void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
   Value Result = Value::uniform(site(Asm));
+  SmallVector<Value> Inputs;
   for (const Expr *Input : Asm->inputs()) {
-    Value V = rvalue(Input).flatten();
-    escape(V);
-    Result.absorb(V);
+    Inputs.push_back(rvalue(Input).flatten());
+    escape(Inputs.back());
+    Result.absorb(Inputs.back());
   }
   SmallVector<Value> Outputs;
   for (auto [Index, Output] : enumerate(Asm->outputs())) {
@@ -21,13 +57,19 @@ void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
   }
 
   const AssemblyText &Text = Code.assembly(Asm);
-  if (Text.IsBarrier)
-    return synchronize({Asm, {Primitive::Barrier, Block, true}});
+  for (const Instruction &One : Text.Instructions)
+    synchronizeAsm(Asm, One, Inputs);
+  if (Text.Instructions.size() == 1 && Outputs.empty() &&
+      classifyInstruction(Text.Instructions.front()).Kind == Primitive::Barrier)
+    return;
+  auto Lane = [&] {
+    return binary(BO_And, threadIndex(3), Value::constant(WarpSize - 1),
+                  UInt32);
+  };
   const StringRef Register = Text.Register;
   if (Register == "laneid" || Register.starts_with("tid.")) {
     Result = Register == "laneid"
-                 ? binary(BO_And, threadIndex(3), Value::constant(WarpSize - 1),
-                          UInt32)
+                 ? Lane()
                  : threadIndex(std::min(unsigned(Register.back() - 'x'), 2U));
     Result.Varying.Why =
         varying(Asm, Warp, "this register differs in each lane").Varying.Why;
@@ -35,6 +77,8 @@ void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
     Result = varying(Asm, Warp, "this register differs in each lane");
   } else if (Register == "warpid") {
     Result = varying(Asm, Block, "this register differs between warps");
+  } else if (Register.starts_with("cluster_cta")) {
+    Result = clusterPlace(Asm, nullptr);
   } else if (Register.contains("ctaid") || Register.starts_with("ntid") ||
              Register.starts_with("cluster") || Register.ends_with("smid")) {
     Result = varying(Asm, Grid, "this register differs between blocks");
@@ -43,10 +87,18 @@ void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
     Here.SharedWritten = true;
     announce(&Observer::onCall, CallEvent{nullptr, nullptr, true});
   }
+  // Which lane is elected does not matter, so the first stands for it.
+  auto Elected = [&] {
+    Value Flag = binary(BO_EQ, Lane(), Value::constant(0), UInt32);
+    Flag.Varying.Why =
+        varying(Asm, Warp, "this elects one lane of each warp").Varying.Why;
+    return Flag;
+  };
   for (auto [Index, Address] : enumerate(Outputs)) {
     if (Index)
       Result = Result.instance(Index);
-    store(Address, Result, Asm->getOutputExpr(Index));
+    store(Address, Index == electedFlag(Asm, Text) ? Elected() : Result,
+          Asm->getOutputExpr(Index));
   }
 }
 

@@ -23,6 +23,10 @@ CollectiveEvent Interpreter::describeCollective(const CallExpr *Call,
       Value::constant(Kind.TileSize ? Kind.TileSize : WarpSize)};
   if (Kind.TakesMask && !Passed.empty())
     Event.Mask = Passed.front();
+  if (Kind.IsNumbered && !Passed.empty())
+    Event.Barrier = Passed.front();
+  if (Kind.IsNumbered && Passed.size() > 1)
+    Event.Count = Passed[1];
   if (!Kind.isShuffle())
     return Event;
   const size_t Data = leadingArguments(Kind, passedTypes(Call, Passed.size()));
@@ -54,25 +58,20 @@ void Interpreter::synchronize(CollectiveEvent Event) {
   // Since Volta, lanes meet at any call of one primitive with one mask. The
   // hardware counts any barrier.
   const auto *Call = dyn_cast<CallExpr>(Event.Call);
+  const bool IsCounted = Event.Count.has_value();
   const uint64_t Identity =
-      Group == Warp && Call ? numberOf(calleeName(Call), Event.Mask.recipe())
-                            : 0;
+      IsCounted       ? Event.Barrier.recipe()
+      : Group != Warp ? 0
+      : Call ? numberOf(calleeName(Call), Event.Mask.recipe())
+             : numberOf(unsigned(Event.Primitive.Kind), Event.Mask.recipe());
+  const bool MeetsOnlyHere =
+      Event.Primitive.NeedsAll || (IsCounted && !Event.Primitive.IsUnaligned);
   announceCollective(std::move(Event));
-  Here.Passed.pass(*Group, Identity);
-  if (Group != Warp)
+  if (MeetsOnlyHere)
+    return;
+  Here.Passed.pass(IsCounted ? Warp : *Group, Identity);
+  if (Group != Warp && !IsCounted)
     Here.SharedWritten = false;
-}
-
-/// The lane that \p Lane reads in a shuffle, by the rules of shfl.sync.
-static unsigned sourceLane(Primitive Kind, unsigned Lane, int64_t Operand,
-                           unsigned Width) {
-  const unsigned First = Lane & ~(Width - 1), Bits = Operand & (WarpSize - 1);
-  if (Kind == P::Broadcast)
-    return First | (Bits & (Width - 1));
-  if (Kind == P::ShiftUp)
-    return Lane >= First + Bits ? Lane - Bits : Lane;
-  const unsigned Source = Kind == P::ShiftDown ? Lane + Bits : Lane ^ Bits;
-  return Source < First + Width ? Source : Lane;
 }
 
 /// The lanes that read one which does not exist, is not in the mask, or holds
@@ -198,6 +197,15 @@ Value Interpreter::collective(const CollectiveEvent &Event,
   if (Kind.Kind == P::Vote && Types.size() > First + 1)
     poke(Passed.back(), Result.instance(0), Call);
   return Result;
+}
+
+Value Interpreter::clusterPlace(const Stmt *At, const NamedDecl *Subject) {
+  Value Place = varying(At, Grid,
+                        Subject ? "differs between blocks"
+                                : "this register differs between blocks",
+                        Subject);
+  Place.Varying.Uses |= ClusterPlace;
+  return Place;
 }
 
 Value Interpreter::groupProperty(const CallExpr *Call,

@@ -107,15 +107,4 @@ IntType Interpreter::intType(QualType Type) const {
   return {Width, Type->isSignedIntegerOrEnumerationType()};
 }
 
-uint64_t Interpreter::sizeOf(QualType Type) const {
-  if (Type.isNull() || Type->isDependentType() || !Type->isObjectType() ||
-      Type->isPlaceholderType() || Type->isUndeducedType() ||
-      Type->isIncompleteType() || !Type->isConstantSizeType())
-    return 0;
-  const RecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  return Class && Class->isInvalidDecl()
-             ? 0
-             : Ctx->getTypeSizeInChars(Type).getQuantity();
-}
-
 } // namespace warplint

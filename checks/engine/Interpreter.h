@@ -118,8 +118,7 @@ private:
   Value varying(const clang::Stmt *At, Scope From, llvm::StringRef What,
                 const clang::NamedDecl *Subject = nullptr);
   IntType intType(clang::QualType Type) const;
-  /// In bytes; zero if that is not known.
-  uint64_t sizeOf(clang::QualType Type) const;
+  uint64_t sizeOf(clang::QualType Type) const { return bytesOf(Type, *Ctx); }
 
   // Control.cpp
   void enterArm(const clang::Stmt *Construct, const clang::Expr *Condition,
@@ -288,10 +287,13 @@ private:
                std::optional<Value> Predicate);
   Immutable<UndefinedLanes> undefinedAfterShuffle(const CollectiveEvent &Event,
                                                   const Value &Data);
+  Value clusterPlace(const clang::Stmt *At, const clang::NamedDecl *Subject);
   Value groupProperty(const clang::CallExpr *Call, const PrimitiveCall &Kind);
 
   // Assembly.cpp
   void executeAsm(const clang::GCCAsmStmt *Asm);
+  void synchronizeAsm(const clang::GCCAsmStmt *Asm, const Instruction &One,
+                      llvm::ArrayRef<Value> Inputs);
 
   const DeviceCode &Code;
   const llvm::ArrayRef<Observer *> Observers;
@@ -345,10 +347,6 @@ private:
   std::deque<MaskOrigin> Masks;
 };
 
-/// The type that each of the \p Count values passed in \p Call has. An address
-/// has a pointer or reference type.
-llvm::SmallVector<clang::QualType> passedTypes(const clang::CallExpr *Call,
-                                               size_t Count);
 /// An object of \p Class with one of \p Parts in each field, if they fit.
 std::optional<Value> fieldwise(const clang::RecordDecl *Class,
                                llvm::ArrayRef<Value> Parts, uint64_t Number);

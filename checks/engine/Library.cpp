@@ -10,25 +10,6 @@ namespace warplint {
 
 using P = Primitive;
 
-static SmallVector<QualType> passedTypes(const FunctionDecl *F, size_t Count,
-                                         ArrayRef<const Expr *> Written) {
-  SmallVector<QualType> Types;
-  if (takesThis(F))
-    Types.push_back(cast<CXXMethodDecl>(F)->getThisType());
-  if (F)
-    for (const ParmVarDecl *Parameter : F->parameters())
-      Types.push_back(Parameter->getType());
-  Types.truncate(std::min(Types.size(), Count));
-  for (const Expr *E : Written.take_back(Count - Types.size()))
-    Types.push_back(E->getType());
-  return Types;
-}
-
-SmallVector<QualType> passedTypes(const CallExpr *Call, size_t Count) {
-  return passedTypes(Call->getDirectCallee(), Count,
-                     {Call->getArgs(), Call->getNumArgs()});
-}
-
 static bool isAddress(QualType Type) {
   return Type->isPointerOrReferenceType();
 }
@@ -263,6 +244,8 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
     return {Value::uniform(site(Call))};
   case P::BlockProperty:
     return {varying(Call, Grid, "differs between blocks", Callee)};
+  case P::ClusterRank:
+    return {clusterPlace(Call, Callee)};
   case P::ThreadRank:
   case P::GroupRank:
   case P::GroupSize:

@@ -93,6 +93,9 @@ struct CollectiveEvent {
   Value Lane, Width;
   /// One bit, which Path::Marks has on every path from here on.
   uint64_t Mark = 0;
+  /// For a barrier: its number, and how many threads it waits for, if it says.
+  Value Barrier = Value::constant(0);
+  std::optional<Value> Count;
 };
 
 struct LaunchEvent {
@@ -127,6 +130,8 @@ public:
   /// The root has ended. Guards, symbols and tables end with it.
   virtual void onFinish(const State &) {}
 
+  /// Before each statement of a compound statement.
+  virtual void onStatement(const State &, const clang::Stmt *) {}
   virtual void onValue(const State &, const clang::Expr *, const Value &) {}
   virtual void onOperation(const State &, clang::BinaryOperatorKind,
                            const Value & /*Left*/, const Value & /*Right*/) {}

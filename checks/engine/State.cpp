@@ -56,6 +56,13 @@ Variance State::varianceOf(const Value &V) const {
   return Result;
 }
 
+bool State::hasWholeWarps() const {
+  const ThreadSet &Lanes = Here.Lanes.possible();
+  return Here.Lanes.isExact() &&
+         !Lanes.sharesWarpWith(~Lanes &
+                               ThreadSet::firstOf(Shape.mostThreads()));
+}
+
 Frequency State::frequency() const {
   Frequency Result{Loops, Guards ? Guards->PerThreadGuards : 0};
   for (const Departure &D : Here.Gone)

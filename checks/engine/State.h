@@ -125,6 +125,8 @@ struct State {
     return !(LaneDimensions & ~Here.EqualDimensions) ||
            Here.Lanes.isSingleLane();
   }
+  /// Whether the lanes show that each warp is here whole, or not at all.
+  bool hasWholeWarps() const;
   /// The variance of \p V among the threads that are here.
   Variance varianceOf(const Value &V) const;
   Frequency frequency() const;

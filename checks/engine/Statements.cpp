@@ -123,6 +123,8 @@ void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {
       close();
     ArrayRef<Stmt *> Rest = Statements.drop_front(I);
     if (none_of(Labels, [&](auto *Label) { return jumpsTo(Rest, Label); })) {
+      if (Here.Live)
+        announce(&Observer::onStatement, Statements[I]);
       execute(Statements[I]);
       continue;
     }

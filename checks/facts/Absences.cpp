@@ -74,7 +74,7 @@ Absence &CollectiveFacts::absenceFor(const State &Now, const Guard &Cause,
 void CollectiveFacts::suspect(
     const State &Now, const CollectiveEvent &Event, Suspect Call,
     function_ref<bool(const Guard &, const Departure *)> Excuse) {
-  const Scope Group = *Event.Primitive.Group;
+  const Scope Group = Call.scope();
   auto Consider = [&](const Guard &Cause, const Departure *Left) {
     // A quotient by a size that is not known seldom changes within a warp.
     if (!Cause.Gate.variesIn(Group) ||
@@ -94,6 +94,25 @@ void CollectiveFacts::suspect(
     return;
   Call.Stack = Now.Stack;
   Suspects.push_back(std::move(Call));
+}
+
+void CollectiveFacts::suspectWarps(const State &Now,
+                                   const CollectiveEvent &Event) {
+  const unsigned Warps = Event.Primitive.TileSize / WarpSize;
+  if (Warps < 2 || !Now.Here.Lanes.isExact())
+    return;
+  const ArrayRef<LaneMask> All = Now.Here.Lanes.possible().Warps;
+  for (unsigned First = 0;
+       (First + Warps) * WarpSize <= Now.Shape.mostThreads(); First += Warps) {
+    const unsigned Absent = count(All.slice(First, Warps), 0);
+    if (!Absent || Absent == Warps)
+      continue;
+    Suspect Call{faultAt(Now, Event)};
+    Call.Within = Block;
+    Call.Fault.Available = (Warps - Absent) * WarpSize;
+    return suspect(Now, Event, std::move(Call),
+                   [](const Guard &, const Departure *) { return false; });
+  }
 }
 
 /// Whether the threads of \p Missing are still away from the current place.
@@ -239,7 +258,12 @@ std::optional<SyncFault::Kind>
 CollectiveFacts::weigh(const Suspect &Call, const Absence &Missing) const {
   if (Missing.EvenRounds)
     return std::nullopt;
-  if (Missing.MeetsInEachArm && Call.Fault.Primitive.Group == Warp)
+  const PrimitiveCall &Kind = Call.Fault.Primitive;
+  if (Kind.Group == Warp && Call.Within == Block)
+    return SyncFault::AbsentWarps;
+  const bool MeetsAnywhere =
+      Kind.IsUnaligned || (Kind.Group == Warp && !Kind.NeedsAll);
+  if (Missing.MeetsInEachArm && MeetsAnywhere)
     return std::nullopt;
   if (Missing.MeetsInEachArm && !Missing.Cause->Gate.variesIn(Warp))
     return SyncFault::EachArm;

@@ -20,6 +20,8 @@ struct SyncFault {
     StaleMask,    ///< The mask was taken before a loop that lanes leave.
     OtherBallot,  ///< The mask was taken for another condition.
     ActiveMask,   ///< The mask comes from __activemask().
+    AbsentWarps,  ///< Whole warps of a wider group are kept away.
+    TooFew,       ///< A barrier waits for more threads than can reach it.
     AbsentLane,   ///< What a shuffle reads from an absent lane is stored.
   };
   Kind What;
@@ -35,6 +37,10 @@ struct SyncFault {
   /// Those of one warp that shows the fault.
   std::optional<LaneMask> Mask, Arriving;
   unsigned WarpIndex = 0;
+  /// For a barrier that counts threads, how many it waits for, and for TooFew
+  /// how many can come. Zero if that is not known.
+  std::optional<unsigned> Expected;
+  unsigned Available = 0;
   /// For AbsentLane, the store.
   const clang::Expr *Use = nullptr;
 
@@ -91,6 +97,12 @@ protected:
     /// the segment of its own lane.
     int64_t Distance = 0;
     bool SpansWarp = false;
+    /// Where threads have to agree, if that is not in the primitive's group.
+    std::optional<Scope> Within;
+    /// For a barrier that counts threads, its number.
+    std::optional<int64_t> Barrier;
+
+    Scope scope() const { return Within.value_or(*Fault.Primitive.Group); }
   };
 
   static SyncFault faultAt(const State &Now, const CollectiveEvent &Event);
@@ -99,6 +111,8 @@ protected:
   void
   suspect(const State &Now, const CollectiveEvent &Event, Suspect Call,
           llvm::function_ref<bool(const Guard &, const Departure *)> Excuse);
+  /// Suspects a call for a group of several warps that some of them miss.
+  void suspectWarps(const State &Now, const CollectiveEvent &Event);
   /// Decides on \p Call, whose fault describes its gravest absence, \p Worst.
   virtual void conclude(const Suspect &Call, const Absence &Worst) = 0;
   /// What \p Missing amounts to; none if it does no harm.
@@ -108,11 +122,11 @@ protected:
 
   void onAccess(const State &Now, const AccessEvent &Access) override;
   void onCollective(const State &Now, const CollectiveEvent &Event) override;
+  void onCall(const State &Now, const CallEvent &Call) override;
   void onLoop(const State &Now, const LoopEvent &Loop) override;
   void onFinish(const State &Now) override;
 
 private:
-  void onCall(const State &Now, const CallEvent &Call) override;
   void onArm(const State &Now) override;
   void onBranch(const State &Now, const BranchEvent &Branch) override;
 

@@ -76,6 +76,13 @@ SmallVector<BlockShape, 1> Analysis::shapesOf(const FunctionDecl *Root,
   return Shapes;
 }
 
+SmallVector<LaunchArgument>
+Analysis::argumentsOf(const FunctionDecl *Root) const {
+  if (Code.info(Root).AddressTaken)
+    return {};
+  return Launches.Kernels.lookup(Root).Arguments;
+}
+
 void Analysis::analyse(bool WholeWarps, VarianceFacts &Out,
                        std::vector<Observer *> Observers) {
   const std::unique_ptr<Observer> Trace =
@@ -93,8 +100,8 @@ void Analysis::analyse(bool WholeWarps, VarianceFacts &Out,
   };
   auto Run = [&](const FunctionDecl *Root) {
     SmallVector<LaunchArgument> Arguments;
-    if (WholeWarps && !Code.info(Root).AddressTaken)
-      Arguments = Launches.Kernels.lookup(Root).Arguments;
+    if (WholeWarps)
+      Arguments = argumentsOf(Root);
     for (const BlockShape &Shape : shapesOf(Root, WholeWarps)) {
       Interpreter Device(Code, Shape, Observers, Kept);
       Device.run(Root, Arguments);
@@ -129,6 +136,20 @@ const Facts &Analysis::facts() {
       analyse(true, *Likely, Likely->observers());
     });
   return *Likely;
+}
+
+ArrayRef<Race> Analysis::races(const FunctionDecl *F) {
+  if (!Races)
+    runOnLargeStack([&] {
+      Races.emplace(Code, facts().get<ConvergenceFacts>());
+      for (const auto &[Kernel, Info] : Code.functions())
+        if (isKernel(Kernel) && Info.UsesShared &&
+            !Kernel->isDependentContext())
+          for (const BlockShape &Shape : shapesOf(Kernel, /*WholeWarps=*/false))
+            Races->search(Kernel, Shape, argumentsOf(Kernel));
+    });
+  const auto Own = Races->Found.find(F);
+  return Own == Races->Found.end() ? ArrayRef<Race>() : ArrayRef(Own->second);
 }
 
 std::vector<ConditionClass> Analysis::conditions() {

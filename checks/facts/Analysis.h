@@ -4,6 +4,7 @@
 
 #include "facts/Facts.h"
 #include "facts/Launches.h"
+#include "facts/Races.h"
 #include "model/DeviceCode.h"
 
 namespace warplint {
@@ -35,6 +36,8 @@ public:
   std::vector<ConditionClass> conditions();
   /// Each access, at its worst over the instantiations. This rests on facts().
   std::vector<ClassifiedAccess> accesses();
+  /// Those whose second access is in \p F. This rests on facts().
+  llvm::ArrayRef<Race> races(const clang::FunctionDecl *F);
   /// The functions that these could not follow to their end. The text says
   /// why, after the function's name.
   const auto &givenUp() const { return GivenUp; }
@@ -43,6 +46,8 @@ private:
   void findLaunches();
   llvm::SmallVector<BlockShape, 1> shapesOf(const clang::FunctionDecl *Root,
                                             bool WholeWarps) const;
+  llvm::SmallVector<LaunchArgument>
+  argumentsOf(const clang::FunctionDecl *Root) const;
   void analyse(bool WholeWarps, VarianceFacts &Out,
                std::vector<Observer *> Observers);
 
@@ -55,6 +60,7 @@ private:
   llvm::BumpPtrAllocator Kept;
   std::optional<Facts> Likely;
   std::optional<VarianceFacts> Strict;
+  std::optional<RaceFinder> Races;
 };
 
 /// Runs \p Work on a stack that is deep enough for any input within the limits.

@@ -1,4 +1,6 @@
 #include "facts/Barriers.h"
+#include "domain/Sample.h"
+#include "model/DeviceCode.h"
 
 using namespace clang;
 using namespace llvm;
@@ -7,12 +9,60 @@ namespace warplint {
 
 static const Facts::Register<BarrierFacts> Registration;
 
+/// Whether \p Cause parts the blocks of a cluster: it tests their place in it,
+/// or tells the first two blocks apart in a cluster that the kernel declares.
+static bool splitsCluster(const State &Now, const Guard &Cause) {
+  if (Cause.Gate.Uses & ClusterPlace)
+    return true;
+  const auto *Sizes = Now.Root->getAttr<CUDAClusterDimsAttr>();
+  if (!Sizes ||
+      constantValue(Sizes->getX(), Now.Root->getASTContext()).value_or(1) < 2)
+    return false;
+  const unsigned Threads = Now.Shape.mostThreads();
+  const auto First = Sampler(Threads).first(Cause.Holds.form());
+  const auto Second = Sampler(Threads, BlockShape::blockIdx(0).Number)
+                          .first(Cause.Holds.form());
+  return First && Second && First != Second;
+}
+
 void BarrierFacts::onCollective(const State &Now,
                                 const CollectiveEvent &Event) {
   CollectiveFacts::onCollective(Now, Event);
-  if (Event.Primitive.Group != Warp)
-    suspect(Now, Event, {faultAt(Now, Event)},
-            [](const Guard &, const Departure *) { return false; });
+  const PrimitiveCall &Kind = Event.Primitive;
+  if (Kind.Group == Warp) {
+    if (!Kind.NeedsAll)
+      suspectWarps(Now, Event);
+    return;
+  }
+  auto None = [](const Guard &, const Departure *) { return false; };
+  Suspect Call{faultAt(Now, Event)};
+  Call.Barrier = Event.Barrier.asConstant();
+  Visitors &Own = Barriers[Call.Barrier.value_or(AnyBarrier)];
+  Own.Threads = Own.Threads | Now.Here.Lanes.possible();
+  Own.Places.insert(numberOf(Event.Call, Now.Stack.back().Context));
+  if (Event.Count) {
+    Call.Fault.Expected = Event.Count->asConstant().value_or(0);
+    Suspect InWarp = Call;
+    InWarp.Within = Warp;
+    suspect(
+        Now, Event, std::move(InWarp),
+        [&](const Guard &, const Departure *) { return Now.hasWholeWarps(); });
+  }
+  suspect(Now, Event, Call, None);
+  Call.Within = Grid;
+  if (Kind.SpansCluster)
+    suspect(Now, Event, std::move(Call),
+            [&](const Guard &Cause, const Departure *) {
+              return !splitsCluster(Now, Cause);
+            });
+}
+
+void BarrierFacts::onCall(const State &Now, const CallEvent &Call) {
+  CollectiveFacts::onCall(Now, Call);
+  const auto *Written = dyn_cast_or_null<CallExpr>(Call.Call);
+  if (Call.IsOpaque && Written &&
+      !(Written->getDirectCallee() && isStandard(Written->getDirectCallee())))
+    Barriers.try_emplace(AnyBarrier);
 }
 
 void BarrierFacts::onRound(const State &Now) {
@@ -44,14 +94,36 @@ void BarrierFacts::onLoop(const State &Now, const LoopEvent &Loop) {
 }
 
 void BarrierFacts::onFinish(const State &Now) {
+  BlockSize = Now.Shape.blockSize().asConstant();
+  if (!isKernel(Now.Root))
+    Barriers.try_emplace(AnyBarrier);
   CollectiveFacts::onFinish(Now);
+  Barriers.clear();
   Exchanging.clear();
+}
+
+/// Warps may take turns at a barrier that counts threads, so it takes a split
+/// warp, or a count that cannot be met, to make a fault.
+std::optional<SyncFault::Kind>
+BarrierFacts::weighCounted(const Suspect &Call, SyncFault::Kind What) const {
+  if (Call.Within == Warp)
+    return What == SyncFault::Exited ? std::nullopt : std::optional(What);
+  if (!Call.Barrier || Barriers.count(AnyBarrier))
+    return std::nullopt;
+  const Visitors &Own = Barriers.at(*Call.Barrier);
+  if (Own.arrivals() < *Call.Fault.Expected)
+    return SyncFault::TooFew;
+  if (Own.Places.size() == 1 && BlockSize == *Call.Fault.Expected)
+    return What;
+  return std::nullopt;
 }
 
 std::optional<SyncFault::Kind>
 BarrierFacts::weigh(const Suspect &Call, const Absence &Missing) const {
   const std::optional<SyncFault::Kind> What =
       CollectiveFacts::weigh(Call, Missing);
+  if (What && Call.Fault.Expected)
+    return weighCounted(Call, *What);
   const Primitive Kind = Call.Fault.Primitive.Kind;
   // The barrier only paces a last loop in which each thread keeps to itself.
   if (What == SyncFault::UnevenLoop && Kind == Primitive::Barrier &&
@@ -66,7 +138,10 @@ BarrierFacts::weigh(const Suspect &Call, const Absence &Missing) const {
 }
 
 void BarrierFacts::conclude(const Suspect &Call, const Absence &) {
-  record(Call.Fault);
+  SyncFault Fault = Call.Fault;
+  if (Fault.What == SyncFault::TooFew)
+    Fault.Available = Barriers.at(*Call.Barrier).arrivals();
+  record(Fault);
 }
 
 } // namespace warplint

@@ -58,15 +58,6 @@ const Stmt *LocalArrayFacts::rolledLoopIn(const LaneForm &Index) {
   return nullptr;
 }
 
-static uint64_t bytesOf(QualType Type, const ASTContext &Ctx) {
-  const RecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  if (Class && Class->isInvalidDecl())
-    return 0;
-  return Ctx.getTypeSizeInCharsIfKnown(Type)
-      .value_or(CharUnits::Zero())
-      .getQuantity();
-}
-
 static bool hasOnlyLiterals(const VarDecl *Variable) {
   return Variable->getInit() &&
          !contains(Variable->getInit(), [](const Stmt *S) {

@@ -134,6 +134,8 @@ void MaskFacts::onCollective(const State &Now, const CollectiveEvent &Event) {
   const PrimitiveCall &Kind = Event.Primitive;
   if (Kind.Group != Warp || (!Kind.TakesMask && !Kind.TileSize))
     return;
+  if (Kind.NeedsAll)
+    suspectWarps(Now, Event);
   Suspect Call{faultAt(Now, Event)};
   SyncFault &Fault = Call.Fault;
   if (Event.Mask.Mask)
@@ -185,6 +187,11 @@ void MaskFacts::conclude(const Suspect &Call, const Absence &Worst) {
       return;
     Fault.What = Fault.What == SyncFault::UnevenLoop ? SyncFault::StaleMask
                                                      : SyncFault::OtherBallot;
+    return record(Fault);
+  }
+  if (Fault.Primitive.NeedsAll) {
+    if (Fault.What == SyncFault::Exited && Fault.Arriving)
+      Fault.What = SyncFault::Skipped;
     return record(Fault);
   }
   const Primitive Kind = Fault.Primitive.Kind;

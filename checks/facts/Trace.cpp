@@ -13,16 +13,8 @@ namespace {
 
 class Trace : public Observer {
 public:
-  Trace(StringRef Path, StringRef Title)
-      : Title(Title), Out(Path, Failed, sys::fs::OF_Append) {
-    if (Failed)
-      errs() << "warplint: cannot write '" << Path << "': " << Failed.message()
-             << "\n";
-  }
-  ~Trace() override {
-    Out.flush();
-    Out.clear_error();
-  }
+  Trace(TraceFile File, StringRef Title)
+      : Title(Title), File(std::move(File)), Out(*this->File) {}
 
 private:
   void onEnter(const State &Now) override {
@@ -114,21 +106,35 @@ private:
   }
 
   const StringRef Title;
-  std::error_code Failed;
-  raw_fd_ostream Out;
+  const TraceFile File;
+  raw_ostream &Out;
   std::unordered_map<uint64_t, std::string> Names;
   unsigned Unnamed = 0;
-
-  friend std::unique_ptr<Observer> warplint::makeTrace(StringRef);
 };
 
 } // namespace
 
-std::unique_ptr<Observer> makeTrace(StringRef Title) {
+TraceFile openTrace() {
   const std::optional<std::string> Path =
       sys::Process::GetEnv("WARPLINT_TRACE");
-  auto Result = Path ? std::make_unique<Trace>(*Path, Title) : nullptr;
-  return Result && !Result->Failed ? std::move(Result) : nullptr;
+  if (!Path)
+    return nullptr;
+  std::error_code Failed;
+  const TraceFile File(new raw_fd_ostream(*Path, Failed, sys::fs::OF_Append),
+                       [](raw_fd_ostream *Out) {
+                         Out->flush();
+                         Out->clear_error();
+                         delete Out;
+                       });
+  if (Failed)
+    errs() << "warplint: cannot write '" << *Path << "': " << Failed.message()
+           << "\n";
+  return Failed ? nullptr : File;
+}
+
+std::unique_ptr<Observer> makeTrace(StringRef Title) {
+  TraceFile File = openTrace();
+  return File ? std::make_unique<Trace>(std::move(File), Title) : nullptr;
 }
 
 } // namespace warplint

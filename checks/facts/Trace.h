@@ -6,8 +6,11 @@
 
 namespace warplint {
 
-/// An observer that appends to the file named by WARPLINT_TRACE; null if that
-/// is not set. \p Title heads each run.
+using TraceFile = std::shared_ptr<llvm::raw_ostream>;
+/// Appends to the file named by WARPLINT_TRACE; null if that is not set.
+TraceFile openTrace();
+
+/// An observer that writes to that file, or null. \p Title heads each run.
 std::unique_ptr<Observer> makeTrace(llvm::StringRef Title);
 
 } // namespace warplint

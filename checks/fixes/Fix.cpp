@@ -63,6 +63,9 @@ static constexpr ChangeText Texts[] = {
      "it is shown to be right for these template arguments only"},
     {InSharedMemory, "shared-memory",
      "the kernel could pass the limit of shared memory"},
+    {InSynchronization, "synchronization",
+     "the threads now wait there, so all of them must reach it in other builds "
+     "and launches too"},
 };
 
 SmallVector<StringRef> namesOf(Changes Set) {

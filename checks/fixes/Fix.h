@@ -41,6 +41,7 @@ enum Change : uint16_t {
   InOtherBuilds = 1 << 10,
   InOtherInstances = 1 << 11,
   InSharedMemory = 1 << 12,
+  InSynchronization = 1 << 13,
 };
 using Changes = uint16_t;
 /// A short name for each change in \p Set, for programs.

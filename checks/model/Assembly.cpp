@@ -1,4 +1,5 @@
 #include "model/Assembly.h"
+#include "clang/AST/Stmt.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Regex.h"
@@ -56,15 +57,85 @@ static bool onlyComputes(StringRef Text) {
   return true;
 }
 
+bool Instruction::has(StringRef Modifier) const {
+  return any_of(split(Mnemonic, '.'), [&](StringRef Part) {
+    return Part.split("::").first == Modifier;
+  });
+}
+
+std::optional<unsigned> operandNumber(const clang::GCCAsmStmt *Asm,
+                                      StringRef Text) {
+  int Number = -1;
+  if (Text.consume_front("%[") && Text.consume_back("]"))
+    Number = Asm->getNamedOperand(Text);
+  else if (!Text.consume_front("%") || Text.getAsInteger(10, Number))
+    return std::nullopt;
+  if (Number < 0 ||
+      unsigned(Number) >= Asm->getNumOutputs() + Asm->getNumInputs())
+    return std::nullopt;
+  return Number;
+}
+
+std::optional<unsigned> electedFlag(const clang::GCCAsmStmt *Asm,
+                                    const AssemblyText &Text) {
+  StringRef Flag;
+  for (const Instruction &One : Text.Instructions) {
+    if (One.Operands.empty())
+      continue;
+    if (One.opcode() == "elect")
+      Flag = One.Operands.front().split('|').second.trim();
+    else if (!Flag.empty() && is_contained(One.Operands, "1") &&
+             (One.Predicate == Flag ||
+              (One.Operands.back() == Flag && One.Operands[1] == "1")))
+      return operandNumber(Asm, One.Operands.front());
+  }
+  return std::nullopt;
+}
+
+/// Splits at the commas that no bracket or brace encloses.
+static SmallVector<StringRef, 4> operandsOf(StringRef Text) {
+  SmallVector<StringRef, 4> Operands;
+  size_t Start = 0;
+  int Depth = 0;
+  for (size_t I = 0; I <= Text.size(); ++I) {
+    const char C = I < Text.size() ? Text[I] : '}';
+    Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
+    if (Depth >= 0 && (Depth || C != ','))
+      continue;
+    if (StringRef One = Text.slice(Start, I).trim(); !One.empty())
+      Operands.push_back(One);
+    if (Depth)
+      break;
+    Start = I + 1;
+  }
+  return Operands;
+}
+
+static std::vector<Instruction> instructionsOf(StringRef Text) {
+  std::vector<Instruction> All;
+  for (StringRef Rest : split(Text, ';')) {
+    Instruction One;
+    while (One.Mnemonic.empty() && !(Rest = Rest.ltrim(" \t\r\n{}")).empty()) {
+      const StringRef Word = Rest.take_front(
+          Rest.find_first_of(Rest.starts_with("//") ? "\n" : " \t\r\n[{}"));
+      Rest = Rest.drop_front(Word.size());
+      if (Word.starts_with("@"))
+        One.Predicate = Word.drop_front();
+      else if (!Word.starts_with("//") && !Word.ends_with(":"))
+        One.Mnemonic = Word;
+    }
+    One.Operands = operandsOf(Rest);
+    if (!One.opcode().empty())
+      All.push_back(std::move(One));
+  }
+  return All;
+}
+
 AssemblyText readAssembly(StringRef Text) {
-  // With no thread count, this is __syncthreads().
-  static const Regex WholeBlock(
-      "^[{ \t\n]*bar(rier)?(\\.cta)?\\.sync(\\.aligned)?[ \t]+%?[0-9]+[; "
-      "\t\n}]*$");
   static const Regex ReadsRegister("^[{ \t\n]*mov\\.[bus](32|64)[ \t]+%0[ "
                                    "\t]*,[ \t]*[%$]+([a-z_.]+)[; \t\n}]*$");
   SmallVector<StringRef> Match;
-  return {WholeBlock.match(Text), onlyComputes(Text),
+  return {instructionsOf(Text), onlyComputes(Text),
           ReadsRegister.match(Text, &Match) ? Match[2] : ""};
 }
 

@@ -80,6 +80,25 @@ bool takesThis(const FunctionDecl *F) {
   return Method && Method->isImplicitObjectMemberFunction();
 }
 
+SmallVector<QualType> passedTypes(const FunctionDecl *F, size_t Count,
+                                  ArrayRef<const Expr *> Written) {
+  SmallVector<QualType> Types;
+  if (takesThis(F))
+    Types.push_back(cast<CXXMethodDecl>(F)->getThisType());
+  if (F)
+    for (const ParmVarDecl *Parameter : F->parameters())
+      Types.push_back(Parameter->getType());
+  Types.truncate(std::min(Types.size(), Count));
+  for (const Expr *E : Written.take_back(Count - Types.size()))
+    Types.push_back(E->getType());
+  return Types;
+}
+
+SmallVector<QualType> passedTypes(const CallExpr *Call, size_t Count) {
+  return passedTypes(Call->getDirectCallee(), Count,
+                     {Call->getArgs(), Call->getNumArgs()});
+}
+
 const FunctionDecl *userDefinition(const FunctionDecl *F) {
   const FunctionDecl *Definition = F ? F->getDefinition() : nullptr;
   return Definition && !isLibrary(Definition) && Definition->getBody()
@@ -213,6 +232,7 @@ DeviceCode::DeviceCode(ASTContext &Ctx) {
       return true;
     });
   spreadToCallers(&FunctionInfo::Launches);
+  spreadToCallers(&FunctionInfo::UsesShared);
   spreadToCallers(&FunctionInfo::ReadsX);
   spreadToCallers(&FunctionInfo::ReadsOtherDimensions);
 }
@@ -341,6 +361,7 @@ void DeviceCode::scan(const FunctionDecl *F) {
       Use(Construct->getConstructor(), true);
     } else if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
       ReadsWhole(Name);
+      Info.UsesShared |= isShared(Name->getDecl());
       Use(Name->getDecl(), Harmless.contains(S));
     } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
       Use(Member->getMemberDecl(), true);

@@ -27,6 +27,14 @@ bool isLaunchVariable(const clang::Decl *D);
 /// bodies of such functions, so it makes no difference if they were parsed.
 bool isLibrary(const clang::Decl *D);
 
+/// The type that each of the \p Count values passed in \p Call has. An address
+/// has a pointer or reference type.
+llvm::SmallVector<clang::QualType> passedTypes(const clang::CallExpr *Call,
+                                               size_t Count);
+llvm::SmallVector<clang::QualType>
+passedTypes(const clang::FunctionDecl *F, size_t Count,
+            llvm::ArrayRef<const clang::Expr *> Written);
+
 /// The definition of \p F, if it is the user's and has a body.
 const clang::FunctionDecl *userDefinition(const clang::FunctionDecl *F);
 
@@ -44,7 +52,7 @@ struct FunctionInfo {
   /// Named other than in a call or a launch, or within a library's reach.
   bool AddressTaken = false;
   // These include what the callees do.
-  bool Launches = false;
+  bool Launches = false, UsesShared = false;
   /// Of threadIdx or blockDim. To work with a warp's lanes is to read x.
   bool ReadsX = false, ReadsOtherDimensions = false;
 };

@@ -8,6 +8,7 @@ namespace warplint {
 
 constexpr uint8_t LogWarpSize = 5;
 constexpr unsigned WarpSize = 1 << LogWarpSize;
+constexpr unsigned WarpGroupSize = 4 * WarpSize;
 constexpr int64_t MaxBlockSize = 1024;
 
 /// Global memory moves in sectors, and its cache looks up a line at a time.

@@ -19,14 +19,69 @@ StringRef calleeName(const CallExpr *Call) {
   return identifierOf(Call->getDirectCallee());
 }
 
+/// An instruction that \p Threads threads have to run as one.
+static PrimitiveCall alignedOver(unsigned Threads) {
+  PrimitiveCall Result{P::PerThread, Warp, true, false, Threads};
+  Result.NeedsAll = true;
+  return Result;
+}
+
+static PrimitiveCall numberedBarrier(bool IsAligned) {
+  PrimitiveCall Result{P::Barrier, Block, true};
+  Result.IsNumbered = true;
+  Result.IsUnaligned = !IsAligned;
+  return Result;
+}
+
+static PrimitiveCall clusterBarrier(bool IsAligned) {
+  PrimitiveCall Result{P::Barrier, Block, true};
+  Result.SpansCluster = true;
+  Result.IsUnaligned = !IsAligned;
+  return Result;
+}
+
+/// The rules are those of the PTX ISA. `bar` is `barrier.aligned`, and
+/// `.aligned` asks for a warp, or for a warp group in wgmma and setmaxnreg.
+PrimitiveCall classifyInstruction(const Instruction &One) {
+  const StringRef Opcode = One.opcode();
+  if (Opcode == "bar" && One.has("warp"))
+    return {P::Barrier, Warp, true, true};
+  if (Opcode == "bar" || Opcode == "barrier") {
+    const bool IsAligned = Opcode == "bar" || One.has("aligned");
+    return One.has("cluster") ? clusterBarrier(IsAligned)
+                              : numberedBarrier(IsAligned);
+  }
+  if (!One.has("sync"))
+    return {};
+  if (One.has("aligned"))
+    return alignedOver(
+        Opcode == "wgmma" || Opcode == "setmaxnreg" ? WarpGroupSize : WarpSize);
+  const P Kind = StringSwitch<P>(Opcode)
+                     .Case("shfl", One.has("up")     ? P::ShiftUp
+                                   : One.has("down") ? P::ShiftDown
+                                   : One.has("bfly") ? P::SwapLanes
+                                                     : P::Broadcast)
+                     .Case("vote", One.has("ballot") ? P::Ballot : P::Vote)
+                     .Case("match", P::Match)
+                     .Case("redux", P::Collective)
+                     .Case("elect", P::Elect)
+                     .Default(P::Opaque);
+  return Kind == P::Opaque ? PrimitiveCall()
+                           : PrimitiveCall{Kind, Warp, true, true};
+}
+
 /// The warp and block intrinsics, whose names are reserved.
 static std::optional<PrimitiveCall> classifyIntrinsic(StringRef Name) {
   if (Name.starts_with("__syncthreads") || Name == "__warplint_syncthreads")
     return PrimitiveCall{Name.ends_with("syncthreads") ? P::Barrier
                                                        : P::Collective,
                          Block, true};
-  if (Name == "__barrier_sync")
-    return PrimitiveCall{P::Barrier, Block, true};
+  if (Name == "__barrier_sync" || Name == "__barrier_sync_count")
+    return numberedBarrier(/*IsAligned=*/false);
+  if (Name.starts_with("__cluster_barrier_"))
+    return clusterBarrier(/*IsAligned=*/false);
+  if (Name.starts_with("__clusterRelativeBlock"))
+    return PrimitiveCall{P::ClusterRank};
   if (Name == "__activemask")
     return PrimitiveCall{P::ActiveMask, Warp};
   if (Name == "__syncwarp")
@@ -125,8 +180,30 @@ static std::optional<unsigned> parentSize(const CXXRecordDecl *Tile) {
   return 0;
 }
 
-static PrimitiveCall classifyGroupCall(const CallExpr *Call, StringRef Name) {
+PrimitiveCall classifyGroup(const CXXRecordDecl *Class) {
   PrimitiveCall Result;
+  const StringRef Group = identifierOf(Class);
+  if (Group == "thread_block") {
+    Result.Group = Block;
+  } else if (Group == "grid_group") {
+    Result.Group = Grid;
+  } else if (Group == "thread_block_tile") {
+    Result.TileSize = templateNumber(Class, 0).value_or(0);
+    if (Result.TileSize >= WarpSize)
+      Result.Group = Warp;
+  }
+  return Result;
+}
+
+static PrimitiveCall classifyGroupCall(const CallExpr *Call, StringRef Name) {
+  const CXXRecordDecl *Class = subjectOf(Call);
+  if (identifierOf(Class) == "cluster_group") {
+    if (Name == "sync" || Name.starts_with("barrier_"))
+      return clusterBarrier(/*IsAligned=*/false);
+    if (Name == "block_rank" || Name == "block_index")
+      return {P::ClusterRank};
+  }
+  PrimitiveCall Result = classifyGroup(Class);
   Result.Kind = StringSwitch<P>(Name)
                     .StartsWith("this_", P::MakeGroup)
                     .Case("tiled_partition", P::MakeGroup)
@@ -149,25 +226,10 @@ static PrimitiveCall classifyGroupCall(const CallExpr *Call, StringRef Name) {
                     .Cases({"inclusive_scan", "exclusive_scan", "match_any"},
                            P::PerThread)
                     .Default(P::Opaque);
-  const CXXRecordDecl *Class = subjectOf(Call);
-  StringRef Group = identifierOf(Class);
-  if (Group == "thread_block") {
-    Result.Group = Block;
-  } else if (Group == "grid_group") {
-    Result.Group = Grid;
-  } else if (Group == "cluster_group") {
-    // A cluster's barrier needs at least the whole block.
-    if (Result.Kind == P::Barrier)
-      Result.Group = Block;
-  } else if (Group == "thread_block_tile") {
-    Result.TileSize = templateNumber(Class, 0).value_or(0);
-    if (Result.TileSize >= WarpSize)
-      Result.Group = Warp;
-    if (Result.Kind == P::GroupRank) {
-      const std::optional<unsigned> Parent = parentSize(Class);
-      Result.Kind = Parent ? P::GroupRank : P::Opaque;
-      Result.ParentSize = Parent.value_or(0);
-    }
+  if (Result.Kind == P::GroupRank && Result.TileSize) {
+    const std::optional<unsigned> Parent = parentSize(Class);
+    Result.Kind = Parent ? P::GroupRank : P::Opaque;
+    Result.ParentSize = Parent.value_or(0);
   }
   Result.Synchronizes =
       is_contained({P::Barrier, P::Ballot, P::Vote, P::Broadcast, P::ShiftUp,
@@ -181,10 +243,18 @@ static PrimitiveCall classifyCub(const FunctionDecl *Callee, StringRef Name) {
   StringRef Class = Method ? identifierOf(Method->getParent()) : "";
   if (Class.starts_with("Block") && !Class.ends_with("RakingLayout") &&
       !Method->isStatic()) {
-    // The first three algorithms of a load or a store use no shared memory.
-    bool Direct = (Class == "BlockLoad" || Class == "BlockStore") &&
-                  templateNumber(Method->getParent(), 3).value_or(0) < 3;
-    return {P::PerThread, Block, !Direct && !Name.starts_with("Warp")};
+    // The first three algorithms of a load or a store use no shared memory, and
+    // the fifth, WARP_TRANSPOSE, keeps within each warp.
+    const int64_t Algorithm =
+        Class == "BlockLoad" || Class == "BlockStore"
+            ? templateNumber(Method->getParent(), 3).value_or(0)
+            : -1;
+    const bool SlicesTime = Class == "BlockExchange" &&
+                            templateNumber(Method->getParent(), 3).value_or(0);
+    if (Algorithm == 4 || (Name.contains("WarpStriped") && !SlicesTime))
+      return {P::PerThread, Warp, true, false, WarpSize};
+    return {P::PerThread, Block,
+            (Algorithm < 0 || Algorithm >= 3) && !Name.starts_with("Warp")};
   }
   if (is_contained({"WarpReduce", "WarpScan"}, Class) && !Method->isStatic() &&
       templateNumber(Method->getParent(), 1) == WarpSize)
@@ -231,7 +301,8 @@ PrimitiveCall classifyCall(const CallExpr *Call) {
   if (Library == "cub" && isLibrary(Callee))
     return classifyCub(Callee, Name);
   if (Library == "nvcuda")
-    return {P::PerThread};
+    return Name.ends_with("_sync") ? alignedOver(WarpSize)
+                                   : PrimitiveCall{P::PerThread};
   if (!isStandard(Callee))
     return {};
   if (isAccessor(Callee))
@@ -244,6 +315,17 @@ PrimitiveCall classifyCall(const CallExpr *Call) {
   if (Name == "move" && Call->getNumArgs() == 1)
     return {P::Identity};
   return classifyPlain(Name, isPure(Callee));
+}
+
+unsigned sourceLane(Primitive Kind, unsigned Lane, int64_t Operand,
+                    unsigned Width) {
+  const unsigned First = Lane & ~(Width - 1), Bits = Operand & (WarpSize - 1);
+  if (Kind == P::Broadcast)
+    return First | (Bits & (Width - 1));
+  if (Kind == P::ShiftUp)
+    return Lane >= First + Bits ? Lane - Bits : Lane;
+  const unsigned Source = Kind == P::ShiftDown ? Lane + Bits : Lane ^ Bits;
+  return Source < First + Width ? Source : Lane;
 }
 
 bool launchesByPointer(const CallExpr *Call) {

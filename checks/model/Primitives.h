@@ -2,6 +2,7 @@
 #ifndef WARPLINT_MODEL_PRIMITIVES_H
 #define WARPLINT_MODEL_PRIMITIVES_H
 
+#include "model/Assembly.h"
 #include "model/Gpu.h"
 #include "model/Purity.h"
 #include "clang/AST/Expr.h"
@@ -40,6 +41,10 @@ enum class Primitive : uint8_t {
   ThreadIndex,
   /// Depends on the block and the launch, not on the thread.
   BlockProperty,
+  /// The block's place in its cluster.
+  ClusterRank,
+  /// Picks one lane of those in the mask.
+  Elect,
   /// Returns a handle to a cooperative group.
   MakeGroup,
 };
@@ -57,6 +62,16 @@ struct PrimitiveCall {
   bool IsAtomic = false;
   /// For a tile that was cut from another, that one's number of threads.
   unsigned ParentSize = 0;
+  /// Whether all TileSize threads must run this very instruction together, and
+  /// none may have exited. It has no mask.
+  bool NeedsAll = false;
+  /// Whether the lanes of a warp may meet at different barriers of this kind.
+  bool IsUnaligned = false;
+  /// Whether the first operand is the barrier's number, and a second one, if
+  /// there is one, how many threads it waits for.
+  bool IsNumbered = false;
+  /// Whether the threads of the whole cluster take part.
+  bool SpansCluster = false;
 
   bool isShuffle() const {
     return Kind >= Primitive::Broadcast && Kind <= Primitive::SwapLanes;
@@ -70,6 +85,15 @@ llvm::StringRef calleeName(const clang::CallExpr *Call);
 
 /// Classifies a call of a function whose body the analysis does not read.
 PrimitiveCall classifyCall(const clang::CallExpr *Call);
+/// Classifies PTX. A mask is its last operand.
+PrimitiveCall classifyInstruction(const Instruction &One);
+
+/// The Group and TileSize of a class of cooperative groups.
+PrimitiveCall classifyGroup(const clang::CXXRecordDecl *Class);
+
+/// The lane that \p Lane reads in a shuffle, by the rules of shfl.sync.
+unsigned sourceLane(Primitive Kind, unsigned Lane, int64_t Operand,
+                    unsigned Width);
 
 /// The group whose total a CUB call writes to \p Parameter, if it does.
 std::optional<Scope> totalledOver(const clang::ParmVarDecl *Parameter);

@@ -162,4 +162,15 @@ bool isLoop(const Stmt *S) {
   return isa_and_nonnull<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
 }
 
+uint64_t bytesOf(QualType Type, const ASTContext &Ctx) {
+  if (Type.isNull() || Type->isDependentType() || !Type->isObjectType() ||
+      Type->isPlaceholderType() || Type->isUndeducedType() ||
+      Type->isIncompleteType() || !Type->isConstantSizeType())
+    return 0;
+  const RecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  return Class && Class->isInvalidDecl()
+             ? 0
+             : Ctx.getTypeSizeInChars(Type).getQuantity();
+}
+
 } // namespace warplint

@@ -25,6 +25,9 @@ bool sameExpression(const clang::Expr *A, const clang::Expr *B,
 std::optional<double> constantValue(const clang::Expr *E,
                                     const clang::ASTContext &Ctx);
 
+/// The size of \p Type; zero if that is not known.
+uint64_t bytesOf(clang::QualType Type, const clang::ASTContext &Ctx);
+
 /// \p E without parentheses, implicit conversions and copies.
 const clang::Expr *bare(const clang::Expr *E);
 /// \p E without parentheses, and without the read that makes it a value.

@@ -1,0 +1,99 @@
+#include "fixes/Barrier.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+static Fix withheld(const Twine &Why) {
+  return Fix::withheld(Advice::Barrier, Why);
+}
+
+/// The start of \p S in the file; invalid if it starts inside a macro.
+static SourceLocation startOf(const Stmt *S, const FunctionText &In) {
+  SourceLocation Start = S->getBeginLoc();
+  if (Start.isMacroID() && !Lexer::isAtStartOfMacroExpansion(
+                               Start, In.SM, In.Ctx.getLangOpts(), &Start))
+    return {};
+  return Start;
+}
+
+/// What leads from a statement that is put at \p Start to the one that was
+/// there.
+static std::string separatorAt(SourceLocation Start, const FunctionText &In) {
+  const auto [File, Offset] = In.SM.getDecomposedLoc(Start);
+  const StringRef Text = In.SM.getBufferData(File).take_front(Offset);
+  const StringRef Lead = Text.rtrim(" \t");
+  if (!Lead.ends_with("\n"))
+    return " ";
+  return Text.drop_front(Lead.size() - 1 - Lead.ends_with("\r\n")).str();
+}
+
+Fix insertBarrier(const Stmt *Next, StringRef Barrier, const FunctionText &In) {
+  if (isAlsoHostFunction(In.Function))
+    return withheld(
+        "the barrier would be in a function that runs on the host too");
+  if (isa<LabelStmt, SwitchCase>(Next))
+    return withheld("the barrier would come before a label");
+  SourceLocation Start = startOf(Next, In);
+  if (Start.isInvalid())
+    return withheld("the barrier would be inside a macro");
+  Fix Made{Advice::Barrier};
+  // A loop stays next to its #pragma, whose location is past the #.
+  if (const auto *Hinted = dyn_cast<AttributedStmt>(Next)) {
+    const auto [File, Offset] = In.SM.getDecomposedLoc(Start);
+    const StringRef Before = In.SM.getBufferData(File).take_front(Offset);
+    const StringRef Lead = Before.drop_front(Before.rfind('\n') + 1);
+    if (Lead.ltrim().starts_with("#") ||
+        *In.SM.getCharacterData(Start) == '#') {
+      const std::string Separator = separatorAt(
+          In.SM.getFileLoc(Hinted->getSubStmt()->getBeginLoc()), In);
+      const StringRef Indent = StringRef(Separator).ltrim("\r\n");
+      Made.Edits = {FixItHint::CreateInsertion(
+          Start.getLocWithOffset(-int(Lead.size())),
+          (Indent + Barrier + ";" +
+           StringRef(Separator).drop_back(Indent.size()))
+              .str())};
+      return Made;
+    }
+  }
+  Made.Edits = {FixItHint::CreateInsertion(
+      Start, (Barrier + ";" + separatorAt(Start, In)).str())};
+  return Made;
+}
+
+Fix splitAtBarrier(const Stmt *Assignment, const Stmt *Read, const Stmt *Write,
+                   StringRef Barrier, const FunctionText &In) {
+  const auto *Op = dyn_cast<BinaryOperator>(Assignment);
+  if (!Op || !Op->isAssignmentOp() || Op->getLHS() != Write ||
+      !Op->getRHS()->getType()->isArithmeticType() ||
+      !contains(Op->getRHS(), [&](const Stmt *Part) { return Part == Read; }) ||
+      isAlsoHostFunction(In.Function))
+    return withheld("read into a variable first, and write after the barrier");
+  const CharSourceRange Whole = In.range(Op), Right = In.range(Op->getRHS());
+  const std::optional<Token> End =
+      Whole.isValid() && Op->getOperatorLoc().isFileID()
+          ? Lexer::findNextToken(
+                In.SM.getExpansionRange(Op->getEndLoc()).getEnd(), In.SM,
+                In.Ctx.getLangOpts())
+          : std::nullopt;
+  if (!End || !End->is(tok::semi) || Right.isInvalid())
+    return withheld("the barrier would be inside a macro");
+  std::string Name = "loaded";
+  while (In.Ctx.Idents.find(Name) != In.Ctx.Idents.end() &&
+         (In.Ctx.Idents.get(Name).hasMacroDefinition() ||
+          In.text(Whole).contains(Name)))
+    Name += "_";
+  const StringRef Left = In.text(
+      CharSourceRange::getCharRange(Whole.getBegin(), Right.getBegin()));
+  Fix Made{Advice::Barrier};
+  Made.Edits = {FixItHint::CreateReplacement(
+      CharSourceRange::getCharRange(Whole.getBegin(), End->getEndLoc()),
+      formatv("{{ const auto {0} = {1}; {2}; {3}{0}; }", Name, In.text(Right),
+              Barrier, Left)
+          .str())};
+  return Made;
+}
+
+} // namespace warplint

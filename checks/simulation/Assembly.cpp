@@ -1,0 +1,193 @@
+// Inline PTX in a simulated block: what synchronises, what touches shared
+// memory, and what tells a thread who it is.
+#include "simulation/Simulator.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint::simulation {
+
+/// A row of a matrix that ldmatrix reads, and how many rows a matrix has.
+constexpr int64_t MatrixRowBytes = 16, MatrixRows = 8;
+
+class Simulator::AsmRun {
+public:
+  AsmRun(Simulator &Block, const GCCAsmStmt *Asm)
+      : Block(Block), Asm(Asm), Text(Block.Code.assembly(Asm)) {}
+
+  void run() {
+    Arguments Outputs;
+    for (auto [Index, Output] : enumerate(Asm->outputs())) {
+      Outputs.push_back(Block.evaluate(Output));
+      Operands.push_back(Asm->isOutputPlusConstraint(Index)
+                             ? Block.load(Outputs.back(), Output)
+                             : Numbers::lost());
+    }
+    for (const Expr *Input : Asm->inputs())
+      Operands.push_back(Block.evaluate(Input));
+    // Any few of the inputs make the outputs differ between threads.
+    for (const Numbers &One : ArrayRef(Operands).take_back(2))
+      Seed = Seed.zip(One, scramble);
+    for (const Instruction &One : Text.Instructions)
+      if (Block.step())
+        execute(One);
+    if (const std::optional<unsigned> Flag = electedFlag(Asm, Text))
+      Results[*Flag] = calculate(BO_EQ, lane(), 0, Int);
+    for (auto [Index, Address] : enumerate(Outputs)) {
+      const Expr *Output = Asm->getOutputExpr(Index);
+      const ScalarType Type = Block.scalarOf(Output->getType());
+      Block.store(Address, Type,
+                  convert(Results.lookup_or(Index, Seed), {},
+                          {Type.Bytes, Type.IsSigned}),
+                  Output);
+    }
+  }
+
+private:
+  Numbers lane() { return calculate(BO_Rem, Block.rank(), WarpSize, Int); }
+
+  /// A register, a number, or a sum of them in brackets.
+  Numbers operand(StringRef Written) {
+    Written = Written.trim("[] \t");
+    if (const auto [Base, Offset] = Written.split('+'); !Offset.empty())
+      return calculate(BO_Add, operand(Base), operand(Offset), Long);
+    if (int64_t Literal = 0; !Written.rtrim('U').getAsInteger(0, Literal))
+      return Literal;
+    if (const std::optional<unsigned> Number = operandNumber(Asm, Written))
+      return Results.lookup_or(*Number, Operands[*Number]);
+    const StringRef Name = Written.ltrim("%");
+    if (Name == "laneid")
+      return lane();
+    if (Name == "warpid")
+      return calculate(BO_Div, Block.rank(), WarpSize, Int);
+    if (Name == "lanemask_lt")
+      return calculate(BO_Shl, 1, lane(), Long).plus(-1);
+    if (Name.size() == 5 && Name.starts_with("tid.") && Name[4] >= 'x' &&
+        Name[4] <= 'z')
+      return Block.launchVariable("threadIdx", Name[4] - 'x');
+    return Registers.contains(Written) ? Registers.at(Written)
+                                       : Numbers::lost();
+  }
+  Numbers operand(const Instruction &One, size_t Index) {
+    return Index < One.Operands.size() ? operand(One.Operands[Index])
+                                       : Numbers::lost();
+  }
+
+  void assign(const Instruction &One, const Numbers &Value) {
+    if (One.Operands.empty())
+      return;
+    if (const auto Number = operandNumber(Asm, One.Operands.front()))
+      Results[*Number] = Value;
+    else
+      Registers[One.Operands.front()] = Value;
+  }
+
+  /// Of `ld.shared.v4.f32`, 16.
+  static int64_t bytesMoved(const Instruction &One) {
+    int64_t Bits = 0;
+    if (One.Mnemonic.rsplit('.').second.drop_while(isAlpha).getAsInteger(10,
+                                                                         Bits))
+      return 0;
+    return Bits / 8 * (One.has("v4") ? 4 : One.has("v2") ? 2 : 1);
+  }
+
+  void write(const Numbers &Address, int64_t Bytes) {
+    Block.access(Event::Write, Address, Bytes, Asm, Seed);
+    Block.storeShared(Address, Bytes, Seed);
+  }
+
+  void execute(const Instruction &One) {
+    StringRef Predicate = One.Predicate;
+    const bool Negated = Predicate.consume_front("!");
+    const Numbers Passes = Predicate.empty() ? 1 : operand(Predicate);
+    const ThreadSet True = Passes.trueIn(Block.Active);
+    SaveAndRestore Outer(Block.Active);
+    const StringRef Opcode = One.opcode();
+    const PrimitiveCall Kind = classifyInstruction(One);
+    if (Opcode == "mbarrier" || One.has("mbarrier") || Opcode == "tcgen05" ||
+        One.has("acquire") || One.has("cas") || Opcode == "bra" ||
+        Opcode == "call" || Kind.SpansCluster ||
+        (Kind.Kind == Primitive::Barrier && Passes.From & Lost))
+      return Block.synchronizeUnknown(Asm);
+    Block.Active = Negated ? Block.Active & ~True : True;
+    if (Passes.From & Lost || Block.Active.empty())
+      return assign(One, Seed);
+    if (Kind.Kind == Primitive::Barrier)
+      return synchronize(One, Kind);
+    if (Opcode == "cp" && One.has("async") && !One.has("bulk"))
+      return copy(One);
+    if (Opcode == "ldmatrix" || Opcode == "stmatrix") {
+      const int64_t Rows = MatrixRows * (One.has("x4")   ? 4
+                                         : One.has("x2") ? 2
+                                                         : 1);
+      Block.Active = calculate(BO_LT, lane(), Rows, Int).trueIn(Block.Active);
+    }
+    if (Opcode == "ld" || Opcode == "ldmatrix")
+      Block.access(Event::Read, operand(One, 1),
+                   Opcode == "ld" ? bytesMoved(One) : MatrixRowBytes, Asm);
+    else if (Opcode == "st" || Opcode == "stmatrix")
+      return write(operand(One, 0),
+                   Opcode == "st" ? bytesMoved(One) : MatrixRowBytes);
+    else if (Opcode == "atom" || Opcode == "red")
+      Block.access(Event::Atomic, operand(One, Opcode == "atom"),
+                   bytesMoved(One), Asm);
+    if (Opcode != "red")
+      assign(One, Predicate.empty() ? result(One, Kind) : Seed);
+  }
+
+  Numbers result(const Instruction &One, const PrimitiveCall &Kind) {
+    const StringRef Opcode = One.opcode();
+    const bool IsWhole = !One.Mnemonic.contains("f");
+    if (Opcode == "mov" || Opcode == "cvta" || (Opcode == "cvt" && IsWhole))
+      if (Numbers Same = operand(One, 1); !(Same.From & Lost))
+        return Same;
+    if (Opcode == "setp" && IsWhole && (One.has("ne") || One.has("eq")))
+      return calculate(One.has("ne") ? BO_NE : BO_EQ, operand(One, 1),
+                       operand(One, 2), Long);
+    if (Kind.isShuffle())
+      return Block.shuffle(Kind.Kind, operand(One, 1), operand(One, 2),
+                           WarpSize - (operand(One, 3)[0] >> 8));
+    return Seed.with(
+        Opcode == "ld" && (One.has("volatile") || One.has("relaxed")) ? Polled
+        : Opcode == "atom"                                            ? Ticket
+                                                                      : 0);
+  }
+
+  void synchronize(const Instruction &One, const PrimitiveCall &Kind) {
+    const size_t Extra = One.has("red");
+    if (Kind.TakesMask)
+      Block.synchronizeLanes(Asm, operand(One, 0));
+    else if (One.Operands.size() > 1 + 2 * Extra)
+      Block.synchronizeCounted(Asm, operand(One, Extra),
+                               operand(One, 1 + Extra), !One.has("arrive"));
+    else
+      Block.synchronizeBlock(Asm);
+  }
+
+  void copy(const Instruction &One) {
+    if (One.has("commit_group") || One.has("wait_all"))
+      Block.commitCopies();
+    if (One.has("wait_group") || One.has("wait_all"))
+      Block.awaitCopies(One.Operands.empty() ? 0 : operand(One, 0));
+    else if (One.Operands.size() > 2)
+      Block.startCopy(Asm, operand(One, 0), operand(One, 1),
+                      operand(One, 2)[0]);
+  }
+
+  Simulator &Block;
+  const GCCAsmStmt *Asm;
+  const AssemblyText &Text;
+  Arguments Operands;
+  SmallDenseMap<unsigned, Numbers> Results;
+  StringMap<Numbers> Registers;
+  /// Stands for each result that is not computed.
+  Numbers Seed = Numbers::lost();
+};
+
+void Simulator::executeAsm(const GCCAsmStmt *Asm) {
+  executeScoped([&] { AsmRun(*this, Asm).run(); });
+}
+
+} // namespace warplint::simulation

@@ -1,0 +1,118 @@
+// Calls of functions that have a body, in a simulated block.
+#include "simulation/Simulator.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint::simulation {
+
+constexpr int64_t DeepestRecursion = 3;
+
+/// The user's functions have one, and so do the constexpr ones of the standard
+/// libraries, whose bodies are always parsed.
+const FunctionDecl *Simulator::bodyFor(const FunctionDecl *Callee) {
+  if (!Callee)
+    return nullptr;
+  const FunctionDecl *Definition = userDefinition(Callee);
+  if (!Definition && Callee->isConstexpr() && !Callee->getBuiltinID() &&
+      Callee->hasBody() && isStandard(Callee))
+    Definition = Callee->getDefinition();
+  return Definition && !Definition->isInvalidDecl() &&
+                 count_if(Frames,
+                          [&](const Frame &Running) {
+                            return Running.Function == Definition;
+                          }) < DeepestRecursion
+             ? Definition
+             : nullptr;
+}
+
+Numbers Simulator::evaluateCall(const CallExpr *Call, const Numbers &Result) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (Callee && Callee->isConstexpr() && Call->getType()->isArithmeticType())
+    if (Numbers Constant = evaluateConstant(Call); !Constant.From)
+      return Constant;
+  ArrayRef<const Expr *> Written(Call->getArgs(), Call->getNumArgs());
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  const auto *Member = dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParens());
+  const Expr *Object = nullptr;
+  if (Member && takesThis(Callee))
+    Object = Member->getBase();
+  else if (isa<CXXOperatorCallExpr>(Call) && Method &&
+           !Method->isExplicitObjectMemberFunction())
+    Object = Written.consume_front();
+  if (!Callee && !isa<CXXMemberCallExpr>(Call)) {
+    const Numbers Pointer = evaluate(Call->getCallee());
+    const uint64_t Index = Pointer.commonTo(Active).value_or(0) - 1;
+    if (!Pointer.From && Index < FunctionPointers.size())
+      Callee = FunctionPointers[Index];
+  } else if (Object && Method->isVirtual() &&
+             !(Member && Member->hasQualifier()) &&
+             Method->getDevirtualizedMethod(Object, false) != Method) {
+    Callee = nullptr;
+  }
+
+  Arguments Passed;
+  if (Object && takesThis(Method))
+    if (Numbers This = evaluate(Object); Callee)
+      Passed.push_back(std::move(This));
+  for (const Expr *Argument : Written)
+    Passed.push_back(evaluate(Argument));
+  if (!step() || isa<CUDAKernelCallExpr>(Call))
+    return {};
+  if (Method && Callee && Passed.size() == 2 &&
+      (Method->isCopyAssignmentOperator() ||
+       Method->isMoveAssignmentOperator()) &&
+      (Method->isTrivial() || !bodyFor(Method))) {
+    copy(Passed[0], Passed[1], Ctx.getCanonicalTagType(Method->getParent()),
+         Object, Written.front());
+    return Passed[0];
+  }
+  if (Method && Method->isTrivial())
+    return {};
+  if (const FunctionDecl *Definition = bodyFor(Callee))
+    return call(Definition, Call, Passed, Result);
+  return callLibrary(Call, {Call, Callee, identifierOf(Callee), Passed,
+                            passedTypes(Callee, Passed.size(),
+                                        {Call->getArgs(), Call->getNumArgs()}),
+                            Result});
+}
+
+Numbers Simulator::call(const FunctionDecl *F, const Expr *Call,
+                        ArrayRef<Numbers> Passed, const Numbers &Result) {
+  const size_t Objects = Locals.size();
+  const QualType Type = F->getReturnType();
+  const ThreadSet Callers = Active;
+  Frame Own{F, frame().Chain, frame().Entry};
+  if (!Own.Entry && (isLibrary(F) || F->isImplicit() || F->isDefaulted()))
+    Own.Entry = Call;
+  if (!Own.Entry)
+    Own.Chain = Chains.get({F, Call, Own.Chain});
+  if (takesThis(F) && !Passed.empty())
+    Own.This = Passed.consume_front();
+  Own.Result = isAggregate(Type) || Type->isVoidType() ? Result : allocate();
+  for (auto [Parameter, Value] : zip(F->parameters(), Passed)) {
+    const bool IsScalar = Parameter->getType()->isScalarType();
+    const Numbers Address = Own.Variables[Parameter] =
+        IsScalar ? allocate() : Value;
+    if (IsScalar)
+      store(Address, scalarOf(Parameter->getType()), Value, Call);
+  }
+  Frames.push_back(std::move(Own));
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+    initializeMembers(Constructor);
+  execute(F->getBody());
+  // A jump into a block.
+  if (any_of(make_second_range(frame().Waiting),
+             [](const ThreadSet &Left) { return !Left.empty(); }))
+    stop();
+  Active = Callers & Alive;
+  Numbers Value = isAggregate(Type) || Type->isVoidType()
+                      ? Result
+                      : load(frame().Result, scalarOf(Type), Call);
+  Frames.pop_back();
+  Locals.resize(Objects);
+  return Value;
+}
+
+} // namespace warplint::simulation

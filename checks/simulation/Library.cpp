@@ -1,0 +1,331 @@
+// What library functions compute and touch in a simulated block.
+#include "simulation/Simulator.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include <cmath>
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint::simulation {
+
+using P = Primitive;
+
+/// Whether a function that is not modelled may make threads wait.
+static bool mayWait(const FunctionDecl *Callee, P Kind) {
+  if (!Callee)
+    return true;
+  if (Kind != P::Opaque)
+    return false;
+  if (userDefinition(Callee))
+    return maySynchronize(userDefinition(Callee));
+  const StringRef Name = identifierOf(Callee);
+  return !isStandard(Callee) || libraryOf(Callee) == "cuda" ||
+         mentionsUserClass(Callee) || Name.contains("bar") ||
+         Name.contains("sync") || Name.contains("pipeline");
+}
+
+Numbers Simulator::callLibrary(const CallExpr *Call, const LibraryCall &Made) {
+  auto [Entry, New] = Primitives.try_emplace(Call);
+  if (New)
+    Entry->second = classifyCall(Call);
+  const PrimitiveCall Kind = Entry->second;
+  if (Made.Callee) {
+    const bool Assumes = Made.Name.ends_with("_assume") && !Made.Passed.empty();
+    if (Assumes || Made.Callee->isNoReturn() || Made.Name == "__trap") {
+      // Made-up data fails any assertion, and that says nothing of the example.
+      Sources From = Assumes ? Made.Passed[0].From : 0;
+      for (Sources One : Guards)
+        From |= One;
+      if (!From && !(Assumes && Made.Passed[0].trueIn(Active) == Active)) {
+        Past.Misfits = true;
+        stop();
+      }
+      return {};
+    }
+    if (Kind.IsAtomic && !Made.Passed.empty() && !Made.Name.contains("fence"))
+      return callAtomic(Made);
+    if (auto Result = callAsynchronous(Made))
+      return *Result;
+    if (auto Result = callCollective(Made, Kind))
+      return *Result;
+    if (auto Result = callOnMemory(Made, Kind.Kind))
+      return *Result;
+    if (auto Result = callNumeric(Made, Kind.Kind))
+      return *Result;
+  }
+  // A function of numbers that a part of a warp calls has nothing to wait at.
+  const bool TakesNumbers =
+      Made.Callee && !Call->getType()->isVoidType() && !Made.Types.empty() &&
+      all_of(Made.Types,
+             [](QualType Type) { return Type->isArithmeticType(); });
+  if (mayWait(Made.Callee, Kind.Kind) && !(TakesNumbers && splitsWarp())) {
+    synchronizeUnknown(Call);
+    if (!TakesNumbers)
+      forgetShared();
+  }
+  return callUnknown(Made, Kind.Kind == P::Pure);
+}
+
+Numbers Simulator::operand(const LibraryCall &Made, size_t Index) {
+  if (Index >= Made.Passed.size())
+    return Numbers::lost();
+  const QualType Type = Made.Types[Index].getNonReferenceType();
+  if (!isAggregate(Type))
+    return Made.Types[Index]->isReferenceType()
+               ? load(Made.Passed[Index], scalarOf(Type), Made.At)
+               : Made.Passed[Index];
+  // Such as aligned_size_t.
+  const ArrayRef<Leaf> Parts = leavesOf(Type);
+  return Parts.size() == 1 ? load(Made.Passed[Index], Parts[0].Type, Made.At)
+                           : digest(Made.Passed[Index], Type, Made.At);
+}
+
+/// The functions that indices and sizes are computed with.
+std::optional<Numbers> Simulator::callNumeric(const LibraryCall &Made, P Kind) {
+  if (!isStandard(Made.Callee))
+    return std::nullopt;
+  const QualType Returned = Made.At->getType();
+  const size_t Count = Made.Passed.size();
+  auto Argument = [&](size_t I, ScalarType To) {
+    return convert(operand(Made, I),
+                   scalarOf(Made.Types[I].getNonReferenceType()), To);
+  };
+  if (Kind == P::Identity && Count)
+    return Made.Passed[0];
+  if (Made.Name.starts_with("__cvta_") && Count == 1)
+    return Made.Passed[0];
+  if (isAggregate(Returned)) {
+    const ArrayRef<Leaf> Parts = leavesOf(Returned);
+    if (Parts.size() != Count || any_of(Made.Types, isAggregate) ||
+        !(Made.Name.starts_with("make_") || Made.Name == "dim3"))
+      return std::nullopt;
+    for (auto [Index, Part] : enumerate(Parts))
+      store(Made.Result.plus(Part.Offset), Part.Type,
+            Argument(Index, Part.Type), Made.At);
+    return Made.Result;
+  }
+  if (!Returned->isArithmeticType() || Made.At->isGLValue() ||
+      !all_of(Made.Types, [](QualType T) { return T->isArithmeticType(); }))
+    return std::nullopt;
+  const ScalarType Type = scalarOf(Returned);
+  StringRef Name = Made.Name.ltrim('_');
+  Name.consume_front("builtin_");
+  const bool IsMin = Kind == P::Min || Name == "fminf" || Name == "fmin";
+  if (Count == 2 && (IsMin || Kind == P::Max || Name.starts_with("fmax"))) {
+    const Numbers A = Argument(0, Type), B = Argument(1, Type);
+    return blend(calculate(IsMin ? BO_LT : BO_GT, A, B, Type).trueIn(Alive), A,
+                 B, Threads);
+  }
+  if (Count == 2 && Kind == P::Multiply)
+    return calculate(BO_Mul, Argument(0, Type), Argument(1, Type), Type);
+  if (Count == 2 && Name == "umulhi")
+    return calculate(
+        BO_Shr, calculate(BO_Mul, Made.Passed[0], Made.Passed[1], {}), 32, {});
+  if (Count != 1)
+    return std::nullopt;
+  const ScalarType Own = scalarOf(Made.Types[0]);
+  if (Name.ends_with("_as_int") || Name.ends_with("_as_uint") ||
+      Name.ends_with("_as_float"))
+    return Made.Passed[0].map([=](int64_t Bits) { return Type.wrap(Bits); });
+  if (Type.IsReal) {
+    using Function = double (*)(double);
+    Name.consume_back("f");
+    const Function Real = StringSwitch<Function>(Name)
+                              .Cases({"abs", "fabs"}, std::fabs)
+                              .Case("ceil", std::ceil)
+                              .Case("floor", std::floor)
+                              .Case("sqrt", std::sqrt)
+                              .Case("log2", std::log2)
+                              .Default(nullptr);
+    if (!Real)
+      return std::nullopt;
+    return Argument(0, Type).map(
+        [=](int64_t Bits) { return Type.fromReal(Real(Type.toReal(Bits))); });
+  }
+  using Function = uint64_t (*)(uint64_t);
+  const Function Whole =
+      StringSwitch<Function>(Own.Bytes == 4 && !Own.IsReal ? Name : "")
+          .Case("abs",
+                [](uint64_t N) -> uint64_t { return std::abs(int64_t(N)); })
+          .Case("popc",
+                [](uint64_t N) -> uint64_t { return popcount(uint32_t(N)); })
+          .Case("clz",
+                [](uint64_t N) -> uint64_t { return countl_zero(uint32_t(N)); })
+          .Case(
+              "ffs",
+              [](uint64_t N) -> uint64_t { return N ? countr_zero(N) + 1 : 0; })
+          .Case("brev",
+                [](uint64_t N) -> uint64_t { return reverseBits(uint32_t(N)); })
+          .Default(nullptr);
+  return Whole ? std::optional(Made.Passed[0].map(Whole)) : std::nullopt;
+}
+
+std::optional<Numbers> Simulator::callOnMemory(const LibraryCall &Made,
+                                               P Kind) {
+  const QualType Returned = Made.At->getType();
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(Made.At);
+  // threadIdx as a whole.
+  const bool Converts =
+      Member && isAggregate(Returned) &&
+      isLaunchVariable(variableOf(Member->getImplicitObjectArgument()));
+  if ((Kind == P::Load || Converts) && !Made.Passed.empty()) {
+    if (!isAggregate(Returned))
+      return load(Made.Passed[0], scalarOf(Returned), Made.At);
+    copy(Made.Result, Made.Passed[0], Returned, Made.At, Made.At);
+    return Made.Result;
+  }
+  if (!isStandard(Made.Callee))
+    return std::nullopt;
+  if (Made.Name.contains("frexp") && Made.Passed.size() == 2) {
+    const ScalarType Type = scalarOf(Made.Types[0]);
+    store(Made.Passed[1], Int, Made.Passed[0].map([=](int64_t Bits) {
+      int Exponent = 0;
+      std::frexp(Type.toReal(Bits), &Exponent);
+      return Exponent;
+    }),
+          Made.At);
+    return Made.Passed[0].with(Lost);
+  }
+  if (Made.Name == "swap" && Made.Passed.size() == 2 &&
+      Made.Types[0]->isReferenceType()) {
+    const QualType Type = Made.Types[0].getNonReferenceType();
+    const Numbers Spare = allocate();
+    copy(Spare, Made.Passed[0], Type, Made.At, Made.At);
+    copy(Made.Passed[0], Made.Passed[1], Type, Made.At, Made.At);
+    copy(Made.Passed[1], Spare, Type, Made.At, Made.At);
+    return Numbers();
+  }
+  const bool Copies = Made.Name.ends_with("memcpy");
+  if ((!Copies && !Made.Name.ends_with("memset")) || Made.Passed.size() != 3)
+    return std::nullopt;
+  constexpr int64_t LongestCopy = 256;
+  const int64_t Bytes = Made.Passed[2].commonTo(Active).value_or(0);
+  if (Made.Passed[2].From)
+    return Made.Passed[0];
+  if (Copies && Bytes > 0 && Bytes <= LongestCopy) {
+    const unsigned Unit = MinAlign(Bytes, 4);
+    copy(Made.Passed[0], Made.Passed[1],
+         Ctx.getConstantArrayType(Ctx.getIntTypeForBitwidth(8 * Unit, false),
+                                  APInt(32, Bytes / Unit), nullptr,
+                                  ArraySizeModifier::Normal, 0),
+         Made.At, Made.At);
+  } else {
+    clear(Made.Passed[0], Bytes, Made.At,
+          Made.Passed[1].commonTo(Active) == 0 ? 0 : Lost);
+  }
+  return Made.Passed[0];
+}
+
+/// The threads take their turns by rank.
+Numbers Simulator::callAtomic(const LibraryCall &Made) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Made.Callee);
+  Numbers Address = Made.Passed[0];
+  QualType Held = Made.Types[0]->getPointeeType();
+  if (Method && identifierOf(Method->getParent()).contains("ref"))
+    Address = load(Address, {}, Made.At);
+  if (Method)
+    Held = Made.At->getType()->isArithmeticType() ? Made.At->getType()
+                                                  : Ctx.CharTy;
+  if (Held.isNull())
+    return Numbers::lost();
+  const std::string Lower = Made.Name.lower();
+  const StringRef Name = Lower;
+  const bool Swaps = Name.contains("cas") || Name.contains("compare");
+  const bool Signals =
+      Method ? !Name.contains("fetch")
+             : Swaps || Name.contains("exch") || Name.contains("load");
+  access(Swaps ? Event::CompareAndSwap : Event::Atomic, Address, sizeOf(Held),
+         Made.At);
+  if (Made.At->isGLValue() || isAggregate(Held))
+    return isAggregate(Made.At->getType()) ? Made.Result : Numbers::lost();
+  const ScalarType Type = scalarOf(Held);
+  const bool Adds =
+      (Name.contains("add") || Name.contains("inc")) && !Type.IsReal;
+  const Numbers Amount = Name.contains("add") ? operand(Made, 1) : 1;
+  Sources From = Address.From | OwnData | (Signals ? Polled : Ticket);
+  for (Sources One : Guards)
+    From |= One & Lost;
+  const Numbers Old =
+      Numbers::generate(Threads, From, [&](unsigned T) -> int64_t {
+        if (!Active.contains(T))
+          return 0;
+        const Location At = Location::of(Address[T]);
+        SharedObject *Object = sharedAt(At, Type.Bytes);
+        // No two threads draw one ticket.
+        if (!Object || Object->stateOf(At.Offset) & SharedObject::Unwritten)
+          return Type.wrap(std::exchange(Tickets, Tickets + Amount[T] % 1024));
+        const int64_t Before = Type.wrap(Object->read(At.Offset, Type.Bytes));
+        Object->write(At.Offset, Type.Bytes, uint64_t(Before) + Amount[T],
+                      Adds ? OwnData : Lost);
+        Object->Written = Steps;
+        return Before;
+      });
+  return Old.with(Adds ? 0 : Lost);
+}
+
+Numbers Simulator::digest(const Numbers &Address, QualType Type,
+                          const Stmt *At) {
+  constexpr size_t MostDigested = 8;
+  Numbers Hash;
+  for (const Leaf &Part : leavesOf(Type).take_front(MostDigested))
+    Hash = Hash.zip(load(Address.plus(Part.Offset), Part.Type, At), scramble);
+  return Hash.with(Lost);
+}
+
+void Simulator::invent(const Numbers &Address, QualType Type,
+                       const Numbers &Seed, const Stmt *At) {
+  const ArrayRef<Leaf> Parts = leavesOf(Type);
+  Steps += Parts.size() / 4;
+  Numbers Value;
+  for (const Leaf &Part : Parts) {
+    // One number will do for a row of like parts.
+    if (&Part == Parts.begin() || Part.Type.Bytes != (&Part)[-1].Type.Bytes ||
+        Part.Type.IsReal != (&Part)[-1].Type.IsReal)
+      Value =
+          Seed.map([&](int64_t N) { return madeUp(N, Part.Type); }).with(Lost);
+    store(Address.plus(Part.Offset), Part.Type, Value, At);
+  }
+}
+
+/// Equal arguments give equal results. It is known what a pure function does to
+/// the objects that it is given; any other is taken to touch only locals.
+Numbers Simulator::callUnknown(const LibraryCall &Made, bool IsPure) {
+  Numbers Seed(scramble(Made.Name.size()), Lost);
+  const auto *Op = dyn_cast<CXXOperatorCallExpr>(Made.At);
+  const bool Assigns = Op && Op->getOperator() == OO_Equal;
+  auto Pointee = [&](size_t I) {
+    const QualType Type = Made.Types[I];
+    const bool IsObject =
+        Type->isReferenceType() ||
+        (!I && takesThis(Made.Callee) && isa<CallExpr>(Made.At));
+    const bool IsLocal =
+        objectAt(Location::of(Made.Passed[I][firstThread(Active)]));
+    return (IsPure && IsObject) || IsLocal ? Type->getPointeeType()
+                                           : QualType();
+  };
+  for (auto [Index, Value, Type] : enumerate(Made.Passed, Made.Types)) {
+    const QualType Object = isAggregate(Type) ? Type : Pointee(Index);
+    if (Index || !Assigns)
+      Seed = Seed.zip(Object.isNull() ? Value : digest(Value, Object, Made.At),
+                      scramble);
+  }
+  Seed.From &= ~(Picks | Signal);
+  for (auto [Index, Value] : enumerate(Made.Passed))
+    if (const QualType Object = Pointee(Index);
+        !Object.isNull() && !Object.isConstQualified() &&
+        !Made.Types[Index]->isRValueReferenceType() &&
+        (!IsPure || Index || !takesThis(Made.Callee) || Op))
+      invent(Value, Object, Seed, Made.At);
+  const QualType Returned = Made.At->getType();
+  if (Made.At->isGLValue())
+    return Op && Op->isAssignmentOp() ? Made.Passed[0] : Numbers::lost();
+  if (isAggregate(Returned)) {
+    invent(Made.Result, Returned, Seed, Made.At);
+    return Made.Result;
+  }
+  return Seed.map(
+      [Type = scalarOf(Returned)](int64_t N) { return madeUp(N, Type); });
+}
+
+} // namespace warplint::simulation

@@ -1,0 +1,175 @@
+#include "simulation/Numbers.h"
+#include "simulation/Memory.h"
+#include "llvm/ADT/bit.h"
+#include <cmath>
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint::simulation {
+
+double ScalarType::toReal(int64_t Bits) const {
+  return Bytes == 8 ? bit_cast<double>(Bits) : bit_cast<float>(uint32_t(Bits));
+}
+
+int64_t ScalarType::fromReal(double Real) const {
+  return Bytes == 8 ? bit_cast<int64_t>(Real)
+                    : wrap(bit_cast<uint32_t>(float(Real)));
+}
+
+unsigned firstThread(const ThreadSet &Threads) {
+  for (unsigned W = 0; W < Threads.Warps.size(); ++W)
+    if (Threads.Warps[W])
+      return W * WarpSize + countr_zero(Threads.Warps[W]);
+  return 0;
+}
+
+std::optional<int64_t> Numbers::commonTo(const ThreadSet &Threads) const {
+  if (!Each)
+    return Same;
+  const int64_t First = (*this)[firstThread(Threads)];
+  for (unsigned T = 0; T < threads(); ++T)
+    if (Each->Items[T] != First && Threads.contains(T))
+      return std::nullopt;
+  return First;
+}
+
+ThreadSet Numbers::trueIn(const ThreadSet &Threads) const {
+  if (!Each)
+    return Same ? Threads : ThreadSet();
+  ThreadSet True;
+  for (unsigned T = 0; T < threads(); ++T)
+    True.Warps[T / WarpSize] |= LaneMask(Each->Items[T] != 0) << T % WarpSize;
+  return True & Threads;
+}
+
+template <typename Number, typename Reader>
+static Numbers compare(BinaryOperatorKind Op, const Numbers &A,
+                       const Numbers &B, Reader Read) {
+  auto Test = [&](const Numbers &X, const Numbers &Y, auto Holds) {
+    return X.zip(Y,
+                 [=](int64_t P, int64_t Q) { return Holds(Read(P), Read(Q)); });
+  };
+  if (Op == BO_LT || Op == BO_GT)
+    return Test(Op == BO_LT ? A : B, Op == BO_LT ? B : A, std::less<Number>());
+  if (Op == BO_LE || Op == BO_GE)
+    return Test(Op == BO_LE ? A : B, Op == BO_LE ? B : A,
+                std::less_equal<Number>());
+  Numbers Result = Op == BO_EQ ? Test(A, B, std::equal_to<Number>())
+                               : Test(A, B, std::not_equal_to<Number>());
+  if (Result.From & (OwnData | Lost) && !(A.isUniform() && B.isUniform()))
+    Result.From |= Picks;
+  if (Result.From & (Polled | Ticket))
+    Result.From |= Signal;
+  return Result;
+}
+
+static Numbers calculateReal(BinaryOperatorKind Op, const Numbers &A,
+                             const Numbers &B, ScalarType Type) {
+  auto Apply = [&](auto Of) {
+    return A.zip(B, [=](int64_t X, int64_t Y) {
+      return Type.fromReal(Of(Type.toReal(X), Type.toReal(Y)));
+    });
+  };
+  switch (Op) {
+  case BO_Add:
+    return Apply(std::plus());
+  case BO_Sub:
+    return Apply(std::minus());
+  case BO_Mul:
+    return Apply(std::multiplies());
+  case BO_Div:
+    return Apply(std::divides());
+  default:
+    return compare<double>(Op, A, B, [=](int64_t X) { return Type.toReal(X); });
+  }
+}
+
+Numbers calculate(BinaryOperatorKind Op, const Numbers &A, const Numbers &B,
+                  ScalarType Type) {
+  if (Type.IsReal)
+    return calculateReal(Op, A, B, Type);
+  auto Apply = [&](auto Of) {
+    return A.zip(B,
+                 [=](uint64_t X, uint64_t Y) { return Type.wrap(Of(X, Y)); });
+  };
+  auto Quotient = [=](uint64_t X, uint64_t Y) -> uint64_t {
+    if (!Y)
+      return 0;
+    if (!Type.IsSigned)
+      return X / Y;
+    return int64_t(Y) == -1 ? -X : int64_t(X) / int64_t(Y);
+  };
+  switch (Op) {
+  case BO_Add:
+    return Apply(std::plus());
+  case BO_Sub:
+    return Apply(std::minus());
+  case BO_Mul:
+    return Apply(std::multiplies());
+  case BO_Div:
+    return Apply(Quotient);
+  case BO_Rem:
+    return Apply(
+        [=](uint64_t X, uint64_t Y) { return Y ? X - Quotient(X, Y) * Y : 0; });
+  case BO_And:
+    return Apply(std::bit_and());
+  case BO_Or:
+    return Apply(std::bit_or());
+  case BO_Xor:
+    return Apply(std::bit_xor());
+  case BO_Shl:
+    return Apply([](uint64_t X, uint64_t Y) { return Y < 64 ? X << Y : 0; });
+  case BO_Shr:
+    return Apply([=](uint64_t X, uint64_t Y) -> uint64_t {
+      return Y > 63 ? 0 : Type.IsSigned ? int64_t(X) >> Y : X >> Y;
+    });
+  default:
+    auto Same = [](int64_t X) { return X; };
+    return Type.IsSigned ? compare<int64_t>(Op, A, B, Same)
+                         : compare<uint64_t>(Op, A, B, Same);
+  }
+}
+
+Numbers convert(const Numbers &N, ScalarType From, ScalarType To) {
+  if (To.IsBool)
+    return From.IsBool ? N : calculate(BO_NE, N, 0, From);
+  if (From.IsReal)
+    return N.map([=](int64_t Bits) {
+      const double Real = From.toReal(Bits);
+      return To.IsReal                ? To.fromReal(Real)
+             : std::fabs(Real) < 9e18 ? To.wrap(int64_t(Real))
+                                      : 0;
+    });
+  if (To.IsReal)
+    return N.map([=](int64_t X) {
+      return To.fromReal(From.IsSigned ? double(X) : double(uint64_t(X)));
+    });
+  if (To.Bytes == 8 || (To.IsSigned == From.IsSigned && To.Bytes >= From.Bytes))
+    return N;
+  return N.map([=](int64_t X) { return To.wrap(X); });
+}
+
+Numbers blend(const ThreadSet &Where, const Numbers &Chosen,
+              const Numbers &Others, unsigned Threads) {
+  return Numbers::generate(Threads, Chosen.From | Others.From, [&](unsigned T) {
+    return Where.contains(T) ? Chosen[T] : Others[T];
+  });
+}
+
+uint64_t scramble(uint64_t A, uint64_t B) {
+  constexpr uint64_t Odd = 0x9e3779b97f4a7c15;
+  const uint64_t Mixed = (A * Odd ^ A >> 29) + B + 1;
+  return (Mixed ^ Mixed >> 32) * Odd >> 16;
+}
+
+int64_t madeUp(uint64_t Seed, ScalarType Type) {
+  const uint64_t Bits = scramble(Seed) >> 16;
+  if (Type.IsPointer)
+    return globalAddress(Bits);
+  if (Type.IsReal)
+    return Type.fromReal(double(Bits % 4096 + 1) / 1024);
+  return Type.IsBool ? Bits % 2 : Bits % 32;
+}
+
+} // namespace warplint::simulation
