@@ -3,6 +3,7 @@
 #include "WarpCheck.h"
 #include "facts/Races.h"
 #include "fixes/Barrier.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace llvm;
@@ -75,17 +76,11 @@ class SharedRaceCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
 
   void inspect(const DeviceFunction &In) override {
-    // The steps of one reduction, each racing with the next, make one finding.
     SmallVector<SmallVector<const Race *>> Chains;
     for (const Race &One : races(In.Function)) {
       auto *Chain = find_if(Chains, [&](ArrayRef<const Race *> Others) {
-        return any_of(Others, [&](const Race *Other) {
-          return Other->Second.At == One.Second.At ||
-                 (!One.NeedsBlock && !Other->NeedsBlock &&
-                  One.NeedsData == Other->NeedsData &&
-                  One.Variable == Other->Variable &&
-                  (touches(One.First, *Other, In) ||
-                   touches(One.Second, *Other, In)));
+        return any_of(reverse(Others), [&](const Race *Other) {
+          return belongTogether(One, *Other, In);
         });
       });
       (Chain == Chains.end() ? Chains.emplace_back() : *Chain).push_back(&One);
@@ -94,22 +89,35 @@ class SharedRaceCheck : public WarpCheck {
       reportChain(Chain, In);
   }
 
-  /// Whether \p Side is in the statement in which \p Other is reported.
-  static bool touches(const RacingAccess &Side, const Race &Other,
-                      const FunctionText &In) {
-    auto StatementOf = [&](const Stmt *S) {
+  /// The steps of one reduction, each racing with the next, make one finding.
+  /// So do the races on one array that no barrier can be placed for.
+  static bool belongTogether(const Race &One, const Race &Other,
+                             const FunctionText &In) {
+    auto StatementOf = [&](const RacingAccess &Side) {
+      const Stmt *S = Side.At;
       while (isa_and_nonnull<Expr>(In.parent(S)))
         S = In.parent(S);
       return S;
     };
-    return StatementOf(Side.At) == StatementOf(Other.Second.At);
+    if (One.Shown.At == Other.Shown.At)
+      return true;
+    if (One.Variable != Other.Variable || One.NeedsData < Other.NeedsData)
+      return false;
+    if (!One.BarrierBefore && !Other.BarrierBefore)
+      return !One.IsSimultaneous || One.NeedsData;
+    return !One.NeedsBlock && !Other.NeedsBlock &&
+           is_contained({StatementOf(One.First), StatementOf(One.Shown)},
+                        StatementOf(Other.Shown));
   }
 
   static std::string messageOf(const Race &One, const FunctionText &In) {
     const std::string Cell = cellOf(One), Here = threadOf(One.Second, One),
                       There = threadOf(One.First, One);
-    const std::string Line = formatv(
-        "line {0}", In.SM.getExpansionLineNumber(One.First.At->getBeginLoc()));
+    const SourceLocation Other = In.SM.getFileLoc(One.First.At->getBeginLoc());
+    std::string Line = formatv("line {0}", In.SM.getSpellingLineNumber(Other));
+    if (!In.SM.isWrittenInSameFile(
+            Other, In.SM.getFileLoc(One.Shown.At->getBeginLoc())))
+      Line += " of " + sys::path::filename(In.SM.getFilename(Other)).str();
     if (usesStorage(One))
       return formatv(
           "'{0}' is used again here while threads may still {1} it on "
@@ -158,7 +166,7 @@ class SharedRaceCheck : public WarpCheck {
     for (const Race *One : Chain) {
       if (!One->BarrierBefore || One->NeedsData)
         return std::nullopt;
-      Fix Part = fixOf(*One, Chain.front()->Second.At->getBeginLoc(), In);
+      Fix Part = fixOf(*One, Chain.front()->Shown.At->getBeginLoc(), In);
       if (Part.isWithheld())
         return Part;
       const FixItHint &New = Part.Edits.front();
@@ -200,9 +208,12 @@ class SharedRaceCheck : public WarpCheck {
 
   void reportChain(ArrayRef<const Race *> Chain, const FunctionText &In) {
     const Race &One = *Chain.front();
-    const Stmt *At = One.Second.At;
+    const Stmt *At = One.Shown.At;
     Finding Result{!One.NeedsData, At->getBeginLoc(), At->getSourceRange(),
                    messageOf(One, In)};
+    if (One.Second.At != At)
+      Result.note(One.Second.At->getBeginLoc(),
+                  formatv("the {0} is here", verbOf(One.Second)));
     showCalls(One.Second, Result);
     if (!One.IsSimultaneous) {
       const bool IsRepeat = One.First.At == At && One.First.In == One.Second.In;
@@ -222,10 +233,10 @@ class SharedRaceCheck : public WarpCheck {
                 remedyOf(One));
     SmallDenseSet<unsigned> Lines;
     for (const Race *Next : Chain) {
-      const SourceLocation Loc = Next->Second.At->getBeginLoc();
+      const SourceLocation Loc = Next->Shown.At->getBeginLoc();
       if (Lines.insert(In.SM.getExpansionLineNumber(Loc)).second &&
           Next != &One)
-        Result.note(Loc, "this access races in the same way");
+        Result.note(Loc, "this access races too");
       Result.Causes.insert(Next->First.At->getBeginLoc());
     }
     Result.Rewritten = fixOf(Chain, In);

@@ -35,14 +35,14 @@ class SyncMaskCheck : public WarpCheck {
     const StringRef Macro = Choice ? In.macroAt(Choice->getQuestionLoc()) : "";
     if (Fault.Primitive.NeedsAll)
       return {
-          formatv("this needs all {0} threads of a {1} together, but {2}, "
-                  "which can hang or give undefined values",
-                  Fault.Primitive.TileSize,
-                  Fault.Primitive.TileSize > WarpSize ? "warp group" : "warp",
-                  Fault.What == SyncFault::Exited ? "some may have exited"
-                  : Fault.What == SyncFault::UnevenLoop
-                      ? "some have left the loop"
-                      : "only some reach it"),
+          formatv(
+              "this needs all {0} threads of a {1} together, but {2}, "
+              "which can hang or give undefined values",
+              Fault.Primitive.TileSize,
+              Fault.Primitive.TileSize > WarpSize ? "warp group" : "warp",
+              Fault.What == SyncFault::Exited ? "some may have run out of work"
+              : Fault.What == SyncFault::UnevenLoop ? "some have left the loop"
+                                                    : "only some reach it"),
           "let all of them run it, and guard only what they load or store"};
     switch (Fault.What) {
     case SyncFault::Exited:

@@ -78,6 +78,8 @@ void applyForm(Value &Result, std::optional<LaneForm> Form, IntType Type) {
       Result.Varying.makeUniformIn(Block);
     else if (Form->uniformIn(Warp))
       Result.Varying.makeUniformIn(Warp);
+    if (!Form->hasSymbols() && Form->table().isSameInEachWarp())
+      Result.Varying.Uses &= ~WarpPlace;
   }
   Result.Known.Zero |= lowBits(Form->alignment());
   if (Form->Exact && !Form->hasSymbols()) {

@@ -52,6 +52,9 @@ TablePool::make(function_ref<std::optional<int64_t>(unsigned)> Entry) {
       New->Stride = Step;
   }
   New->WarpUniform = !New->Stride;
+  const size_t Shift = std::min<size_t>(WarpSize, New->Offsets.size());
+  New->SameInEachWarp =
+      New->Offsets.drop_front(Shift) == New->Offsets.drop_back(Shift);
   Tables[New->Offsets] = New;
   return LaneTable(First, New);
 }

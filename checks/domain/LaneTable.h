@@ -32,6 +32,7 @@ public:
   bool uniformIn(Scope S) const {
     return !Rest || (S == Warp && Rest->WarpUniform);
   }
+  bool isSameInEachWarp() const { return !Rest || Rest->SameInEachWarp; }
   /// The least and the greatest entry, or wider bounds.
   std::pair<int64_t, int64_t> bounds() const;
   /// The greatest common divisor of the entries, or a divisor of it.
@@ -63,7 +64,7 @@ private:
     llvm::ArrayRef<int64_t> Offsets;
     uint64_t Hash, Divisor, Stride;
     int64_t Least, Greatest;
-    bool WarpUniform;
+    bool WarpUniform, SameInEachWarp;
   };
   LaneTable(int64_t First, const Entries *Rest) : First(First), Rest(Rest) {}
 

@@ -37,14 +37,16 @@ bool Variance::join(const Variance &Other) {
     return std::tuple(V.Varies & scopesFrom(Warp) & ~scopesFrom(Grid),
                       V.DependsOn, V.Doubts, V.Varies);
   };
-  auto Before = std::tuple(Varies, Doubts, DependsOn, Uses & OtherThreads);
+  auto Before =
+      std::tuple(Varies, Doubts, DependsOn, Uses & (OtherThreads | WarpPlace));
   if (!Why || (Other.Why && Rank(Other) > Rank(*this)))
     Why = Other.Why;
   Uses = mix(Uses, DependsOn, Other.Uses, Other.DependsOn);
   Varies |= Other.Varies;
   Doubts |= Other.Doubts;
   DependsOn = std::max(DependsOn, Other.DependsOn);
-  return Before != std::tuple(Varies, Doubts, DependsOn, Uses & OtherThreads);
+  return Before != std::tuple(Varies, Doubts, DependsOn,
+                              Uses & (OtherThreads | WarpPlace));
 }
 
 static std::string describe(const Step &S) {

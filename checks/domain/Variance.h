@@ -36,6 +36,8 @@ enum Ingredient : uint8_t {
   RunTime = 8,
   /// The block's place in its cluster.
   ClusterPlace = 16,
+  /// Something that tells one warp from another, and not only its lanes apart.
+  WarpPlace = 32,
 };
 using Ingredients = uint8_t;
 

@@ -89,7 +89,7 @@ bool VaryingBits::operator==(const VaryingBits &Other) const {
                     V.DeterminesWhen);
   };
   return Facts(*this) == Facts(Other) && choiceBits() == Other.choiceBits() &&
-         !((Uses ^ Other.Uses) & OtherThreads);
+         !((Uses ^ Other.Uses) & (OtherThreads | WarpPlace));
 }
 
 void VaryingBits::dump(raw_ostream &Out) const {

@@ -180,9 +180,14 @@ Value Interpreter::collective(const CollectiveEvent &Event,
                      InWarp ? "gives each warp its own result"
                             : "gives each block its own result",
                      Callee);
-    // The second stage of a block's reduction gives all warps the same values.
+    // The second stage of a block's reduction gives all warps the same values,
+    // and so does work that each of them repeats.
+    const bool IsRepeated =
+        !((Data.Varying.Uses | Event.Lane.Varying.Uses) & WarpPlace) ||
+        Data.uniformIn(Block);
     if (InWarp && (isGathered(Data.Varying.Why) ||
-                   (Data.uniformIn(Block) && Kind.Kind != P::ActiveMask))) {
+                   (IsRepeated && Kind.Kind != P::ActiveMask))) {
+      Result.Varying.Uses &= ~WarpPlace;
       Result.Varying.Bits[Block] = 0;
       Result.Varying.Doubts = scopesFrom(Block);
     }

@@ -93,6 +93,7 @@ Value Interpreter::varying(const Stmt *At, Scope From, StringRef What,
   Value V = Value::uniform(site(At));
   std::fill(V.Varying.Bits.begin() + From, V.Varying.Bits.end(), AllBits);
   V.Varying.DependsOn = From == Warp ? Dependence::Data : Dependence::None;
+  V.Varying.Uses = From == Grid ? 0 : WarpPlace;
   V.Varying.Why = step(Step::Origin, At->getBeginLoc(), Subject, nullptr, What);
   return V;
 }

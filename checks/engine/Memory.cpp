@@ -19,9 +19,13 @@ unsigned Interpreter::allocate(Value V) {
 /// Dimension 3 is the thread's rank in its block.
 Value Interpreter::threadIndex(unsigned Dimension) {
   std::optional<Value> &Known = ThreadIndices[Dimension];
-  if (!Known)
+  if (!Known) {
     Known = Dimension < 3 ? Shape.threadIdx(Dimension, Tables)
                           : Shape.threadRank(Tables);
+    if (const auto Table = Known->asTable();
+        !Table || !Table->isSameInEachWarp())
+      Known->Varying.Uses |= WarpPlace;
+  }
   return *Known;
 }
 
@@ -171,7 +175,7 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
   Value V = Value::uniform(Site);
   V.absorb(Address);
   V.Recipe = numberOf(Address.recipe(), '*');
-  V.Varying.Uses &= BlockIndex | RunTime;
+  V.Varying.Uses &= BlockIndex | RunTime | WarpPlace;
   if (!hasFixedContents(P.Decl))
     V.Varying.Uses |= RunTime;
   if (V.Varying.Bits[Warp] && V.Varying.DependsOn != Dependence::Coarse &&

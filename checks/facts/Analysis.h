@@ -36,7 +36,7 @@ public:
   std::vector<ConditionClass> conditions();
   /// Each access, at its worst over the instantiations. This rests on facts().
   std::vector<ClassifiedAccess> accesses();
-  /// Those whose second access is in \p F. This rests on facts().
+  /// Those to show in \p F. This rests on facts().
   llvm::ArrayRef<Race> races(const clang::FunctionDecl *F);
   /// The functions that these could not follow to their end. The text says
   /// why, after the function's name.

@@ -192,6 +192,11 @@ void MaskFacts::conclude(const Suspect &Call, const Absence &Worst) {
   if (Fault.Primitive.NeedsAll) {
     if (Fault.What == SyncFault::Exited && Fault.Arriving)
       Fault.What = SyncFault::Skipped;
+    // The host sees to it that the work for such instructions fills whole
+    // warps.
+    if (Fault.What == SyncFault::UnevenLoop && !Fault.Gate.perThread() &&
+        !Fault.Arriving)
+      Fault.What = SyncFault::Exited;
     return record(Fault);
   }
   const Primitive Kind = Fault.Primitive.Kind;

@@ -21,9 +21,8 @@ struct Race {
   /// In the order of the source, and of a loop's rounds.
   RacingAccess First, Second;
   const clang::VarDecl *Variable;
-  /// Of the cell, in bytes; and the size of the smaller access.
+  /// Of the cell, in bytes.
   int64_t Offset;
-  unsigned Bytes;
   /// The shape of the block that showed it, and whether that is a guess.
   std::array<int64_t, 3> Block;
   bool BlockIsGuessed;
@@ -41,6 +40,8 @@ struct Race {
   const clang::FunctionDecl *BarrierIn = nullptr;
   /// Whether the two lie in one run of BarrierBefore, which has to be split.
   bool IsWithinStatement = false;
+  /// The second access, or the call of it in the file that needs the barrier.
+  RacingAccess Shown{};
 };
 
 /// Tells where a barrier could stand, for all inputs and all callers.
@@ -66,12 +67,10 @@ public:
   void search(const clang::FunctionDecl *Kernel, const BlockShape &Shape,
               llvm::ArrayRef<LaunchArgument> Arguments);
 
-  /// By the function of the second access.
+  /// By the function that they are shown in.
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<Race>> Found;
 
 private:
-  class Search;
-
   const DeviceCode &Code;
   const ConvergenceFacts &Convergence;
   simulation::CallChains Chains;

@@ -65,13 +65,9 @@ bool Instruction::has(StringRef Modifier) const {
 
 std::optional<unsigned> operandNumber(const clang::GCCAsmStmt *Asm,
                                       StringRef Text) {
-  int Number = -1;
-  if (Text.consume_front("%[") && Text.consume_back("]"))
-    Number = Asm->getNamedOperand(Text);
-  else if (!Text.consume_front("%") || Text.getAsInteger(10, Number))
-    return std::nullopt;
-  if (Number < 0 ||
-      unsigned(Number) >= Asm->getNumOutputs() + Asm->getNumInputs())
+  unsigned Number = 0;
+  if (!Text.consume_front("%") || Text.getAsInteger(10, Number) ||
+      Number >= Asm->getNumOutputs() + Asm->getNumInputs())
     return std::nullopt;
   return Number;
 }

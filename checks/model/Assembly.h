@@ -34,7 +34,7 @@ struct AssemblyText {
   llvm::StringRef Register; ///< The special one that it reads, if that is all.
 };
 
-/// Which operand of \p Asm "%2" or "%[name]" is. The outputs come first.
+/// Which operand of \p Asm a text such as "%2" is. The outputs come first.
 std::optional<unsigned> operandNumber(const clang::GCCAsmStmt *Asm,
                                       llvm::StringRef Text);
 

@@ -120,6 +120,7 @@ Event *Simulator::access(Event::Kind What, const Numbers &Address,
       : Address.From & CommonData || Control & (OwnData | Lost) ? Chance::Likely
                                                                 : Chance::None;
   Past.Misfits |= Leaves && Depends == Chance::None;
+  Past.Guessed |= Depends != Chance::None;
   if (Inside.empty())
     return nullptr;
   Event &Made = record(What, At, Address, Value);
@@ -134,13 +135,16 @@ Event *Simulator::access(Event::Kind What, const Numbers &Address,
 Numbers Simulator::loadGlobal(const Numbers &Address, ScalarType Type) {
   const std::optional<int64_t> Common = Address.commonTo(Active);
   if (!Common)
-    return Address.map([=](int64_t Where) { return madeUp(Where, Type); })
+    return Address
+        .map([&](int64_t Where) {
+          return madeUp(Where, Type, Given.DataValues);
+        })
         .with(OwnData);
   // Such an integer is likely a size, or one of two bounds side by side.
   const bool IsSize = !Type.IsReal && !Type.IsPointer && Type.Bytes >= 4;
   Past.Guessed |= IsSize;
   return {IsSize ? Given.Size * int64_t(1 + uint64_t(*Common) / Type.Bytes % 4)
-                 : madeUp(*Common, Type),
+                 : madeUp(*Common, Type, Given.DataValues),
           Sources(Address.From | CommonData)};
 }
 
@@ -153,7 +157,7 @@ Numbers Simulator::loadShared(const Numbers &Address, ScalarType Type) {
         Object ? Object->stateOf(At.Offset) : SharedObject::Unwritten;
     From |= State & SharedObject::Unwritten ? Sources(OwnData) : State;
     return State & SharedObject::Unwritten
-               ? madeUp(scramble(Address[T], Steps), Type)
+               ? madeUp(scramble(Address[T], Steps), Type, Given.DataValues)
                : Type.wrap(Object->read(At.Offset, Type.Bytes));
   };
   if (!Address.commonTo(Active)) {
@@ -225,12 +229,12 @@ void Simulator::storeShared(const Numbers &Address, unsigned Bytes,
                             const Numbers &Value) {
   Sources From = Value.From | Address.From;
   for (Sources One : Guards)
-    From |= One;
+    From |= One & ~Guess;
   forEachThread(Active, [&](unsigned T) {
     const Location At = Location::of(Address[T]);
     if (SharedObject *Object = sharedAt(At, Bytes)) {
       Object->write(At.Offset, Bytes, Value[T],
-                    From & (CommonData | OwnData | Lost));
+                    From & (CommonData | OwnData | Lost | Guess));
       Object->Written = Steps;
     }
   });

@@ -42,7 +42,7 @@ void Simulator::synchronizeCounted(const Stmt *At, const Numbers &Name,
                                    const Numbers &Count, bool Waits) {
   if (splitsWarp())
     return stop();
-  if (Name.From || Count.From)
+  if (!Name.isExact() || !Count.isExact())
     return synchronizeUnknown(At);
   if (Waits && Active == Alive && Name.isUniform() && Count[0] >= Threads)
     return synchronizeBlock(At);

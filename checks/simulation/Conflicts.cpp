@@ -93,7 +93,7 @@ private:
     if (std::exchange(Cell.Phase, Order.phase()) != Order.phase()) {
       for (Touch &Write : Cell.Writes) {
         // Data that comes again may well have changed in memory.
-        if (Run.Events[Write.Time].What.From ||
+        if (!Run.Events[Write.Time].What.isExact() ||
             Run.Events[Write.Time].Is != Event::Write)
           Write.Known = {};
         settle(Cell.Settled, Write);
@@ -169,9 +169,10 @@ private:
       std::swap(One.FirstThread, One.SecondThread);
     }
     Conflict &Old = Found.insert({Run.sitesOf(One), One}).first->second;
-    // Two warps are the plainer witness, and decide which barrier it takes.
-    if (std::pair(!One.IsHarmless, One.CrossesWarps) >
-        std::pair(!Old.IsHarmless, Old.CrossesWarps))
+    One.MayCrossWarps = Old.MayCrossWarps |= One.MayCrossWarps;
+    // Two warps are the plainer witness.
+    if (std::pair(!One.IsHarmless, One.crossesWarps()) >
+        std::pair(!Old.IsHarmless, Old.crossesWarps()))
       Old = One;
   }
 

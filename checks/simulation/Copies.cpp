@@ -28,6 +28,7 @@ void Simulator::startCopy(const Stmt *At, const Numbers &To,
 }
 
 void Simulator::commitCopies() {
+  ++Commits;
   Committed = blend(Active, Committed.plus(1), Committed, Threads);
 }
 
@@ -52,8 +53,9 @@ void Simulator::endCopies(function_ref<bool(const Copy &, unsigned)> Ends) {
 }
 
 void Simulator::awaitCopies(const Numbers &Spared) {
+  ++Commits;
   endCopies([&](const Copy &One, unsigned T) {
-    return Spared.From || One.Group[T] < Committed[T] - Spared[T];
+    return !Spared.isExact() || One.Group[T] < Committed[T] - Spared[T];
   });
 }
 
@@ -76,13 +78,10 @@ void Simulator::checkArrival(const Event &Read) {
     const Event &Start = Past.Events[One.Start];
     forEachThread(One.Pending, [&](unsigned T) {
       if (uint64_t(Address - Start.Where[T]) < Start.Bytes)
-        Found = {One.Start,
-                 unsigned(Past.Events.size() - 1),
-                 T,
-                 *Reader,
-                 Address,
-                 T / WarpSize != *Reader / WarpSize,
-                 /*IsEarly=*/true};
+        Found = {
+            One.Start,       unsigned(Past.Events.size() - 1),   T, *Reader,
+            Address,         T / WarpSize != *Reader / WarpSize,
+            /*IsEarly=*/true};
     });
   }
   if (Found)
@@ -94,7 +93,7 @@ void Simulator::callBarrierObject(const LibraryCall &Made) {
   const Numbers &Object = Made.Passed[0];
   const Numbers Count =
       Made.Passed.size() > 1 && Name != "wait" ? Made.Passed[1] : 1;
-  if (Object.From || Count.From ||
+  if (!Object.isExact() || !Count.isExact() ||
       !is_contained({"init", "arrive", "wait", "arrive_and_wait"}, Name))
     return synchronizeUnknown(Made.At);
   if (Name == "init") {

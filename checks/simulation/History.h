@@ -88,11 +88,16 @@ struct Conflict {
   unsigned FirstThread, SecondThread;
   /// Of a byte that both touch.
   int64_t Address;
-  bool CrossesWarps = false;
+  /// Whether any two threads that meet at these sites are in different warps.
+  bool MayCrossWarps = false;
   /// The second reads what the first, a copy, has not been waited for.
   bool IsEarly = false;
   /// The write leaves the value as it is, so their order does not matter here.
   bool IsHarmless = false;
+
+  bool crossesWarps() const {
+    return FirstThread / WarpSize != SecondThread / WarpSize;
+  }
 };
 
 /// Whole warps began a statement here.
@@ -117,6 +122,8 @@ struct History {
   bool Misfits = false;
   /// Whether another size, or another block, could have led elsewhere.
   bool Guessed = false;
+  /// How many integers of the arguments were made up.
+  unsigned Sizes = 0;
 
   void dump(llvm::raw_ostream &Out, const clang::SourceManager &SM) const;
   SitePair sitesOf(const Conflict &One) const {

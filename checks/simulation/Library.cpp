@@ -37,7 +37,8 @@ Numbers Simulator::callLibrary(const CallExpr *Call, const LibraryCall &Made) {
       Sources From = Assumes ? Made.Passed[0].From : 0;
       for (Sources One : Guards)
         From |= One;
-      if (!From && !(Assumes && Made.Passed[0].trueIn(Active) == Active)) {
+      if (!(From & ~Guess) &&
+          !(Assumes && Made.Passed[0].trueIn(Active) == Active)) {
         Past.Misfits = true;
         stop();
       }
@@ -201,7 +202,7 @@ std::optional<Numbers> Simulator::callOnMemory(const LibraryCall &Made,
     return std::nullopt;
   constexpr int64_t LongestCopy = 256;
   const int64_t Bytes = Made.Passed[2].commonTo(Active).value_or(0);
-  if (Made.Passed[2].From)
+  if (!Made.Passed[2].isExact())
     return Made.Passed[0];
   if (Copies && Bytes > 0 && Bytes <= LongestCopy) {
     const unsigned Unit = MinAlign(Bytes, 4);

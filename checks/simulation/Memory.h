@@ -65,7 +65,7 @@ private:
 class SharedObject {
 public:
   /// The state of a byte is one of these, or else the sources of its value.
-  static constexpr Sources Unwritten = 128, InFlight = 129;
+  static constexpr Sources Unwritten = Signal, InFlight = Signal | Polled;
 
   SharedObject(const clang::VarDecl *Variable, int64_t Size)
       : Variable(Variable), Size(Size) {}

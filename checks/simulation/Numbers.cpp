@@ -163,13 +163,13 @@ uint64_t scramble(uint64_t A, uint64_t B) {
   return (Mixed ^ Mixed >> 32) * Odd >> 16;
 }
 
-int64_t madeUp(uint64_t Seed, ScalarType Type) {
+int64_t madeUp(uint64_t Seed, ScalarType Type, int64_t Values) {
   const uint64_t Bits = scramble(Seed) >> 16;
   if (Type.IsPointer)
     return globalAddress(Bits);
   if (Type.IsReal)
     return Type.fromReal(double(Bits % 4096 + 1) / 1024);
-  return Type.IsBool ? Bits % 2 : Bits % 32;
+  return Type.IsBool ? Bits % 2 : Bits % Values;
 }
 
 } // namespace warplint::simulation

@@ -25,6 +25,8 @@ enum Source : uint8_t {
   Ticket = 32,
   /// A test of one of the last two for equality.
   Signal = 64,
+  /// Made up for an argument. It is exact within the example.
+  Guess = 128,
 };
 using Sources = uint8_t;
 
@@ -82,6 +84,7 @@ public:
   int64_t operator[](unsigned Thread) const {
     return Each ? Each->Items[Thread] : Same;
   }
+  bool isExact() const { return !(From & ~Guess); }
   bool isUniform() const { return !Each; }
   /// The number, if all of \p Threads hold the same.
   std::optional<int64_t> commonTo(const ThreadSet &Threads) const;
@@ -131,8 +134,9 @@ Numbers blend(const ThreadSet &Where, const Numbers &Chosen,
 
 /// A hash that is the same on each machine.
 uint64_t scramble(uint64_t A, uint64_t B = 0);
-/// A small, positive number of \p Type for each \p Seed.
-int64_t madeUp(uint64_t Seed, ScalarType Type);
+/// A small, positive number of \p Type for each \p Seed. An integer is one of
+/// \p Values.
+int64_t madeUp(uint64_t Seed, ScalarType Type, int64_t Values = 32);
 
 } // namespace warplint::simulation
 

@@ -55,8 +55,12 @@ void Simulator::passArgument(const ParmVarDecl *Parameter) {
     Past.Guessed = true;
     if (Type.Bytes == 1)
       return !Given.IsLater;
-    return Type.wrap(Given.Size
-                     << (Given.IsLater ? std::min(SizesGiven++, 2U) : 0));
+    const unsigned Position = Past.Sizes++;
+    if (Given.Exception && Given.Exception->first == Position)
+      return {Type.wrap(Given.Exception->second), Guess};
+    return {
+        Type.wrap(Given.Size << (Given.IsLater ? std::min(Position, 2U) : 0)),
+        Guess};
   };
   for (const Leaf &Part : leavesOf(Parameter->getType()))
     store(Address.plus(Part.Offset), Part.Type, Invent(Part), nullptr);

@@ -17,10 +17,14 @@ namespace warplint::simulation {
 struct Example {
   std::array<int64_t, 3> Block;
   /// For each integer that is not known.
-  int64_t Size;
+  int64_t Size = 0;
   /// Whether later parameters are larger, the block is the second of several,
   /// and flags are false.
   bool IsLater = false;
+  /// The position of one such integer that differs, and its value.
+  std::optional<std::pair<unsigned, int64_t>> Exception;
+  /// Each integer that a thread loads for itself is less than this.
+  int64_t DataValues = 32;
   /// The arguments that are known.
   llvm::SmallVector<std::optional<int64_t>> Arguments;
 
@@ -265,13 +269,13 @@ private:
   std::deque<LocalObject> Locals, Constants;
   std::deque<SharedObject> Shared;
   llvm::DenseMap<const clang::Decl *, Numbers> Statics;
-  /// How many integers of the arguments have been made up.
-  unsigned SizesGiven = 0;
   int64_t Tickets = 0;
 
   std::vector<Copy> Copies;
   /// How many groups of copies each thread has committed, and has waited for.
   Numbers Committed, Consumed;
+  /// Counts the steps that commit a group, or wait for one.
+  unsigned Commits = 0;
   bool StageWasReleased = false;
 
   llvm::DenseMap<const clang::Type *, std::vector<Leaf>> Leaves;

@@ -13,6 +13,9 @@ namespace warplint::simulation {
 constexpr int64_t QuietSteps = 400, SharingSteps = 800,
                   SynchronizingSteps = 6000;
 
+/// If constants alone decide it, as in the stages of a pipeline, it has more.
+constexpr unsigned FixedRounds = 8;
+
 void Simulator::execute(const Stmt *S) {
   if (!S || !step())
     return;
@@ -170,6 +173,7 @@ void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
   const int64_t Start = Steps;
   const ThreadSet Entered = Active;
   size_t Seen = Past.Events.size();
+  const unsigned CommitsBefore = Commits;
   int64_t Limit = QuietSteps;
   bool MeetsOtherWarps = false;
   SaveAndRestore Deeper(Loops, Loops + 1);
@@ -181,8 +185,11 @@ void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
       MeetsOtherWarps |= !Last.isAccess() && Last.Is != Event::WarpBarrier &&
                          Last.Is != Event::Unknown;
     }
-    if (Steps > Budget ? Count > MeetsOtherWarps
-                       : Count >= 2 && Steps - Start > Limit)
+    const bool IsFixed =
+        Limit > QuietSteps && !Guards.empty() && !Guards.back();
+    if (Steps > Budget
+            ? Count > MeetsOtherWarps
+            : Count >= (IsFixed ? FixedRounds : 2) && Steps - Start > Limit)
       break;
     Round();
   }
@@ -193,12 +200,13 @@ void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
   for (SharedObject &Object : Shared)
     if (Object.Written >= Start)
       Object.forget();
+  // The groups of copies would be miscounted.
+  if (!Copies.empty() && Commits != CommitsBefore)
+    forgetShared();
   if (Limit < SynchronizingSteps)
     return;
   // The last round is not the one that was run, so nothing is known of the
   // accesses that it leaves open. Other warps would count other rounds.
-  if (!Copies.empty())
-    forgetShared();
   SaveAndRestore All(Active, Entered & Alive);
   if (!MeetsOtherWarps)
     record(Event::WarpBarrier, Loop, AllLanes);

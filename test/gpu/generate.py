@@ -78,7 +78,9 @@ def main() -> None:
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     warplint, folder = sys.argv[1], Path(sys.argv[2])
-    advice = {line.split()[0] for line in lint(warplint, ["--list-advice"], []).splitlines()}
+    listed = map(str.split, lint(warplint, ["--list-advice"], []).splitlines())
+    # The cure for a bug claims no gain. races.test proves the barriers.
+    advice = {kind for kind, _, gain in listed if float(gain)}
     advice -= write_memory(warplint, folder / "memory")
     subprocess.run(
         [sys.executable, HERE.parent / "analysis/patterns.py", warplint, folder / "memory"],

@@ -1,0 +1,264 @@
+#include "facts/Trials.h"
+#include "facts/Launches.h"
+#include "facts/Trace.h"
+#include "simulation/Flags.h"
+#include "simulation/Simulator.h"
+
+using namespace clang;
+using namespace llvm;
+using namespace warplint::simulation;
+
+namespace warplint {
+namespace {
+
+using Dimensions = std::array<int64_t, 3>;
+
+/// The shapes to try where the launch is not known, in a line and in a plane.
+constexpr Dimensions Lines[] = {
+    {256, 1, 1}, {128, 1, 1}, {64, 1, 1}, {32, 1, 1}};
+constexpr Dimensions Planes[] = {{32, 8, 1}, {16, 16, 1}, {32, 4, 1},
+                                 {32, 2, 1}, {8, 8, 1},   {4, 4, 1}};
+/// What stands for each unknown size in the smallest example.
+constexpr int64_t SmallSize = 8;
+
+/// So many of the unknown sizes are varied singly.
+constexpr unsigned MostVaried = 8;
+
+/// Whether threads write over each other in one statement, as they do in a
+/// block that is larger than the kernel is meant for. In rows that are too long
+/// they write equal values, since the source overlaps as well.
+bool isCrowded(const Trial &Made) {
+  return any_of(Made.Conflicts, [&](const Conflict &One) {
+    const Event &A = Made.Run.Events[One.First],
+                &B = Made.Run.Events[One.Second];
+    const unsigned First =
+        std::min(firstThread(A.Threads), Made.Run.Threads - 2);
+    const bool RowsOverlap = Made.Block[1] > 1 &&
+                             A.Threads.contains(First + 1) &&
+                             A.Where[First] != A.Where[First + 1];
+    return A.site() == B.site() &&
+           (A.Is == Event::Write || A.Is == Event::CopyStart) &&
+           A.Depends == Chance::None && (!One.IsHarmless || RowsOverlap);
+  });
+}
+
+bool has(const Trial &Made, Event::Kind What) {
+  return any_of(Made.Run.Events,
+                [&](const Event &One) { return One.Is == What; });
+}
+
+/// Which conflicts an example may refute.
+using Filter = bool (*)(const History &, const Conflict &);
+
+bool isAny(const History &, const Conflict &) { return true; }
+
+bool isEarly(const History &, const Conflict &One) { return One.IsEarly; }
+
+bool restsOnSizes(const History &Run, const Conflict &One) {
+  return (Run.Events[One.First].Where.From |
+          Run.Events[One.Second].Where.From) &
+         Guess;
+}
+
+/// The pairs of accesses that a trial shows to be harmless: one follows the
+/// other with no barrier of the block between them, and they do not meet.
+class Refutations {
+public:
+  explicit Refutations(const Trial &From) {
+    unsigned Phase = 0;
+    for (auto [Position, One] : enumerate(From.Run.Events)) {
+      Phase += !One.isAccess() && One.Is != Event::WarpBarrier;
+      if (One.isAccess() && !One.Threads.empty())
+        Spans[One.site()].try_emplace(Phase, Position, 0).first->second.second =
+            Position;
+    }
+    for (const Conflict &One : From.Conflicts) {
+      const auto [A, B] = From.Run.sitesOf(One);
+      Meeting.insert_range(ArrayRef<SitePair>{{A, B}, {B, A}});
+    }
+  }
+
+  bool refutes(const SitePair &Sites, const Conflict &One) const {
+    const auto A = Spans.find(Sites.first), B = Spans.find(Sites.second);
+    return A != Spans.end() && B != Spans.end() && !Meeting.contains(Sites) &&
+           (One.IsEarly || any_of(A->second, [&](const auto &Own) {
+              const auto Other = B->second.find(Own.first);
+              return Other != B->second.end() &&
+                     Own.second.first <
+                         Other->second.second + (One.First == One.Second);
+            }));
+  }
+
+private:
+  /// For each phase that a site has events in, the first and the last.
+  DenseMap<Site, SmallDenseMap<unsigned, std::pair<unsigned, unsigned>, 2>>
+      Spans;
+  DenseSet<SitePair> Meeting;
+};
+
+class Search {
+public:
+  Search(const DeviceCode &Code, const FunctionDecl *Kernel,
+         const BlockShape &Shape, ArrayRef<LaunchArgument> Arguments,
+         CallChains &Chains)
+      : Code(Code), Kernel(Kernel), Shape(Shape), Arguments(Arguments),
+        Chains(Chains), Flags(findFlags(Code, Kernel)) {}
+
+  std::vector<Trial> run() {
+    Trials.push_back(fitBlock());
+    const Dimensions Block = Trials.front().Block;
+    const int64_t Threads = Trials.front().Run.Threads;
+    const unsigned Sizes = Trials.front().Run.Sizes;
+    if (Trials.front().Run.Guessed) {
+      Trials.push_back(attempt({Block, 4 * Threads, /*IsLater=*/true}));
+      Example Small{Block, SmallSize};
+      Small.DataValues = 2;
+      Trials.push_back(attempt(Small));
+    }
+    if (any_of(Trials, [](const Trial &One) { return !One.Run.Misfits; }))
+      erase_if(Trials, [](const Trial &One) { return One.Run.Misfits; });
+    if (!remains(isAny))
+      return {};
+    std::vector<Refutations> Own(Trials.begin(), Trials.end());
+    for (const Refutations &Other : Own)
+      dropRefuted(Other, isAny);
+
+    // A kernel that only ever synchronises a warp may be meant for one.
+    const bool SuitsWarp = has(Trials.front(), Event::WarpBarrier) &&
+                           !has(Trials.front(), Event::BlockBarrier);
+    const int64_t Fewest = SuitsWarp ? WarpSize : 2 * WarpSize;
+    if (const Dimensions Small =
+            within({std::min(Block[0], Fewest),
+                    std::clamp<int64_t>(Fewest / Block[0], 1, Block[1]), 1});
+        Small != Block)
+      refuteBy({Small}, isAny);
+    if (const Dimensions Narrow = within({8, 8, 1});
+        Narrow != Block && Block[1] > 1)
+      refuteBy({Narrow}, isAny);
+    // Surplus rows copy into the next stage; a missing wait shows in one row.
+    if (const Dimensions Row = within({Block[0], 1, 1}); Row != Block)
+      refuteBy({Row}, isEarly);
+    // One size may have to exceed the others, as a tile's pitch does its halo.
+    for (unsigned Which = 0; Which < std::min(Sizes, MostVaried) && Sizes > 1;
+         ++Which) {
+      refuteBy({Block, SmallSize, false, {{Which, 4 * Threads}}}, restsOnSizes);
+      refuteBy({Block, Threads, false, {{Which, SmallSize}}}, restsOnSizes);
+    }
+    return std::move(Trials);
+  }
+
+private:
+  bool remains(Filter Concerns) const {
+    return any_of(Trials, [&](const Trial &Made) {
+      return any_of(Made.Conflicts, [&](const Conflict &One) {
+        return !One.IsHarmless && Concerns(Made.Run, One);
+      });
+    });
+  }
+
+  void dropRefuted(const Refutations &Other, Filter Concerns) {
+    for (Trial &Made : Trials)
+      erase_if(Made.Conflicts, [&](const Conflict &One) {
+        return Concerns(Made.Run, One) &&
+               Other.refutes(Made.Run.sitesOf(One), One);
+      });
+  }
+
+  void refuteBy(const Example &Given, Filter Concerns) {
+    if (!remains(Concerns))
+      return;
+    if (const Trial Other = attempt(Given); !Other.Run.Misfits)
+      dropRefuted(Refutations(Other), Concerns);
+  }
+
+  Dimensions within(Dimensions Wanted) const {
+    for (auto [Size, Allowed] : zip(Wanted, Shape.Size))
+      Size = std::clamp<int64_t>(
+          alignTo(Size, uint64_t(1) << std::min(Allowed.alignment(), 10U)),
+          Allowed.Lo, Allowed.Hi);
+    for (unsigned D : {2, 1, 0})
+      while (Wanted[0] * Wanted[1] * Wanted[2] >
+                 std::min<int64_t>(Shape.mostThreads(), launchBound(Kernel)) &&
+             Wanted[D] / 2 >= Shape.Size[D].Lo)
+        Wanted[D] /= 2;
+    return Wanted;
+  }
+
+  /// With no size given, each unknown one is that of the block.
+  Trial attempt(Example Given) {
+    Trial Made{Given.Block};
+    if (Given.threads() > MaxBlockSize) {
+      Made.Run.Misfits = true;
+      return Made;
+    }
+    bool GuessesFlag = false;
+    for (auto [Index, Parameter] : enumerate(Kernel->parameters())) {
+      auto &Value = Given.Arguments.emplace_back(
+          Index < Arguments.size() ? Arguments[Index].Tried : std::nullopt);
+      if (Value || !Flags.contains(Parameter))
+        continue;
+      Value = Given.IsLater ? 0 : Given.Size ? 1 : Flags.at(Parameter);
+      GuessesFlag = true;
+    }
+    if (!Given.Size)
+      Given.Size = Given.threads();
+    Made.Run = Simulator(Code, Kernel, Given, Chains).run();
+    Made.Run.Guessed |= GuessesFlag;
+    Made.Conflicts = findConflicts(Made.Run);
+    if (const TraceFile Trace = openTrace()) {
+      *Trace << formatv(
+          "example of '{0}', a block of {1:$[ x ]}, sizes of {2}\n",
+          Kernel->getName(), make_range(Given.Block.begin(), Given.Block.end()),
+          Given.Size);
+      Made.Run.dump(*Trace, Kernel->getASTContext().getSourceManager());
+    }
+    return Made;
+  }
+
+  /// The first shape that the kernel seems to be meant for.
+  Trial fitBlock() {
+    SmallVector<Dimensions> Tried;
+    std::optional<Trial> Best;
+    const bool IsPlane = Shape.Size[1].Hi > 1;
+    SmallVector<Dimensions> Shapes(IsPlane ? ArrayRef(Planes)
+                                           : ArrayRef(Lines));
+    // A kernel that declares a limit is mostly launched at it.
+    if (const int64_t Bound = launchBound(Kernel); Bound < MaxBlockSize)
+      Shapes.insert(
+          Shapes.begin(),
+          IsPlane
+              ? Dimensions{WarpSize, std::max<int64_t>(Bound / WarpSize, 1), 1}
+              : Dimensions{Bound, 1, 1});
+    for (const Dimensions &Wanted : Shapes) {
+      const Dimensions Block = within(Wanted);
+      if (is_contained(Tried, Block))
+        continue;
+      Tried.push_back(Block);
+      Trial Made = attempt({Block});
+      if (!Made.Run.Misfits && !isCrowded(Made))
+        return Made;
+      if (!Best || (Best->Run.Misfits && !Made.Run.Misfits))
+        Best = std::move(Made);
+    }
+    return std::move(*Best);
+  }
+
+  const DeviceCode &Code;
+  const FunctionDecl *Kernel;
+  const BlockShape &Shape;
+  const ArrayRef<LaunchArgument> Arguments;
+  CallChains &Chains;
+  const SmallDenseMap<const Decl *, int64_t> Flags;
+  std::vector<Trial> Trials;
+};
+
+} // namespace
+
+std::vector<Trial> tryKernel(const DeviceCode &Code, const FunctionDecl *Kernel,
+                             const BlockShape &Shape,
+                             ArrayRef<LaunchArgument> Arguments,
+                             CallChains &Chains) {
+  return Search(Code, Kernel, Shape, Arguments, Chains).run();
+}
+
+} // namespace warplint

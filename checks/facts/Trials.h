@@ -1,0 +1,29 @@
+// Simulates a kernel on a few examples, and keeps the conflicts that none of
+// them refutes. A guess can break what a kernel asks of its launch, and so make
+// a race that the program never has.
+#ifndef WARPLINT_FACTS_TRIALS_H
+#define WARPLINT_FACTS_TRIALS_H
+
+#include "engine/Observer.h"
+#include "simulation/History.h"
+
+namespace warplint {
+
+class DeviceCode;
+
+/// A run on one example.
+struct Trial {
+  std::array<int64_t, 3> Block;
+  simulation::History Run;
+  std::vector<simulation::Conflict> Conflicts;
+};
+
+std::vector<Trial> tryKernel(const DeviceCode &Code,
+                             const clang::FunctionDecl *Kernel,
+                             const BlockShape &Shape,
+                             llvm::ArrayRef<LaunchArgument> Arguments,
+                             simulation::CallChains &Chains);
+
+} // namespace warplint
+
+#endif // WARPLINT_FACTS_TRIALS_H

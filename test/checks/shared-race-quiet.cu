@@ -1,0 +1,93 @@
+// RUN: check-file %s %t -rdc=true
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__device__ void elsewhere(float *);
+
+__global__ void equalValues(float *p, int n) {
+  __shared__ int size, found;
+  size = n;
+  p[threadIdx.x] = size;
+  if (p[threadIdx.x + 64] > 1) found = 1;
+  __syncthreads();
+  p[threadIdx.x] += found;
+}
+__global__ void keptApart(float *p) {
+  __shared__ float s[256];
+  s[threadIdx.x] = p[threadIdx.x];
+  for (unsigned half = blockDim.x / 2; __syncthreads(), half; half /= 2)
+    if (threadIdx.x < half) s[threadIdx.x] += s[threadIdx.x + half];
+  *p = s[0];
+}
+__global__ void doubleBuffered(float *p, int n) {
+  __shared__ float s[2][64];
+  for (int i = 0; i < n; ++i) {
+    s[i & 1][threadIdx.x] = p[i * 64 + threadIdx.x];
+    __syncthreads();
+    p[i * 64 + threadIdx.x] = s[i & 1][63 - threadIdx.x];
+  }
+}
+__global__ void ownSlice(const unsigned char *digit, int *p) {
+  __shared__ int counts[64 * 9];
+  for (int i = 0; i < 9; ++i) counts[threadIdx.x * 9 + i] = i;
+  p[threadIdx.x] = ++counts[threadIdx.x * 9 + digit[threadIdx.x]];
+}
+__global__ void tiles(float *p) {
+  __shared__ float s[64];
+  auto eight = cg::tiled_partition<8>(cg::this_thread_block());
+  s[threadIdx.x] = p[threadIdx.x];
+  eight.sync();
+  p[threadIdx.x] = s[threadIdx.x ^ 7];
+}
+__global__ void lastToArrive(float *p) {
+  __shared__ float s[64];
+  __shared__ unsigned arrived;
+  if (threadIdx.x == 0) arrived = 0;
+  __syncthreads();
+  s[threadIdx.x] = p[threadIdx.x];
+  __threadfence_block();
+  if (atomicAdd(&arrived, 1) == 63) *p = s[0] + s[40];
+}
+__global__ void polling(float *p) {
+  __shared__ float value;
+  __shared__ volatile int ready;
+  if (threadIdx.x == 0) ready = 0;
+  __syncthreads();
+  if (threadIdx.x >= 32) {
+    while (!ready) {}
+    p[threadIdx.x] = value;
+  } else if (threadIdx.x == 0) {
+    value = *p;
+    __threadfence_block();
+    ready = 1;
+  }
+}
+__global__ void unseen(float *p) {
+  __shared__ float s[64];
+  s[threadIdx.x] = p[threadIdx.x];
+  elsewhere(p);
+  p[threadIdx.x] = s[63 - threadIdx.x];
+}
+// The file does not show how these are launched.
+__global__ void oneWarp(float *p) {
+  extern __shared__ float s[];
+  s[threadIdx.x] = p[threadIdx.x];
+  __syncwarp();
+  p[threadIdx.x] = s[blockDim.x - 1 - threadIdx.x];
+}
+__global__ void withHalo(float *p, int pitch, int halo) {
+  extern __shared__ float s[];
+  float *row = s + threadIdx.y * pitch;
+  row[halo + threadIdx.x] = p[threadIdx.y * 4096 + threadIdx.x];
+  if (threadIdx.x < halo) row[threadIdx.x] = 0;
+}
+__global__ void carvedBySize(float *p, int n) {
+  extern __shared__ float s[];
+  s[threadIdx.x] = p[threadIdx.x];
+  s[n + threadIdx.x] = -p[threadIdx.x];
+}
+
+void launch(float *p, int *q, unsigned char *c, int n) {
+  equalValues<<<1, 64>>>(p, n), keptApart<<<1, 256>>>(p), doubleBuffered<<<1, 64>>>(p, n);
+  ownSlice<<<1, 64>>>(c, q), tiles<<<1, 64>>>(p), lastToArrive<<<1, 64>>>(p);
+  polling<<<1, 64>>>(p), unseen<<<1, 64>>>(p);
+}

@@ -1,0 +1,147 @@
+// RUN: check-file %s %t
+__global__ void readAfterWrite(float *p) {
+  __shared__ float tile[64];
+  tile[threadIdx.x] = p[threadIdx.x];
+  // NOTE: input.cu:[[@LINE-1]]:{{.*}} note: the earlier write is here
+  p[threadIdx.x] = tile[63 - threadIdx.x];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread 31 reads tile[32] here while thread 32 may still write it on line 4 [warp-shared-race]
+  // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: add __syncthreads() before this statement
+  // FIXED: {{^}}  __syncthreads();
+  // FIXED: {{^}}  p[threadIdx.x] = tile[63 - threadIdx.x];
+}
+__global__ void backEdge(float *p, int n) {
+  __shared__ float tile[64];
+  float sum = 0;
+  for (int first = 0; first < n; first += 64) {
+#pragma unroll
+    for (int i = threadIdx.x; i < 64; i += 64) tile[i] = p[first + i];
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{[0-9]+}} writes tile[{{[0-9]+}}] here while thread {{[0-9]+}} may still read it
+    // FIXED: first += 64) {
+    // FIXED: {{^}}    __syncthreads();
+    // FIXED: {{^}}#pragma unroll
+    __syncthreads();
+    for (int i = 0; i < 64; ++i) sum += tile[i];
+  }
+  p[threadIdx.x] = sum;
+}
+__device__ float total(float v) {
+  __shared__ float parts[2];
+  for (int d = 16; d; d /= 2) v += __shfl_xor_sync(~0u, v, d);
+  if (threadIdx.x % 32 == 0) parts[threadIdx.x / 32] = v;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{0|32}} writes parts[{{.}}] here while
+  // FIXED: {{^}}  __syncthreads();
+  // FIXED: {{^}}  if (threadIdx.x % 32 == 0)
+  __syncthreads();
+  return parts[0] + parts[1];
+}
+__global__ void twice(float *p) {
+  const float mean = total(p[threadIdx.x]);
+  p[threadIdx.x] = total(mean * p[threadIdx.x]);
+  // NOTE: input.cu:[[@LINE-1]]:{{.*}} note: in this call of 'total'
+}
+__global__ void lockstep(float *p) {
+  __shared__ volatile float s[64];
+  const int t = threadIdx.x;
+  s[t] = p[t];
+  __syncthreads();
+  if (t < 32) {
+    s[t] += s[t + 32];
+    s[t] += s[t + 16];
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread 0 reads s[16] here while thread 16 may still write it
+    // FIXED: {{^}}    __syncwarp();
+    // FIXED: {{^}}    { const auto loaded = s[t + 16]; __syncwarp(); s[t] += loaded; }{{$}}
+    s[t] += s[t + 8];
+    // NOTE: input.cu:[[@LINE-1]]:{{.*}} note: this access races too
+  }
+  if (t == 0) *p = s[0];
+}
+__global__ void shuffleOrdersNothing(float *p) {
+  __shared__ float s[64];
+  s[threadIdx.x] = p[threadIdx.x];
+  const float v = __shfl_xor_sync(~0u, p[threadIdx.x], 1);
+  p[threadIdx.x] = v + s[threadIdx.x ^ 1];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread 0 reads s[1] here while thread 1
+  // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: add __syncwarp() before this statement
+}
+__global__ void otherHalf(float *p) {
+  __shared__ float s[64];
+  s[threadIdx.x] = p[threadIdx.x];
+  __syncwarp(0xffffu << (threadIdx.x & 16));
+  p[threadIdx.x] = s[threadIdx.x ^ 8];
+  p[threadIdx.x] += s[threadIdx.x ^ 16];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread 0 reads s[16] here while thread 16
+}
+__global__ void againstAtomic(const unsigned char *p, int *out) {
+  __shared__ int bins[64];
+  bins[threadIdx.x] = 0;
+  atomicAdd(&bins[p[threadIdx.x] % 64], 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} updates bins[{{.*}}] here while thread {{.*}} may still write it
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+__global__ void carved(float *p) {
+  extern __shared__ double wide[];
+  float *narrow = reinterpret_cast<float *>(wide + 16);
+  wide[threadIdx.x] = p[threadIdx.x];
+  narrow[threadIdx.x] = p[threadIdx.x];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} writes wide[{{.*}}] here while thread {{.*}} may still write it
+}
+struct Stage { int count; union { float values[64]; short halves[128]; }; };
+__global__ void inUnion(float *p) {
+  __shared__ Stage stage;
+  stage.values[threadIdx.x] = p[threadIdx.x];
+  p[threadIdx.x] = stage.halves[threadIdx.x];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} reads stage here
+}
+__global__ void allWrite(int *p) {
+  __shared__ int last;
+  last = threadIdx.x;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread 0 and thread 32 write different values to last here
+  __syncthreads();
+  p[threadIdx.x] = last;
+}
+__global__ void scattered(const int *where, int *p) {
+  __shared__ int s[64];
+  s[where[threadIdx.x]] = threadIdx.x;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: with some data, thread {{.*}} write different values
+  __syncthreads();
+  p[threadIdx.x] = s[threadIdx.x];
+}
+__global__ void noPlace(float *p) {
+  __shared__ float s[64];
+  if (p[threadIdx.x] > 2) {
+    s[threadIdx.x] = threadIdx.x;
+    p[threadIdx.x] = s[threadIdx.x ^ 32];
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} reads s
+    // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: they need __syncthreads() between them, but no place
+    // FIXED: s[threadIdx.x] = threadIdx.x;
+    // FIXED: {{^}}    p[threadIdx.x] = s[threadIdx.x ^ 32];
+  }
+}
+__device__ void order(int &a, int &b, unsigned up) {
+  if ((a > b) == up) { const int first = a; a = b, b = first; }
+}
+__global__ void flagged(int *p, unsigned up) {
+  __shared__ int keys[128];
+  keys[threadIdx.x] = p[threadIdx.x], keys[threadIdx.x + 64] = p[threadIdx.x + 64];
+  order(keys[threadIdx.x], keys[threadIdx.x + 64], up);
+  __syncthreads();
+  [&] { order(keys[threadIdx.x], keys[127 - threadIdx.x], up); }();
+  p[threadIdx.x] = keys[threadIdx.x + 64];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} reads keys
+}
+__global__ void unlaunched(float *p) {
+  __shared__ float rows[16][17];
+  rows[threadIdx.y][threadIdx.x] = p[threadIdx.y * 16 + threadIdx.x];
+  p[threadIdx.y * 16 + threadIdx.x] = rows[threadIdx.x][threadIdx.y];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread ({{[0-9]+,[0-9]+}}) reads rows[{{[0-9]+}}][{{[0-9]+}}]
+  // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: this takes a block of 256 threads
+}
+
+void launch(float *p, int *q, unsigned char *c, int n) {
+  readAfterWrite<<<1, 64>>>(p), backEdge<<<1, 64>>>(p, n), twice<<<1, 64>>>(p);
+  lockstep<<<1, 64>>>(p), shuffleOrdersNothing<<<1, 64>>>(p), otherHalf<<<1, 64>>>(p);
+  againstAtomic<<<1, 64>>>(c, q), carved<<<1, 64, 1024>>>(p), inUnion<<<1, 64>>>(p);
+  allWrite<<<1, 64>>>(q), scattered<<<1, 64>>>(q, q), noPlace<<<1, 64>>>(p);
+  flagged<<<1, 64>>>(q, n);
+}
