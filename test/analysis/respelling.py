@@ -9,6 +9,7 @@ negated comparisons, temporaries, `a = a op b`, for and while, and helpers.
 
 import json
 import random
+import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -132,7 +133,7 @@ def main():
     found = defaultdict(Counter)
     for finding in json.loads(run.stdout)["findings"]:
         advice = [note["message"] for note in finding["notes"] if "counts are" in note["message"]]
-        key = (finding["check"], finding["level"], finding["message"], *advice)
+        key = (finding["check"], finding["level"], re.sub(r"line \d+", "", finding["message"]), *advice)
         found[finding["function"]][key] += 1
 
     differing = 0

@@ -146,7 +146,8 @@ def growth(scratch):
         return measure([WARPLINT, scratch / "sized.cu", "--"])
 
     lint("")  # The toolkit's headers are precompiled from here on.
-    for shape, size in {"branches": 1000, "calls": 100, "lines": 10000, "ternaries": 500}.items():
+    shapes = {"branches": 1000, "calls": 100, "lines": 10000, "ternaries": 500}
+    for shape, size in {**shapes, "accesses": 1000, "races": 200}.items():
         make = getattr(programs, shape)
         row(f"{size} {shape}", lint(make(size)), lint(make(10 * size)))
     sizes = []

@@ -20,6 +20,17 @@ def branches(size):
     return START + body + "  v[0] = x;\n}\n"
 
 
+def accesses(size):
+    """Reads of one shared cell and writes of each thread's own, between two barriers."""
+    body = "".join(f"  x += all[{i % 4}]; own[threadIdx.x] = x;\n" for i in range(size // 2))
+    return START + "  __shared__ float all[4], own[256];\n" + body + "}\n"
+
+
+def races(size):
+    body = "".join(f"  s[threadIdx.x] = x + {i};\n  x *= s[threadIdx.x ^ 32];\n" for i in range(size // 2))
+    return START + "  __shared__ float s[256];\n" + body + "}\n"
+
+
 def calls(size):
     text = "__device__ void f0(float x) { if (x > 0) __syncthreads(); }\n"
     text += "".join(f"__device__ void f{i + 1}(float x) {{ f{i}(x + 1); }}\n" for i in range(size))

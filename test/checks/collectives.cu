@@ -1,4 +1,4 @@
-// RUN: check-file %s %t -arch=sm_90a
+// RUN: check-file %s %t -ptx
 #include <cooperative_groups.h>
 __device__ void loadMatrix(unsigned &to, unsigned from) {
   asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(to) : "r"(from));

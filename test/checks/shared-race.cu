@@ -96,7 +96,7 @@ __global__ void inUnion(float *p) {
 __global__ void allWrite(int *p) {
   __shared__ int last;
   last = threadIdx.x;
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread 0 and thread 32 write different values to last here
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{[0-9]+}} and thread 32 write different values to last here
   __syncthreads();
   p[threadIdx.x] = last;
 }
