@@ -72,6 +72,13 @@ StringRef barrierFor(const Race &One) {
   return One.NeedsBlock ? "__syncthreads()" : "__syncwarp()";
 }
 
+const Stmt *statementOf(const RacingAccess &Side, const FunctionText &In) {
+  const Stmt *S = Side.At;
+  while (isa_and_nonnull<Expr>(In.parent(S)))
+    S = In.parent(S);
+  return S;
+}
+
 class SharedRaceCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
 
@@ -93,12 +100,6 @@ class SharedRaceCheck : public WarpCheck {
   /// So do the races on one array that no barrier can be placed for.
   static bool belongTogether(const Race &One, const Race &Other,
                              const FunctionText &In) {
-    auto StatementOf = [&](const RacingAccess &Side) {
-      const Stmt *S = Side.At;
-      while (isa_and_nonnull<Expr>(In.parent(S)))
-        S = In.parent(S);
-      return S;
-    };
     if (One.Shown.At == Other.Shown.At)
       return true;
     if (One.Variable != Other.Variable || One.NeedsData < Other.NeedsData)
@@ -106,8 +107,9 @@ class SharedRaceCheck : public WarpCheck {
     if (!One.BarrierBefore && !Other.BarrierBefore)
       return !One.IsSimultaneous || One.NeedsData;
     return !One.NeedsBlock && !Other.NeedsBlock &&
-           is_contained({StatementOf(One.First), StatementOf(One.Shown)},
-                        StatementOf(Other.Shown));
+           is_contained(
+               {statementOf(One.First, In), statementOf(One.Shown, In)},
+               statementOf(Other.Shown, In));
   }
 
   static std::string messageOf(const Race &One, const FunctionText &In) {
@@ -127,7 +129,7 @@ class SharedRaceCheck : public WarpCheck {
       return formatv(
           "{0} reads {1} here, but {2} has not waited for its copy on {3}",
           Here, Cell, There, Line);
-    const StringRef Doubt = One.NeedsData ? "with some data, " : "";
+    const StringRef Doubt = One.NeedsData ? "with some inputs, " : "";
     if (One.IsSimultaneous)
       return formatv("{0}{1} and {2} write different values to {3} here", Doubt,
                      There, Here, Cell);
@@ -188,12 +190,17 @@ class SharedRaceCheck : public WarpCheck {
     return All;
   }
 
-  static std::string remedyOf(const Race &One) {
+  static std::string remedyOf(const Race &One, const FunctionText &In) {
     if (One.IsEarly)
       return "wait for the copy before this read";
     if (One.IsSimultaneous)
       return "let one thread write it, give each a cell of its own, or use an "
              "atomic";
+    if (!One.BarrierBefore &&
+        statementOf(One.First, In) == statementOf(One.Shown, In))
+      return formatv("read into a variable, and write it in a later statement; "
+                     "all threads must pass {0} after each of the two",
+                     barrierFor(One));
     if (!One.BarrierBefore)
       return formatv(
           "they need {0} between them, but no place there is known to "
@@ -230,7 +237,7 @@ class SharedRaceCheck : public WarpCheck {
                           One.Block[0] * One.Block[1] * One.Block[2]));
     Result.note(One.BarrierBefore ? One.BarrierBefore->getBeginLoc()
                                   : Result.Loc,
-                remedyOf(One));
+                remedyOf(One, In));
     SmallDenseSet<unsigned> Lines;
     for (const Race *Next : Chain) {
       const SourceLocation Loc = Next->Shown.At->getBeginLoc();

@@ -22,6 +22,9 @@ void ConvergenceFacts::onStatement(const State &Now, const Stmt *S) {
 }
 
 static bool needsData(const Event &A, const Event &B) {
+  // Arguments that belong together, as a mask and a size do, keep writes apart.
+  if ((A.Where.From | B.Where.From) & Guess && !A.reads() && !B.reads())
+    return true;
   const Chance Less = std::min(A.Depends, B.Depends);
   // A range of the data can pick one thread to write a scalar.
   return Less != Chance::None &&
@@ -97,7 +100,8 @@ public:
   }
 
 private:
-  /// Finds the place that runs least, and of those the last.
+  /// Finds the outermost place, which serves all arms and runs least, and of
+  /// those the last.
   void choose(const History &Run, const Conflict &One, Race &Found) const {
     auto Serves = [&](const Gap &G) {
       return G.Threads.contains(One.FirstThread) &&
@@ -107,7 +111,7 @@ private:
     const ArrayRef<Gap> Gaps = gapsIn(Run, One);
     const Gap *Best = nullptr;
     for (const Gap &G : Gaps)
-      if ((!Best || G.Loops <= Best->Loops) && Serves(G))
+      if ((!Best || G.Depth <= Best->Depth) && Serves(G))
         Best = &G;
     if (Gaps.empty() && Gaps.begin() != Run.Gaps.data() &&
         Run.Events[One.First].Is == Event::Read &&
@@ -144,8 +148,14 @@ private:
 
 void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
                         ArrayRef<LaunchArgument> Arguments) {
+  // A template can have hundreds of instantiations. Once they have been costly,
+  // the ones that are tried lie further and further apart.
+  constexpr int64_t StepsPerTemplate = 100000;
+  auto &[Count, Steps] = Effort[Kernel->getBody()->getBeginLoc()];
+  if (!isPowerOf2_32(++Count) && Steps > StepsPerTemplate)
+    return;
   const std::vector<Trial> Trials =
-      tryKernel(Code, Kernel, Shape, Arguments, Chains);
+      tryKernel(Code, Kernel, Shape, Arguments, Chains, Steps);
   const bool IsGuessed = !Shape.blockSize().asConstant();
   DenseSet<SitePair> Wide, Seen;
   std::vector<std::tuple<const Trial *, Conflict, Race>> All;

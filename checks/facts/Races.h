@@ -74,6 +74,8 @@ private:
   const DeviceCode &Code;
   const ConvergenceFacts &Convergence;
   simulation::CallChains Chains;
+  /// For the text of each kernel: the searches so far, and their steps.
+  llvm::DenseMap<clang::SourceLocation, std::pair<unsigned, int64_t>> Effort;
 };
 
 } // namespace warplint

@@ -21,6 +21,8 @@ constexpr Dimensions Planes[] = {{32, 8, 1}, {16, 16, 1}, {32, 4, 1},
 /// What stands for each unknown size in the smallest example.
 constexpr int64_t SmallSize = 8;
 
+/// As an offset into dynamic memory, this sets an array apart from the others.
+constexpr int64_t FarOffset = 1 << 14;
 /// So many of the unknown sizes are varied singly.
 constexpr unsigned MostVaried = 8;
 
@@ -60,11 +62,32 @@ bool restsOnSizes(const History &Run, const Conflict &One) {
          Guess;
 }
 
+bool isCarved(const History &Run, const Conflict &One) {
+  return restsOnSizes(Run, One) &&
+         Run.Variables[Location::of(One.Address).Object]->hasExternalStorage();
+}
+
+/// The sites that read what no thread ever writes.
+DenseSet<Site> blindReads(const History &Run) {
+  DenseSet<int64_t> Written;
+  DenseSet<Site> Blind;
+  for (const bool Reads : {false, true})
+    for (const Event &One : Run.Events)
+      if (One.isAccess() && One.reads() == Reads)
+        forEachThread(One.Threads, [&](unsigned T) {
+          for (unsigned Byte = 0; !Reads && Byte < One.Bytes; Byte += BankBytes)
+            Written.insert((One.Where[T] + Byte) / BankBytes);
+          if (Reads && !Written.contains(One.Where[T] / BankBytes))
+            Blind.insert(One.site());
+        });
+  return Blind;
+}
+
 /// The pairs of accesses that a trial shows to be harmless: one follows the
 /// other with no barrier of the block between them, and they do not meet.
 class Refutations {
 public:
-  explicit Refutations(const Trial &From) {
+  explicit Refutations(const Trial &From) : Blind(blindReads(From.Run)) {
     unsigned Phase = 0;
     for (auto [Position, One] : enumerate(From.Run.Events)) {
       Phase += !One.isAccess() && One.Is != Event::WarpBarrier;
@@ -89,6 +112,8 @@ public:
             }));
   }
 
+  const DenseSet<Site> Blind;
+
 private:
   /// For each phase that a site has events in, the first and the last.
   DenseMap<Site, SmallDenseMap<unsigned, std::pair<unsigned, unsigned>, 2>>
@@ -100,9 +125,9 @@ class Search {
 public:
   Search(const DeviceCode &Code, const FunctionDecl *Kernel,
          const BlockShape &Shape, ArrayRef<LaunchArgument> Arguments,
-         CallChains &Chains)
+         CallChains &Chains, int64_t &Steps)
       : Code(Code), Kernel(Kernel), Shape(Shape), Arguments(Arguments),
-        Chains(Chains), Flags(findFlags(Code, Kernel)) {}
+        Chains(Chains), Steps(Steps), Flags(findFlags(Code, Kernel)) {}
 
   std::vector<Trial> run() {
     Trials.push_back(fitBlock());
@@ -110,18 +135,23 @@ public:
     const int64_t Threads = Trials.front().Run.Threads;
     const unsigned Sizes = Trials.front().Run.Sizes;
     if (Trials.front().Run.Guessed) {
-      Trials.push_back(attempt({Block, 4 * Threads, /*IsLater=*/true}));
+      Trials.push_back(attempt({Block, 16 * Threads, /*IsLater=*/true}));
       Example Small{Block, SmallSize};
       Small.DataValues = 2;
-      Trials.push_back(attempt(Small));
+      Trial Last = attempt(Small);
+      // Arrays that are carved by so small a size overlap for a whole block.
+      for (Conflict &One : Last.Conflicts)
+        One.IsHarmless |= isCarved(Last.Run, One);
+      Trials.push_back(std::move(Last));
     }
     if (any_of(Trials, [](const Trial &One) { return !One.Run.Misfits; }))
       erase_if(Trials, [](const Trial &One) { return One.Run.Misfits; });
     if (!remains(isAny))
       return {};
-    std::vector<Refutations> Own(Trials.begin(), Trials.end());
-    for (const Refutations &Other : Own)
-      dropRefuted(Other, isAny);
+    for (const Trial &Made : Trials)
+      Own.emplace_back(Made);
+    for (auto [Made, Other] : zip(Trials, Own))
+      dropRefuted(Other, isAny, !Made.Run.WasCut);
 
     // A kernel that only ever synchronises a warp may be meant for one.
     const bool SuitsWarp = has(Trials.front(), Event::WarpBarrier) &&
@@ -142,6 +172,7 @@ public:
     for (unsigned Which = 0; Which < std::min(Sizes, MostVaried) && Sizes > 1;
          ++Which) {
       refuteBy({Block, SmallSize, false, {{Which, 4 * Threads}}}, restsOnSizes);
+      refuteBy({Block, SmallSize, false, {{Which, FarOffset}}}, isCarved);
       refuteBy({Block, Threads, false, {{Which, SmallSize}}}, restsOnSizes);
     }
     return std::move(Trials);
@@ -156,19 +187,30 @@ private:
     });
   }
 
-  void dropRefuted(const Refutations &Other, Filter Concerns) {
-    for (Trial &Made : Trials)
-      erase_if(Made.Conflicts, [&](const Conflict &One) {
-        return Concerns(Made.Run, One) &&
-               Other.refutes(Made.Run.sitesOf(One), One);
+  /// With \p NeedsFill, a read that \p Other alone makes of unfilled memory
+  /// shows that the kernel is not meant for that example.
+  void dropRefuted(const Refutations &Other, Filter Concerns, bool NeedsFill) {
+    for (auto [Made, Facts] : zip(Trials, Own))
+      erase_if(Made.Conflicts, [&, &Run = Made.Run,
+                                &Blind = Facts.Blind](const Conflict &One) {
+        const SitePair Sites = Run.sitesOf(One);
+        auto IsUnfilled = [&](const Site &At) {
+          return NeedsFill && Other.Blind.contains(At) && !Blind.contains(At);
+        };
+        return Concerns(Run, One) && !IsUnfilled(Sites.first) &&
+               !IsUnfilled(Sites.second) && Other.refutes(Sites, One);
       });
   }
 
   void refuteBy(const Example &Given, Filter Concerns) {
     if (!remains(Concerns))
       return;
-    if (const Trial Other = attempt(Given); !Other.Run.Misfits)
-      dropRefuted(Refutations(Other), Concerns);
+    const Trial Other = attempt(Given);
+    if (Other.Run.Misfits || (Concerns == isCarved && Other.Run.WasCut))
+      return;
+    dropRefuted(Refutations(Other), Concerns,
+                Concerns == isAny ||
+                    (Concerns != isEarly && !Other.Run.WasCut));
   }
 
   Dimensions within(Dimensions Wanted) const {
@@ -197,12 +239,14 @@ private:
           Index < Arguments.size() ? Arguments[Index].Tried : std::nullopt);
       if (Value || !Flags.contains(Parameter))
         continue;
-      Value = Given.IsLater ? 0 : Given.Size ? 1 : Flags.at(Parameter);
+      if (Given.IsLater || !Parameter->getType()->isPointerType())
+        Value = Given.IsLater ? 0 : Given.Size ? 1 : Flags.at(Parameter);
       GuessesFlag = true;
     }
     if (!Given.Size)
       Given.Size = Given.threads();
     Made.Run = Simulator(Code, Kernel, Given, Chains).run();
+    Steps += Made.Run.Steps;
     Made.Run.Guessed |= GuessesFlag;
     Made.Conflicts = findConflicts(Made.Run);
     if (const TraceFile Trace = openTrace()) {
@@ -248,8 +292,11 @@ private:
   const BlockShape &Shape;
   const ArrayRef<LaunchArgument> Arguments;
   CallChains &Chains;
+  int64_t &Steps;
   const SmallDenseMap<const Decl *, int64_t> Flags;
   std::vector<Trial> Trials;
+  /// One for each of those.
+  std::vector<Refutations> Own;
 };
 
 } // namespace
@@ -257,8 +304,8 @@ private:
 std::vector<Trial> tryKernel(const DeviceCode &Code, const FunctionDecl *Kernel,
                              const BlockShape &Shape,
                              ArrayRef<LaunchArgument> Arguments,
-                             CallChains &Chains) {
-  return Search(Code, Kernel, Shape, Arguments, Chains).run();
+                             CallChains &Chains, int64_t &Steps) {
+  return Search(Code, Kernel, Shape, Arguments, Chains, Steps).run();
 }
 
 } // namespace warplint

@@ -18,11 +18,12 @@ struct Trial {
   std::vector<simulation::Conflict> Conflicts;
 };
 
+/// Adds the work that it took to \p Steps.
 std::vector<Trial> tryKernel(const DeviceCode &Code,
                              const clang::FunctionDecl *Kernel,
                              const BlockShape &Shape,
                              llvm::ArrayRef<LaunchArgument> Arguments,
-                             simulation::CallChains &Chains);
+                             simulation::CallChains &Chains, int64_t &Steps);
 
 } // namespace warplint
 

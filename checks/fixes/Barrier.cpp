@@ -30,36 +30,63 @@ static std::string separatorAt(SourceLocation Start, const FunctionText &In) {
   return Text.drop_front(Lead.size() - 1 - Lead.ends_with("\r\n")).str();
 }
 
+/// The length of the lines right above \p Line that hold a #pragma, with any
+/// #if around it. None if that #if starts further up.
+static std::optional<size_t> hintsAbove(SourceLocation Line,
+                                        const FunctionText &In) {
+  const auto [File, Offset] = In.SM.getDecomposedLoc(Line);
+  StringRef Above = In.SM.getBufferData(File).take_front(Offset);
+  size_t Length = 0;
+  int Open = 0;
+  bool Pending = false;
+  while (Above.consume_back("\n") && Open >= 0) {
+    const size_t Start = Above.rfind('\n') + 1;
+    StringRef Text = Above.drop_front(Start).trim();
+    Above = Above.take_front(Start);
+    if (!Text.consume_front("#") && !Text.empty() && !Text.starts_with("//"))
+      break;
+    Text = Text.ltrim();
+    Open += Text.starts_with("endif") -
+            (Text.starts_with("if") || (!Open && Text.starts_with("el")));
+    Pending |= Text.starts_with("pragma");
+    if (Pending && !Open) {
+      Length = Offset - Start;
+      Pending = false;
+    }
+  }
+  return Pending ? std::nullopt : std::optional(Length);
+}
+
 Fix insertBarrier(const Stmt *Next, StringRef Barrier, const FunctionText &In) {
   if (isAlsoHostFunction(In.Function))
     return withheld(
         "the barrier would be in a function that runs on the host too");
   if (isa<LabelStmt, SwitchCase>(Next))
     return withheld("the barrier would come before a label");
-  SourceLocation Start = startOf(Next, In);
+  if (const auto *Hinted = dyn_cast<AttributedStmt>(Next);
+      Hinted && any_of(Hinted->getAttrs(), IsaPred<LoopHintAttr>) &&
+      *In.SM.getCharacterData(Next->getBeginLoc()) == '#')
+    Next = Hinted->getSubStmt();
+  const SourceLocation Start = startOf(Next, In);
   if (Start.isInvalid())
     return withheld("the barrier would be inside a macro");
+  const std::string Separator = separatorAt(Start, In);
+  const StringRef Indent = StringRef(Separator).ltrim("\r\n");
+  const std::optional<size_t> Hints =
+      Separator == " "
+          ? 0
+          : hintsAbove(Start.getLocWithOffset(-int(Indent.size())), In);
+  if (!Hints)
+    return withheld("the barrier would part a loop from its #pragma");
   Fix Made{Advice::Barrier};
-  // A loop stays next to its #pragma, whose location is past the #.
-  if (const auto *Hinted = dyn_cast<AttributedStmt>(Next)) {
-    const auto [File, Offset] = In.SM.getDecomposedLoc(Start);
-    const StringRef Before = In.SM.getBufferData(File).take_front(Offset);
-    const StringRef Lead = Before.drop_front(Before.rfind('\n') + 1);
-    if (Lead.ltrim().starts_with("#") ||
-        *In.SM.getCharacterData(Start) == '#') {
-      const std::string Separator = separatorAt(
-          In.SM.getFileLoc(Hinted->getSubStmt()->getBeginLoc()), In);
-      const StringRef Indent = StringRef(Separator).ltrim("\r\n");
-      Made.Edits = {FixItHint::CreateInsertion(
-          Start.getLocWithOffset(-int(Lead.size())),
-          (Indent + Barrier + ";" +
-           StringRef(Separator).drop_back(Indent.size()))
-              .str())};
-      return Made;
-    }
-  }
-  Made.Edits = {FixItHint::CreateInsertion(
-      Start, (Barrier + ";" + separatorAt(Start, In)).str())};
+  Made.Edits = {*Hints
+                    ? FixItHint::CreateInsertion(
+                          Start.getLocWithOffset(-int(Indent.size() + *Hints)),
+                          (Indent + Barrier + ";" +
+                           StringRef(Separator).drop_back(Indent.size()))
+                              .str())
+                    : FixItHint::CreateInsertion(
+                          Start, (Barrier + ";" + Separator).str())};
   return Made;
 }
 

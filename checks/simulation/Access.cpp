@@ -134,17 +134,19 @@ Event *Simulator::access(Event::Kind What, const Numbers &Address,
 
 Numbers Simulator::loadGlobal(const Numbers &Address, ScalarType Type) {
   const std::optional<int64_t> Common = Address.commonTo(Active);
+  const uint64_t Version =
+      Versions.lookup(bufferOf(Address[firstThread(Active)])) << 32;
   if (!Common)
     return Address
         .map([&](int64_t Where) {
-          return madeUp(Where, Type, Given.DataValues);
+          return madeUp(Where ^ Version, Type, Given.DataValues);
         })
         .with(OwnData);
   // Such an integer is likely a size, or one of two bounds side by side.
   const bool IsSize = !Type.IsReal && !Type.IsPointer && Type.Bytes >= 4;
   Past.Guessed |= IsSize;
   return {IsSize ? Given.Size * int64_t(1 + uint64_t(*Common) / Type.Bytes % 4)
-                 : madeUp(*Common, Type, Given.DataValues),
+                 : madeUp(*Common ^ Version, Type, Given.DataValues),
           Sources(Address.From | CommonData)};
 }
 
@@ -249,6 +251,8 @@ void Simulator::store(const Numbers &Address, ScalarType Type,
     } else if (Place.Space == MemorySpace::Shared) {
       access(Event::Write, Address, Type.Bytes, At, Value);
       storeShared(Address, Type.Bytes, Value);
+    } else {
+      ++Versions[bufferOf(Address[firstThread(Active)])];
     }
   });
 }

@@ -142,14 +142,26 @@ Numbers Simulator::callCub(const LibraryCall &Made, const PrimitiveCall &Kind) {
           !Constructor->isCopyOrMoveConstructor())
         Bytes = sizeOf(
             Constructor->getParamDecl(0)->getType().getNonReferenceType());
-  auto Use = [&](Event::Kind What, unsigned Thread) {
-    ThreadSet One;
-    One.insert(Thread);
-    SaveAndRestore Alone(Active, Active & One);
-    if (SpansBlock && takesThis(Made.Callee) && Bytes > 1)
-      access(What, load(Made.Passed[0], {}, Made.At), Bytes, Made.At);
+  // An algorithm of the block that keeps within each warp gives each a slice.
+  const bool IsSliced = Kind.Group == Warp && Method &&
+                        identifierOf(Method->getParent()).starts_with("Block");
+  const int64_t Size = IsSliced ? WarpSize : Threads,
+                Slice = Bytes / divideCeil(Threads, Size);
+  auto Use = [&](Event::Kind What, int64_t Position) {
+    if (!(SpansBlock || IsSliced) || !takesThis(Made.Callee) || Slice < 2)
+      return;
+    SaveAndRestore Alone(
+        Active, rank()
+                    .map([=](int64_t T) { return T % Size == Position; })
+                    .trueIn(Active));
+    access(
+        What,
+        load(Made.Passed[0], {}, Made.At)
+            .zip(rank(), [=](uint64_t Start,
+                             int64_t T) { return Start + T / Size * Slice; }),
+        Slice, Made.At);
   };
-  Use(Event::StorageStart, Threads - 1);
+  Use(Event::StorageStart, Size - 1);
   if (SpansBlock)
     synchronizeBlock(Made.At);
   else if (Kind.Group != Block)
@@ -295,12 +307,24 @@ std::optional<Numbers> Simulator::callCollective(const LibraryCall &Made,
     synchronizeGroup(Made.At, groupSize(Made, Kind));
   if (Kind.Kind == P::Barrier)
     return Made.Result;
-  if (Kind.isShuffle() && !isAggregate(Made.At->getType()) &&
-      (Kind.Group || Kind.TileSize))
-    return shuffle(Kind.Kind, operand(Made, First), operand(Made, First + 1),
-                   Made.Passed.size() > First + 2 ? Made.Passed[First + 2]
-                   : Kind.TileSize                ? Kind.TileSize
-                                                  : WarpSize);
+  if (Kind.isShuffle() && (Kind.Group || Kind.TileSize) &&
+      Made.Passed.size() > First) {
+    const Numbers Lane = operand(Made, First + 1);
+    const Numbers Width = Made.Passed.size() > First + 2
+                              ? Made.Passed[First + 2]
+                          : Kind.TileSize ? Kind.TileSize
+                                          : WarpSize;
+    if (!isAggregate(Made.At->getType()))
+      return shuffle(Kind.Kind, operand(Made, First), Lane, Width);
+    for (const Leaf &Part : leavesOf(Made.At->getType()))
+      store(Made.Result.plus(Part.Offset), Part.Type,
+            shuffle(
+                Kind.Kind,
+                load(Made.Passed[First].plus(Part.Offset), Part.Type, Made.At),
+                Lane, Width),
+            Made.At);
+    return Made.Result;
+  }
   if (Kind.isShuffle() || Kind.Kind == P::PerThread || Kind.Kind == P::Match)
     return callUnknown(Made, /*IsPure=*/false);
   return vote(Made, Kind, First);

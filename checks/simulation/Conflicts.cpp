@@ -1,5 +1,6 @@
 // Finds the accesses of a history that touch one cell in no certain order.
 #include "simulation/Ordering.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -41,13 +42,40 @@ struct Word {
   SmallVector<Touch, 1> Writes, Reads;
 };
 
+/// The reads of variables that no thread writes between the same two barriers.
+BitVector idleReads(const History &Run) {
+  const ThreadSet All = ThreadSet::firstOf(Run.Threads);
+  auto ObjectOf = [](const Event &One) {
+    return Location::of(One.Where[firstThread(One.Threads)]).Object;
+  };
+  BitVector Idle(Run.Events.size()), Written(Run.Variables.size());
+  for (size_t Start = 0, End = 0; Start < Run.Events.size(); Start = End + 1) {
+    Written.reset();
+    for (End = Start; End < Run.Events.size(); ++End) {
+      const Event &One = Run.Events[End];
+      if (One.Is == Event::BlockBarrier && One.Threads == All)
+        break;
+      if (One.isAccess() && !One.reads())
+        Written.set(ObjectOf(One));
+    }
+    for (size_t I = Start; I < End; ++I)
+      if (const Event &One = Run.Events[I]; One.reads())
+        Idle[I] = One.Threads.empty() || !Written[ObjectOf(One)];
+  }
+  return Idle;
+}
+
 class ConflictFinder {
 public:
   explicit ConflictFinder(const History &Run)
       : Run(Run), Order(Run), Words(Run.Variables.size()) {}
 
   std::vector<Conflict> find() {
-    Order.replay([&](unsigned Time, unsigned Warp) { access(Time, Warp); });
+    const BitVector Idle = idleReads(Run);
+    Order.replay([&](unsigned Time, unsigned Warp) {
+      if (!Idle[Time])
+        access(Time, Warp);
+    });
     for (const Conflict &Early : Run.EarlyReads)
       Found.insert({Run.sitesOf(Early), Early});
     std::vector<Conflict> All;

@@ -97,11 +97,13 @@ void Simulator::callBarrierObject(const LibraryCall &Made) {
       !is_contained({"init", "arrive", "wait", "arrive_and_wait"}, Name))
     return synchronizeUnknown(Made.At);
   if (Name == "init") {
+    access(Event::Write, Object, 1, Made.At, Count);
     record(Event::BarrierInit, Made.At, Object, Count);
     return;
   }
   if (Name != "wait") {
     endCopies([](const Copy &One, unsigned) { return One.EndsAtBarrier; });
+    access(Event::Atomic, Object, 1, Made.At);
     record(Event::BarrierArrive, Made.At, Object, Count);
   }
   if (Name == "arrive")

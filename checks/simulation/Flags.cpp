@@ -16,16 +16,23 @@ public:
     for (const ParmVarDecl *Parameter : Kernel->parameters())
       if (Parameter->getType()->isIntegralOrEnumerationType())
         Flags[Origins[Parameter] = Parameter] = 1;
+      else if (Parameter->getType()->isPointerType())
+        Pointers.insert(Parameter);
   }
 
   bool visit(const Stmt *S) {
     const auto *Op = dyn_cast<BinaryOperator>(S);
     const auto *Not = dyn_cast<UnaryOperator>(S);
     const auto *Call = dyn_cast<CallExpr>(S);
+    const auto *Cast = dyn_cast<CastExpr>(S);
+    if (Cast && Cast->getCastKind() == CK_PointerToBoolean)
+      test(Cast->getSubExpr());
     if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
       if (!Understood.contains(Name))
         Flags.erase(Origins.lookup(Name->getDecl()));
     } else if (Op && Op->isEqualityOp()) {
+      test(Op->getLHS());
+      test(Op->getRHS());
       compare(accept(Op->getLHS()), Op->getRHS());
       compare(accept(Op->getRHS()), Op->getLHS());
     } else if (Op && Op->isLogicalOp()) {
@@ -33,6 +40,10 @@ public:
       accept(Op->getRHS());
     } else if (Not && Not->getOpcode() == UO_LNot) {
       accept(Not->getSubExpr());
+    } else if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+      for (const Expr *Captured : Lambda->capture_inits())
+        if (Captured)
+          accept(Captured);
     } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
       accept(Switch->getCond());
     } else if (const Expr *Condition = conditionOf(S)) {
@@ -48,7 +59,7 @@ public:
              zip(Call->arguments(), Callee->parameters()))
           flow(Argument, Parameter);
     }
-    return !Flags.empty();
+    return true;
   }
 
   SmallDenseMap<const Decl *, int64_t> Flags;
@@ -68,6 +79,11 @@ private:
     return Origin;
   }
 
+  void test(const Expr *E) {
+    if (const Decl *Pointer = variableOf(E); Pointers.contains(Pointer))
+      Flags[Pointer] = 1;
+  }
+
   void flow(const Expr *E, const VarDecl *Into) {
     if (const Decl *Origin = accept(E))
       Origins[Into] = Origin;
@@ -83,6 +99,7 @@ private:
   const ASTContext &Ctx;
   DenseMap<const Decl *, const Decl *> Origins;
   DenseSet<const Expr *> Understood;
+  DenseSet<const Decl *> Pointers;
 };
 
 } // namespace

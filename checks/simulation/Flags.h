@@ -7,7 +7,8 @@
 namespace warplint::simulation {
 
 /// The parameters that are only tested, never computed with, each with the last
-/// constant other than 0 that it is compared to, or else 1.
+/// constant other than 0 that it is compared to, or else 1. A pointer that is
+/// tested anywhere is listed too.
 llvm::SmallDenseMap<const clang::Decl *, int64_t>
 findFlags(const DeviceCode &Code, const clang::FunctionDecl *Kernel);
 

@@ -106,7 +106,8 @@ struct Gap {
   const clang::FunctionDecl *In;
   /// The event that comes next.
   unsigned Position;
-  unsigned Loops;
+  /// How many loops and conditions are around it.
+  unsigned Depth;
   ThreadSet Threads;
 };
 
@@ -122,6 +123,9 @@ struct History {
   bool Misfits = false;
   /// Whether another size, or another block, could have led elsewhere.
   bool Guessed = false;
+  int64_t Steps = 0;
+  /// Whether a loop was cut short.
+  bool WasCut = false;
   /// How many integers of the arguments were made up.
   unsigned Sizes = 0;
 

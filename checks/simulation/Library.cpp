@@ -289,8 +289,9 @@ void Simulator::invent(const Numbers &Address, QualType Type,
   }
 }
 
-/// Equal arguments give equal results. It is known what a pure function does to
-/// the objects that it is given; any other is taken to touch only locals.
+/// Equal arguments, in any order, give equal results. It is known what a pure
+/// function does to the objects that it is given; any other is taken to touch
+/// only locals.
 Numbers Simulator::callUnknown(const LibraryCall &Made, bool IsPure) {
   Numbers Seed(scramble(Made.Name.size()), Lost);
   const auto *Op = dyn_cast<CXXOperatorCallExpr>(Made.At);
@@ -308,8 +309,9 @@ Numbers Simulator::callUnknown(const LibraryCall &Made, bool IsPure) {
   for (auto [Index, Value, Type] : enumerate(Made.Passed, Made.Types)) {
     const QualType Object = isAggregate(Type) ? Type : Pointee(Index);
     if (Index || !Assigns)
-      Seed = Seed.zip(Object.isNull() ? Value : digest(Value, Object, Made.At),
-                      scramble);
+      Seed = Seed.zip(
+          Object.isNull() ? Value : digest(Value, Object, Made.At),
+          [](uint64_t Sum, uint64_t Own) { return Sum + scramble(Own); });
   }
   Seed.From &= ~(Picks | Signal);
   for (auto [Index, Value] : enumerate(Made.Passed))

@@ -11,6 +11,8 @@ constexpr int64_t SharedBase = Window, SharedEnd = int64_t(1) << 31,
                   LocalBase = int64_t(1) << 44, ConstantBase = 2 * LocalBase,
                   GlobalBase = 3 * LocalBase;
 
+constexpr unsigned LogBuffer = 40;
+
 Location Location::of(int64_t Address) {
   auto From = [&](MemorySpace Space, int64_t Base) {
     const uint64_t Distance = Address - Base;
@@ -33,7 +35,11 @@ int64_t Location::address() const {
 }
 
 int64_t globalAddress(uint64_t Which) {
-  return 2 * GlobalBase + (int64_t(Which % Window) << 40);
+  return 2 * GlobalBase + (int64_t(Which % Window) << LogBuffer);
+}
+
+int64_t bufferOf(int64_t Address) {
+  return ((Address >> (LogBuffer - 1)) + 1) >> 1;
 }
 
 LocalObject::Slot LocalObject::Slot::part(int64_t From, int64_t To) const {

@@ -26,6 +26,8 @@ struct Location {
 
 /// The start of a buffer of its own for each \p Which.
 int64_t globalAddress(uint64_t Which);
+/// Tells such buffers apart.
+int64_t bufferOf(int64_t Address);
 
 /// A variable or a temporary, of which each thread has its own.
 class LocalObject {

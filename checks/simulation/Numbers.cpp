@@ -93,6 +93,10 @@ Numbers calculate(BinaryOperatorKind Op, const Numbers &A, const Numbers &B,
     return A.zip(B,
                  [=](uint64_t X, uint64_t Y) { return Type.wrap(Of(X, Y)); });
   };
+  // Such an argument is a logarithm, and was guessed far too large.
+  if (BinaryOperator::isShiftOp(Op) && B.From & Guess &&
+      uint64_t(B[0]) >= 8U * Type.Bytes)
+    return A.with(Lost);
   auto Quotient = [=](uint64_t X, uint64_t Y) -> uint64_t {
     if (!Y)
       return 0;

@@ -28,13 +28,14 @@ History Simulator::run() {
   execute(Kernel->getBody());
   for (const SharedObject &Object : Shared)
     Past.Variables.push_back(Object.Variable);
+  Past.Steps = Steps;
   return std::move(Past);
 }
 
 bool Simulator::step() {
   if (++Steps > 2 * Budget)
     stop();
-  return !Stopped && !Active.empty();
+  return !Stopped && (Active.Warps[0] || !Active.empty());
 }
 
 void Simulator::stop() {
@@ -47,11 +48,11 @@ void Simulator::passArgument(const ParmVarDecl *Parameter) {
   const Numbers Address = frame().Variables[Parameter] = allocate();
   auto Invent = [&](const Leaf &Part) -> Numbers {
     const ScalarType Type = Part.Type;
+    if (Index < Given.Arguments.size() && Given.Arguments[Index])
+      return Type.wrap(*Given.Arguments[Index]);
     if (Type.IsPointer || Type.IsReal)
       return {madeUp(scramble(Index, Part.Offset), Type),
               Sources(Type.IsReal ? CommonData : 0)};
-    if (Index < Given.Arguments.size() && Given.Arguments[Index])
-      return Type.wrap(*Given.Arguments[Index]);
     Past.Guessed = true;
     if (Type.Bytes == 1)
       return !Given.IsLater;
@@ -75,7 +76,7 @@ Numbers Simulator::launchVariable(StringRef Name, unsigned Dimension) {
     return Given.Block[Dimension];
   if (Name != "threadIdx") {
     Past.Guessed = true;
-    return Name == "gridDim" ? 1 + 3 * Given.IsLater : Given.IsLater;
+    return Name == "gridDim" ? 1 + Given.IsLater : Given.IsLater;
   }
   std::optional<Numbers> &Index = ThreadIndices[Dimension];
   if (!Index)

@@ -18,7 +18,7 @@ struct Example {
   std::array<int64_t, 3> Block;
   /// For each integer that is not known.
   int64_t Size = 0;
-  /// Whether later parameters are larger, the block is the second of several,
+  /// Whether later parameters are larger, the block is the second of two,
   /// and flags are false.
   bool IsLater = false;
   /// The position of one such integer that differs, and its value.
@@ -135,6 +135,7 @@ private:
                    const clang::Expr *Increment, bool TestsFirst = true);
   /// Calls \p Round while it leaves threads active, or cuts the loop short.
   void repeat(const clang::Stmt *Loop, llvm::function_ref<void()> Round);
+  bool endsAlike(size_t Before, size_t Last) const;
   void executeSwitch(const clang::SwitchStmt *Switch);
   void executeJump(const clang::Stmt *Jump);
   void declare(const clang::VarDecl *Variable);
@@ -261,7 +262,8 @@ private:
   /// The sources of each condition around the current place.
   llvm::SmallVector<Sources> Guards;
   Exits *Breaks = nullptr, *Continues = nullptr;
-  unsigned Loops = 0;
+  /// The event that follows the last branch on which all threads agreed.
+  size_t LastChoice = 0;
   llvm::SmallVector<Destruction> Destructions;
   /// The position of the last volatile read of shared memory.
   std::optional<size_t> LastPoll;
@@ -269,6 +271,9 @@ private:
   std::deque<LocalObject> Locals, Constants;
   std::deque<SharedObject> Shared;
   llvm::DenseMap<const clang::Decl *, Numbers> Statics;
+  /// How often each global buffer has been written. Its contents follow from
+  /// that.
+  llvm::DenseMap<int64_t, uint64_t> Versions;
   int64_t Tickets = 0;
 
   std::vector<Copy> Copies;

@@ -102,7 +102,7 @@ void Simulator::noteGap(const Stmt *Before) {
   if (!frame().Entry && !Active.empty() && !Past.Events.empty() &&
       !splitsWarp())
     Past.Gaps.push_back({Before, frame().Function, unsigned(Past.Events.size()),
-                         Loops, Active});
+                         unsigned(Guards.size()), Active});
 }
 
 void Simulator::executeSequence(ArrayRef<Stmt *> Statements) {
@@ -156,6 +156,8 @@ void Simulator::branch(const Expr *Condition, function_ref<void()> Then,
                        function_ref<void()> Else) {
   const Numbers Truth = test(Condition);
   const ThreadSet Passing = Truth.trueIn(Active), Failing = Active & ~Passing;
+  if (Truth.isUniform())
+    LastChoice = Past.Events.size();
   Guards.push_back(Truth.From);
   ThreadSet After;
   for (auto [Own, Arm] : {std::pair(&Passing, Then), {&Failing, Else}}) {
@@ -169,6 +171,21 @@ void Simulator::branch(const Expr *Condition, function_ref<void()> Then,
   Active = After;
 }
 
+/// Whether the rounds that start at these events make the same accesses after
+/// their last barrier, and no choice of the whole block lies among those.
+bool Simulator::endsAlike(size_t Before, size_t Last) const {
+  const size_t Length = Past.Events.size() - Last;
+  for (size_t I = Length; Length == Last - Before && I--;) {
+    const Event &A = Past.Events[Before + I], &B = Past.Events[Last + I];
+    if (A.site() != B.site() || !(A.Threads == B.Threads) ||
+        !calculate(BO_NE, A.Where, B.Where, Long).trueIn(A.Threads).empty())
+      return false;
+    if (B.Is == Event::BlockBarrier)
+      return LastChoice <= Last + I;
+  }
+  return false;
+}
+
 void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
   const int64_t Start = Steps;
   const ThreadSet Entered = Active;
@@ -176,7 +193,8 @@ void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
   const unsigned CommitsBefore = Commits;
   int64_t Limit = QuietSteps;
   bool MeetsOtherWarps = false;
-  SaveAndRestore Deeper(Loops, Loops + 1);
+  // Where the last two rounds start.
+  std::array<size_t, 2> Starts{Seen, Seen};
   for (unsigned Count = 0; step(); ++Count) {
     for (; Seen < Past.Events.size(); ++Seen) {
       const Event &Last = Past.Events[Seen];
@@ -191,10 +209,12 @@ void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
             ? Count > MeetsOtherWarps
             : Count >= (IsFixed ? FixedRounds : 2) && Steps - Start > Limit)
       break;
+    Starts = {Starts[1], Past.Events.size()};
     Round();
   }
   if (Active.empty() || Stopped)
     return;
+  Past.WasCut = true;
   for (LocalObject &Object : Locals)
     Object.loseWrittenSince(Start);
   for (SharedObject &Object : Shared)
@@ -203,7 +223,8 @@ void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
   // The groups of copies would be miscounted.
   if (!Copies.empty() && Commits != CommitsBefore)
     forgetShared();
-  if (Limit < SynchronizingSteps)
+  if (Limit < SynchronizingSteps ||
+      (Active == Alive && Entered == Alive && endsAlike(Starts[0], Starts[1])))
     return;
   // The last round is not the one that was run, so nothing is known of the
   // accesses that it leaves open. Other warps would count other rounds.

@@ -1,9 +1,13 @@
-// RUN: check-file %s %t -ptx
+// RUN: check-file %s %t -arch=sm_90a
 #include <cooperative_groups.h>
 __device__ void loadMatrix(unsigned &to, unsigned from) {
   asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(to) : "r"(from));
 }
-__device__ void fence() { asm volatile("wgmma.fence.sync.aligned;\n" ::: "memory"); }
+__device__ void fence() {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  asm volatile("wgmma.fence.sync.aligned;\n" ::: "memory");
+#endif
+}
 __device__ void wait(int id, int count) { asm volatile("bar.sync %0, %1;" ::"r"(id), "r"(count)); }
 __device__ bool elected() {
   unsigned flag = 0;

@@ -30,6 +30,21 @@ __global__ void warpOnly(float *p) {
   if (threadIdx.x < 64) Load(scratch).Load(p, items);
   p[threadIdx.x] = items[0];
 }
+__global__ void inUnion(float *p) {
+  using Load = cub::BlockLoad<float, 128, 4, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
+  using Reduce = cub::BlockReduce<float, 128>;
+  __shared__ union { Load::TempStorage load; Reduce::TempStorage reduce; } scratch;
+  float items[4];
+  Load(scratch.load).Load(p, items);
+  p[threadIdx.x] = Reduce(scratch.reduce).Sum(items);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: 'scratch' is used again here
+}
+__global__ void notYetSetUp(float *p) {
+  __shared__ Barrier barrier;
+  if (threadIdx.x == 0) init(&barrier, blockDim.x);
+  barrier.arrive_and_wait();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} updates barrier here while thread 0 may still write it
+}
 __global__ void fragments(const half *x, float *p) {
   __shared__ float done[4][256];
   wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a;
@@ -117,5 +132,5 @@ __global__ void __cluster_dims__(2, 1, 1) byIndex(int *p) {
 void launch(float *p, half *x, int n) {
   storage<<<1, 128>>>(p), warpOnly<<<1, 128>>>(p), fragments<<<1, 128>>>(x, p);
   splitBarrier<<<1, 128>>>(p), threadPipeline<<<1, 128>>>(p), blockPipeline<<<1, 128>>>(p, n);
-  groupCopy<<<1, 128>>>(p), wideTile<<<1, 128>>>(p);
+  groupCopy<<<1, 128>>>(p), wideTile<<<1, 128>>>(p), inUnion<<<1, 128>>>(p);
 }

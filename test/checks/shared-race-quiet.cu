@@ -1,5 +1,6 @@
 // RUN: check-file %s %t -rdc=true
 #include <cooperative_groups.h>
+#include <cuda_fp16.h>
 namespace cg = cooperative_groups;
 __device__ void elsewhere(float *);
 
@@ -67,6 +68,12 @@ __global__ void unseen(float *p) {
   elsewhere(p);
   p[threadIdx.x] = s[63 - threadIdx.x];
 }
+__global__ void butterfly(half *p) {
+  __shared__ half most[32];
+  half v = p[threadIdx.x];
+  for (int d = 16; d; d /= 2) v = __hmax(v, __shfl_xor_sync(~0u, v, d));
+  most[threadIdx.x / 32] = v;
+}
 // The file does not show how these are launched.
 __global__ void oneWarp(float *p) {
   extern __shared__ float s[];
@@ -84,6 +91,14 @@ __global__ void carvedBySize(float *p, int n) {
   extern __shared__ float s[];
   s[threadIdx.x] = p[threadIdx.x];
   s[n + threadIdx.x] = -p[threadIdx.x];
+}
+struct Offsets { int first, second; };
+__global__ void carvedByOffsets(float *p, Offsets at) {
+  extern __shared__ char raw[];
+  float *a = (float *)(raw + at.first), *b = (float *)(raw + at.second);
+  a[threadIdx.x] = p[threadIdx.x];
+  __syncthreads();
+  b[threadIdx.x] = a[threadIdx.x ^ 1];
 }
 
 void launch(float *p, int *q, unsigned char *c, int n) {

@@ -103,7 +103,7 @@ __global__ void allWrite(int *p) {
 __global__ void scattered(const int *where, int *p) {
   __shared__ int s[64];
   s[where[threadIdx.x]] = threadIdx.x;
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: with some data, thread {{.*}} write different values
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: with some inputs, thread {{.*}} write different values
   __syncthreads();
   p[threadIdx.x] = s[threadIdx.x];
 }
@@ -137,11 +137,68 @@ __global__ void unlaunched(float *p) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread ({{[0-9]+,[0-9]+}}) reads rows[{{[0-9]+}}][{{[0-9]+}}]
   // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: this takes a block of 256 threads
 }
+__global__ void mirrored(float *p) {
+  __shared__ float s[256];
+  s[threadIdx.x] = p[threadIdx.x];
+  p[threadIdx.x] = s[255 - threadIdx.x];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} reads s
+}
+__global__ void bothArms(float *p, const float *bias) {
+  __shared__ float s[64];
+  s[threadIdx.x] = p[threadIdx.x];
+  if (bias) {
+    p[threadIdx.x] = s[0] + *bias;
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} reads s[0]
+  } else {
+    p[threadIdx.x] = s[1];
+  }
+  // FIXED: void bothArms
+  // FIXED: {{^}}  __syncthreads();
+  // FIXED: {{^}}  if (bias) {
+}
+__global__ void hinted(float *p) {
+  __shared__ float s[64], t[64];
+  s[threadIdx.x] = p[threadIdx.x];
+#ifdef __CUDA_ARCH__
+#pragma unroll
+#endif
+  for (int i = 0; i < 8; ++i) p[threadIdx.x] += s[i];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} reads s
+  // FIXED: {{^}}  __syncthreads();
+  // FIXED: {{^}}#ifdef __CUDA_ARCH__
+  t[threadIdx.x] = p[threadIdx.x];
+  _Pragma("unroll") for (int i = 0; i < 8; ++i) p[threadIdx.x] += t[i];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} reads t
+  // FIXED: {{^}}  __syncthreads();
+  // FIXED: {{^}}  _Pragma("unroll") for
+}
+__global__ void afterLongLoop(float *p) {
+  __shared__ float s[64];
+  float sum = 0;
+  for (int k = 0; k < 100000; ++k) {
+    __syncthreads();
+    s[threadIdx.x] = p[k * 64 + threadIdx.x];
+    __syncthreads();
+    sum += s[63 - threadIdx.x];
+  }
+  s[threadIdx.x] = sum;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} writes s
+}
+__global__ void gridStride(float *p, int n) {
+  __shared__ float s[64];
+  for (int first = blockIdx.x * 256; first < n; first += gridDim.x * 256) {
+    s[threadIdx.x] = p[first + threadIdx.x];
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} writes s
+    __syncthreads();
+    p[first + threadIdx.x] = s[63 - threadIdx.x];
+  }
+}
 
 void launch(float *p, int *q, unsigned char *c, int n) {
   readAfterWrite<<<1, 64>>>(p), backEdge<<<1, 64>>>(p, n), twice<<<1, 64>>>(p);
   lockstep<<<1, 64>>>(p), shuffleOrdersNothing<<<1, 64>>>(p), otherHalf<<<1, 64>>>(p);
   againstAtomic<<<1, 64>>>(c, q), carved<<<1, 64, 1024>>>(p), inUnion<<<1, 64>>>(p);
   allWrite<<<1, 64>>>(q), scattered<<<1, 64>>>(q, q), noPlace<<<1, 64>>>(p);
-  flagged<<<1, 64>>>(q, n);
+  flagged<<<1, 64>>>(q, n), bothArms<<<1, 64>>>(p, p), hinted<<<1, 64>>>(p);
+  afterLongLoop<<<1, 64>>>(p), gridStride<<<n, 64>>>(p, n);
 }
