@@ -133,7 +133,12 @@ def main():
     found = defaultdict(Counter)
     for finding in json.loads(run.stdout)["findings"]:
         advice = [note["message"] for note in finding["notes"] if "counts are" in note["message"]]
-        key = (finding["check"], finding["level"], re.sub(r"line \d+", "", finding["message"]), *advice)
+        key = (
+            finding["check"],
+            finding["level"],
+            re.sub(r"line \d+", "", finding["message"]),
+            *advice,
+        )
         found[finding["function"]][key] += 1
 
     differing = 0

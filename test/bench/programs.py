@@ -27,7 +27,9 @@ def accesses(size):
 
 
 def races(size):
-    body = "".join(f"  s[threadIdx.x] = x + {i};\n  x *= s[threadIdx.x ^ 32];\n" for i in range(size // 2))
+    body = "".join(
+        f"  s[threadIdx.x] = x + {i};\n  x *= s[threadIdx.x ^ 32];\n" for i in range(size // 2)
+    )
     return START + "  __shared__ float s[256];\n" + body + "}\n"
 
 
