@@ -76,14 +76,23 @@ static void adaptAsm(std::string &Text, Tokens All) {
   }
 }
 
+/// The tokens of the directive that \p All starts with.
+static Tokens directive(Tokens All) {
+  const Tokens Words = All.drop_front().take_until(
+      [](const RawToken &T) { return T.StartsLine; });
+  return All.take_front(1 + Words.size());
+}
+
 /// nvcc ignores a #pragma unroll that no loop follows.
 static void adaptUnroll(std::string &Text, Tokens All) {
-  const Tokens Line = All.drop_front().take_until(
-      [](const RawToken &T) { return T.StartsLine; });
-  const Tokens Rest = All.drop_front(1 + Line.size());
-  if (Line.size() >= 2 && Line[0].Text == "pragma" &&
-      Line[1].Text.ends_with("unroll") &&
-      (Rest.empty() || !is_contained({"for", "while", "do"}, Rest[0].Text)))
+  const Tokens Line = directive(All);
+  if (Line.size() < 3 || Line[1].Text != "pragma" ||
+      !Line[2].Text.ends_with("unroll"))
+    return;
+  Tokens Rest = All;
+  while (!Rest.empty() && Rest[0].Kind == tok::hash)
+    Rest = Rest.drop_front(directive(Rest).size());
+  if (Rest.empty() || !is_contained({"for", "while", "do"}, Rest[0].Text))
     blankOut(Text, All[0].Offset, Line.back().end());
 }
 
