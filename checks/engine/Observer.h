@@ -111,7 +111,7 @@ struct LaunchArgument {
   /// The low bits that the host's arithmetic leaves zero. A constant has none:
   /// it is just the size that was tried.
   uint8_t Alignment = 0;
-  /// That constant. It serves as an example.
+  /// That constant, or the limit that the host tests. It serves as an example.
   std::optional<int64_t> Tried;
 };
 

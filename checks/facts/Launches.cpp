@@ -7,30 +7,56 @@ using namespace llvm;
 
 namespace warplint {
 
-void KernelLaunches::add(const BlockShape &Shape, ArrayRef<Value> Passed) {
+void KernelLaunches::add(const BlockShape &Shape,
+                         ArrayRef<LaunchArgument> Passed) {
   if (Shapes.empty())
-    for (const Value &V : Passed)
-      Arguments.push_back({uint8_t(Log2_32(MaxBlockSize)), V.asConstant()});
+    Arguments.assign(Passed.begin(), Passed.end());
   Arguments.truncate(std::min(Arguments.size(), Passed.size()));
-  for (auto [Common, V] : zip(Arguments, Passed)) {
-    Common.Alignment =
-        V.asConstant() || V.Members
-            ? 0
-            : std::min<unsigned>(Common.Alignment, V.Known.alignment());
-    if (V.Members || Common.Tried != V.asConstant())
+  for (auto [Common, Own] : zip(Arguments, Passed)) {
+    Common.Alignment = std::min(Common.Alignment, Own.Alignment);
+    if (Common.Tried != Own.Tried)
       Common.Tried.reset();
   }
   if (!is_contained(Shapes, Shape))
     Shapes.push_back(Shape);
 }
 
-void LaunchFinder::onLaunch(const State &, const LaunchEvent &Launch) {
+/// The greatest value that the conditions around a launch allow \p Argument, if
+/// a size that is made up could exceed it.
+static std::optional<int64_t> smallLimit(const State &Now,
+                                         const Value &Argument) {
+  int64_t Most = INT64_MAX;
+  Now.forEachFact([&](const Comparison &Fact, bool Outcome, const Guard &) {
+    const bool IsLeft = Fact.Left.Number == Argument.Number;
+    const auto Bound = (IsLeft ? Fact.Right : Fact.Left).asConstant();
+    if (Bound && *Bound >= 0 && !Fact.IsReal &&
+        (IsLeft || Fact.Right.Number == Argument.Number) &&
+        Outcome == (Fact.IsEquality || IsLeft))
+      Most = std::min(Most, *Bound - (IsLeft && !Fact.IsEquality));
+  });
+  if (Most > int64_t(MaxBlockSize))
+    return std::nullopt;
+  return Most;
+}
+
+void LaunchFinder::onLaunch(const State &Now, const LaunchEvent &Launch) {
   BlockShape Shape{Launch.BlockSize};
   Shape.limitTo(MaxBlockSize);
+  SmallVector<LaunchArgument> Passed;
+  for (const Value &V : Launch.Arguments) {
+    LaunchArgument &Own = Passed.emplace_back();
+    if (V.Members)
+      continue;
+    Own.Tried = V.asConstant();
+    if (Own.Tried)
+      continue;
+    Own.Alignment = std::min(V.Known.alignment(), Log2_32(MaxBlockSize));
+    if (const auto Limit = smallLimit(Now, V))
+      Own.Tried = *Limit >> Own.Alignment << Own.Alignment;
+  }
   for (const Place &P : Launch.Kernel.places())
     if (P.Where == Place::Function)
-      Kernels[userDefinition(cast<FunctionDecl>(P.Decl))].add(Shape,
-                                                              Launch.Arguments);
+      Kernels[userDefinition(cast<FunctionDecl>(P.Decl))].add(Shape, Passed);
 }
 
 static std::optional<int64_t> threadCount(const Expr *E,

@@ -11,7 +11,7 @@ struct KernelLaunches {
   llvm::SmallVector<BlockShape, 1> Shapes;
   llvm::SmallVector<LaunchArgument> Arguments;
 
-  void add(const BlockShape &Shape, llvm::ArrayRef<Value> Passed = {});
+  void add(const BlockShape &Shape, llvm::ArrayRef<LaunchArgument> Passed = {});
 };
 
 /// Listens to the runs over host code.

@@ -101,6 +101,24 @@ __global__ void carvedByOffsets(float *p, Offsets at) {
   b[threadIdx.x] = a[threadIdx.x ^ 1];
 }
 
+// Only the first cell is read late, and thread 0 owns that one.
+template <int Case> __global__ void fewResults(float *p, int k, int n) {
+  __shared__ float s[4];
+  for (int round = 0; round < n; ++round) {
+    if (threadIdx.x % 32 == 0) s[threadIdx.x / 32] = p[round * 128 + threadIdx.x];
+    __syncthreads();
+    if (threadIdx.x == 0) s[0] += s[1] + s[2] + s[3];
+    __syncthreads();
+    if (threadIdx.x < k) p[round] = s[threadIdx.x % 4];
+  }
+}
+void launchForFew(float *p, int k, int n) {
+  if (1 == k) fewResults<0><<<1, 128>>>(p, k, n);
+  if (k < 2) fewResults<1><<<1, 128>>>(p, k, n);
+  if (k > 1) return;
+  fewResults<2><<<1, 128>>>(p, k, n);
+}
+
 void launch(float *p, int *q, unsigned char *c, int n) {
   equalValues<<<1, 64>>>(p, n), keptApart<<<1, 256>>>(p), doubleBuffered<<<1, 64>>>(p, n);
   ownSlice<<<1, 64>>>(c, q), tiles<<<1, 64>>>(p), lastToArrive<<<1, 64>>>(p);
