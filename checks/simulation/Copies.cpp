@@ -177,7 +177,9 @@ void Simulator::callCopy(const LibraryCall &Made) {
 
 std::optional<Numbers> Simulator::callAsynchronous(const LibraryCall &Made) {
   const StringRef Name = Made.Name, Library = libraryOf(Made.Callee);
-  if (!isLibrary(Made.Callee))
+  if (!isLibrary(Made.Callee) ||
+      (!Name.starts_with("__pipeline_") && Library != "cuda" &&
+       Library != "cooperative_groups"))
     return std::nullopt;
   // The class of the object, or of the first argument.
   const StringRef Class =
@@ -197,8 +199,6 @@ std::optional<Numbers> Simulator::callAsynchronous(const LibraryCall &Made) {
     commitCopies();
   } else if (Name == "__pipeline_wait_prior") {
     awaitCopies(operand(Made, 0));
-  } else if (Library != "cuda" && Library != "cooperative_groups") {
-    return std::nullopt;
   } else if (Name == "memcpy_async") {
     callCopy(Made);
   } else if (Name == "pipeline_consumer_wait_prior") {
