@@ -15,6 +15,18 @@ namespace warplint {
 
 constexpr StringLiteral DatabaseName = "compile_commands.json";
 
+/// Whether the command runs a script that hands C++ files to nvcc as CUDA. Such
+/// a script can hide behind mpicxx, or be put in by the build after it has
+/// written the database; nvcc's flags give it away then.
+static bool wrapsNvcc(const Flags &Given, ArrayRef<std::string> Words) {
+  if (is_contained(Words, "--host-only") || Given.isClang())
+    return false;
+  if (Given.isNvcc())
+    return sys::path::filename(Given.Compiler).contains("wrap");
+  return !Given.FromArch.empty() || !Given.Architectures.empty() ||
+         is_contained(Given.Parser, "-D__CUDACC_EXTENDED_LAMBDA__");
+}
+
 static bool compilesCuda(const clang::tooling::CompileCommand &Entry) {
   // A response file is read later, where a failure can be reported.
   auto Given =
@@ -22,7 +34,10 @@ static bool compilesCuda(const clang::tooling::CompileCommand &Entry) {
                                       [](StringRef) { return std::string(); }));
   if (Given && !Given->Language.empty())
     return is_contained({"cu", "cuda"}, Given->Language);
-  return sys::path::extension(Entry.Filename) == ".cu";
+  const StringRef Extension = sys::path::extension(Entry.Filename);
+  return Extension == ".cu" ||
+         (Given && wrapsNvcc(*Given, Entry.CommandLine) &&
+          is_contained({".cpp", ".cxx", ".cc", ".C", ".c++"}, Extension));
 }
 
 Expected<Database> Database::load(StringRef Path) {
