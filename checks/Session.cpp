@@ -50,9 +50,9 @@ DeviceFunction::DeviceFunction(const FunctionDecl *F) : FunctionText(F) {
   walk(F, Search);
 }
 
-void Session::start(ASTContext &Ctx, std::optional<BlockShape> Given) {
-  if (!Analysed)
-    Analysed.emplace(Ctx, Given);
+void Session::start(ASTContext &Ctx, const LaunchOptions &Given) {
+  assert(!Analysed && "a session starts once");
+  Analysed.emplace(Ctx, Given);
 }
 
 const std::deque<DeviceFunction> &Session::functions() {

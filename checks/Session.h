@@ -42,8 +42,8 @@ struct DeviceFunction : FunctionText {
 
 class Session {
 public:
-  /// The first call starts the analysis.
-  void start(clang::ASTContext &Ctx, std::optional<BlockShape> Given);
+  bool hasStarted() const { return Analysed.has_value(); }
+  void start(clang::ASTContext &Ctx, const LaunchOptions &Given);
 
   Analysis &analysis() { return *Analysed; }
   const Facts &facts() { return Analysed->facts(); }

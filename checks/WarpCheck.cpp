@@ -8,13 +8,23 @@ namespace warplint {
 
 constexpr size_t ShownPerCause = 4;
 
+LaunchOptions launchOptions(StringRef Shape, StringRef List) {
+  std::optional<Launchers> Table = Launchers::with(List);
+  return {BlockShape::parse(Shape), Table ? *Table : *Launchers::with("")};
+}
+
 WarpCheck::WarpCheck(StringRef Name, tidy::ClangTidyContext *Context,
                      std::shared_ptr<Session> Unit)
     : ClangTidyCheck(Name, Context), Unit(std::move(Unit)),
       ShapeText(
           Context->getOptions().CheckOptions.lookup(BlockShapeOption).Value),
-      Shape(BlockShape::parse(ShapeText)) {
-  if (!Shape && !ShapeText.empty())
+      LaunchersText(
+          Context->getOptions().CheckOptions.lookup(LaunchersOption).Value) {
+  if (!LaunchersText.empty() && !Launchers::with(LaunchersText))
+    configurationDiag("invalid value '%0' for option '%1'; expected a list "
+                      "such as 'my::each(index); my::map(element, uniform)'")
+        << LaunchersText << LaunchersOption;
+  if (!BlockShape::parse(ShapeText) && !ShapeText.empty())
     configurationDiag("invalid value '%0' for option '%1'; expected a shape of "
                       "at most 1024 threads, such as 256 or 32x8")
         << ShapeText << BlockShapeOption;
@@ -22,6 +32,7 @@ WarpCheck::WarpCheck(StringRef Name, tidy::ClangTidyContext *Context,
 
 void WarpCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Map) {
   Map[BlockShapeOption] = StringRef(ShapeText);
+  Map[LaunchersOption] = StringRef(LaunchersText);
 }
 
 void WarpCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
@@ -48,7 +59,8 @@ void WarpCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
 void WarpCheck::inspectUnit(ASTContext &Ctx) {
   SM = &Ctx.getSourceManager();
   runOnLargeStack([&] {
-    Unit->start(Ctx, Shape);
+    if (!Unit->hasStarted())
+      Unit->start(Ctx, launchOptions(ShapeText, LaunchersText));
     for (const DeviceFunction &F : Unit->functions()) {
       Current = F.Function;
       CurrentText = &F;

@@ -58,8 +58,7 @@ private:
   bool fixSuitsAll(const Finding &Found) const;
 
   std::shared_ptr<Session> Unit;
-  const std::string ShapeText;
-  std::optional<BlockShape> Shape;
+  const std::string ShapeText, LaunchersText;
   const clang::SourceManager *SM = nullptr;
   const clang::FunctionDecl *Current = nullptr;
   const FunctionText *CurrentText = nullptr;
@@ -75,6 +74,10 @@ private:
 
 /// The option that gives the shape of blocks whose launch is in another file.
 constexpr llvm::StringLiteral BlockShapeOption = "warplint.BlockShape";
+/// The option that adds to the table of launchers.
+constexpr llvm::StringLiteral LaunchersOption = "warplint.Launchers";
+/// What the values of the two say. A malformed one says nothing.
+LaunchOptions launchOptions(llvm::StringRef Shape, llvm::StringRef List);
 
 /// Where a finding about \p S stands: at its start, or at the macro that makes
 /// it.

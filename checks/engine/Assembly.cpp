@@ -1,10 +1,22 @@
-// What an asm statement does to its operands.
+// What an asm statement does to its operands, and to memory.
 #include "engine/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
+
+Value Interpreter::operandOf(const GCCAsmStmt *Asm, const Instruction &One,
+                             size_t Index, ArrayRef<Value> Inputs) {
+  const StringRef Text = Index < One.Operands.size() ? One.Operands[Index] : "";
+  if (int64_t Literal = 0; !Text.rtrim('U').getAsInteger(0, Literal))
+    return Value::constant(Literal);
+  const std::optional<unsigned> Number = operandNumber(Asm, Text);
+  return Number >= Asm->getNumOutputs()
+             ? Inputs[*Number - Asm->getNumOutputs()]
+             : unknown(Asm, "this assembly is not understood");
+}
 
 void Interpreter::synchronizeAsm(const GCCAsmStmt *Asm, const Instruction &One,
                                  ArrayRef<Value> Inputs) {
@@ -12,14 +24,7 @@ void Interpreter::synchronizeAsm(const GCCAsmStmt *Asm, const Instruction &One,
   if (!Kind.Synchronizes || !One.Predicate.empty())
     return;
   auto Operand = [&](size_t Index) {
-    const StringRef Text =
-        Index < One.Operands.size() ? One.Operands[Index] : "";
-    if (int64_t Literal = 0; !Text.rtrim('U').getAsInteger(0, Literal))
-      return Value::constant(Literal);
-    const std::optional<unsigned> Number = operandNumber(Asm, Text);
-    return Number >= Asm->getNumOutputs()
-               ? Inputs[*Number - Asm->getNumOutputs()]
-               : unknown(Asm, "this assembly is not understood");
+    return operandOf(Asm, One, Index, Inputs);
   };
   CollectiveEvent Event{Asm, Kind, Value::constant(AllLanes), Value(),
                         Value::constant(WarpSize)};
@@ -41,6 +46,75 @@ void Interpreter::synchronizeAsm(const GCCAsmStmt *Asm, const Instruction &One,
   synchronize(std::move(Event));
 }
 
+/// What __cvta_generic_to_shared() gives: the place of a variable, which is a
+/// symbol, and the offset in it.
+Value Interpreter::sharedOffset(const Value &Pointer, const Expr *Call) {
+  constexpr int64_t MostSharedBytes = 1 << 20;
+  const Address Where =
+      AccessEvent{AccessEvent::Read, Call, Pointer, {}, 0}.address();
+  Value Offset = opaqueResult(Pointer, Value(), site(Call));
+  if (Where.Space != MemorySpace::Shared || !Where.Object)
+    return Offset;
+  const Value Start =
+      uniformRange(0, MostSharedBytes, numberOf(Where.Object, 's'));
+  SharedStarts[Start.Number] = Where.Object;
+  Offset.Known = Start.Known;
+  Offset.normalize();
+  applyForm(Offset, Start.form().plus(Where.Bytes), Int64);
+  return Offset;
+}
+
+void Interpreter::accessInAsm(const GCCAsmStmt *Asm, const Instruction &One,
+                              ArrayRef<Value> Inputs) {
+  auto Announce = [&](AccessEvent::Kind What, size_t Index, int64_t Bytes) {
+    if (Index >= One.Operands.size() || !Bytes)
+      return;
+    const std::optional<unsigned> Number = operandNumber(
+        Asm, One.Operands[Index].trim("[] \t").split('+').first.trim());
+    if (Number < Asm->getNumOutputs())
+      return;
+    const Expr *At = Asm->getInputExpr(*Number - Asm->getNumOutputs());
+    Value Pointer = Inputs[*Number - Asm->getNumOutputs()];
+    if (!At->getType()->isPointerType()) {
+      const auto Start = find_if(SharedStarts, [&](const auto &Entry) {
+        return Pointer.form().factorOf(Entry.first).asConstant() == 1;
+      });
+      if (Start == SharedStarts.end())
+        return;
+      Value Offset = opaqueResult(Pointer, Value(), site(At));
+      Offset.setForm(Pointer.form().filter(
+          [&](const Term &T) { return !T.mentions(Start->first); }));
+      Pointer = elementAddress(
+          Value::pointerTo({Place::Global, false, 0, Start->second, {}},
+                           numberOf(Start->second)),
+          Offset, 1);
+    }
+    ThreadSet Giving;
+    Giving.Warps.fill(maskTrailingOnes<LaneMask>(One.addressingLanes()));
+    const SaveAndRestore All(Here.Lanes, Here.Lanes.where(Giving, true));
+    access({What, At, Pointer, {}, unsigned(Bytes), /*IsWhole=*/true});
+  };
+  const StringRef Opcode = One.opcode();
+  if (Opcode == "ld" || Opcode == "ldmatrix") {
+    Announce(AccessEvent::Read, 1, One.bytesMoved());
+  } else if (Opcode == "st" || Opcode == "stmatrix") {
+    Announce(AccessEvent::Write, 0, One.bytesMoved());
+  } else if (Opcode == "cp" && !One.has("bulk") && One.Operands.size() > 2) {
+    const int64_t Bytes =
+        operandOf(Asm, One, 2, Inputs).asConstant().value_or(0);
+    Announce(AccessEvent::Read, 1, Bytes);
+    Announce(AccessEvent::Write, 0, Bytes);
+  }
+}
+
+/// Whether \p Text only turns a pointer into an offset in shared memory.
+static bool takesSharedOffset(const AssemblyText &Text) {
+  return !Text.Instructions.empty() &&
+         Text.Instructions.front().Mnemonic.starts_with("cvta.to.shared") &&
+         all_of(drop_begin(Text.Instructions),
+                [](const Instruction &One) { return One.opcode() == "cvt"; });
+}
+
 void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
   Value Result = Value::uniform(site(Asm));
   SmallVector<Value> Inputs;
@@ -57,8 +131,10 @@ void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
   }
 
   const AssemblyText &Text = Code.assembly(Asm);
-  for (const Instruction &One : Text.Instructions)
+  for (const Instruction &One : Text.Instructions) {
     synchronizeAsm(Asm, One, Inputs);
+    accessInAsm(Asm, One, Inputs);
+  }
   if (Text.Instructions.size() == 1 && Outputs.empty() &&
       classifyInstruction(Text.Instructions.front()).Kind == Primitive::Barrier)
     return;
@@ -82,6 +158,8 @@ void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
   } else if (Register.contains("ctaid") || Register.starts_with("ntid") ||
              Register.starts_with("cluster") || Register.ends_with("smid")) {
     Result = varying(Asm, Grid, "this register differs between blocks");
+  } else if (Inputs.size() == 1 && takesSharedOffset(Text)) {
+    Result = sharedOffset(Inputs.front(), Asm->getInputExpr(0));
   } else if (!Text.OnlyComputes) {
     Result.absorb(unknown(Asm, "this assembly is not understood"));
     Here.SharedWritten = true;

@@ -96,7 +96,7 @@ Interpreter::Operand Interpreter::evaluateCall(const CallExpr *Call) {
                               Method->getParent()->getLambdaCallOperator(),
                               {}},
                              numberOf(Method))};
-  const FunctionDecl *Definition = userDefinition(Callee);
+  const FunctionDecl *Definition = followedDefinition(Callee);
   Operand Result =
       Definition ? Operand{call(Definition, Call, Passed), Call->isGLValue()}
                  : callLibrary(Call, Passed);
@@ -185,7 +185,7 @@ Value Interpreter::callThrough(const CallExpr *Call, const Value &Target,
     if (Candidates.size() > 1)
       enterArm(Call, Call->getCallee(), opaqueResult(Target, {}, site(Call)));
     Arguments Own = Passed;
-    const FunctionDecl *Definition = userDefinition(F);
+    const FunctionDecl *Definition = followedDefinition(F);
     if (Definition && isLambdaCallOperator(F) &&
         Own.size() == F->getNumParams())
       Own.insert(Own.begin(), Value());

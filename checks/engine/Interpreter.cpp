@@ -16,8 +16,7 @@ Interpreter::Interpreter(const DeviceCode &Code, const BlockShape &Shape,
     : State(Shape), Code(Code), Observers(Observers), Kept(Kept),
       Tables(Shape.mostThreads()) {}
 
-void Interpreter::run(const FunctionDecl *From,
-                      ArrayRef<LaunchArgument> Given) {
+void Interpreter::begin(const FunctionDecl *From) {
   assert(!Root && "an interpreter runs once");
   Root = From;
   Ctx = &Root->getASTContext();
@@ -30,7 +29,37 @@ void Interpreter::run(const FunctionDecl *From,
   Here.Live = true;
   Here.SharedWritten = !isKernel(Root);
   Here.Lanes = {ThreadSet::firstOf(Tables.threads()), isKernel(Root)};
+}
 
+/// PyTorch's accessors hold a stride for each dimension, and the last is 1 in a
+/// contiguous tensor. \p Object, of \p Type, gets that as an example.
+static void assumeContiguous(Value &Object, QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->isUnion() ||
+      isModelled(Class))
+    return;
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    assumeContiguous(Object, Base.getType());
+  for (const FieldDecl *Field : Class->fields()) {
+    Value Part = Object.member(fieldKey(Field));
+    const auto *Array =
+        Class->getASTContext().getAsConstantArrayType(Field->getType());
+    if (Array && identifierOf(Field) == "strides_" &&
+        identifierOf(Class).contains("TensorAccessor")) {
+      const Key Last = elementKey(Array->getSExtSize() - 1);
+      Value Stride = Part.member(Last);
+      Stride.From = freeze(Derivation{LaneTable(1)});
+      Part.setMember(Last, Stride);
+    }
+    assumeContiguous(Part, Field->getType());
+    if (Part.Members)
+      Object.setMember(fieldKey(Field), Part);
+  }
+}
+
+void Interpreter::run(const FunctionDecl *From,
+                      ArrayRef<LaunchArgument> Given) {
+  begin(From);
   Arguments Passed;
   auto Pass = [&](const NamedDecl *Parameter, StringRef What) {
     Value V = Value::uniform(site(Parameter));
@@ -46,11 +75,18 @@ void Interpreter::run(const FunctionDecl *From,
     Pass(Root, "is called on an object that this file does not show");
   for (const ParmVarDecl *Parameter : Root->parameters())
     Pass(Parameter, "comes from a caller that this file does not show");
+  if (isKernel(Root))
+    for (auto [V, Parameter] : zip(Passed, Root->parameters()))
+      assumeContiguous(V, Parameter->getType());
   for (auto [V, Argument] : zip(Passed, Given)) {
     V.Known.Zero = maskTrailingOnes<uint64_t>(Argument.Alignment);
     if (Argument.Tried)
       V.From = freeze(Derivation{LaneTable(*Argument.Tried)});
   }
+  finish(std::move(Passed));
+}
+
+void Interpreter::finish(Arguments Passed) {
   call(Root, nullptr, std::move(Passed));
   announce(&Observer::onFinish);
   if (Remaining <= 0)
@@ -74,7 +110,9 @@ const Step *Interpreter::step(Step::Kind What, SourceLocation Loc,
 
 Value Interpreter::traced(Value V, Step::Kind What, SourceLocation Loc,
                           const NamedDecl *Subject) {
-  if (V.Varying.Why && (!V.uniformIn(Block) || V.Varying.Bits[Grid]))
+  // A trail leaves out how a library passes the value on.
+  if (V.Varying.Why && (Stack.empty() || !Stack.back().IsLibrary) &&
+      (!V.uniformIn(Block) || V.Varying.Bits[Grid]))
     V.Varying.Why = step(What, Loc, Subject, V.Varying.Why);
   return V;
 }

@@ -27,6 +27,9 @@ public:
   void run(const clang::FunctionDecl *From,
            llvm::ArrayRef<LaunchArgument> Given = {});
 
+  /// Runs \p Body, an operator() of \p Functor, as its launcher would.
+  void run(const clang::FunctionDecl *Body, const LaunchedFunctor &Functor);
+
   /// If set, a callee for which this is false is not entered.
   std::function<bool(const clang::FunctionDecl *, size_t Depth)> Enters;
   /// The functions that could not be followed to their end, and why.
@@ -105,6 +108,8 @@ private:
     for (Observer *One : Observers)
       (One->*Event)(*this, Details...);
   }
+  void begin(const clang::FunctionDecl *From);
+  void finish(Arguments Passed);
   Frame &frame() { return Frames.back(); }
   bool spend();
   uint64_t site(const void *Node) { return numberOf(Node, frame().Context); }
@@ -119,6 +124,10 @@ private:
                 const clang::NamedDecl *Subject = nullptr);
   IntType intType(clang::QualType Type) const;
   uint64_t sizeOf(clang::QualType Type) const { return bytesOf(Type, *Ctx); }
+
+  // Functors.cpp
+  Value launchItem(const LaunchItem &Item, const clang::ParmVarDecl *Parameter,
+                   uint64_t Number);
 
   // Control.cpp
   void enterArm(const clang::Stmt *Construct, const clang::Expr *Condition,
@@ -229,6 +238,7 @@ private:
                    const clang::CXXRecordDecl *Class, const clang::Expr *At);
   void access(AccessEvent::Kind What, const Value &Address, const Value &Data,
               const clang::Expr *At, uint64_t Bytes);
+  void access(const AccessEvent &Event);
   void escape(const Value &V);
   std::optional<Value> launchVariable(const clang::NamedDecl *Variable,
                                       llvm::StringRef Member,
@@ -292,6 +302,11 @@ private:
 
   // Assembly.cpp
   void executeAsm(const clang::GCCAsmStmt *Asm);
+  Value operandOf(const clang::GCCAsmStmt *Asm, const Instruction &One,
+                  size_t Index, llvm::ArrayRef<Value> Inputs);
+  Value sharedOffset(const Value &Pointer, const clang::Expr *Call);
+  void accessInAsm(const clang::GCCAsmStmt *Asm, const Instruction &One,
+                   llvm::ArrayRef<Value> Inputs);
   void synchronizeAsm(const clang::GCCAsmStmt *Asm, const Instruction &One,
                       llvm::ArrayRef<Value> Inputs);
 
@@ -343,6 +358,8 @@ private:
   llvm::SmallVector<Summary *> Recording;
   llvm::DenseMap<const clang::Decl *, Immutable<Places>> FunctionTables;
   llvm::DenseMap<uint64_t, unsigned> MarkPositions;
+  /// The shared variables, by the symbol for their offset in shared memory.
+  llvm::SmallDenseMap<uint64_t, const clang::Decl *> SharedStarts;
   std::deque<Guard> AllGuards;
   std::deque<MaskOrigin> Masks;
 };

@@ -76,8 +76,9 @@ std::optional<Value> fieldwise(const RecordDecl *Class, ArrayRef<Value> Parts,
 }
 
 static bool isTuple(QualType Type) {
-  return identifierOf(Type.getNonReferenceType()->getAsCXXRecordDecl()) ==
-         "tuple";
+  return is_contained(
+      {"tuple", "tuple_of_iterator_references"},
+      identifierOf(Type.getNonReferenceType()->getAsCXXRecordDecl()));
 }
 
 /// A tuple is kept as an array. None unless each of \p Passed is one element.
@@ -179,6 +180,23 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
   return {GivesAddress ? Address : Result, Call->isGLValue()};
 }
 
+/// The high half of an index times a number from the host is how libraries
+/// divide by a size. Like a quotient, it rises slowly with the index.
+static std::optional<Value> fastQuotient(const CallExpr *Call,
+                                         ArrayRef<Value> Passed, IntType Type) {
+  if (!is_contained({"__umulhi", "__umul64hi"}, calleeName(Call)) || !Type ||
+      Passed.size() != 2)
+    return std::nullopt;
+  const bool Swapped = Passed[0].uniformIn(Grid);
+  const Value &Index = Passed[Swapped], &Factor = Passed[!Swapped];
+  if (!Factor.uniformIn(Grid) || Factor.asConstant() ||
+      Index.Varying.DependsOn > Dependence::Index)
+    return std::nullopt;
+  return binary(BO_Div, Index,
+                opaqueResult(Factor, Value(), numberOf(Factor.Number, '/')),
+                Type);
+}
+
 Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
                                               const Arguments &Passed) {
   const FunctionDecl *Callee = Call->getDirectCallee();
@@ -217,6 +235,10 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
     if (Passed.empty())
       break;
     return {load(Passed[0], Call)};
+  case P::SharedOffset:
+    if (Passed.empty())
+      break;
+    return {sharedOffset(Passed[0], Call)};
   case P::PerThread: {
     Value Result =
         varying(Call, Warp, "gives each thread its own result", Callee);
@@ -257,6 +279,8 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
               true};
     break;
   case P::Pure:
+    if (const auto Quotient = fastQuotient(Call, Passed, Type))
+      return {*Quotient};
     if (calleeName(Call) == "make_tuple")
       if (auto Tuple = makeTuple(Call, Passed, Types))
         return {*Tuple};

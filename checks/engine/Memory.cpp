@@ -236,21 +236,26 @@ Value Interpreter::peek(const Value &Address, const Expr *At) {
   return withinType(std::move(*V), At->getType());
 }
 
+static bool isInMemory(const Place &P) {
+  return P.Where != Place::Local && P.Where != Place::Function &&
+         !isLaunchVariable(P.Decl);
+}
+
 void Interpreter::access(AccessEvent::Kind What, const Value &Address,
                          const Value &Data, const Expr *At, uint64_t Bytes) {
-  const Places &To = Address.places();
-  const bool InMemory = any_of(To, [](const Place &P) {
-    return P.Where != Place::Local && P.Where != Place::Function &&
-           !isLaunchVariable(P.Decl);
-  });
-  if (!Here.Live || (!InMemory && none_of(To, isInLocalArray)))
+  if (any_of(Address.places(), isInMemory) ||
+      any_of(Address.places(), isInLocalArray))
+    access({What, At, Address, Data, unsigned(Bytes)});
+}
+
+void Interpreter::access(const AccessEvent &Event) {
+  if (!Here.Live)
     return;
-  const AccessEvent Event{What, At, Address, Data, unsigned(Bytes)};
-  if (!InMemory)
+  if (none_of(Event.Pointer.places(), isInMemory))
     return announce(&Observer::onLocalAccess, Event);
   announce(&Observer::onAccess, Event);
   if (!Recording.empty())
-    record(At, What, Event);
+    record(Event.At, Event.What, Event);
 }
 
 Value Interpreter::load(const Value &Address, const Expr *At) {

@@ -120,7 +120,7 @@ void Interpreter::construct(const CXXConstructExpr *Construct,
   if (Construct->requiresZeroInitialization())
     storeFields(Object, Value::constant(0), Class, Construct);
 
-  const FunctionDecl *Definition = userDefinition(Constructor);
+  const FunctionDecl *Definition = followedDefinition(Constructor);
   if (Constructor->isCopyOrMoveConstructor() &&
       (Constructor->isTrivial() ||
        (!Definition && !mentionsUserClass(Class)))) {
@@ -164,11 +164,11 @@ void Interpreter::initializeMembers(const CXXConstructorDecl *Constructor) {
     } else if (Field) {
       store(Address, fitToField(bind(E, Field->getType()), Field, E), E);
     } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(E);
-               Inherited && userDefinition(Inherited->getConstructor())) {
+               Inherited && followedDefinition(Inherited->getConstructor())) {
       Arguments Passed{This};
       for (const ParmVarDecl *Parameter : Constructor->parameters())
         Passed.push_back(Here.Cells.get(frame().Variables[Parameter]));
-      call(userDefinition(Inherited->getConstructor()), E, Passed);
+      call(followedDefinition(Inherited->getConstructor()), E, Passed);
     } else {
       const Type *Base = Init->getBaseClass();
       storeFields(This, rvalue(E), Base ? Base->getAsCXXRecordDecl() : nullptr,

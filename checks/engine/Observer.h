@@ -66,6 +66,8 @@ struct AccessEvent {
   Value Data;
   /// Zero if that is not known.
   unsigned Bytes;
+  /// Whether it is one instruction, whatever the type of At.
+  bool IsWhole = false;
 
   Address address() const;
 };

@@ -103,6 +103,7 @@ struct CallFrame {
   const clang::Expr *Call; ///< Null for the root.
   uint64_t Context;        ///< Stands for the chain of calls.
   const LoopNest *Loops;   ///< Around the call.
+  bool IsLibrary;
 };
 
 struct State {

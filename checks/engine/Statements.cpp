@@ -380,16 +380,17 @@ void Interpreter::executeGoto(const Stmt *Jump) {
   Here.Live = false;
 }
 
-/// Whether destroying a \p Type runs a destructor that the user has written.
+/// Whether destroying a \p Type runs a destructor that no table describes.
 static bool runsCodeAtItsEnd(QualType Type) {
   const CXXRecordDecl *Class =
       Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
-      isLibrary(Class))
+      isModelled(Class))
     return false;
   const CXXDestructorDecl *Destructor = Class->getDestructor();
   auto Runs = [](const auto &Part) { return runsCodeAtItsEnd(Part.getType()); };
-  return (Destructor && Destructor->isUserProvided() &&
+  // A library's destructor frees what the object owns, and changes no local.
+  return (Destructor && Destructor->isUserProvided() && !isLibrary(Class) &&
           !Destructor->hasTrivialBody()) ||
          any_of(Class->bases(), Runs) ||
          any_of(make_pointee_range(Class->fields()), Runs);

@@ -1,4 +1,4 @@
-// Runs the body of a user's function, or answers from a summary of it.
+// Runs the body of a function, or answers from a summary of it.
 #include "engine/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -36,6 +36,8 @@ Value Interpreter::call(const FunctionDecl *F, const Expr *Call,
                         Arguments Passed) {
   if (!Here.Live)
     return {};
+  if (Code.info(F).IsStatic)
+    return Value::constant(0);
   if (Recursion *Running = Recursions.lookup(F))
     return callRecursively(*Running, Call, Passed);
   if (Enters && !Enters(F, Stack.size()))
@@ -114,8 +116,7 @@ Value Interpreter::replay(const Summary &Known, const Expr *Call) {
     append_range(Stack, One.Calls);
     Stack[Depth].Call = Call;
     if (const auto *Access = std::get_if<AccessEvent>(&One.Event))
-      access(Access->What, Access->Pointer, Access->Data, Access->At,
-             Access->Bytes);
+      access(*Access);
     else
       announceCollective(std::get<CollectiveEvent>(One.Event));
     Stack.resize(Depth);
@@ -199,10 +200,12 @@ Value Interpreter::runBody(const FunctionDecl *F, const Expr *Call,
   if (takesThis(F) && !Rest.empty())
     New.This = Rest.consume_front();
   for (auto [Parameter, V] : zip(F->parameters(), Rest))
-    New.Variables[Parameter] = allocate(
-        Call ? traced(V, Step::Passed, Call->getBeginLoc(), Parameter) : V);
+    New.Variables[Parameter] =
+        allocate(Call && !isLibrary(F)
+                     ? traced(V, Step::Passed, Call->getBeginLoc(), Parameter)
+                     : V);
   New.Jumps = Histories[F]->Jumps.get();
-  Stack.push_back({F, Call, New.Context, Loops});
+  Stack.push_back({F, Call, New.Context, Loops, isLibrary(F)});
   Frames.push_back(std::move(New));
   announce(&Observer::onEnter);
   frame().ReturnTarget = open(JumpKind::Return, nullptr);

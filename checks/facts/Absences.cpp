@@ -26,12 +26,40 @@ CollectiveFacts::faultsIn(const FunctionDecl *F) const {
   return Found;
 }
 
+/// Lets \p Fault stand at the call that \p Frame makes towards its primitive.
+static void placeIn(SyncFault &Fault, ArrayRef<CallFrame> Stack, size_t Frame) {
+  Fault.Holder = Stack[Frame].Function;
+  Fault.Calls.erase(Fault.Calls.begin(), Fault.Calls.end() - 1);
+  for (const CallFrame &Inner : reverse(Stack.drop_front(Frame + 1)))
+    Fault.Calls.insert(Fault.Calls.begin(), Inner.Call);
+}
+
+/// The frame to report in, where \p Cause splits the threads. A library's
+/// condition is the business of the user's code under it, or else of the call
+/// that has passed what it tests.
+static size_t frameToBlame(const Guard &Cause, ArrayRef<CallFrame> Stack) {
+  for (size_t Frame = Cause.Frame; Frame < Stack.size(); ++Frame)
+    if (!Stack[Frame].IsLibrary)
+      return Frame;
+  const SourceManager &SM =
+      Stack[0].Function->getASTContext().getSourceManager();
+  const Step *Why = Cause.Gate.Why;
+  while (Why && SM.isInSystemHeader(Why->Loc))
+    Why = Why->Cause;
+  size_t Frame = Cause.Frame;
+  while (Why && Frame && Stack[Frame].IsLibrary)
+    --Frame;
+  return Frame;
+}
+
 SyncFault CollectiveFacts::faultAt(const State &Now,
                                    const CollectiveEvent &Event) {
-  return {SyncFault::Skipped,
-          Event.Primitive,
-          {Event.Call},
-          Now.Stack.back().Function};
+  SyncFault Fault{SyncFault::Skipped, Event.Primitive, {Event.Call}};
+  size_t Frame = Now.Stack.size() - 1;
+  while (Frame && Now.Stack[Frame].IsLibrary)
+    --Frame;
+  placeIn(Fault, Now.Stack, Frame);
+  return Fault;
 }
 
 void CollectiveFacts::record(const SyncFault &Fault) {
@@ -279,9 +307,11 @@ void CollectiveFacts::onFinish(const State &) {
     for (const Absence *Missing : Call.Absences) {
       const std::optional<SyncFault::Kind> What = weigh(Call, *Missing);
       // A hang outranks the rest; then the innermost function wins.
-      if (!What || (Worst && std::pair(!Fault.isMild(), Worst->Cause->Frame) >=
-                                 std::pair(!SyncFault{*What}.isMild(),
-                                           Missing->Cause->Frame)))
+      if (!What ||
+          Call.Stack[frameToBlame(*Missing->Cause, Call.Stack)].IsLibrary ||
+          (Worst &&
+           std::pair(!Fault.isMild(), Worst->Cause->Frame) >=
+               std::pair(!SyncFault{*What}.isMild(), Missing->Cause->Frame)))
         continue;
       Worst = Missing;
       Fault.What = *What;
@@ -294,9 +324,7 @@ void CollectiveFacts::onFinish(const State &) {
     Fault.Gate = Cause.Gate;
     if (Worst->Left && !isLoop(Worst->Left->Jump))
       Fault.Jump = Worst->Left->Jump;
-    Fault.Holder = Call.Stack[Cause.Frame].Function;
-    for (size_t Frame = Call.Stack.size() - 1; Frame > Cause.Frame; --Frame)
-      Fault.Calls.insert(Fault.Calls.begin(), Call.Stack[Frame].Call);
+    placeIn(Fault, Call.Stack, frameToBlame(Cause, Call.Stack));
     conclude(Call, *Worst);
   }
   Suspects.clear();

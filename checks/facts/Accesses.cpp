@@ -85,14 +85,20 @@ static const Expr *argumentBehind(const Expr *Part, const CallFrame &Frame) {
 void AccessFacts::onAccess(const State &Now, const AccessEvent &Event) {
   const Expr *At = Event.At;
   ArrayRef<CallFrame> Stack = Now.Stack;
-  while (const Expr *Argument = argumentBehind(At, Stack.back())) {
-    At = Argument;
-    Stack = Stack.drop_back();
-  }
+  // What a library does to memory is shown at the user's call.
+  for (; Stack.size() > 1; Stack = Stack.drop_back())
+    if (const Expr *Argument = argumentBehind(At, Stack.back()))
+      At = Argument;
+    else if (Stack.back().IsLibrary)
+      At = Stack.back().Call;
+    else
+      break;
+  const auto *Outermost =
+      find_if(Stack, [](const CallFrame &Frame) { return !Frame.IsLibrary; });
   const bool Varies = !Event.Pointer.uniformIn(Warp);
   Access New{Event,
              At,
-             Stack.size() > 1 ? Stack[1].Call : nullptr,
+             Stack.end() - Outermost > 1 ? Outermost[1].Call : nullptr,
              Now.singleLane() ? ThreadSet() : Now.Here.Lanes.possible(),
              Now.frequency(),
              Now.Guards,

@@ -25,8 +25,8 @@ void runOnLargeStack(function_ref<void()> Work) {
   }).join();
 }
 
-Analysis::Analysis(ASTContext &Ctx, std::optional<BlockShape> Given)
-    : Ctx(Ctx), Code(Ctx), Given(Given) {
+Analysis::Analysis(ASTContext &Ctx, LaunchOptions Options)
+    : Ctx(Ctx), Given(std::move(Options)), Code(Ctx, Given.Table) {
   runOnLargeStack([&] { findLaunches(); });
 }
 
@@ -50,8 +50,26 @@ void Analysis::findLaunches() {
   }
 }
 
+/// A library's kernel can read threadIdx.x for its own ends, and yet give the
+/// user's code only what follows from y, as Kokkos does in its blocks of 1 x N.
+bool Analysis::spreadsWorkOverX(const FunctionDecl *Kernel) {
+  struct Probe : Observer {
+    bool Reaches = false;
+    void onValue(const State &Now, const Expr *E, const Value &V) override {
+      Reaches |= !Now.Stack.back().IsLibrary && E->getType()->isIntegerType() &&
+                 V.variance().variesIn(Warp) &&
+                 V.Varying.DependsOn == Dependence::Index;
+    }
+  } Listener;
+  if (!Code.info(Kernel).ReadsX || !isLibrary(Kernel))
+    return Code.info(Kernel).ReadsX;
+  Observer *const Only = &Listener;
+  Interpreter(Code, *BlockShape::parse("32x2"), Only, Kept).run(Kernel);
+  return Listener.Reaches;
+}
+
 SmallVector<BlockShape, 1> Analysis::shapesOf(const FunctionDecl *Root,
-                                              bool WholeWarps) const {
+                                              bool WholeWarps) {
   if (const std::optional<BlockShape> Declared = declaredShape(Root))
     return {*Declared};
   SmallVector<BlockShape, 1> Shapes = Launches.Kernels.lookup(Root).Shapes;
@@ -63,12 +81,12 @@ SmallVector<BlockShape, 1> Analysis::shapesOf(const FunctionDecl *Root,
     Shapes.truncate(1);
   }
   for (BlockShape &Shape : Shapes) {
-    if (Given && Shape.Size[0].Lo != Shape.Size[0].Hi)
-      Shape = *Given;
+    if (Given.Shape && Shape.Size[0].Lo != Shape.Size[0].Hi && !isLibrary(Root))
+      Shape = *Given.Shape;
     Shape.limitTo(launchBound(Root));
     if (!Code.info(Root).ReadsOtherDimensions)
       Shape.assumeOneDimension();
-    else if (WholeWarps && isKernel(Root) && !Code.info(Root).ReadsX)
+    else if (WholeWarps && isKernel(Root) && !spreadsWorkOverX(Root))
       Shape.assumeOneColumn();
     if (WholeWarps)
       Shape.assumeWholeWarps();
@@ -95,7 +113,7 @@ void Analysis::analyse(bool WholeWarps, VarianceFacts &Out,
     const Step *Why = new (Kept)
         Step{Step::Opaque, Root->getLocation(), Root, Reason, nullptr};
     for (const FunctionDecl *F : Code.reachableFrom(Root))
-      if (Abandoned.insert(F).second)
+      if (Abandoned.insert(F).second && !isLibrary(F))
         Out.doubt(F, Why);
   };
   auto Run = [&](const FunctionDecl *Root) {
@@ -110,9 +128,23 @@ void Analysis::analyse(bool WholeWarps, VarianceFacts &Out,
     }
   };
 
-  for (const FunctionDecl *F : make_first_range(Code.functions()))
-    if (isKernel(F))
-      Run(F);
+  for_each(Code.kernels(), Run);
+  DenseMap<const FunctionDecl *, SmallVector<const LaunchedFunctor *, 1>> Done;
+  for (const LaunchedFunctor &Functor : Code.functors())
+    for (const FunctionDecl *Body : Code.bodiesOf(Functor)) {
+      if (any_of(Done[Body], [&](const LaunchedFunctor *Other) {
+            return Other->Items == Functor.Items;
+          }))
+        continue;
+      Done[Body].push_back(&Functor);
+      BlockShape Shape = BlockShape::any();
+      Shape.assumeOneDimension();
+      Shape.assumeWholeWarps();
+      Interpreter Device(Code, Shape, Observers, Kept);
+      Device.run(Body, Functor);
+      for (const auto &[F, Reason] : Device.GivenUp)
+        Abandon(F, Reason);
+    }
   for (const auto &[F, Info] : Code.functions()) {
     bool Exported = !WholeWarps && isRelocatable(Ctx) &&
                     F->isExternallyVisible() && !F->isInlined() &&
@@ -142,9 +174,13 @@ ArrayRef<Race> Analysis::races(const FunctionDecl *F) {
   if (!Races)
     runOnLargeStack([&] {
       Races.emplace(Code, facts().get<ConvergenceFacts>());
-      for (const auto &[Kernel, Info] : Code.functions())
-        if (isKernel(Kernel) && Info.UsesShared &&
-            !Kernel->isDependentContext())
+      auto UsesShared = [&](const FunctionDecl *F) {
+        return !isLibrary(F) && Code.info(F).UsesShared;
+      };
+      for (const FunctionDecl *Kernel : Code.kernels())
+        if (!Kernel->isDependentContext() &&
+            (isLibrary(Kernel) ? any_of(Code.reachableFrom(Kernel), UsesShared)
+                               : UsesShared(Kernel)))
           for (const BlockShape &Shape : shapesOf(Kernel, /*WholeWarps=*/false))
             Races->search(Kernel, Shape, argumentsOf(Kernel));
     });

@@ -23,10 +23,15 @@ struct ClassifiedAccess {
   const AccessFact *Fact;
 };
 
+/// What the user says of the launches that a file does not show.
+struct LaunchOptions {
+  std::optional<BlockShape> Shape;
+  Launchers Table;
+};
+
 class Analysis {
 public:
-  /// \p Given is the shape of the launches that the file does not show.
-  Analysis(clang::ASTContext &Ctx, std::optional<BlockShape> Given);
+  Analysis(clang::ASTContext &Ctx, LaunchOptions Options);
 
   const DeviceCode &code() const { return Code; }
   /// For the checks. They take a block's width, where it is not known, to be a
@@ -44,16 +49,17 @@ public:
 
 private:
   void findLaunches();
+  bool spreadsWorkOverX(const clang::FunctionDecl *Kernel);
   llvm::SmallVector<BlockShape, 1> shapesOf(const clang::FunctionDecl *Root,
-                                            bool WholeWarps) const;
+                                            bool WholeWarps);
   llvm::SmallVector<LaunchArgument>
   argumentsOf(const clang::FunctionDecl *Root) const;
   void analyse(bool WholeWarps, VarianceFacts &Out,
                std::vector<Observer *> Observers);
 
   clang::ASTContext &Ctx;
+  const LaunchOptions Given;
   const DeviceCode Code;
-  const std::optional<BlockShape> Given;
   llvm::MapVector<const clang::FunctionDecl *, llvm::StringRef> GivenUp;
   LaunchFinder Launches;
   /// Holds what facts point to.

@@ -54,7 +54,7 @@ static bool isFolded(const Stmt *S) {
 }
 
 unsigned CostModel::callCost(const CallExpr *Call) {
-  if (const FunctionDecl *F = userDefinition(Call->getDirectCallee()))
+  if (const FunctionDecl *F = followedDefinition(Call->getDirectCallee()))
     return cost(F->getBody());
   if (is_contained({"memset", "memcpy"}, calleeName(Call)) &&
       Call->getNumArgs() == 3 && Call->getDirectCallee()) {

@@ -6,11 +6,13 @@ using namespace llvm;
 namespace warplint {
 
 void VarianceFacts::onEnter(const State &Now) {
-  Functions.insert(Now.Stack.back().Function);
+  if (!Now.Stack.back().IsLibrary)
+    Functions.insert(Now.Stack.back().Function);
 }
 
 void VarianceFacts::onValue(const State &Now, const Expr *E, const Value &V) {
-  Values[E].join(Now.varianceOf(V));
+  if (Now.Stack.empty() || !Now.Stack.back().IsLibrary)
+    Values[E].join(Now.varianceOf(V));
 }
 
 void VarianceFacts::doubt(const FunctionDecl *F, const Step *Why) {

@@ -17,7 +17,7 @@ public:
   /// Takes back all promises about \p F.
   void doubt(const clang::FunctionDecl *F, const Step *Why);
 
-  /// Those that run on the device, with or without a specifier.
+  /// The user's that run on the device, with or without a specifier.
   llvm::SetVector<const clang::FunctionDecl *> Functions;
 
 private:

@@ -88,7 +88,7 @@ static unsigned widthOf(const AccessEvent &Event, const ASTContext &Ctx) {
     return BankBytes;
   const unsigned Divisor = std::min(Event.Bytes & -Event.Bytes, WidestAccess);
   // The argument of a library call may be all that has the type.
-  return isa<CallExpr>(Event.At) && Event.At->isPRValue()
+  return Event.IsWhole || (isa<CallExpr>(Event.At) && Event.At->isPRValue())
              ? Divisor
              : std::min(Divisor, enclosingAlignment(Event.At, Ctx));
 }

@@ -56,7 +56,8 @@ void LaunchFinder::onLaunch(const State &Now, const LaunchEvent &Launch) {
   }
   for (const Place &P : Launch.Kernel.places())
     if (P.Where == Place::Function)
-      Kernels[userDefinition(cast<FunctionDecl>(P.Decl))].add(Shape, Passed);
+      Kernels[followedDefinition(cast<FunctionDecl>(P.Decl))].add(Shape,
+                                                                  Passed);
 }
 
 static std::optional<int64_t> threadCount(const Expr *E,

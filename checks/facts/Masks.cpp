@@ -95,12 +95,16 @@ void MaskFacts::checkTakenMask(const State &Now, const CollectiveEvent &Event,
   // In a short last warp, __activemask() names the lanes that exist.
   const bool NamesExisting =
       Now.Shape.mostThreads() % WarpSize && keepsWarpsWhole(Now);
-  if (!Taken.Predicate && readsFixedLanes(Event) && !NamesExisting) {
+  const bool IsLibrarys =
+      Now.Root->getASTContext().getSourceManager().isInSystemHeader(
+          Taken.Call->getBeginLoc());
+  if (!Taken.Predicate && readsFixedLanes(Event) && !NamesExisting &&
+      !IsLibrarys) {
     Fault.What = SyncFault::ActiveMask;
     return record(Fault);
   }
-  if (Taken.Predicate && !Event.Mask.asTable() && keepsWarpsWhole(Now) &&
-      Now.varianceOf(*Taken.Predicate).variesIn(Warp)) {
+  if (Taken.Predicate && !IsLibrarys && !Event.Mask.asTable() &&
+      keepsWarpsWhole(Now) && Now.varianceOf(*Taken.Predicate).variesIn(Warp)) {
     Fault.What = SyncFault::MissingLanes;
     return record(Fault);
   }

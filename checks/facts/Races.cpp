@@ -43,6 +43,13 @@ static ArrayRef<Gap> gapsIn(const History &Run, const Conflict &One) {
                                   After(One.Second) - After(One.First));
 }
 
+static bool callsLibrary(const Stmt *S) {
+  const auto *Call = dyn_cast<CallExpr>(S);
+  const FunctionDecl *Callee =
+      Call ? followedDefinition(Call->getDirectCallee()) : nullptr;
+  return Callee && isLibrary(Callee) && !isa<CXXOperatorCallExpr>(Call);
+}
+
 /// An access through a reference, as in an operator, is shown where the cell is
 /// chosen.
 static RacingAccess sideOf(const Event &Step, unsigned Thread) {
@@ -169,6 +176,10 @@ void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
         continue;
       const Event &A = Made.Run.Events[One.First],
                   &B = Made.Run.Events[One.Second];
+      // How a library orders its own steps is not the caller's doing.
+      if (A.At == B.At && One.First != One.Second && callsLibrary(A.At) &&
+          gapsIn(Made.Run, One).empty())
+        continue;
       const Location Cell = Location::of(One.Address);
       const bool HasOneWarp =
           count_if((A.Threads | B.Threads).Warps,

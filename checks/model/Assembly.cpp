@@ -1,4 +1,5 @@
 #include "model/Assembly.h"
+#include "model/Gpu.h"
 #include "clang/AST/Stmt.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -61,6 +62,21 @@ bool Instruction::has(StringRef Modifier) const {
   return any_of(split(Mnemonic, '.'), [&](StringRef Part) {
     return Part.split("::").first == Modifier;
   });
+}
+
+unsigned Instruction::bytesMoved() const {
+  if (opcode().ends_with("matrix"))
+    return WidestAccess;
+  unsigned Bits = 0;
+  if (Mnemonic.rsplit('.').second.drop_while(isAlpha).getAsInteger(10, Bits))
+    return 0;
+  return Bits / CHAR_BIT * (has("v4") ? 4 : has("v2") ? 2 : 1);
+}
+
+unsigned Instruction::addressingLanes() const {
+  return !opcode().ends_with("matrix") || has("x4") ? WarpSize
+         : has("x2")                                ? WarpSize / 2
+                                                    : WarpSize / 4;
 }
 
 std::optional<unsigned> operandNumber(const clang::GCCAsmStmt *Asm,

@@ -24,6 +24,11 @@ struct Instruction {
   llvm::StringRef opcode() const { return Mnemonic.split('.').first; }
   /// Whether \p Modifier, without its dot, is a part of the mnemonic.
   bool has(llvm::StringRef Modifier) const;
+  /// What a lane moves, if it loads or stores: 16 for `ld.shared.v4.f32`, or
+  /// for its row in ldmatrix. Zero if that is not known.
+  unsigned bytesMoved() const;
+  /// How many lanes give an address: eight for each matrix, and else all.
+  unsigned addressingLanes() const;
 };
 
 struct AssemblyText {

@@ -70,11 +70,6 @@ bool isLaunchVariable(const Decl *D) {
          Variable->getDeclContext()->getRedeclContext()->isTranslationUnit();
 }
 
-bool isLibrary(const Decl *D) {
-  const SourceManager &SM = D->getASTContext().getSourceManager();
-  return D->getLocation().isInvalid() || SM.isInSystemHeader(D->getLocation());
-}
-
 bool takesThis(const FunctionDecl *F) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(F);
   return Method && Method->isImplicitObjectMemberFunction();
@@ -97,13 +92,6 @@ SmallVector<QualType> passedTypes(const FunctionDecl *F, size_t Count,
 SmallVector<QualType> passedTypes(const CallExpr *Call, size_t Count) {
   return passedTypes(Call->getDirectCallee(), Count,
                      {Call->getArgs(), Call->getNumArgs()});
-}
-
-const FunctionDecl *userDefinition(const FunctionDecl *F) {
-  const FunctionDecl *Definition = F ? F->getDefinition() : nullptr;
-  return Definition && !isLibrary(Definition) && Definition->getBody()
-             ? Definition
-             : nullptr;
 }
 
 static bool definesMacro(const ASTContext &Ctx, StringRef Name) {
@@ -198,7 +186,7 @@ static bool librariesCall(const FunctionDecl *F) {
                       F->getName());
 }
 
-DeviceCode::DeviceCode(ASTContext &Ctx) {
+DeviceCode::DeviceCode(ASTContext &Ctx, const Launchers &Table) : Table(Table) {
   Collector Found(*this);
   // Listing all declarations would load the whole of a precompiled header, so
   // the command passes those of the user as the traversal scope.
@@ -217,10 +205,21 @@ DeviceCode::DeviceCode(ASTContext &Ctx) {
                                              .getNonReferenceType()
                                              ->getAsCXXRecordDecl())
           FreeOperators[Class->getCanonicalDecl()].push_back(F);
-  for (const FunctionDecl *F : make_first_range(Functions)) {
-    scan(F);
+  for (auto &[F, Info] : Functions)
+    Infos[F] = &Info;
+  for (auto &[F, Info] : Functions) {
+    scan(F, Info);
     ByBody[F->getBody()->getBeginLoc()].push_back(F);
+    if (isKernel(F))
+      Kernels.push_back(F);
   }
+  // A scan adds to them.
+  for (size_t Done = 0; Done != Borrowed.size(); ++Done)
+    if (auto &[F, Info] = Borrowed[Done]; !Info.IsStatic)
+      scan(F, Info);
+  for (const FunctionDecl *F : make_first_range(Borrowed))
+    if (isKernel(F) && !all_of(reachableFrom(F), isLibrary))
+      Kernels.push_back(F);
   for (const VarDecl *Variable : Found.Variables)
     walk(Variable->getInit(), [&](const Stmt *S) {
       if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
@@ -248,7 +247,7 @@ static bool onlyInspectsKernel(const CallExpr *Call) {
 /// Whether \p Call gives a warp's lanes different jobs, without threadIdx.
 static bool worksOnLanes(const CallExpr *Call) {
   const FunctionDecl *Callee = Call->getDirectCallee();
-  if (!Callee || !isLibrary(Callee))
+  if (!Callee || !isModelled(Callee))
     return false;
   const StringRef Name = identifierOf(Callee);
   return Name.ends_with("_sync") || Name == "__syncwarp" ||
@@ -308,20 +307,70 @@ void DeviceCode::expose(const CXXRecordDecl *Class, FunctionInfo &Caller) {
       expose(Parent->getDefinition(), Caller);
 }
 
-void DeviceCode::scan(const FunctionDecl *F) {
-  FunctionInfo &Info = Functions[F];
+SmallVector<const FunctionDecl *, 1>
+DeviceCode::bodiesOf(const LaunchedFunctor &Functor) const {
+  SmallVector<const FunctionDecl *, 1> Bodies;
+  auto Add = [&](const FunctionDecl *F) {
+    if (F = userDefinition(F); Functions.contains(F) && isDeviceFunction(F))
+      Bodies.push_back(F);
+  };
+  for (const NamedDecl *Operator : callOperatorsOf(Functor.Class))
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Operator))
+      for_each(Template->specializations(), Add);
+    else
+      Add(Operator->getAsFunction());
+  return Bodies;
+}
+
+/// Whether \p F returns an empty class, and is given nothing to change.
+static bool onlyComputesType(const FunctionDecl *F) {
+  auto IsEmpty = [](QualType Type) {
+    const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+    return Class && Class->hasDefinition() && Class->isEmpty();
+  };
+  auto IsSafe = [&](QualType Type) {
+    const QualType Object = Type->isPointerOrReferenceType()
+                                ? Type->getPointeeType()
+                                : Type.withConst();
+    return (Object.isConstQualified() || IsEmpty(Object)) &&
+           !isFunctionObject(Object->getAsCXXRecordDecl());
+  };
+  const auto *Method = dyn_cast<CXXMethodDecl>(F);
+  return F->isConstexpr() &&
+         IsEmpty(isa<CXXConstructorDecl>(F)
+                     ? Method->getFunctionObjectParameterType()
+                     : F->getReturnType()) &&
+         (!takesThis(F) || IsSafe(Method->getThisType())) &&
+         all_of(F->parameters(),
+                [&](const ParmVarDecl *P) { return IsSafe(P->getType()); });
+}
+
+FunctionInfo *DeviceCode::reach(const FunctionDecl *Definition) {
+  if (FunctionInfo *Known = Infos.lookup(Definition))
+    return Known;
+  if (!Definition || !isLibrary(Definition) || Definition->isImplicit() ||
+      Definition->isDependentContext())
+    return nullptr;
+  FunctionInfo &New = Borrowed.emplace_back(Definition, FunctionInfo()).second;
+  New.IsStatic = onlyComputesType(Definition);
+  return Infos[Definition] = &New;
+}
+
+void DeviceCode::scan(const FunctionDecl *F, FunctionInfo &Info) {
+  const bool MayLaunch = isLibrary(F)
+                             ? !isDeviceFunction(F) && !F->isConstexpr()
+                             : isAlsoHostFunction(F);
   Info.MayHaveLabels = false;
   SmallPtrSet<const Stmt *, 16> Harmless;
   SmallPtrSet<const Decl *, 8> Unseen;
   std::function<bool(const Stmt *)> Visit;
   auto Use = [&](const Decl *Used, bool IsCall) {
     const auto *Callee = dyn_cast_or_null<FunctionDecl>(Used);
-    const FunctionDecl *Definition = userDefinition(Callee);
-    auto *Entry = Functions.find(Definition);
-    if (Entry != Functions.end()) {
-      Info.Callees.insert(Entry->first);
-      Entry->second.AddressTaken |= !IsCall;
-      Entry->second.Called |= IsCall && Entry->first != F;
+    const FunctionDecl *Definition = followedDefinition(Callee);
+    if (FunctionInfo *Other = reach(Definition)) {
+      Info.Callees.insert(Definition);
+      Other->AddressTaken |= !IsCall;
+      Other->Called |= IsCall && Definition != F;
     } else if (Definition && Definition->isImplicit()) {
       // What the compiler has written counts as a part of its caller.
       if (Unseen.insert(Definition).second)
@@ -350,6 +399,11 @@ void DeviceCode::scan(const FunctionDecl *F) {
     }
     if (const auto *Call = dyn_cast<CallExpr>(S)) {
       Info.Launches |= isa<CUDAKernelCallExpr>(Call) || launchesByPointer(Call);
+      if (MayLaunch)
+        for (LaunchedFunctor &One : Table.functorsOf(Call)) {
+          Unseen.insert(One.Class);
+          Functors.push_back(std::move(One));
+        }
       ReadsWhole(Call);
       Info.ReadsX |= worksOnLanes(Call);
       Harmless.insert(Call->getCallee()->IgnoreParenImpCasts());
@@ -392,15 +446,15 @@ const AssemblyText &DeviceCode::assembly(const GCCAsmStmt *Asm) const {
 void DeviceCode::spreadToCallers(bool FunctionInfo::*Flag) {
   DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *>> Callers;
   SmallVector<const FunctionDecl *> Pending;
-  for (const auto &[F, Info] : Functions) {
-    for (const FunctionDecl *Callee : Info.Callees)
+  for (const auto &[F, Info] : Infos) {
+    for (const FunctionDecl *Callee : Info->Callees)
       Callers[Callee].push_back(F);
-    if (Info.*Flag)
+    if (Info->*Flag)
       Pending.push_back(F);
   }
   while (!Pending.empty())
     for (const FunctionDecl *Caller : Callers[Pending.pop_back_val()])
-      if (!std::exchange(Functions[Caller].*Flag, true))
+      if (!std::exchange(Infos[Caller]->*Flag, true))
         Pending.push_back(Caller);
 }
 
@@ -423,8 +477,8 @@ DeviceCode::instancesLike(const FunctionDecl *F) const {
 
 const FunctionInfo &DeviceCode::info(const FunctionDecl *F) const {
   static const FunctionInfo Implicit;
-  const auto *Entry = Functions.find(F);
-  return Entry == Functions.end() ? Implicit : Entry->second;
+  const FunctionInfo *Known = Infos.lookup(F);
+  return Known ? *Known : Implicit;
 }
 
 SmallVector<const CXXMethodDecl *>

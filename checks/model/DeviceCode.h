@@ -3,11 +3,14 @@
 #define WARPLINT_MODEL_DEVICECODE_H
 
 #include "model/Assembly.h"
+#include "model/Launchers.h"
+#include "model/Libraries.h"
 #include "model/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include <deque>
 
 namespace warplint {
 
@@ -23,10 +26,6 @@ bool isKernelParameter(const clang::Decl *D);
 /// threadIdx, blockIdx, blockDim, gridDim or warpSize.
 bool isLaunchVariable(const clang::Decl *D);
 
-/// Whether \p D comes from a system header. The analysis never looks into the
-/// bodies of such functions, so it makes no difference if they were parsed.
-bool isLibrary(const clang::Decl *D);
-
 /// The type that each of the \p Count values passed in \p Call has. An address
 /// has a pointer or reference type.
 llvm::SmallVector<clang::QualType> passedTypes(const clang::CallExpr *Call,
@@ -34,9 +33,6 @@ llvm::SmallVector<clang::QualType> passedTypes(const clang::CallExpr *Call,
 llvm::SmallVector<clang::QualType>
 passedTypes(const clang::FunctionDecl *F, size_t Count,
             llvm::ArrayRef<const clang::Expr *> Written);
-
-/// The definition of \p F, if it is the user's and has a body.
-const clang::FunctionDecl *userDefinition(const clang::FunctionDecl *F);
 
 /// Whether the compile command flushes subnormal floats to zero.
 bool flushesSubnormals(const clang::ASTContext &Ctx);
@@ -49,6 +45,8 @@ struct FunctionInfo {
   unsigned Size = 0; ///< In statements and expressions.
   bool Called = false;
   bool MayHaveLabels = true;
+  /// A library's function that only computes a type, and need not be run.
+  bool IsStatic = false;
   /// Named other than in a call or a launch, or within a library's reach.
   bool AddressTaken = false;
   // These include what the callees do.
@@ -58,15 +56,25 @@ struct FunctionInfo {
 };
 
 /// Every function that the user's files define, instantiations included. A
-/// template is listed itself only if it has no instantiation.
+/// template is listed itself only if it has no instantiation. The functions of
+/// libraries are known as far as these reach them, and are not listed.
 class DeviceCode {
 public:
   using FunctionMap =
       llvm::MapVector<const clang::FunctionDecl *, FunctionInfo>;
 
-  explicit DeviceCode(clang::ASTContext &Ctx);
+  DeviceCode(clang::ASTContext &Ctx, const Launchers &Table);
 
   const FunctionMap &functions() const { return Functions; }
+  /// The user's kernels, and those of libraries that run the user's code.
+  llvm::ArrayRef<const clang::FunctionDecl *> kernels() const {
+    return Kernels;
+  }
+  /// What the table's launchers are given.
+  llvm::ArrayRef<LaunchedFunctor> functors() const { return Functors; }
+  /// The definitions of operator() in \p Functor that run on the device.
+  llvm::SmallVector<const clang::FunctionDecl *, 1>
+  bodiesOf(const LaunchedFunctor &Functor) const;
   const FunctionInfo &info(const clang::FunctionDecl *F) const;
   /// \p Root and all that it can call.
   llvm::SetVector<const clang::FunctionDecl *>
@@ -82,11 +90,19 @@ public:
 
 private:
   class Collector;
-  void scan(const clang::FunctionDecl *F);
+  /// Null unless \p Definition is followed, and was written by someone.
+  FunctionInfo *reach(const clang::FunctionDecl *Definition);
+  void scan(const clang::FunctionDecl *F, FunctionInfo &Info);
   void expose(const clang::CXXRecordDecl *Class, FunctionInfo &Caller);
   void spreadToCallers(bool FunctionInfo::*Flag);
 
+  const Launchers &Table;
   FunctionMap Functions;
+  /// Those of libraries, in the order in which they were reached.
+  std::deque<std::pair<const clang::FunctionDecl *, FunctionInfo>> Borrowed;
+  llvm::DenseMap<const clang::FunctionDecl *, FunctionInfo *> Infos;
+  std::vector<const clang::FunctionDecl *> Kernels;
+  std::vector<LaunchedFunctor> Functors;
   llvm::DenseMap<clang::SourceLocation,
                  llvm::SmallVector<const clang::FunctionDecl *, 1>>
       ByBody;

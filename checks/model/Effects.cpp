@@ -74,7 +74,7 @@ bool EffectFinder::effects(const Stmt *Root, const FunctionDecl *Owner) {
     if (!Call || Call->isTypeDependent())
       return !Found;
     const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
-    if (const FunctionDecl *F = userDefinition(Call->getDirectCallee())) {
+    if (const FunctionDecl *F = followedDefinition(Call->getDirectCallee())) {
       if (Effects.try_emplace(F, false).second) {
         bool Inside = effects(F->getBody(), F);
         Effects[F] = Inside;

@@ -119,6 +119,8 @@ static PrimitiveCall classifyPlain(StringRef Name, bool Pure) {
           .Cases({"max", "umax", "llmax", "ullmax"}, Pure ? P::Max : Other)
           .Cases({"__mul24", "__umul24"}, P::Multiply)
           .Cases({"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu"}, P::Load)
+          .Cases({"__cvta_generic_to_shared", "__nvvm_get_smem_pointer"},
+                 P::SharedOffset)
           .Cases({"__builtin_expect", "__builtin_assume_aligned"}, P::Identity)
           .Cases({"forward", "as_const", "launder"}, P::Identity)
           .Cases({"clock", "clock64", "malloc", "__ldcv", "alloca"},
@@ -357,7 +359,7 @@ static bool reachesCollective(const CallExpr *Call, const Stmt *Body) {
       append_range(Callees, Overloads->decls());
     for (const NamedDecl *D : Callees) {
       const FunctionDecl *F = D->getUnderlyingDecl()->getAsFunction();
-      if (!F || isLibrary(F))
+      if (!F || !isFollowed(F))
         continue;
       const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
       if (const Stmt *Body = (Pattern ? Pattern : F)->getBody())

@@ -21,6 +21,8 @@ enum class Primitive : uint8_t {
   Multiply,
   /// Reads through its first argument: __ldg and its relatives.
   Load,
+  /// Turns a pointer into an offset in shared memory.
+  SharedOffset,
   /// Gives each thread its own result: atomics, clocks, scans.
   PerThread,
   /// Gives one result to the whole group: a barrier's count, a reduction.

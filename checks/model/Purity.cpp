@@ -11,11 +11,11 @@ using namespace llvm;
 namespace warplint {
 
 StringRef libraryOf(const Decl *D) {
-  StringRef Name;
+  StringRef Name, Inner;
   for (const DeclContext *C = D->getDeclContext(); C; C = C->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
-      Name = identifierOf(Namespace);
-  return Name;
+      Inner = std::exchange(Name, identifierOf(Namespace));
+  return is_contained({"thrust", "cub"}, Inner) && isLibrary(D) ? Inner : Name;
 }
 
 static StringRef fileOf(const Decl *D) {
@@ -40,7 +40,8 @@ bool isStandard(const Decl *D) {
   // The toolkit's headers are those beside the one that defines dim3.
   ASTContext &Ctx = D->getASTContext();
   auto Dim3 = Ctx.getTranslationUnitDecl()->lookup(&Ctx.Idents.get("dim3"));
-  return !Dim3.empty() &&
+  // It is defined before any header of the user's is read.
+  return Dim3.empty() ||
          File.starts_with(sys::path::parent_path(fileOf(Dim3.front())));
 }
 
@@ -62,9 +63,12 @@ public:
     if (const auto *Class = dyn_cast<CXXRecordDecl>(D);
         Class && Class->hasDefinition() && !isLibrary(Class))
       Visit(Class->getDefinition());
-    else
-      search(dyn_cast<CXXRecordDecl>(D->getDeclContext()));
+    else if (isa<CXXRecordDecl, FunctionDecl>(D->getDeclContext()))
+      search(cast<Decl>(D->getDeclContext()));
   }
+
+  /// Whether an argument is one of the user's functions or templates.
+  bool MetOtherCode = false;
 
 private:
   void search(ArrayRef<TemplateArgument> Arguments) {
@@ -76,6 +80,11 @@ private:
                    .getNonReferenceType()
                    ->getPointeeOrArrayElementType()
                    ->getAsCXXRecordDecl());
+      else if (One.getKind() == TemplateArgument::Declaration)
+        MetOtherCode |= !isLibrary(One.getAsDecl());
+      else if (One.getKind() == TemplateArgument::Template)
+        if (const Decl *Template = One.getAsTemplate().getAsTemplateDecl())
+          MetOtherCode |= !isLibrary(Template);
   }
 
   function_ref<void(const CXXRecordDecl *)> Visit;
@@ -93,6 +102,14 @@ bool mentionsUserClass(const Decl *D) {
   bool Found = false;
   forEachUserClass(D, [&](const CXXRecordDecl *) { Found = true; });
   return Found;
+}
+
+bool mentionsUserCode(const Decl *D) {
+  bool Found = false;
+  const auto Note = [&](const CXXRecordDecl *) { Found = true; };
+  UserClassFinder Finder(Note);
+  Finder.search(D);
+  return Found || Finder.MetOtherCode;
 }
 
 bool isFunctionObject(const CXXRecordDecl *Class) {
@@ -201,6 +218,11 @@ bool isAccessor(const FunctionDecl *F) {
     Class = Method->getParent();
   else if (F->getNumParams() == 1)
     Class = F->getParamDecl(0)->getType()->getPointeeCXXRecordDecl();
+  // What a tuple holds is kept whole, whatever its type.
+  if (Class && isStandard(F) && identifierOf(F) == "get" &&
+      is_contained({"tuple", "tuple_of_iterator_references"},
+                   identifierOf(Class)))
+    return F->getReturnType()->isReferenceType();
   return Class && isStandard(F) &&
          is_contained(
              {"array", "pair", "tuple", "optional", "initializer_list"},

@@ -7,7 +7,8 @@
 
 namespace warplint {
 
-/// The name of the outermost namespace around \p D.
+/// The name of the outermost namespace around \p D, but for one that a build
+/// has wrapped around Thrust or CUB.
 llvm::StringRef libraryOf(const clang::Decl *D);
 /// Whether \p D belongs to the CUDA toolkit or to the standard library.
 bool isStandard(const clang::Decl *D);
@@ -20,11 +21,13 @@ bool isPure(const clang::FunctionDecl *F);
 bool isAccessor(const clang::FunctionDecl *F);
 
 /// Calls \p Visit on each of the user's classes in the template arguments of
-/// \p D, a function or a class, and of the class that it is a member of.
+/// \p D, a function or a class, and of what it is a part of.
 void forEachUserClass(
     const clang::Decl *D,
     llvm::function_ref<void(const clang::CXXRecordDecl *)> Visit);
 bool mentionsUserClass(const clang::Decl *D);
+/// The same, or one of the user's functions or templates.
+bool mentionsUserCode(const clang::Decl *D);
 /// Whether \p Class is a lambda or one of the user's function objects.
 bool isFunctionObject(const clang::CXXRecordDecl *Class);
 

@@ -9,9 +9,6 @@ using namespace llvm;
 
 namespace warplint::simulation {
 
-/// A row of a matrix that ldmatrix reads, and how many rows a matrix has.
-constexpr int64_t MatrixRowBytes = 16, MatrixRows = 8;
-
 class Simulator::AsmRun {
 public:
   AsmRun(Simulator &Block, const GCCAsmStmt *Asm)
@@ -84,15 +81,6 @@ private:
       Registers[One.Operands.front()] = Value;
   }
 
-  /// Of `ld.shared.v4.f32`, 16.
-  static int64_t bytesMoved(const Instruction &One) {
-    int64_t Bits = 0;
-    if (One.Mnemonic.rsplit('.').second.drop_while(isAlpha).getAsInteger(10,
-                                                                         Bits))
-      return 0;
-    return Bits / 8 * (One.has("v4") ? 4 : One.has("v2") ? 2 : 1);
-  }
-
   void write(const Numbers &Address, int64_t Bytes) {
     Block.access(Event::Write, Address, Bytes, Asm, Seed);
     Block.storeShared(Address, Bytes, Seed);
@@ -118,21 +106,15 @@ private:
       return synchronize(One, Kind);
     if (Opcode == "cp" && One.has("async") && !One.has("bulk"))
       return copy(One);
-    if (Opcode == "ldmatrix" || Opcode == "stmatrix") {
-      const int64_t Rows = MatrixRows * (One.has("x4")   ? 4
-                                         : One.has("x2") ? 2
-                                                         : 1);
-      Block.Active = calculate(BO_LT, lane(), Rows, Int).trueIn(Block.Active);
-    }
+    if (const unsigned Lanes = One.addressingLanes(); Lanes < WarpSize)
+      Block.Active = calculate(BO_LT, lane(), Lanes, Int).trueIn(Block.Active);
     if (Opcode == "ld" || Opcode == "ldmatrix")
-      Block.access(Event::Read, operand(One, 1),
-                   Opcode == "ld" ? bytesMoved(One) : MatrixRowBytes, Asm);
+      Block.access(Event::Read, operand(One, 1), One.bytesMoved(), Asm);
     else if (Opcode == "st" || Opcode == "stmatrix")
-      return write(operand(One, 0),
-                   Opcode == "st" ? bytesMoved(One) : MatrixRowBytes);
+      return write(operand(One, 0), One.bytesMoved());
     else if (Opcode == "atom" || Opcode == "red")
       Block.access(Event::Atomic, operand(One, Opcode == "atom"),
-                   bytesMoved(One), Asm);
+                   One.bytesMoved(), Asm);
     if (Opcode != "red")
       assign(One, Predicate.empty() ? result(One, Kind) : Seed);
   }

@@ -9,12 +9,12 @@ namespace warplint::simulation {
 
 constexpr int64_t DeepestRecursion = 3;
 
-/// The user's functions have one, and so do the constexpr ones of the standard
-/// libraries, whose bodies are always parsed.
+/// The functions that are followed have one, and so do the constexpr ones of
+/// the standard libraries, whose bodies are always parsed.
 const FunctionDecl *Simulator::bodyFor(const FunctionDecl *Callee) {
   if (!Callee)
     return nullptr;
-  const FunctionDecl *Definition = userDefinition(Callee);
+  const FunctionDecl *Definition = followedDefinition(Callee);
   if (!Definition && Callee->isConstexpr() && !Callee->getBuiltinID() &&
       Callee->hasBody() && isStandard(Callee))
     Definition = Callee->getDefinition();
@@ -80,12 +80,16 @@ Numbers Simulator::evaluateCall(const CallExpr *Call, const Numbers &Result) {
 
 Numbers Simulator::call(const FunctionDecl *F, const Expr *Call,
                         ArrayRef<Numbers> Passed, const Numbers &Result) {
+  if (Code.info(F).IsStatic)
+    return Result;
   const size_t Objects = Locals.size();
   const QualType Type = F->getReturnType();
   const ThreadSet Callers = Active;
   Frame Own{F, frame().Chain, frame().Entry};
-  if (!Own.Entry && (isLibrary(F) || F->isImplicit() || F->isDefaulted()))
-    Own.Entry = Call;
+  if (isLibrary(F) || F->isImplicit() || F->isDefaulted())
+    Own.Entry = Own.Entry ? Own.Entry : Call;
+  else if (Own.Entry && isLibrary(frame().Function))
+    Own.Entry = nullptr;
   if (!Own.Entry)
     Own.Chain = Chains.get({F, Call, Own.Chain});
   if (takesThis(F) && !Passed.empty())

@@ -54,7 +54,8 @@ public:
             Variable && Variable->getInit())
           flow(Variable->getInit(), Variable);
     } else if (Call && !isa<CXXOperatorCallExpr>(Call)) {
-      if (const FunctionDecl *Callee = userDefinition(Call->getDirectCallee()))
+      if (const FunctionDecl *Callee =
+              followedDefinition(Call->getDirectCallee()))
         for (auto [Argument, Parameter] :
              zip(Call->arguments(), Callee->parameters()))
           flow(Argument, Parameter);

@@ -17,8 +17,8 @@ static bool mayWait(const FunctionDecl *Callee, P Kind) {
     return true;
   if (Kind != P::Opaque)
     return false;
-  if (userDefinition(Callee))
-    return maySynchronize(userDefinition(Callee));
+  if (followedDefinition(Callee))
+    return maySynchronize(followedDefinition(Callee));
   const StringRef Name = identifierOf(Callee);
   return !isStandard(Callee) || libraryOf(Callee) == "cuda" ||
          mentionsUserClass(Callee) || Name.contains("bar") ||

@@ -92,7 +92,7 @@ void Simulator::executeScoped(function_ref<void()> Body) {
     SaveAndRestore Others(Active, Last.Threads);
     const CXXDestructorDecl *Destructor =
         Last.Variable->getType()->getAsCXXRecordDecl()->getDestructor();
-    call(userDefinition(Destructor), Last.Variable->getInit(),
+    call(followedDefinition(Destructor), Last.Variable->getInit(),
          frame().Variables.lookup(Last.Variable));
   }
   Locals.resize(Objects);
@@ -339,7 +339,7 @@ void Simulator::declare(const VarDecl *Variable) {
       build(Initial, Address);
     const CXXRecordDecl *Class = Variable->getType()->getAsCXXRecordDecl();
     if (Class && Class->hasDefinition() && Class->hasNonTrivialDestructor() &&
-        userDefinition(Class->getDestructor()) && Initial)
+        followedDefinition(Class->getDestructor()) && Initial)
       Destructions.push_back({Variable, Active});
   }
   if (const auto *Parts = dyn_cast<DecompositionDecl>(Variable))

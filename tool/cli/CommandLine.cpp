@@ -63,6 +63,8 @@ public:
         "The toolkit, or 'none' for the built-in declarations", "dir");
     add("all-archs", Asked.Planning.AllArchitectures,
         "Read each architecture of a command, not only the newest");
+    add("libraries", Asked.Planning.LintsLibraries,
+        "Report in other people's headers too, but for the toolkit's");
     add("skip-host-files", SkipsHostFiles,
         "Leave out named files that neither hold CUDA code nor are included by "
         "it");
@@ -72,6 +74,8 @@ public:
         "Seconds for one file (default: 120)", "n");
     add("why", Asked.Explains,
         "With 'variance': say why each condition varies");
+    add("function", Asked.Functions,
+        "With 'variance': only the functions whose names match", "glob");
     add("list-checks", ListsChecks, "Name the checks and exit");
     add("list-advice", ListsAdvice,
         "Name each rewrite and its measured gain, and exit");

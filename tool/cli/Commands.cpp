@@ -181,9 +181,17 @@ CommandResult runVariance(const Request &Asked) {
   for (Job &J : Work->Jobs) {
     J.WantsFindings = false;
     J.WantsConditions = true;
+    J.Functions = Asked.Functions;
   }
-  const Report Found =
-      joined(runJobs(Work->Jobs, {}, Asked.Running), Work->Refused);
+  Report Found = joined(runJobs(Work->Jobs, {}, Asked.Running), Work->Refused);
+  const size_t All = Found.Conditions.size();
+  if (Asked.Output == Format::Text && Asked.Functions.empty()) {
+    auto IsElsewhere = [&](const Condition &One) {
+      return !Work->Wanted.count(One.At.Path);
+    };
+    erase_if(Found.Conditions, IsElsewhere);
+    erase_if(Found.Accesses, IsElsewhere);
+  }
   Sources Text;
   if (Asked.Output == Format::Text)
     writeVariance(outs(), Found, Text, Asked.Explains);
@@ -195,7 +203,14 @@ CommandResult runVariance(const Request &Asked) {
   outs().flush();
   writeProblems(errs(), Found);
   errs() << "warplint: " << counted(Found.Conditions.size(), "condition")
-         << " in " << counted(Found.Files.size(), "file") << "\n";
+         << " in " << counted(Found.Files.size(), "file");
+  if (All > Found.Conditions.size())
+    errs() << formatv("; for {0} more in headers, name those or use --function",
+                      All - Found.Conditions.size());
+  else if (!All && Found.Accesses.empty() && !Asked.Functions.empty())
+    errs() << "; nothing is in a device function that matches '"
+           << printable(Asked.Functions) << "'";
+  errs() << "\n";
   return Found.exitStatus();
 }
 

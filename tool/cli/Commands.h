@@ -19,7 +19,7 @@ struct Request {
   Format Output = Format::Text;
   bool Fixes = false, FixesUnsafe = false, Diffs = false, Explains = false;
   unsigned Shard = 1, Shards = 1;
-  std::string NewBaseline, ExportFixes;
+  std::string NewBaseline, ExportFixes, Functions;
 };
 
 using CommandResult = llvm::Expected<ExitStatus>;

@@ -90,6 +90,16 @@ bool Flags::isNvcc() const {
   return sys::path::filename(Compiler).contains("nvcc");
 }
 
+void Flags::ownSystemFolders() {
+  constexpr StringLiteral System = "-isystem";
+  auto First =
+      std::stable_partition(Parser.begin(), Parser.end(), [&](StringRef Flag) {
+        return !Flag.starts_with(System);
+      });
+  for (std::string &Flag : make_range(First, Parser.end()))
+    Flag.replace(0, System.size(), "-I");
+}
+
 Error parseFlags(ArrayRef<std::string> Arguments, StringRef Directory,
                  FileReader Read, Flags &Into) {
   return FlagReader(Directory, Read, Into).readAll(Arguments, Syntax::Nvcc);
@@ -131,7 +141,12 @@ Expected<Flags> parseCommand(ArrayRef<std::string> Command, StringRef Directory,
       return E;
     return Result;
   }
-  Result.HostCompiler = sys::Process::GetEnv("NVCC_CCBIN").value_or("");
+  Result.HostCompiler =
+      sys::Process::GetEnv(sys::path::filename(Result.Compiler) ==
+                                   "nvcc_wrapper"
+                               ? "NVCC_WRAPPER_DEFAULT_COMPILER"
+                               : "NVCC_CCBIN")
+          .value_or("");
   std::vector<std::string> Words = wordsIn("NVCC_PREPEND_FLAGS");
   append_range(Words, Own);
   append_range(Words, wordsIn("NVCC_APPEND_FLAGS"));

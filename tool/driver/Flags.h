@@ -36,6 +36,8 @@ struct Flags {
 
   bool isClang() const;
   bool isNvcc() const;
+  /// Turns each -isystem into an -I, in the same order of search.
+  void ownSystemFolders();
 };
 
 using FileReader =

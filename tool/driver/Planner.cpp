@@ -4,6 +4,7 @@
 #include "driver/SettingsReader.h"
 #include "support/Errors.h"
 #include "support/Files.h"
+#include "support/Git.h"
 #include "support/Paths.h"
 #include "support/Tokens.h"
 #include "llvm/Support/FileSystem.h"
@@ -211,6 +212,14 @@ private:
     return Found.empty() ? File : unitFor(Found);
   }
 
+  void findHome(Job &New) {
+    New.Home = repositoryOf(sys::path::parent_path(New.File));
+    New.HomeIsGuessed = New.Home.empty();
+    if (const Database *Known = cantFail(databaseOf(New.File));
+        New.HomeIsGuessed)
+      New.Home = guessedRoot(New.File, Known ? Known->Path : "");
+  }
+
   Error addJobs(const std::string &File, StringRef Configured,
                 ArrayRef<std::string> Requested) {
     Job New;
@@ -221,6 +230,8 @@ private:
     Expected<std::vector<Command>> Commands = commandsFor(File);
     if (!Commands)
       return Commands.takeError();
+    if (!Options.LintsLibraries)
+      findHome(New);
     std::set<std::vector<std::string>> Seen;
     for (const Command &One : *Commands) {
       Expected<Flags> Given = flagsOf(One, New.Chosen);
@@ -229,6 +240,8 @@ private:
             Report::failed(Requested, toString(Given.takeError())));
         continue;
       }
+      if (Options.LintsLibraries)
+        Given->ownSystemFolders();
       New.Directory = One.Directory;
       for (Architecture Arch :
            Translate.architectures(*Given, Options.AllArchitectures)) {

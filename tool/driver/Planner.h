@@ -26,6 +26,9 @@ struct PlanOptions {
   /// What follows "--"; no database is read then.
   std::optional<std::vector<std::string>> FixedFlags;
   bool AllArchitectures = false;
+  /// Whether all headers but those of the compiler and the toolkit are
+  /// reported.
+  bool LintsLibraries = false;
   HostFiles Others = HostFiles::Lint;
 };
 

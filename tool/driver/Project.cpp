@@ -18,13 +18,6 @@ bool hasCudaName(StringRef Path) {
   return isCudaSource(Path) || Path.ends_with(".cuh");
 }
 
-/// Whether a package manager installs into folders of this name.
-static bool holdsPackages(StringRef Name) {
-  return is_contained({"node_modules", "site-packages", "dist-packages",
-                       "_deps", "vcpkg_installed"},
-                      Name);
-}
-
 static bool isEnvironment(StringRef Folder) {
   return sys::fs::exists(Folder + "/pyvenv.cfg") ||
          sys::fs::exists(Folder + "/conda-meta");
@@ -72,8 +65,11 @@ Error FolderFilter::listCudaFiles(StringRef Root,
 }
 
 std::string projectRoot(StringRef File, StringRef Database) {
-  if (std::string Root = repositoryWith(File); !Root.empty())
-    return Root;
+  const std::string Root = repositoryWith(File);
+  return Root.empty() ? guessedRoot(File, Database) : Root;
+}
+
+std::string guessedRoot(StringRef File, StringRef Database) {
   // A database is in its project's folder, or in a build folder there.
   SmallString<128> Home;
   sys::path::home_directory(Home);

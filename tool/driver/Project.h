@@ -36,6 +36,8 @@ private:
 /// folder of \p Database or the working directory, if it lies below one of
 /// them; else its own folder.
 std::string projectRoot(llvm::StringRef File, llvm::StringRef Database);
+/// The same, for a file that is in no repository.
+std::string guessedRoot(llvm::StringRef File, llvm::StringRef Database);
 
 /// The files that --fix may change.
 class Project {

@@ -42,6 +42,12 @@ bool isBelow(StringRef Path, StringRef Folder) {
          Path.starts_with("/");
 }
 
+bool holdsPackages(StringRef Name) {
+  return is_contained({"node_modules", "site-packages", "dist-packages",
+                       "_deps", "vcpkg_installed"},
+                      Name);
+}
+
 const std::string &executablePath() {
   static const std::string Path = sys::fs::getMainExecutable(
       "warplint", reinterpret_cast<void *>(&executablePath));

@@ -15,6 +15,8 @@ std::string displayPath(llvm::StringRef Path);
 std::string joinPath(llvm::StringRef Folder, const llvm::Twine &Name);
 /// Whether \p Path lies in \p Folder, at any depth.
 bool isBelow(llvm::StringRef Path, llvm::StringRef Folder);
+/// Whether a package manager installs into folders of this name.
+bool holdsPackages(llvm::StringRef Name);
 const std::string &executablePath();
 /// A file that is installed with the command, under share/warplint.
 std::string resourcePath(llvm::StringRef Name);

@@ -22,14 +22,16 @@ static json::Object keyFields(const Job &J) {
   json::Object Options;
   for (const auto &[Key, Value] : J.Chosen.Options)
     Options[Key] = jsonText(Value);
-  return json::Object{{"paths", encode({J.File, J.Directory})},
-                      {"arguments", encode(J.Arguments)},
-                      {"checks", J.Chosen.Checks},
-                      {"options", std::move(Options)},
-                      {"excluded", J.Chosen.ExcludeHeaderFilter},
-                      {"targets", encode(J.Requested)},
-                      {"findings", J.WantsFindings},
-                      {"conditions", J.WantsConditions}};
+  return json::Object{
+      {"paths", encode({J.File, J.Directory, J.Home, J.Functions})},
+      {"guessed", J.HomeIsGuessed},
+      {"arguments", encode(J.Arguments)},
+      {"checks", J.Chosen.Checks},
+      {"options", std::move(Options)},
+      {"excluded", J.Chosen.ExcludeHeaderFilter},
+      {"targets", encode(J.Requested)},
+      {"findings", J.WantsFindings},
+      {"conditions", J.WantsConditions}};
 }
 
 // A report names files relative to the working directory.
@@ -54,17 +56,20 @@ json::Value toJSON(const Job &J) {
 bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
   json::ObjectMapper In(Value, At);
   std::vector<std::string> Paths, Texts, Cache;
-  if (!In || !decode(In, "paths", Paths) || Paths.size() != 2 ||
+  if (!In || !decode(In, "paths", Paths) || Paths.size() != 4 ||
       !decode(In, "cache", Cache) || Cache.size() != 1 ||
       !decode(In, "texts", Texts))
     return false;
   J.File = Paths[0];
   J.Directory = Paths[1];
+  J.Home = Paths[2];
+  J.Functions = Paths[3];
   J.CacheFolder = Cache[0];
   for (size_t I = 0; I + 1 < Texts.size(); I += 2)
     J.Texts[Texts[I]] = Texts[I + 1];
   return decode(In, "arguments", J.Arguments) &&
          decode(In, "targets", J.Requested) &&
+         In.map("guessed", J.HomeIsGuessed) &&
          In.map("checks", J.Chosen.Checks) &&
          In.map("options", J.Chosen.Options) &&
          In.map("excluded", J.Chosen.ExcludeHeaderFilter) &&

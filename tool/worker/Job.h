@@ -16,7 +16,14 @@ struct Job {
   Settings Chosen;
   /// The files that the user asked for: File, or some that it includes.
   std::vector<std::string> Requested;
+  /// The top of the project; the headers of other people are a library's. Empty
+  /// if no header counts as that, unless it is a system header.
+  std::string Home;
+  /// Whether neither a repository nor a database has shown where that is.
+  bool HomeIsGuessed = false;
   bool WantsFindings = true, WantsConditions = false;
+  /// If not empty, globs for the functions whose conditions are wanted.
+  std::string Functions;
   Overlay Texts;
   /// Takes C++23's rule for references in constant expressions. A worker sets
   /// it for a second parse.

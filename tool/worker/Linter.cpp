@@ -1,5 +1,6 @@
 #include "worker/Linter.h"
 #include "AccessWording.h"
+#include "clang-tidy/GlobList.h"
 #include "facts/Accesses.h"
 #include "support/Errors.h"
 #include "support/Text.h"
@@ -132,22 +133,24 @@ static size_t afterDirectives(StringRef Text) {
   return T.Offset;
 }
 
+static std::string shownName(const FunctionDecl *F) {
+  if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern())
+    F = Pattern;
+  // A lambda's name would hold its line.
+  while (const auto *Outer =
+             dyn_cast_or_null<FunctionDecl>(F->getParentFunctionOrMethod()))
+    F = Outer;
+  const auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
+  return (Class ? Class->getNameAsString() + "::" : "") + F->getNameAsString();
+}
+
 static Reported convert(const Finding &Found, StringRef Check,
                         const ASTContext &Ctx) {
   const SourceManager &SM = Ctx.getSourceManager();
   const CharSourceRange Range =
       writtenRange({Found.Loc, Found.Range.getEnd()}, SM, Ctx.getLangOpts());
   Reported Out{Check.str(), Found.IsWarning, spanOf(Range, SM), Found.Message};
-  const FunctionDecl *Pattern =
-      Found.Function->getTemplateInstantiationPattern();
-  const FunctionDecl *Named = Pattern ? Pattern : Found.Function;
-  // A lambda's name would hold its line.
-  while (const auto *Outer =
-             dyn_cast_or_null<FunctionDecl>(Named->getParentFunctionOrMethod()))
-    Named = Outer;
-  const auto *Class = dyn_cast<CXXRecordDecl>(Named->getDeclContext());
-  Out.Function =
-      (Class ? Class->getNameAsString() + "::" : "") + Named->getNameAsString();
+  Out.Function = shownName(Found.Function);
   Out.Generic = Found.Function->isDependentContext();
 
   const StringRef Text = SM.getBufferData(SM.getFileID(Found.Loc));
@@ -232,12 +235,20 @@ void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Unit,
     runChecks(J, Ctx, Unit, Into);
   if (!J.WantsConditions)
     return;
+  const tidy::GlobList Globs(J.Functions);
+  auto IsWanted = [&](const FunctionDecl *F) {
+    return J.Functions.empty() || Globs.contains(shownName(F)) ||
+           Globs.contains(F->getQualifiedNameAsString()) ||
+           Globs.contains(F->getNameAsString());
+  };
   for (const ConditionClass &C : Unit->analysis().conditions())
-    Into.Conditions.push_back(classified(
-        C.Function, C.Condition, nameOf(C.Class),
-        explain(C.Class == VarianceClass::Uniform ? nullptr : C.Why)));
+    if (IsWanted(C.Function))
+      Into.Conditions.push_back(classified(
+          C.Function, C.Condition, nameOf(C.Class),
+          explain(C.Class == VarianceClass::Uniform ? nullptr : C.Why)));
   for (const ClassifiedAccess &One : Unit->analysis().accesses())
-    Into.Accesses.push_back(convert(One));
+    if (IsWanted(One.Function))
+      Into.Accesses.push_back(convert(One));
 }
 
 } // namespace warplint

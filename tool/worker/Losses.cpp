@@ -151,7 +151,9 @@ private:
       Lost.insert(F->getNameAsString());
       return;
     }
-    // On the host, all that can be lost is an instantiation.
+    // On the host, all that can be lost is an instantiation or a launch.
+    if (contains(F->getBody(), [&](const Stmt *S) { return lacksLaunch(S); }))
+      Lost.insert(F->getNameAsString());
     forEachName(
         F->getSourceRange(), [&](const RawToken &T, SourceLocation Loc) {
           if (Templates.contains(T.Text) && T.Text != F->getNameAsString() &&
@@ -167,6 +169,17 @@ private:
         Lost.insert(Lookup->getName().getAsString());
       return true;
     });
+  }
+
+  /// Whether \p S is a device lambda that nothing runs.
+  bool lacksLaunch(const Stmt *S) const {
+    const auto *Lambda = dyn_cast<LambdaExpr>(S);
+    return Lambda && isDeviceFunction(Lambda->getCallOperator()) &&
+           !Lambda->getCallOperator()->isDependentContext() &&
+           !Code.info(Lambda->getCallOperator()).Called &&
+           none_of(Code.functors(), [&](const LaunchedFunctor &One) {
+             return One.Class == Lambda->getLambdaClass();
+           });
   }
 
   bool isSkipped(SourceLocation Loc) const {
@@ -214,58 +227,6 @@ void assessLosses(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx,
       !Hidden.Doubts.empty() ||
       (Code.functions().empty() && !Log.Errors.empty()))
     File.State = Status::Incomplete;
-}
-
-static bool mentions(ArrayRef<TemplateArgument> Arguments,
-                     const DenseSet<SourceLocation> &Classes);
-
-/// Whether \p Class is one of \p Classes, or a template of one.
-static bool mentions(const CXXRecordDecl *Class,
-                     const DenseSet<SourceLocation> &Classes) {
-  if (!Class)
-    return false;
-  const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
-  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
-  return Classes.contains((Pattern ? Pattern : Class)->getLocation()) ||
-         (Instance && mentions(Instance->getTemplateArgs().asArray(), Classes));
-}
-
-static bool mentions(ArrayRef<TemplateArgument> Arguments,
-                     const DenseSet<SourceLocation> &Classes) {
-  return any_of(Arguments, [&](const TemplateArgument &One) {
-    if (One.getKind() == TemplateArgument::Pack)
-      return mentions(One.pack_elements(), Classes);
-    return One.getKind() == TemplateArgument::Type &&
-           mentions(One.getAsType().getNonReferenceType()->getAsCXXRecordDecl(),
-                    Classes);
-  });
-}
-
-bool needsLibraryBodies(const DeviceCode &Code) {
-  DenseSet<SourceLocation> Classes;
-  for (const FunctionDecl *F : make_first_range(Code.functions()))
-    if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
-        Method && F->isDependentContext() && isDeviceFunction(F))
-      Classes.insert(Method->getParent()->getLocation());
-  auto Instantiates = [&](const Stmt *S) {
-    const FunctionDecl *Callee = nullptr;
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-      Callee = dyn_cast<FunctionDecl>(Name->getDecl());
-    else if (const auto *Call = dyn_cast<CallExpr>(S))
-      Callee = Call->getDirectCallee();
-    else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
-      Callee = Construct->getConstructor();
-    if (!Callee || !Callee->isTemplateInstantiation() || !isLibrary(Callee) ||
-        Callee->isConstexpr() || Callee->isDefaulted())
-      return false;
-    const TemplateArgumentList *Own = Callee->getTemplateSpecializationArgs();
-    return (Own && mentions(Own->asArray(), Classes)) ||
-           mentions(dyn_cast<CXXRecordDecl>(Callee->getParent()), Classes);
-  };
-  return !Classes.empty() &&
-         any_of(make_first_range(Code.functions()), [&](const FunctionDecl *F) {
-           return contains(F->getBody(), Instantiates);
-         });
 }
 
 } // namespace warplint

@@ -12,10 +12,6 @@ namespace warplint {
 void assessLosses(const ParseLog &Log, const DeviceCode &Code,
                   clang::ASTContext &Ctx, FileReport &File);
 
-/// Whether a library function whose body was skipped could have instantiated
-/// some of the user's device code.
-bool needsLibraryBodies(const DeviceCode &Code);
-
 } // namespace warplint
 
 #endif // WARPLINT_TOOL_WORKER_LOSSES_H

@@ -1,5 +1,6 @@
 #include "worker/Parser.h"
 #include "HostMacros.h"
+#include "worker/ForeignHeaders.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -37,18 +38,23 @@ namespace {
 
 class Action : public ASTFrontendAction {
 public:
-  Action(ParseLog &Log, TranslationUnitKind Kind, ConsumerFactory Make)
-      : Log(Log), Kind(Kind), Make(Make) {}
+  Action(const Job &J, ParserFileSystem &Disk, ParseLog &Log,
+         TranslationUnitKind Kind, ConsumerFactory Make)
+      : J(J), Disk(Disk), Log(Log), Kind(Kind), Make(Make) {}
 
   TranslationUnitKind getTranslationUnitKind() override { return Kind; }
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
+    // The callback that is added first runs last.
+    markForeignHeaders(Compiler.getPreprocessor(), J, Disk);
     useHostMacros(Compiler.getPreprocessor());
     Log.watch(Compiler.getPreprocessor());
     return Make(Compiler);
   }
 
 private:
+  const Job &J;
+  ParserFileSystem &Disk;
   ParseLog &Log;
   TranslationUnitKind Kind;
   ConsumerFactory Make;
@@ -58,7 +64,8 @@ class Reader : public SkippingLibraryBodies<ASTConsumer> {
 public:
   Reader(CompilerInstance &Compiler, const Precompiled *Start,
          function_ref<bool(ASTContext &)> Use)
-      : Compiler(Compiler), Start(Start), Use(Use) {}
+      : SkippingLibraryBodies(Compiler), Compiler(Compiler), Start(Start),
+        Use(Use) {}
 
   void HandleTranslationUnit(ASTContext &Ctx) override {
     std::vector<Decl *> Scope;
@@ -103,7 +110,7 @@ void compile(const Job &J, const std::string &File, TranslationUnitKind Kind,
   CompilerInstance Compiler(Invocation);
   Compiler.setVirtualFileSystem(Disk);
   Compiler.createDiagnostics(&Log, false);
-  Action Work(Log, Kind, Make);
+  Action Work(J, *Disk, Log, Kind, Make);
   Compiler.ExecuteAction(Work);
 }
 

@@ -2,17 +2,33 @@
 #ifndef WARPLINT_TOOL_WORKER_PARSER_H
 #define WARPLINT_TOOL_WORKER_PARSER_H
 
+#include "worker/Instantiation.h"
 #include "worker/Losses.h"
 #include "worker/Precompiled.h"
 #include "clang/Frontend/CompilerInstance.h"
 
 namespace warplint {
 
-/// \p Base, but it skips the bodies of library functions if the job says so.
+/// \p Base, but if the job says so, it neither parses nor instantiates the
+/// bodies that the analysis does not read.
 template <typename Base> class SkippingLibraryBodies : public Base {
 public:
-  using Base::Base;
-  bool shouldSkipFunctionBody(clang::Decl *D) override { return isLibrary(D); }
+  template <typename... Parts>
+  explicit SkippingLibraryBodies(const clang::CompilerInstance &Compiler,
+                                 Parts &&...Rest)
+      : Base(std::forward<Parts>(Rest)...),
+        Skips(Compiler.getFrontendOpts().SkipFunctionBodies) {}
+
+  bool shouldSkipFunctionBody(clang::Decl *D) override {
+    return isNeverRead(D);
+  }
+  void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl *F) override {
+    if (Skips)
+      skipUnlessFollowed(F);
+  }
+
+private:
+  const bool Skips;
 };
 
 using ConsumerFactory = llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(

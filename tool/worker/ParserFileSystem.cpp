@@ -36,6 +36,12 @@ private:
 ParserFileSystem::ParserFileSystem(const Job &J)
     : ProxyFileSystem(vfs::createPhysicalFileSystem()), J(J) {
   (void)setCurrentWorkingDirectory(J.Directory);
+  for (StringRef Flag : J.Arguments)
+    if (Flag.consume_front("--gcc-install-dir=") ||
+        (Flag.consume_front("-isystem") &&
+         (Flag.starts_with(resourcePath("")) ||
+          sys::fs::exists(joinPath(Flag, "cuda_runtime.h")))))
+      CompilerFolders.push_back(Flag);
 }
 
 void ParserFileSystem::provide(const std::string &Path, StringRef Bytes) {
@@ -49,6 +55,11 @@ bool ParserFileSystem::isLibraryHeader(StringRef Path) const {
                    Flag.consume_front("--gcc-install-dir=")) &&
                   Path.starts_with(Flag.str() + "/");
          });
+}
+
+bool ParserFileSystem::isCompilersHeader(StringRef Path) const {
+  return any_of(CompilerFolders,
+                [&](StringRef Folder) { return isBelow(Path, Folder); });
 }
 
 ErrorOr<vfs::Status> ParserFileSystem::lookUp(const Twine &Name,
@@ -110,7 +121,7 @@ ParserFileSystem::openFileForRead(const Twine &Name) {
     return Info->getSize() > MaxSourceSize ? std::errc::file_too_large
                                            : std::errc::permission_denied;
   }
-  if (!isLibraryHeader(Path) && mayNeedAdapting(*Text))
+  if (!isCompilersHeader(Path) && mayNeedAdapting(*Text))
     adaptDialect(*Text);
   return std::make_unique<MemoryFile>(
       *Info, MemoryBuffer::getMemBufferCopy(*Text, Path));

@@ -35,8 +35,11 @@ private:
   llvm::ErrorOr<llvm::vfs::Status> lookUp(const llvm::Twine &Name,
                                           bool WillRead);
   bool isLibraryHeader(llvm::StringRef Path) const;
+  bool isCompilersHeader(llvm::StringRef Path) const;
 
   const Job &J;
+  /// Those of the toolkit, the host compiler and warplint itself.
+  llvm::SmallVector<llvm::StringRef> CompilerFolders{"/usr/include"};
   llvm::StringMap<llvm::StringRef> Provided;
 };
 

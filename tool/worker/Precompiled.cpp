@@ -24,8 +24,9 @@ public:
   Writer(CompilerInstance &Compiler, const std::shared_ptr<PCHBuffer> &Buffer,
          const ParseLog &Log, std::string &Payload)
       : SkippingLibraryBodies(
-            Compiler.getPreprocessor(), Compiler.getModuleCache(), "", "",
-            Buffer, Compiler.getCodeGenOpts(), {},
+            Compiler, Compiler.getPreprocessor(), Compiler.getModuleCache(), "",
+            "", Buffer, Compiler.getCodeGenOpts(),
+            ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
             /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
         PP(Compiler.getPreprocessor()), Buffer(Buffer), Log(Log),
         Payload(Payload) {}

@@ -2,6 +2,7 @@
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "support/Tokens.h"
+#include "worker/ForeignHeaders.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -240,9 +241,10 @@ std::string Prefix::key(const Job &J) const {
   const bool UsesDirectory = any_of(Arguments, [](StringRef Argument) {
     return Argument.consume_front("--include=") && !Argument.starts_with("/");
   });
-  return digest(
-      join(Arguments, "\n") + "\n" + (UsesDirectory ? J.Directory : "") +
-      (J.SkipsLibraryBodies ? "\nskip\n" : "\n") + Path + "\n" + text());
+  return digest(join(Arguments, "\n") + "\n" +
+                (UsesDirectory ? J.Directory : "") +
+                (J.SkipsLibraryBodies ? "\nskip\n" : "\n") + Path + "\n" +
+                text() + (isPlain() ? "" : ownershipKey(J)));
 }
 
 void Prefix::blank(std::string &Text) const {

@@ -51,6 +51,11 @@ static Error checkParsable(StringRef Text) {
   return Error::success();
 }
 
+static std::string optionOf(const Job &J, StringRef Name) {
+  const auto Found = J.Chosen.Options.find(Name.str());
+  return Found == J.Chosen.Options.end() ? "" : Found->second;
+}
+
 /// Drops what is outside the files that the job is about.
 static void keepWanted(const Job &J, Report &Result) {
   const Regex Excluded(J.Chosen.ExcludeHeaderFilter);
@@ -93,11 +98,14 @@ public:
         Again = J.AllowsUnknownReferences = true;
         return false;
       }
+      const LaunchOptions Given = launchOptions(optionOf(J, BlockShapeOption),
+                                                optionOf(J, LaunchersOption));
       auto Unit = std::make_shared<Session>();
-      const auto Shape = J.Chosen.Options.find(BlockShapeOption.str());
-      Unit->start(Ctx, Shape == J.Chosen.Options.end()
-                           ? std::nullopt
-                           : BlockShape::parse(Shape->second));
+      Unit->start(Ctx, Given);
+      if (instantiateFunctors(Unit->analysis().code(), Ctx)) {
+        Unit = std::make_shared<Session>();
+        Unit->start(Ctx, Given);
+      }
       if (J.SkipsLibraryBodies && needsLibraryBodies(Unit->analysis().code())) {
         J.SkipsLibraryBodies = false;
         Again = true;
