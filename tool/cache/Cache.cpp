@@ -108,7 +108,7 @@ std::optional<Cache::Entry> Cache::find(StringRef Key) {
   const size_t End = Rest.find("\n\n");
   if (End == StringRef::npos)
     return std::nullopt;
-  Entry Found{nullptr, Rest.take_front(End + 1),
+  Entry Found{nullptr, Digest, Rest.take_front(End + 1),
               (*File)->getBuffer().substr(
                   alignTo(Digest.size() + 1 + End + 2, PayloadAlignment))};
   for (StringRef Line : splitLines(Found.Observed)) {
@@ -119,7 +119,7 @@ std::optional<Cache::Entry> Cache::find(StringRef Key) {
     if (!Verdict->second)
       return std::nullopt;
   }
-  if (digest(Rest) != Digest)
+  if (digest(Found.Observed.str() + digest(Found.Payload)) != Digest)
     return std::nullopt;
   utimensat(AT_FDCWD, Path.c_str(), nullptr, 0);
   Found.File = std::move(*File);
@@ -129,12 +129,10 @@ std::optional<Cache::Entry> Cache::find(StringRef Key) {
 bool Cache::store(StringRef Key, StringRef Observed, StringRef Payload) const {
   if (Folder.empty() || Observed.empty() || sys::fs::create_directories(Folder))
     return false;
-  const size_t Start = digest("").size() + 1;
-  std::string Text = std::string(Start, '\n') + Observed.str() + "\n";
-  Text.resize(alignTo(Text.size(), PayloadAlignment), ' ');
-  Text += Payload;
-  Text.replace(0, Start - 1, digest(StringRef(Text).drop_front(Start)));
-  return !errorToBool(writeFile(pathOf(Key), Text));
+  std::string Head =
+      digest(Observed.str() + digest(Payload)) + "\n" + Observed.str() + "\n";
+  Head.resize(alignTo(Head.size(), PayloadAlignment), ' ');
+  return !errorToBool(writePieces(pathOf(Key), {Head, Payload}));
 }
 
 /// The folder may be one that the user keeps other files in.

@@ -48,7 +48,7 @@ public:
 
   struct Entry {
     std::unique_ptr<llvm::MemoryBuffer> File;
-    llvm::StringRef Observed, Payload;
+    llvm::StringRef Digest, Observed, Payload;
   };
 
   /// With an empty \p Folder, nothing is found or kept.

@@ -45,7 +45,7 @@ static Report runInWorker(Subprocess &Worker, Job J,
     return std::move(*Answer);
   if (J.Precompile.empty() || End->Signal == SIGALRM || End->Signal == SIGKILL)
     return Report::failed(J.Requested, describeEnd(*End, J));
-  // The crash may have come from precompiling.
+  // The crash may have come from what was precompiled.
   J.Precompile.clear();
   return runInWorker(*startWorker(), std::move(J), Cancel);
 }

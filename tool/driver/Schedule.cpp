@@ -66,6 +66,7 @@ void choosePrefixes(ArrayRef<Job *> Jobs, const Cache &Store,
     }
     if (Worthy.empty())
       continue;
+    J->IsBeingEdited = Edited;
     J->Precompile = {Worthy.front()};
     const auto *Plain = find_if(
         Worthy, [&, &Own = Own](int64_t Index) { return Own[Index].IsPlain; });

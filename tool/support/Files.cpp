@@ -40,8 +40,9 @@ uint64_t fileSize(StringRef Path) {
   return sys::fs::file_size(Path, Size) ? 0 : Size;
 }
 
-static std::error_code writeAll(raw_fd_ostream &Out, StringRef Text) {
-  Out << Text;
+static std::error_code writeAll(raw_fd_ostream &Out, ArrayRef<StringRef> Text) {
+  for (const StringRef Piece : Text)
+    Out << Piece;
   Out.flush();
   const std::error_code Cause = Out.error();
   Out.clear_error();
@@ -49,6 +50,10 @@ static std::error_code writeAll(raw_fd_ostream &Out, StringRef Text) {
 }
 
 Error writeFile(StringRef Path, StringRef Text) {
+  return writePieces(Path, Text);
+}
+
+Error writePieces(StringRef Path, ArrayRef<StringRef> Text) {
   auto Explain = [&](const std::string &Cause) {
     return failure("cannot write '" + displayPath(Path) + "': " + Cause);
   };

@@ -2,6 +2,7 @@
 #ifndef WARPLINT_TOOL_SUPPORT_FILES_H
 #define WARPLINT_TOOL_SUPPORT_FILES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <vector>
 
@@ -18,6 +19,9 @@ std::optional<std::string> readSource(llvm::StringRef Path);
 uint64_t fileSize(llvm::StringRef Path);
 /// Writes all of \p Text or nothing.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text);
+/// The same for a text that is too large to put together first.
+llvm::Error writePieces(llvm::StringRef Path,
+                        llvm::ArrayRef<llvm::StringRef> Text);
 
 } // namespace warplint
 

@@ -3,6 +3,7 @@
 #include "llvm/Support/Errno.h"
 #include <csignal>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -98,6 +99,25 @@ Expected<ProcessResult> Subprocess::finish(StringRef Input,
   Result.Signal = WIFSIGNALED(State) ? WTERMSIG(State) : 0;
   Result.ExitCode = WIFEXITED(State) ? WEXITSTATUS(State) : 0;
   return Result;
+}
+
+ForkedTask::ForkedTask(function_ref<void()> Work) : Child(fork()) {
+  if (Child)
+    return;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  Work();
+  _exit(0);
+}
+
+ForkedTask::~ForkedTask() {
+  if (Child > 0)
+    kill(Child, SIGTERM);
+  wait();
+}
+
+void ForkedTask::wait() {
+  if (Child > 0)
+    sys::RetryAfterSignal(-1, waitpid, std::exchange(Child, 0), nullptr, 0);
 }
 
 } // namespace warplint

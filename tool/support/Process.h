@@ -39,6 +39,22 @@ private:
   std::string WhyNotStarted;
 };
 
+/// A function that runs in a copy of this process. Its memory goes with it, and
+/// so does a crash. If there is no copy to be had, it does not run.
+class ForkedTask {
+public:
+  explicit ForkedTask(llvm::function_ref<void()> Work);
+  ForkedTask(const ForkedTask &) = delete;
+  ForkedTask &operator=(const ForkedTask &) = delete;
+  /// Ends it, unless it has been waited for.
+  ~ForkedTask();
+
+  void wait();
+
+private:
+  pid_t Child;
+};
+
 } // namespace warplint
 
 #endif // WARPLINT_TOOL_SUPPORT_PROCESS_H

@@ -48,6 +48,7 @@ json::Value toJSON(const Job &J) {
   Fields["cache"] = encode(J.CacheFolder);
   Fields["precompile"] = J.Precompile;
   Fields["popular"] = J.HeaderOrder;
+  Fields["edited"] = J.IsBeingEdited;
   Fields["skip"] = J.SkipsLibraryBodies;
   Fields["seconds"] = J.TimeLimit;
   return Fields;
@@ -77,6 +78,7 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
          In.map("conditions", J.WantsConditions) &&
          In.map("precompile", J.Precompile) &&
          In.map("popular", J.HeaderOrder) &&
+         In.map("edited", J.IsBeingEdited) &&
          In.map("skip", J.SkipsLibraryBodies) && In.map("seconds", J.TimeLimit);
 }
 

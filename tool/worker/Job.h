@@ -35,6 +35,8 @@ struct Job {
   std::vector<int64_t> Precompile;
   /// The order in which a prefix takes the file's standard headers.
   std::vector<std::string> HeaderOrder;
+  /// Whether it is one of few, and so likely to come again with a small change.
+  bool IsBeingEdited = false;
   bool SkipsLibraryBodies = true;
   unsigned TimeLimit = 0;
 

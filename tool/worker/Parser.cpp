@@ -4,15 +4,12 @@
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
-#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTReader.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
-
-constexpr llvm::StringLiteral PrecompiledPath = "/.warplint-prefix.pch";
 
 std::vector<std::string> userFiles(const SourceManager &SM) {
   std::vector<std::string> Paths;
@@ -71,7 +68,8 @@ public:
     std::vector<Decl *> Scope;
     if (Start) {
       ASTReader &From = *Compiler.getASTReader();
-      auto &Module = From.getModuleManager().getPrimaryModule();
+      auto &Module =
+          *From.getModuleManager().lookupByFileName(Precompiled::BytesPath);
       for (uint64_t Id : Start->Declarations)
         Scope.push_back(
             From.GetLocalDecl(Module, LocalDeclID::get(From, Module, Id)));
@@ -117,26 +115,13 @@ void compile(const Job &J, const std::string &File, TranslationUnitKind Kind,
 void parse(const Job &J, const IntrusiveRefCntPtr<ParserFileSystem> &Disk,
            const Precompiled *Start, ParseLog &Log,
            function_ref<bool(ASTContext &)> Use) {
-  if (Start) {
-    Disk->provide(Start->Origin.Path, Start->Text);
-    Disk->provide(PrecompiledPath.str(), Start->Bytes);
-    Disk->Observed.addAll(Start->Observed);
-  }
+  if (Start)
+    Start->provideTo(*Disk);
   compile(
       J, J.File, TU_Complete, Disk, Log,
       [&](CompilerInvocation &Invocation) {
-        if (!Start)
-          return;
-        // The cache has checked more than Clang would.
-        PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
-        Options.ImplicitPCHInclude = PrecompiledPath;
-        Options.DisablePCHOrModuleValidation =
-            DisableValidationForModuleKind::PCH;
-        Options.Includes.clear();
-        Options.MacroIncludes.clear();
-        erase_if(Options.Macros, [&](const auto &Macro) {
-          return !is_contained(Start->Origin.Omitted, "-D" + Macro.first);
-        });
+        if (Start)
+          Start->useIn(Invocation);
       },
       [&](CompilerInstance &Compiler) {
         // The macros are defined by now, so libraries see the same standard.

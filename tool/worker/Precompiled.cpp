@@ -1,109 +1,148 @@
 #include "worker/Precompiled.h"
 #include "support/Json.h"
 #include "support/Paths.h"
+#include "support/Process.h"
 #include "worker/Dialect.h"
 #include "worker/Parser.h"
 #include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include <malloc.h>
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
 
+void Precompiled::provideTo(ParserFileSystem &Disk) const {
+  Disk.provide(Origin.Path, Text);
+  Disk.provide(BytesPath.str(), Bytes);
+  if (!Earlier.Bytes.empty()) {
+    Disk.provide(EarlierSourcePath.str(), Earlier.Source);
+    Disk.provide(EarlierBytesPath.str(), Earlier.Bytes);
+  }
+  Disk.Observed.addAll(Observed);
+}
+
+void Precompiled::useIn(CompilerInvocation &Invocation) const {
+  // The cache has checked more than Clang would.
+  PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
+  Options.ImplicitPCHInclude =
+      Earlier.Bytes.empty() ? BytesPath : EarlierBytesPath;
+  Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  Options.Includes.clear();
+  Options.MacroIncludes.clear();
+  erase_if(Options.Macros, [&](const auto &Macro) {
+    return !is_contained(Origin.Omitted, "-D" + Macro.first);
+  });
+}
+
 namespace {
 
-/// Writes the precompiled header. Before it come a line of JSON about it, and a
-/// line with each name that the preprocessor has seen, between spaces.
+using Inspector =
+    function_ref<void(const ASTContext &, ASTWriter &, Preprocessor &)>;
+
 class Writer : public SkippingLibraryBodies<PCHGenerator> {
 public:
   Writer(CompilerInstance &Compiler, const std::shared_ptr<PCHBuffer> &Buffer,
-         const ParseLog &Log, std::string &Payload)
+         const ParseLog &Log, Inspector Inspect)
       : SkippingLibraryBodies(
             Compiler, Compiler.getPreprocessor(), Compiler.getModuleCache(), "",
             "", Buffer, Compiler.getCodeGenOpts(),
             ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
             /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
-        PP(Compiler.getPreprocessor()), Buffer(Buffer), Log(Log),
-        Payload(Payload) {}
+        PP(Compiler.getPreprocessor()), Log(Log), Inspect(Inspect) {}
 
   void HandleTranslationUnit(ASTContext &Ctx) override {
     if (!Log.isClean() || Log.PushedMacros > 0)
       return;
     PCHGenerator::HandleTranslationUnit(Ctx);
-    if (!Buffer->IsComplete)
-      return;
-    json::Array Ids, Paths;
-    for (const Decl *D : userDeclarations(Ctx))
-      Ids.push_back(getWriter().getDeclID(D).getRawValue());
-    for (const std::string &Path : userFiles(Ctx.getSourceManager()))
-      Paths.push_back(toHex(Path));
-    json::Array SoughtHeaders(map_range(Log.SoughtHeaders.keys(), jsonText));
-    Payload = toText(json::Object{{"declarations", std::move(Ids)},
-                                  {"files", std::move(Paths)},
-                                  {"sought", std::move(SoughtHeaders)},
-                                  {"repeatable", isRepeatable()}}) +
-              "\n ";
-    for (const auto &Name : PP.getIdentifierTable())
-      if (!Name.getKey().contains('\n'))
-        (Payload += Name.getKey()) += ' ';
-    Payload.resize(alignTo(Payload.size() + 1, Cache::PayloadAlignment) - 1,
-                   ' ');
-    Payload += '\n';
+    if (isComplete())
+      Inspect(Ctx, getWriter(), PP);
   }
 
 private:
-  /// Whether the same #include lines, met again, would add nothing.
-  bool isRepeatable() const {
-    HeaderSearch &Search = PP.getHeaderSearchInfo();
-    return all_of(Log.Included, [&](FileEntryRef File) {
-      HeaderFileInfo &Info = Search.getFileInfo(File);
-      const IdentifierInfo *Guard = Info.getControllingMacro(nullptr);
-      const StringRef Name = sys::path::filename(File.getName());
-      return Info.isPragmaOnce || (Guard && Guard->hasMacroDefinition()) ||
-             (SrcMgr::isSystem(Search.getFileDirFlavor(File)) &&
-              isStandardHeader(("<" + Name + ">").str()) &&
-              !Name.contains("assert"));
-    });
-  }
-
   Preprocessor &PP;
-  std::shared_ptr<PCHBuffer> Buffer;
   const ParseLog &Log;
-  std::string &Payload;
+  Inspector Inspect;
 };
 
 } // namespace
 
+SmallVector<char, 0>
+precompileFile(const Job &J, const std::string &File,
+               const IntrusiveRefCntPtr<ParserFileSystem> &Disk, ParseLog &Log,
+               function_ref<void(CompilerInvocation &)> Adjust,
+               Inspector Inspect) {
+  const auto Buffer = std::make_shared<PCHBuffer>();
+  compile(
+      J, File, TU_Prefix, Disk, Log,
+      [&](CompilerInvocation &Invocation) {
+        Invocation.getLangOpts().CompilingPCH = true;
+        Invocation.getFrontendOpts().DisableFree = true;
+        Adjust(Invocation);
+      },
+      [&](CompilerInstance &Compiler) {
+        return std::make_unique<Writer>(Compiler, Buffer, Log, Inspect);
+      });
+  if (!Buffer->IsComplete)
+    return {};
+  return std::move(Buffer->Data);
+}
+
+/// Whether the same #include lines, met again, would add nothing.
+static bool isRepeatable(const ParseLog &Log, HeaderSearch &Search) {
+  return all_of(Log.Included, [&](FileEntryRef File) {
+    HeaderFileInfo &Info = Search.getFileInfo(File);
+    const IdentifierInfo *Guard = Info.getControllingMacro(nullptr);
+    const StringRef Name = sys::path::filename(File.getName());
+    return Info.isPragmaOnce || (Guard && Guard->hasMacroDefinition()) ||
+           (SrcMgr::isSystem(Search.getFileDirFlavor(File)) &&
+            isStandardHeader(("<" + Name + ">").str()) &&
+            !Name.contains("assert"));
+  });
+}
+
 /// Makes the entry \p Key. It is empty if the header cannot be precompiled.
+/// After the bytes come a line of JSON about them, and a line with each name
+/// that the preprocessor has seen, between spaces.
 static void build(Job J, const Cache &Store, const std::string &Key,
                   const Precompiled &Header) {
   J.Arguments = Header.Origin.Arguments;
   auto Disk = makeIntrusiveRefCnt<ParserFileSystem>(J);
   Disk->provide(Header.Origin.Path, Header.Text);
   ParseLog Log;
-  std::string Payload;
-  const auto Buffer = std::make_shared<PCHBuffer>();
-  compile(
-      J, Header.Origin.Path, TU_Prefix, Disk, Log,
-      [IsPlain = Header.Origin.isPlain()](CompilerInvocation &Invocation) {
+  std::string About;
+  auto Describe = [&](const ASTContext &Ctx, ASTWriter &Out, Preprocessor &PP) {
+    json::Array Ids, Paths;
+    for (const Decl *D : userDeclarations(Ctx))
+      Ids.push_back(Out.getDeclID(D).getRawValue());
+    for (const std::string &Path : userFiles(Ctx.getSourceManager()))
+      Paths.push_back(toHex(Path));
+    json::Array SoughtHeaders(map_range(Log.SoughtHeaders.keys(), jsonText));
+    About = "\n" +
+            toText(json::Object{
+                {"declarations", std::move(Ids)},
+                {"files", std::move(Paths)},
+                {"sought", std::move(SoughtHeaders)},
+                {"repeatable", isRepeatable(Log, PP.getHeaderSearchInfo())}}) +
+            "\n ";
+    for (const auto &Name : PP.getIdentifierTable())
+      if (!Name.getKey().contains('\n'))
+        (About += Name.getKey()) += ' ';
+  };
+  SmallVector<char, 0> Payload = precompileFile(
+      J, Header.Origin.Path, Disk, Log,
+      [&](CompilerInvocation &Invocation) {
         // What follows the user's header can change what its templates mean.
-        Invocation.getLangOpts().PCHInstantiateTemplates = IsPlain;
-        Invocation.getLangOpts().CompilingPCH = true;
-        Invocation.getFrontendOpts().DisableFree = false;
+        Invocation.getLangOpts().PCHInstantiateTemplates =
+            Header.Origin.isPlain();
       },
-      [&](CompilerInstance &Compiler) {
-        return std::make_unique<Writer>(Compiler, Buffer, Log, Payload);
-      });
-  // The compiler's memory is free by now.
-  malloc_trim(0);
-  if (!Payload.empty())
-    Payload.append(Buffer->Data.begin(), Buffer->Data.end());
-  Store.store(Key, Disk->Observed.text(), Payload);
+      Describe);
+  append_range(Payload, About);
+  Store.store(Key, Disk->Observed.text(), {Payload.data(), Payload.size()});
 }
 
 static std::optional<Cache::Entry> findOrBuild(const Job &J,
@@ -125,7 +164,7 @@ static std::optional<Cache::Entry> findOrBuild(const Job &J,
     return std::nullopt;
   if (auto Entry = Find())
     return Entry;
-  build(J, Store, Key, Header);
+  ForkedTask([&] { build(J, Store, Key, Header); }).wait();
   return Find();
 }
 
@@ -145,8 +184,8 @@ std::optional<Precompiled> precompile(const Job &J, Prefix Start,
   if (!Entry)
     return std::nullopt;
   StringRef Contents, Names;
-  std::tie(Contents, Names) = Entry->Payload.split('\n');
-  std::tie(Names, Header.Bytes) = Names.split('\n');
+  std::tie(Contents, Names) = Entry->Payload.rsplit('\n');
+  std::tie(Header.Bytes, Contents) = Contents.rsplit('\n');
   auto Parsed = expectedToOptional(json::parse(Contents));
   if (!Parsed)
     return std::nullopt;
@@ -177,6 +216,7 @@ std::optional<Precompiled> precompile(const Job &J, Prefix Start,
   if (any_of(Origin.Omitted, Matters) || any_of(Origin.Guards, IsSeen) ||
       any_of(Origin.Headers, IsInside))
     return std::nullopt;
+  Header.Digest = Entry->Digest;
   Header.Observed = Entry->Observed;
   Header.Storage = std::move(Entry->File);
   return Header;

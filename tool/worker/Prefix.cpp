@@ -19,8 +19,7 @@ static bool isAmong(StringRef Header, StringRef Names) {
          is_contained(split(Names, ' '), Header);
 }
 
-/// Whether nvcc puts \p Header in every file.
-static bool isImplied(StringRef Header) {
+bool isImplied(StringRef Header) {
   return isAmong(Header, "cuda_runtime.h cuda_runtime_api.h cmath cstdlib "
                          "math.h stdlib.h stdio.h string.h time.h");
 }

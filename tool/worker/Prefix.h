@@ -37,6 +37,8 @@ struct Prefix {
                 llvm::StringRef Original) const;
 };
 
+/// Whether nvcc puts \p Header in every file.
+bool isImplied(llvm::StringRef Header);
 /// Whether \p Header means the same before and after any other of its kind.
 /// The half types are not among them: cooperative groups look for those.
 bool isStandardHeader(llvm::StringRef Header);

@@ -4,6 +4,7 @@
 #include "support/Text.h"
 #include "support/Tokens.h"
 #include "worker/Dialect.h"
+#include "worker/EarlierText.h"
 #include "worker/Linter.h"
 #include "worker/Parser.h"
 #include "worker/Prefix.h"
@@ -89,11 +90,22 @@ public:
     adaptDialect(*Text);
     Disk->provide(J.File, *Text);
 
+    std::optional<EarlierText> Earlier;
+    if (Start && J.IsBeingEdited && !Start->Origin.isPlain())
+      Earlier.emplace(J, *Start, *Text);
+
     ParseLog Log;
     std::optional<Report> Result;
     bool Again = false;
     parse(J, Disk, Start ? &*Start : nullptr, Log, [&](ASTContext &Ctx) {
       const Clock::time_point Parsed = Clock::now();
+      if (Earlier)
+        Earlier->judge(Ctx, Log.isClean());
+      if (Start && !Start->Earlier.Bytes.empty() && !EarlierText::suits(Ctx)) {
+        J.IsBeingEdited = false;
+        Again = true;
+        return false;
+      }
       if (Log.WantsUnknownReferences && !J.AllowsUnknownReferences) {
         Again = J.AllowsUnknownReferences = true;
         return false;
@@ -121,9 +133,12 @@ public:
     if (Again || (Start && !Result)) {
       if (!Again)
         J.Precompile.clear();
+      Earlier.reset();
       Start.reset();
       return run();
     }
+    if (Earlier)
+      Earlier->finish();
     if (!Result)
       return failed(Log.Errors.empty() ? "the parser did not start"
                                        : Log.Errors.front().Text);
