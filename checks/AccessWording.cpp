@@ -27,6 +27,12 @@ static const Expr *towardsArray(const Expr *E) {
 }
 
 std::string quoteArray(const Expr *At, const FunctionText &In) {
+  // It is not known which argument of a library's function holds the array.
+  if (const auto *Call = dyn_cast<CallExpr>(bare(At));
+      Call && Call->getStmtClass() == Stmt::CallExprClass &&
+      Call->getNumArgs() > 1 && followedDefinition(Call->getDirectCallee()) &&
+      isLibrary(Call->getDirectCallee()))
+    return formatv("the memory in '{0}'", calleeName(Call));
   while (const Expr *Next = towardsArray(At = bare(At)->IgnoreParenCasts()))
     At = Next;
   return In.quote(At);

@@ -25,6 +25,12 @@ std::string remedyOf(const BankConflict &One) {
     return formatv("let neighbouring threads take neighbouring elements, or "
                    "leave a gap of {0} after every {1}",
                    Better.Padding, Better.Columns);
+  // A call can move several elements as one.
+  if (Better.Padding && (isa<CallExpr>(One.At) || One.At->isPRValue()))
+    return formatv("give it rows of {1} bytes, not {0}{2}",
+                   Better.Columns * Better.ElementBytes,
+                   (Better.Columns + Better.Padding) * Better.ElementBytes,
+                   Better.Swizzled ? ", or swizzle them" : "");
   if (Better.Padding)
     return formatv("index it in rows of {1} elements, not {0}", Better.Columns,
                    Better.Columns + Better.Padding);
@@ -92,6 +98,7 @@ class BankConflictCheck : public WarpCheck {
                               "an index may run on into the next rows")
               : declarations().padRows(One.Array, Better.Padding);
     if (Better.Padding && Better.Swizzled && Result.IsWarning &&
+        !isa<CallExpr>(One.At) &&
         (!Result.Rewritten || Result.Rewritten->isWithheld() ||
          Result.Rewritten->Differs))
       Result.note(Result.Loc, "with no more memory, put each element at '" +

@@ -46,7 +46,8 @@ for tool in ("nvcc", "bear", "git", "nvim", "pre-commit", "chromium", "jsonschem
         config.available_features.add(tool)
 if shutil.which("nvidia-smi") and not subprocess.call(["nvidia-smi", "-L"]):
     config.available_features.add("gpu")
-for variable, feature in {"SARIF_SCHEMA": "sarif-schema", "CUDA12_PATH": "cuda12"}.items():
+places = {"SARIF_SCHEMA": "sarif-schema", "CUDA12_PATH": "cuda12", "AMREX_PATH": "amrex"}
+for variable, feature in places.items():
     if variable in os.environ:
         config.available_features.add(feature)
 if (build / "bin/fuzz-flags").exists():

@@ -3,6 +3,7 @@
 #include "model/DeviceCode.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace llvm;
@@ -55,7 +56,7 @@ static bool isFolded(const Stmt *S) {
 
 unsigned CostModel::callCost(const CallExpr *Call) {
   if (const FunctionDecl *F = followedDefinition(Call->getDirectCallee()))
-    return cost(F->getBody());
+    return cost(F);
   if (is_contained({"memset", "memcpy"}, calleeName(Call)) &&
       Call->getNumArgs() == 3 && Call->getDirectCallee()) {
     const ASTContext &Ctx = Call->getDirectCallee()->getASTContext();
@@ -63,15 +64,26 @@ unsigned CostModel::callCost(const CallExpr *Call) {
     return unsigned(std::clamp<double>(Words * MemoryCost, 1, MaxCost));
   }
   const unsigned Cost = libraryCost(Call);
+  if (InLibrary && Cost == 1 && !Call->getType()->isFloatingType())
+    return 0;
   return Cost >= DivisionCost && all_of(Call->arguments(), isFolded) ? 0 : Cost;
 }
 
+unsigned CostModel::cost(const FunctionDecl *F) {
+  const SaveAndRestore Caller(InLibrary, isLibrary(F));
+  return cost(F->getBody());
+}
+
 unsigned CostModel::ownCost(const Stmt *S) {
+  if (InLibrary && isa<AsmStmt>(S))
+    return 1;
   if (const auto *Call = dyn_cast<CallExpr>(S))
     return callCost(Call);
   if (accessesMemory(S))
     return CountsMemory ? MemoryCost : 0;
   const auto *Op = dyn_cast<BinaryOperator>(S);
+  if (Op && InLibrary && !Op->getType()->isFloatingType())
+    return 0;
   if (divides(S) && isFolded(Op->getRHS()) && isFolded(Op->getLHS()))
     return 0;
   if (divides(S))
@@ -131,7 +143,7 @@ bool CostModel::matters(uint64_t Cost, const Occurrences &Places,
                         double Share) {
   return any_of(Places.hottest(), [&](const Occurrence &In) {
     return double(Cost) * In.Runs.estimate() >=
-           Share * (cost(In.Root->getBody()) - SmallKernel);
+           Share * (cost(In.Root) - SmallKernel);
   });
 }
 

@@ -18,6 +18,7 @@ public:
       : Known(Known), CountsMemory(CountsMemory) {}
 
   unsigned cost(const clang::Stmt *S);
+  unsigned cost(const clang::FunctionDecl *F);
   /// The cost of a round after which \p Loop goes on.
   unsigned roundCost(const clang::Stmt *Loop);
   /// Whether \p Cost, in any of \p Places, is that \p Share of the root's
@@ -30,6 +31,8 @@ private:
 
   const Facts &Known;
   const bool CountsMemory;
+  /// A library's work on indices and types is mostly done by the compiler.
+  bool InLibrary = false;
   llvm::DenseMap<const clang::Stmt *, unsigned> Costs;
 };
 

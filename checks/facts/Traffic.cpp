@@ -6,8 +6,7 @@ namespace warplint {
 constexpr double Schedulers = 4;
 
 double Saving::gain(CostModel &Arithmetic) const {
-  const double Issue =
-      std::max(Arithmetic.cost(Root->getBody()) / Schedulers, 1.);
+  const double Issue = std::max(Arithmetic.cost(Root) / Schedulers, 1.);
   return std::max({Total.Global, Total.OnChip, Issue}) /
          std::max(
              {Total.Global - Saved.Global, Total.OnChip - Saved.OnChip, Issue});

@@ -60,6 +60,7 @@ public:
       search(F->getTemplateSpecializationArgs()->asArray());
     if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(D))
       search(Instance->getTemplateArgs().asArray());
+    MetUserCode |= isa<CXXRecordDecl>(D) && !isLibrary(D);
     if (const auto *Class = dyn_cast<CXXRecordDecl>(D);
         Class && Class->hasDefinition() && !isLibrary(Class))
       Visit(Class->getDefinition());
@@ -67,8 +68,8 @@ public:
       search(cast<Decl>(D->getDeclContext()));
   }
 
-  /// Whether an argument is one of the user's functions or templates.
-  bool MetOtherCode = false;
+  /// A function, a template, or a class, which need not be instantiated yet.
+  bool MetUserCode = false;
 
 private:
   void search(ArrayRef<TemplateArgument> Arguments) {
@@ -81,10 +82,10 @@ private:
                    ->getPointeeOrArrayElementType()
                    ->getAsCXXRecordDecl());
       else if (One.getKind() == TemplateArgument::Declaration)
-        MetOtherCode |= !isLibrary(One.getAsDecl());
+        MetUserCode |= !isLibrary(One.getAsDecl());
       else if (One.getKind() == TemplateArgument::Template)
         if (const Decl *Template = One.getAsTemplate().getAsTemplateDecl())
-          MetOtherCode |= !isLibrary(Template);
+          MetUserCode |= !isLibrary(Template);
   }
 
   function_ref<void(const CXXRecordDecl *)> Visit;
@@ -105,11 +106,10 @@ bool mentionsUserClass(const Decl *D) {
 }
 
 bool mentionsUserCode(const Decl *D) {
-  bool Found = false;
-  const auto Note = [&](const CXXRecordDecl *) { Found = true; };
-  UserClassFinder Finder(Note);
+  const auto Ignore = [](const CXXRecordDecl *) {};
+  UserClassFinder Finder(Ignore);
   Finder.search(D);
-  return Found || Finder.MetOtherCode;
+  return Finder.MetUserCode;
 }
 
 bool isFunctionObject(const CXXRecordDecl *Class) {

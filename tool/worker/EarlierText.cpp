@@ -121,17 +121,18 @@ static bool holdsTemplate(const Decl *D) {
           any_of(cast<DeclContext>(D)->decls(), holdsTemplate));
 }
 
-bool EarlierText::suits(const ASTContext &Ctx) {
-  return none_of(Ctx.getTraversalScope(), [](const Decl *D) {
-    return D->isFromASTFile() ? holdsTemplate(D) : extendsLibrary(D);
-  });
+bool EarlierText::suits(const ASTContext &Ctx, const ParseLog &Log) {
+  return !Log.SpecializesTooLate &&
+         none_of(Ctx.getTraversalScope(), [](const Decl *D) {
+           return D->isFromASTFile() ? holdsTemplate(D) : extendsLibrary(D);
+         });
 }
 
-void EarlierText::judge(const ASTContext &Ctx, bool IsClean) {
-  if (!IsClean || elapsed() < slowParse() || !suits(Ctx))
+void EarlierText::judge(const ASTContext &Ctx, const ParseLog &Log) {
+  if (!Log.isClean() || elapsed() < slowParse() || !suits(Ctx, Log))
     Maker.reset();
   // The file has moved on to other instantiations.
-  if (Kept && (!suits(Ctx) || elapsed() > std::max(Cost / 2, slowParse())))
+  if (Kept && (!suits(Ctx, Log) || elapsed() > std::max(Cost / 2, slowParse())))
     (void)sys::fs::remove(Cache(J.CacheFolder, J.Texts).pathOf(Key));
 }
 

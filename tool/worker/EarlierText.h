@@ -20,9 +20,9 @@ public:
   EarlierText(const Job &J, Precompiled &Start, llvm::StringRef Text);
 
   /// Whether the instantiations are what the file itself would have made.
-  static bool suits(const clang::ASTContext &Ctx);
+  static bool suits(const clang::ASTContext &Ctx, const ParseLog &Log);
   /// Keeps or drops the cache's entry, by how long the parse has taken.
-  void judge(const clang::ASTContext &Ctx, bool IsClean);
+  void judge(const clang::ASTContext &Ctx, const ParseLog &Log);
   /// Waits until what is to be kept has been written.
   void finish();
 

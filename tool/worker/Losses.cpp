@@ -174,9 +174,12 @@ private:
   /// Whether \p S is a device lambda that nothing runs.
   bool lacksLaunch(const Stmt *S) const {
     const auto *Lambda = dyn_cast<LambdaExpr>(S);
-    return Lambda && isDeviceFunction(Lambda->getCallOperator()) &&
-           !Lambda->getCallOperator()->isDependentContext() &&
-           !Code.info(Lambda->getCallOperator()).Called &&
+    if (!Lambda || !isDeviceFunction(Lambda->getCallOperator()) ||
+        Lambda->getLambdaClass()->isDependentContext())
+      return false;
+    const FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator();
+    return (Generic ? Generic->specializations().empty()
+                    : !Code.info(Lambda->getCallOperator()).Called) &&
            none_of(Code.functors(), [&](const LaunchedFunctor &One) {
              return One.Class == Lambda->getLambdaClass();
            });

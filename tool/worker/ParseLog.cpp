@@ -154,6 +154,8 @@ void ParseLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (!TakesNotes)
     return;
   WantsUnknownReferences |= MayBeMended;
+  SpecializesTooLate |=
+      Info.getID() == diag::err_specialization_after_instantiation;
   Fatal |= Level == DiagnosticsEngine::Fatal;
   Info.FormatDiagnostic(Text);
   Errors.push_back({Info.getLocation(), Text.str().str()});

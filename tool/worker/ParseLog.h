@@ -43,6 +43,8 @@ public:
   bool MissesOwnHeader = false;
   /// Whether Job::AllowsUnknownReferences may mend one of the errors.
   bool WantsUnknownReferences = false;
+  /// Whether an error is a specialization of what has been instantiated.
+  bool SpecializesTooLate = false;
   /// Set if the parser gave up.
   bool Fatal = false;
 

@@ -37,11 +37,8 @@ ParserFileSystem::ParserFileSystem(const Job &J)
     : ProxyFileSystem(vfs::createPhysicalFileSystem()), J(J) {
   (void)setCurrentWorkingDirectory(J.Directory);
   for (StringRef Flag : J.Arguments)
-    if (Flag.consume_front("--gcc-install-dir=") ||
-        (Flag.consume_front("-isystem") &&
-         (Flag.starts_with(resourcePath("")) ||
-          sys::fs::exists(joinPath(Flag, "cuda_runtime.h")))))
-      CompilerFolders.push_back(Flag);
+    if (Flag.consume_front("-isystem") && Flag.consume_back("/cccl"))
+      ToolkitFolder = Flag;
 }
 
 void ParserFileSystem::provide(const std::string &Path, StringRef Bytes) {
@@ -57,9 +54,15 @@ bool ParserFileSystem::isLibraryHeader(StringRef Path) const {
          });
 }
 
-bool ParserFileSystem::isCompilersHeader(StringRef Path) const {
-  return any_of(CompilerFolders,
-                [&](StringRef Folder) { return isBelow(Path, Folder); });
+bool ParserFileSystem::isToolkitHeader(StringRef Path) const {
+  if (ToolkitFolder.empty() || !Path.consume_front(ToolkitFolder) ||
+      !Path.consume_front("/"))
+    return false;
+  // A conda environment has other libraries in the same folder.
+  return Path.starts_with("cuda_") ||
+         is_contained(
+             {"cccl", "cooperative_groups", "crt", "cub", "cuda", "thrust"},
+             Path.split('/').first);
 }
 
 ErrorOr<vfs::Status> ParserFileSystem::lookUp(const Twine &Name,
@@ -121,7 +124,8 @@ ParserFileSystem::openFileForRead(const Twine &Name) {
     return Info->getSize() > MaxSourceSize ? std::errc::file_too_large
                                            : std::errc::permission_denied;
   }
-  if (!isCompilersHeader(Path) && mayNeedAdapting(*Text))
+  if (!isToolkitHeader(Path) && !StringRef(Path).contains("/include/c++/") &&
+      mayNeedAdapting(*Text))
     adaptDialect(*Text);
   return std::make_unique<MemoryFile>(
       *Info, MemoryBuffer::getMemBufferCopy(*Text, Path));

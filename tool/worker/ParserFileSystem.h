@@ -28,6 +28,7 @@ public:
   llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Folder,
                                           std::error_code &Failed) override;
   bool exists(const llvm::Twine &Path) override { return bool(status(Path)); }
+  bool isToolkitHeader(llvm::StringRef Path) const;
 
   Observations Observed;
 
@@ -35,11 +36,10 @@ private:
   llvm::ErrorOr<llvm::vfs::Status> lookUp(const llvm::Twine &Name,
                                           bool WillRead);
   bool isLibraryHeader(llvm::StringRef Path) const;
-  bool isCompilersHeader(llvm::StringRef Path) const;
 
   const Job &J;
-  /// Those of the toolkit, the host compiler and warplint itself.
-  llvm::SmallVector<llvm::StringRef> CompilerFolders{"/usr/include"};
+  /// Empty if the toolkit has no folder of its own.
+  llvm::StringRef ToolkitFolder;
   llvm::StringMap<llvm::StringRef> Provided;
 };
 

@@ -100,8 +100,9 @@ public:
     parse(J, Disk, Start ? &*Start : nullptr, Log, [&](ASTContext &Ctx) {
       const Clock::time_point Parsed = Clock::now();
       if (Earlier)
-        Earlier->judge(Ctx, Log.isClean());
-      if (Start && !Start->Earlier.Bytes.empty() && !EarlierText::suits(Ctx)) {
+        Earlier->judge(Ctx, Log);
+      if (Start && !Start->Earlier.Bytes.empty() &&
+          !EarlierText::suits(Ctx, Log)) {
         J.IsBeingEdited = false;
         Again = true;
         return false;
