@@ -1,11 +1,13 @@
-"""Time warplint against stock clang-tidy: bench.py WARPLINT [FOLDER...]
+"""Time warplint against stock clang-tidy: bench.py WARPLINT [FOLDER|FILE...]
 
-A FOLDER holds a compile_commands.json. With none, a project is generated, and
-the growth of time and memory with the size of the input is measured too.
+A FOLDER holds a compile_commands.json, and a FILE has one beside it or above.
+With neither, a project and a Thrust file are generated, and the growth of time
+and memory with the size of the input is measured too.
 """
 
 import json
 import os
+import re
 import shlex
 import shutil
 import statistics
@@ -43,7 +45,7 @@ def words(entry):
 
 
 def peer(entry):
-    own = [word for word in words(entry) if word.startswith(("-I", "-D", "-std="))]
+    own = [word for word in words(entry) if word.startswith(("-I", "-isystem", "-D", "-std="))]
     return measure([*PEER, entry["file"], "--", *PEER_FLAGS, *own], entry["directory"])
 
 
@@ -55,13 +57,54 @@ def median(run, count=5):
     return statistics.median(run(index) for index in range(count))
 
 
-def one_file(entry, scratch):
-    """Return the four ratios for a copy of one file, which can be edited."""
+def editable(entry, scratch):
+    """Return the entry, the path and the text of a copy of one file."""
     source = Path(entry["directory"], entry["file"])
     copy, text = scratch / source.name, source.read_text(errors="replace")
     copy.write_text(text)
     entry = {**entry, "file": str(copy), "arguments": [*words(entry), f"-I{source.parent}"]}
     (scratch / "compile_commands.json").write_text(json.dumps([entry]))
+    return entry, copy, text
+
+
+def entry_of(source):
+    for folder in source.parents:
+        if (database := folder / "compile_commands.json").exists():
+            for entry in json.loads(database.read_text()):
+                if Path(entry["directory"], entry["file"]).resolve() == source:
+                    return entry
+    sys.exit(f"bench: no compile_commands.json above {source} lists it")
+
+
+def kernel_edits(source, scratch):
+    """Time a first run, and then edits to the file's first kernel or device lambda."""
+    entry, copy, text = editable(entry_of(source), scratch)
+    body = re.search(r"(__global__|__device__|_LAMBDA)[^;{]*?(\{\}[^;{]*?)*\{(?!\})", text).end()
+    command = [WARPLINT, "-p", scratch, copy]
+
+    def cold():
+        clear()
+        return measure(command)
+
+    def edited(index):
+        copy.write_text(f"{text[:body]} int edited = {index}; {text[body:]}")
+        return measure(command)
+
+    # In turns, so that a slow spell of the machine hits both.
+    peers, colds = zip(*((peer(entry), cold()) for _ in range(3)))
+    edits = [edited(index) for index in range(5)]
+    base, first, later = (statistics.median(s for s, _ in runs) for runs in (peers, colds, edits))
+    ours, theirs = (max(size for _, size in runs) for runs in ([*colds, *edits], peers))
+    print(f"| {source.name} | {base:.1f} s | {base / first:.1f} |", end=" ")
+    print(
+        f"{base / edits[0][0]:.1f} | {base / later:.1f} | {ours:.0f} / {theirs:.0f} MB |",
+        flush=True,
+    )
+
+
+def one_file(entry, scratch):
+    """Return the four ratios for one file."""
+    entry, copy, text = editable(entry, scratch)
     command = [WARPLINT, "-p", scratch, copy]
 
     def cold(_):
@@ -134,6 +177,15 @@ def generate(folder, count):
     return folder
 
 
+def generate_thrust(folder):
+    folder.mkdir()
+    source = Path(shutil.copy(Path(__file__).parent.parent / "libraries/thrust.cu", folder))
+    command = f"nvcc -arch=sm_90 --extended-lambda -c {source.name}"
+    entry = {"directory": str(folder), "file": source.name, "command": command}
+    (folder / "compile_commands.json").write_text(json.dumps([entry]))
+    return source
+
+
 def growth(scratch):
     print("\n| input | seconds | at ten times the size | time | memory |\n|---|---|---|---|---|")
 
@@ -181,15 +233,22 @@ def main():
         scratch = Path(name)
         os.environ["WARPLINT_CACHE_DIR"] = str(scratch / "cache")
         given = [Path(word).resolve() for word in sys.argv[2:]]
-        folders = given or [generate(scratch / "generated", 20)]
-        print(
-            "| project | files | clang-tidy | one file, empty cache | project, empty cache |",
-            end=" ",
-        )
-        print("after an edit | server | one file, unchanged | project, unchanged |", end=" ")
-        print("memory | analysis |\n" + "|---" * 11 + "|")
+        folders = [p for p in given if p.is_dir()]
+        files = [p for p in given if not p.is_dir()]
+        if not given:
+            folders = [generate(scratch / "generated", 20)]
+            files = [generate_thrust(scratch / "thrust")]
+        if folders:
+            print("| project | files | clang-tidy | one file, empty cache |", end=" ")
+            print("project, empty cache | after an edit | server | one file, unchanged |", end=" ")
+            print("project, unchanged | memory | analysis |\n" + "|---" * 11 + "|")
         for folder in folders:
             project(folder, scratch)
+        if files:
+            print("\n| file | clang-tidy | empty cache | first edit | later edits | memory |")
+            print("|---" * 6 + "|")
+        for source in files:
+            kernel_edits(source, scratch)
         if not given:
             growth(scratch)
             server_memory(folders[0])
