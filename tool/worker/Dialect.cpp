@@ -131,7 +131,8 @@ bool isHarmlessError(unsigned Id) {
        diag::err_variadic_device_fn, diag::err_target_unsupported_type,
        diag::err_mismatched_exception_spec,
        diag::err_missing_exception_specification,
-       diag::err_member_extra_qualification},
+       diag::err_member_extra_qualification,
+       diag::err_typecheck_invalid_restrict_not_pointer},
       Id);
 }
 
