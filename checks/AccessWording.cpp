@@ -38,9 +38,22 @@ std::string quoteArray(const Expr *At, const FunctionText &In) {
   return In.quote(At);
 }
 
+/// The bank, the sector or the byte of each of \p Addresses.
+static std::vector<int64_t> cellsOf(ArrayRef<int64_t> Addresses,
+                                    MemorySpace Space) {
+  const int64_t Lowest = *min_element(Addresses);
+  std::vector<int64_t> Cells;
+  for (const int64_t Address : Addresses)
+    Cells.push_back(
+        Space == MemorySpace::Shared   ? (Address - Lowest) / BankBytes % Banks
+        : Space == MemorySpace::Global ? (Address - Lowest) / SectorBytes
+                                       : Address - Lowest);
+  return Cells;
+}
+
 std::string describe(const Pattern &Shown, MemorySpace Space) {
+  constexpr size_t ShownLanes = 8;
   const bool IsShared = Space == MemorySpace::Shared;
-  const int64_t Lowest = *min_element(Shown.Addresses);
   std::string Text =
       Shown.Guessed
           ? formatv("with {0} for the sizes that are not known, ", GuessedSize)
@@ -49,12 +62,9 @@ std::string describe(const Pattern &Shown, MemorySpace Space) {
   Text += IsShared                       ? "the first lanes use banks"
           : Space == MemorySpace::Global ? "the first lanes touch sectors"
                                          : "the first lanes read at bytes";
-  for (const int64_t Address : Shown.Addresses)
-    Text += " " + itostr((Address - Lowest) /
-                         (IsShared                       ? BankBytes
-                          : Space == MemorySpace::Global ? SectorBytes
-                                                         : 1) %
-                         (IsShared ? Banks : INT64_MAX));
+  for (const int64_t Cell :
+       cellsOf(ArrayRef(Shown.Addresses).take_front(ShownLanes), Space))
+    Text += " " + itostr(Cell);
   return Text + formatv(" ...; a warp takes {0:F0} {1} where {2:F0} would do",
                         Shown.Count.Needed,
                         IsShared                       ? "wavefronts"
@@ -65,8 +75,11 @@ std::string describe(const Pattern &Shown, MemorySpace Space) {
 }
 
 void showPattern(const Pattern &Shown, MemorySpace Space, Finding &Found) {
-  if (!Shown.Addresses.empty())
+  if (!Shown.Addresses.empty()) {
     Found.note(Found.Loc, describe(Shown, Space));
+    Found.Picture = {Space == MemorySpace::Shared ? "bank" : "sector",
+                     cellsOf(Shown.Addresses, Space), Shown.Guessed};
+  }
   if (Shown.Call)
     Found.note(Shown.Call->getBeginLoc(), "that holds for this call");
 }

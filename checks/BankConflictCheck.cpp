@@ -56,8 +56,7 @@ class BankConflictCheck : public WarpCheck {
       const bool IsFirst = Said.insert({One->Array, 0}).second;
       const unsigned Line =
           In.SM.getExpansionLineNumber(One->At->getBeginLoc());
-      if (warns(*One) ? Said.insert({One->Array, Line}).second
-                      : IsFirst && (gains(One->Mended) || isCostly(*One)))
+      if (warns(*One) ? Said.insert({One->Array, Line}).second : IsFirst)
         reportConflict(*One, In);
     }
   }
@@ -75,18 +74,16 @@ class BankConflictCheck : public WarpCheck {
     Finding Result{warns(One), One.At->getBeginLoc(), One.At->getSourceRange()};
     const Layout &Better = One.Better;
     Result.Message = formatv(
-        "this {0} of {1} {2} {3:F0} ways; {4}{5}",
+        "this {0} of {1} {2} {3:F0} ways; {4}",
         One.What == AccessEvent::Atomic ? "update" : nameOf(One.What),
         quoteArray(One.At, In),
         One.Shown.Guessed
             ? "has a run-time stride, and so can have a bank conflict of up to"
             : "has a bank conflict of",
-        One.Shown.Count.ways(), remedyOf(One),
-        Result.IsWarning
-            ? speedClaim(Better.Padding ? Advice::PadRows : Advice::Swizzle)
-        : gains(One.Mended)
-            ? ""
-            : ", though the kernel seems to wait for other things");
+        One.Shown.Count.ways(), remedyOf(One));
+    Result.HasRemedy = Better.Padding || Better.Swizzled;
+    Result.Share =
+        workload().share(One.Mended) * (Result.HasRemedy ? 1 : UncertainRemedy);
     showPattern(One.Shown, MemorySpace::Shared, Result);
     Result.dependOn(One.At);
     if (One.Array)

@@ -10,8 +10,9 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
-/// The share of a kernel below which one read is not worth mending.
-constexpr double WorthwhileShare = 0.002;
+/// The cycles that constant memory takes for each address.
+constexpr double TurnCycles = 2.5;
+constexpr double HotRead = 0.2;
 
 class ConstantIndexCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
@@ -21,7 +22,7 @@ class ConstantIndexCheck : public WarpCheck {
     if (Reads.empty())
       return;
     walk(In.Function, [&](const Stmt *S) {
-      if (const auto Found = Reads.find(S); Found != Reads.end())
+      if (const auto *Found = Reads.find(S); Found != Reads.end())
         inspectRead(cast<Expr>(S), Found->second, In.Ctx);
       return true;
     });
@@ -30,6 +31,9 @@ class ConstantIndexCheck : public WarpCheck {
   /// Among how many elements of an array the lanes' indices can choose.
   unsigned elementsReached(const Expr *Read, const ASTContext &Ctx) {
     uint64_t Count = 1;
+    for (const MemberExpr *Field;
+         (Field = dyn_cast<MemberExpr>(Read)) && !Field->isArrow();)
+      Read = bare(Field->getBase());
     while (const auto *Element = dyn_cast<ArraySubscriptExpr>(Read)) {
       Read = Element->getBase()->IgnoreParenImpCasts();
       const auto *Array = Ctx.getAsConstantArrayType(Read->getType());
@@ -59,6 +63,33 @@ class ConstantIndexCheck : public WarpCheck {
     return declarations().moveToGlobal(cast<VarDecl>(Fact.Table));
   }
 
+  Workload::Part waitAt(const Stmt *Read, const ConstantRead &Fact,
+                        const ASTContext &Ctx) {
+    const unsigned Kinds = isa<ParmVarDecl>(Fact.Table) ? 4 : 8;
+    const unsigned Ways =
+        std::min({Fact.Ways, elementsReached(cast<Expr>(Read), Ctx),
+                  Fact.IsByKind ? Kinds : unsigned(WarpSize)});
+    return {Fact.In, Read, {0, TurnCycles * (Ways - 1)}};
+  }
+
+  /// What one edit saves, which mends all reads of the table of \p Own; and the
+  /// share of the read that saves most.
+  std::pair<double, double> sharesOfTable(const ConstantRead &Own,
+                                          const ASTContext &Ctx) {
+    auto [Known, IsNew] = Shares.try_emplace({Own.Table, Own.In});
+    if (!IsNew)
+      return Known->second;
+    std::vector<Workload::Part> Parts;
+    double Most = 0;
+    for (const auto &[Read, Fact] : facts().get<ConstantReadFacts>().Reads)
+      if (Fact.Table == Own.Table && !Fact.OnlyAtBoundary &&
+          Fact.Address.DependsOn > Dependence::Coarse) {
+        Parts.push_back(waitAt(Read, Fact, Ctx));
+        Most = std::max(Most, workload().share(Parts.back(), true, Own.In));
+      }
+    return Known->second = {workload().share(Parts, true, Own.In), Most};
+  }
+
   void inspectRead(const Expr *Read, const ConstantRead &Fact,
                    const ASTContext &Ctx) {
     const bool IsParameter = isa<ParmVarDecl>(Fact.Table);
@@ -75,17 +106,12 @@ class ConstantIndexCheck : public WarpCheck {
     const bool Brief = Read->getType()->isPointerType()
                            ? Ways <= 4
                            : Ways <= 2 && Ways < Fact.Ways;
-    // A parameter's table is indexed by a kind or a type as a rule, of which a
-    // warp has few, and takes more work to move.
-    const bool Matters =
-        IsParameter ? any_of(Fact.Places.hottest(),
-                             [&](const Occurrence &In) {
-                               return gains(facts().get<AccessFacts>().without(
-                                   In.Root, {0, Ways * In.Runs.estimate()}));
-                             })
-                    : costs().matters(Ways, Fact.Places, WorthwhileShare);
-    Finding Result{Matters && !Brief && !Fact.OnlyAtBoundary,
-                   Read->getBeginLoc(), Read->getSourceRange()};
+    Finding Result{false, Read->getBeginLoc(), Read->getSourceRange()};
+    const auto [Whole, Most] = sharesOfTable(Fact, Ctx);
+    const double Own = workload().share(waitAt(Read, Fact, Ctx), true);
+    // A read beside far hotter ones stands for itself alone.
+    Result.weigh(Own >= HotRead * Most ? Whole : Own,
+                 !Brief && !Fact.OnlyAtBoundary);
     Result.Message = formatv(
         "{0} '{1}' is read at a per-thread address, and a warp's up to {2} "
         "addresses are served one at a time",
@@ -93,18 +119,19 @@ class ConstantIndexCheck : public WarpCheck {
         Fact.Table->getName(), Ways);
     Result.trace(Fact.Address);
     Result.dependOn(Read);
-    Result.note(
-        Fact.Table->getLocation(),
-        (IsParameter ? "parameters lie in constant memory; pass a pointer to "
+    Result.note(Fact.Table->getLocation(),
+                (IsParameter
+                     ? "parameters lie in constant memory; pass a pointer to "
                        "the table, or copy it to shared memory"
-                     : "declare it __device__, or copy it to shared memory") +
-            (Ways < WarpSize ? ""
-                             : speedClaim(IsParameter ? Advice::ParameterTable
-                                                      : Advice::GlobalTable)));
+                     : "declare it __device__, or copy it to shared memory"));
     if (Result.IsWarning && !IsParameter && isa<VarDecl>(Fact.Table))
       Result.Rewritten = fixFor(Fact, Ways);
     report(std::move(Result), Fact.Table->getLocation());
   }
+
+  DenseMap<std::pair<const NamedDecl *, const FunctionDecl *>,
+           std::pair<double, double>>
+      Shares;
 };
 
 const RegisterCheck<ConstantIndexCheck>

@@ -22,16 +22,15 @@ class ContendedAtomicCheck : public WarpCheck {
   void inspect(const DeviceFunction &In) override {
     for (const ContendedAtomic *One :
          foundIn(In.Function, facts().get<AccessFacts>().Atomics)) {
-      Finding Result{gains(One->Mended) && !One->MayBeFewer,
-                     One->At->getBeginLoc(), One->At->getSourceRange()};
+      Finding Result{false, One->At->getBeginLoc(), One->At->getSourceRange()};
+      // Where data lets few lanes through, few of them queue up.
+      Result.weigh(workload().share(One->Mended) * (One->MayBeFewer ? 0.1 : 1),
+                   /*Remediable=*/true);
       Result.Message = formatv(
           "{0}{1} lanes of a warp update one address in {2}, and {3}; reduce "
-          "their values in the warp, and let one lane do it{4}",
+          "their values in the warp, and let one lane do it",
           One->MayBeFewer ? "up to " : "", One->Lanes, quoteArray(One->At, In),
-          Obstacles[One->Why],
-          Result.IsWarning ? speedClaim(One->IsBlocks ? Advice::WarpSumInBlock
-                                                      : Advice::WarpSum)
-                           : "");
+          Obstacles[One->Why]);
       if (One->Shown.Call)
         Result.note(One->Shown.Call->getBeginLoc(), "that holds for this call");
       Result.dependOn(One->At);

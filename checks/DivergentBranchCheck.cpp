@@ -1,5 +1,6 @@
 // warp-divergent-branch: costly arms under a per-thread condition.
 #include "CostCheck.h"
+#include "Wording.h"
 #include "facts/Branches.h"
 
 using namespace clang;
@@ -8,13 +9,19 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
-/// The share of a kernel below which a branch is not worth mending.
-constexpr double WorthwhileShare = 0.04;
+/// The share of a kernel's work below which a branch is not mentioned.
+constexpr double LeastShare = 0.04;
+/// The share of its instructions from which a branch warns whatever they take.
+constexpr double LargePart = 0.3;
+/// What a reduction saves of its loop's time, if the first threads do the work.
+constexpr double CompactingSaves = 0.6;
 
 struct Arm {
   SourceLocation Loc;
   unsigned Cost;
   const Stmt *Code = nullptr;
+  /// Where it is no single statement, its parts.
+  SmallVector<const Stmt *, 0> Parts;
 };
 
 struct Split {
@@ -27,11 +34,15 @@ class DivergentBranchCheck : public CostCheck<20> {
   using CostCheck::CostCheck;
 
   void inspect(const DeviceFunction &In) override {
+    Function = In.Function;
     // The outermost branch of a nest stands for the nest.
     DenseSet<const Stmt *> Seen = In.Claimed;
     walk(In.Function, [&](const Stmt *S) {
       if (isa<IfStmt, SwitchStmt>(S) && Reported.contains(In.parent(S)))
         return false;
+      if (const BranchFact *Fact = facts().get<BranchFacts>().of(S);
+          Fact && Fact->ThinsIn && isa<IfStmt>(S))
+        reportThinning(cast<IfStmt>(S), *Fact, In);
       if (const auto *Choice = dyn_cast<ConditionalOperator>(S);
           Choice && !Seen.contains(Choice))
         return !inspectChoice(Choice);
@@ -67,6 +78,48 @@ class DivergentBranchCheck : public CostCheck<20> {
     return std::nullopt;
   }
 
+  void reportThinning(const IfStmt *If, const BranchFact &Fact,
+                      const DeviceFunction &In) {
+    Finding Result{false,
+                   If->getBeginLoc(),
+                   {If->getBeginLoc(), If->getCond()->getEndLoc()},
+                   "this condition picks ever fewer lanes of each warp, so all "
+                   "warps stay busy; let the first threads do the work, as in "
+                   "'t < gap'"};
+    Result.weigh(workload().partOf(In.Function, Fact.ThinsIn) * CompactingSaves,
+                 /*Remediable=*/true);
+    Result.Extent = Fact.ThinsIn->getSourceRange();
+    Result.Picture.Unit = "arm";
+    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+      Result.Picture.Cells.push_back(Lane % 4 != 0);
+    Result.Picture.IsExample = true;
+    Result.dependOn(If->getCond());
+    report(std::move(Result));
+  }
+
+  /// What all but one of \p Arms spend on the same function, and its name.
+  std::pair<unsigned, std::string> sharedCall(ArrayRef<Arm> Arms) {
+    StringMap<SmallVector<unsigned, 2>> Costs;
+    for (const Arm &One : Arms) {
+      StringMap<unsigned> Own;
+      for (const Stmt *Part :
+           One.Code ? ArrayRef(One.Code) : ArrayRef(One.Parts))
+        walk(Part, [&](const Stmt *S) {
+          if (const auto *Call = dyn_cast<CallExpr>(S))
+            if (const unsigned Cost = arithmetic().callCost(Call);
+                Cost >= CostThreshold && !calleeName(Call).empty())
+              Own[calleeName(Call)] += Cost;
+          return true;
+        });
+      for (const auto &[Name, Cost] : Own)
+        Costs[Name].push_back(Cost);
+    }
+    std::pair<unsigned, std::string> Best;
+    for (const auto &[Name, Each] : Costs)
+      Best = std::max(Best, {sum_of(Each) - *max_element(Each), Name.str()});
+    return Best;
+  }
+
   static const IfStmt *soleIf(const Stmt *S) {
     const auto *Block = dyn_cast_or_null<CompoundStmt>(S);
     return dyn_cast_or_null<IfStmt>(
@@ -92,6 +145,7 @@ class DivergentBranchCheck : public CostCheck<20> {
         return std::nullopt;
       if (!Rest)
         Rest = {S->getBeginLoc(), 0};
+      Rest->Parts.push_back(S);
       if ((Rest->Cost += costs().cost(S)) >= 100 * CostThreshold)
         break;
     }
@@ -165,8 +219,10 @@ class DivergentBranchCheck : public CostCheck<20> {
     for (const Stmt *S : Body->body()) {
       if (isa<SwitchCase>(S))
         Arms.push_back({S->getBeginLoc(), 0});
-      if (!Arms.empty())
-        Arms.back().Cost += costs().cost(S);
+      if (Arms.empty())
+        continue;
+      Arms.back().Cost += costs().cost(S);
+      Arms.back().Parts.push_back(S);
     }
     // Of a warp's two values, one may well take a cheap arm.
     const unsigned Ways = factOf(Switch).Ways;
@@ -196,7 +252,7 @@ class DivergentBranchCheck : public CostCheck<20> {
       Dearest = std::max<uint64_t>(Dearest, A.Cost);
     }
     if (Others * Outweighs < Dearest ||
-        !costs().matters(Others, factOf(Branch).Places, WorthwhileShare))
+        !costs().matters(Others, factOf(Branch).Places, LeastShare))
       return false;
     Finding Result{true,
                    Branch->getBeginLoc(),
@@ -207,13 +263,46 @@ class DivergentBranchCheck : public CostCheck<20> {
                 std::min<size_t>(Arms.size(), isa<SwitchStmt>(Branch)
                                                   ? factOf(Branch).Ways
                                                   : WarpSize));
+    const auto [Repeated, Callee] = sharedCall(Arms);
+    if (Repeated)
+      Result.Message += "; call '" + Callee + "' once, on selected arguments";
+    // The arms move their data either way.
+    double All = 0, Most = 0;
+    for (const Arm &A : Arms) {
+      double Own = A.Code ? workload().instructions(A.Code) : 0;
+      for (const Stmt *Part : A.Parts)
+        Own += workload().instructions(Part);
+      All += Own;
+      Most = std::max(Most, Own);
+    }
+    // Neighbouring threads often have similar data.
+    const double Mixed = Gate.DependsOn == Dependence::Data ? 0.5 : 1;
+    Result.weigh(shareOf(Branch, All - Most) * Mixed, /*Remediable=*/true);
+    // A kernel that is little else has nothing better to mend.
+    Result.IsWarning |=
+        Result.Share >= LeastShare &&
+        workload().partOf(Function, Branch) * (All - Most) >= LargePart * All;
+    Result.Extent = {Branch->getBeginLoc(),
+                     Arms.back().Parts.empty()
+                         ? Branch->getEndLoc()
+                         : Arms.back().Parts.back()->getEndLoc()};
+    Result.Picture = armsPicture(Arms.size());
+    if (const auto Passing = factOf(Branch).Passing;
+        Passing && Arms.size() == 2) {
+      Result.Picture.IsExample = false;
+      for (auto [Lane, Cell] : enumerate(Result.Picture.Cells))
+        Cell = !(*Passing >> Lane & 1);
+    }
     for (const Arm &A : ArrayRef(Arms).take_front(Shown))
       Result.note(A.Loc, formatv("this arm costs about {0}", A.Cost));
     Result.trace(Gate);
     Result.dependOn(conditionOf(Branch));
-    Result.note(Result.Loc,
-                "move what the arms share out of them, select only what "
-                "differs, or group the work so that each warp takes one arm");
+    if (!Repeated)
+      Result.note(Result.Loc,
+                  Gate.DependsOn == Dependence::Data
+                      ? "move what the arms share out of them, or group the "
+                        "data so that each warp takes one arm"
+                      : "number the work so that whole warps take one arm");
     // Data can change between two tests that are written alike.
     if (Gate.DependsOn == Dependence::Data) {
       report(std::move(Result));
@@ -223,6 +312,7 @@ class DivergentBranchCheck : public CostCheck<20> {
     return true;
   }
 
+  const FunctionDecl *Function = nullptr;
   /// The findings on the thread's index in the current function.
   std::vector<Split> Splits;
   /// The blocks whose rest is an arm of a finding.

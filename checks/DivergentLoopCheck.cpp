@@ -8,8 +8,13 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
-/// Regrouping a kernel for one loop pays only if that is so much of its work.
+/// A loop with less of a kernel's work is not mentioned.
 constexpr double LargeShare = 0.25;
+/// What is saved of a loop's time by a warp for each row, by the companion.
+constexpr double RowsSave = 0.5;
+constexpr unsigned LightRound = 100;
+/// To leave a cheap loop early is only a search that has found its match.
+constexpr unsigned EarlyExitFactor = 4;
 
 class DivergentLoopCheck : public CostCheck<9> {
   using CostCheck::CostCheck;
@@ -17,7 +22,7 @@ class DivergentLoopCheck : public CostCheck<9> {
   void inspect(const DeviceFunction &In) override {
     walk(In.Function, [&](const Stmt *S) {
       if (isLoop(S) && isCostly(S) && !isNested(S))
-        reportLoop(S);
+        reportLoop(S, In);
       return true;
     });
   }
@@ -29,7 +34,8 @@ class DivergentLoopCheck : public CostCheck<9> {
   bool isCostly(const Stmt *Loop) {
     const LoopFact *Fact = factOf(Loop);
     return Fact && Fact->Gate.perThread() &&
-           costs().roundCost(Loop) >= CostThreshold &&
+           costs().roundCost(Loop) >=
+               CostThreshold * (Fact->IsLeftEarly ? EarlyExitFactor : 1) &&
            costs().matters(costs().cost(Loop), Fact->Uneven, LargeShare);
   }
 
@@ -37,13 +43,15 @@ class DivergentLoopCheck : public CostCheck<9> {
   bool isNested(const Stmt *Loop) {
     return all_of(factOf(Loop)->Uneven.hottest(), [&](const Occurrence &In) {
       const LoopNest *Around = In.Runs.Loops;
-      while (Around && !isCostly(Around->Loop))
+      while (Around &&
+             (!isCostly(Around->Loop) ||
+              factOf(Around->Loop)->IsLeftEarly > factOf(Loop)->IsLeftEarly))
         Around = Around->Outer;
       return Around;
     });
   }
 
-  void reportLoop(const Stmt *Loop) {
+  void reportLoop(const Stmt *Loop, const DeviceFunction &In) {
     const LoopFact &Fact = *factOf(Loop);
     const Expr *Condition = conditionOf(Loop);
     Finding Result{true,
@@ -51,16 +59,31 @@ class DivergentLoopCheck : public CostCheck<9> {
                    {Loop->getBeginLoc(), isa<DoStmt>(Loop) || !Condition
                                              ? Loop->getBeginLoc()
                                              : Condition->getEndLoc()},
-                   "each thread takes this loop's trip count from its own "
-                   "data, and its warp waits for the longest"};
+                   Fact.IsLeftEarly
+                       ? "each thread leaves this loop when its own data says "
+                         "so, and its warp waits for the last"
+                       : "each thread takes this loop's trip count from its "
+                         "own data, and its warp waits for the longest"};
+    // Among costly rounds a row's loads hardly count, and nothing shows the
+    // rows to be uneven. A loop around it would keep its order, too.
+    const bool SharesRows =
+        Fact.WalksRow && costs().roundCost(Loop) <= LightRound &&
+        any_of(Fact.Uneven.hottest(), [](const Occurrence &One) {
+          return !One.Runs.Loops || !One.Runs.Loops->Outer;
+        });
+    Result.weigh(workload().partOf(In.Function, Loop) * RowsSave *
+                     (SharesRows ? 1 : UncertainRemedy),
+                 SharesRows);
+    Result.Extent = Loop->getSourceRange();
     Result.trace(Fact.Gate);
     Result.dependOn(Condition);
     Result.note(Result.Loc,
-                Fact.WalksRow
+                SharesRows
                     ? "if the counts are long and uneven, give each row to a "
-                      "whole warp" +
-                          speedClaim(Advice::WarpPerRow) +
-                          ", or sort the rows by length"
+                      "whole warp, or sort the rows by length"
+                : Fact.IsLeftEarly
+                    ? "if many leave early, let a thread that is done take new "
+                      "work inside the loop, or compact those that go on"
                     : "if the counts are uneven, group the work so that a "
                       "warp's threads have similar counts");
     report(std::move(Result));

@@ -17,12 +17,13 @@ class DoublePromotionCheck : public WarpCheck {
       if (!E || E->isValueDependent())
         return true;
       if (std::optional<Narrowing> Found = Narrowing::at(E, In))
-        inspectNarrowing(E, *Found);
+        inspectNarrowing(E, *Found, In);
       return true;
     });
   }
 
-  void inspectNarrowing(const Expr *E, const Narrowing &Found) {
+  void inspectNarrowing(const Expr *E, const Narrowing &Found,
+                        const FunctionText &In) {
     std::optional<Variance> Gate = facts().of(E);
     if (!Gate)
       return;
@@ -38,10 +39,17 @@ class DoublePromotionCheck : public WarpCheck {
                           ? " makes this a comparison of doubles; use float"
                           : " makes this float arithmetic run in double; use "
                             "float";
-    if (Result.IsWarning)
-      Result.Message += speedClaim(Kind);
+    weighRewrite(Result, E,
+                 Result.IsWarning ? Found.extraCost(arithmetic()) : 0,
+                 /*IsExtra=*/true);
+    // A kernel that is little else has nothing better to mend.
+    constexpr double LeastShare = 0.05, LargePart = 0.03;
+    Result.IsWarning &= Result.Share >= LeastShare ||
+                        workload().partOf(In.Function, E) >= LargePart;
     Result.Rewritten = Found.fix();
-    report(std::move(Result));
+    // One constant, declared as a float, mends all of its uses.
+    const Decl *Named = variableOf(Cause);
+    report(std::move(Result), Named ? Named->getLocation() : SourceLocation());
   }
 };
 

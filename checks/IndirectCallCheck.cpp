@@ -1,5 +1,6 @@
 // warp-indirect-call: a call whose target varies within a warp.
 #include "WarpCheck.h"
+#include "Wording.h"
 #include "fixes/Chain.h"
 
 using namespace clang;
@@ -55,16 +56,23 @@ class IndirectCallCheck : public WarpCheck {
         "after the other",
         Method ? "virtual call" : "call",
         Count > 1 ? formatv("up to {0} targets", Count).str() : "its targets");
+    // The warp runs all targets but one too many, and pays for each call.
+    constexpr double PerCall = 20;
+    const size_t Targets = std::clamp<size_t>(Count, 2, WarpSize);
+    double Each = PerCall;
+    for (const FunctionDecl *F : Fact.Candidates)
+      if (const FunctionDecl *Body = followedDefinition(F))
+        Each += double(costs().cost(Body)) / double(Count);
+    weighRewrite(Result, Call, Each * double(Targets - 1), /*IsExtra=*/true);
+    Result.Picture = armsPicture(Targets);
     Result.trace(Fact.Target);
     if (auto Formula = signsAsData(Fact.Candidates.getArrayRef()))
       Result.note(Result.Loc, "the targets differ only in signs: compute " +
-                                  *Formula + ", indexed like the call" +
-                                  speedClaim(Advice::SignsAsData));
+                                  *Formula + ", indexed like the call");
     else
       Result.note(Result.Loc,
                   "take one path, with the difference between the targets as "
-                  "data; or group the work so that each warp has one target" +
-                      speedClaim(Advice::TargetPerWarp));
+                  "data; or group the work so that each warp has one target");
     report(std::move(Result));
   }
 };

@@ -25,30 +25,30 @@ class LocalArrayCheck : public WarpCheck {
 
   void inspectArray(const SpilledArray &One) {
     const bool IsTable = !One.IsWritten && isConstantTable(One.Variable);
-    std::optional<Advice> Kind;
+    bool Remediable = true;
     StringRef Remedy = "if the kernel is bound by it, try shared memory";
     if (IsTable) {
-      Kind = Advice::StaticTable;
       Remedy = "make it 'static const', so that all threads share one copy";
     } else if (One.RolledLoop && One.Elements <= FewToUnroll) {
-      Kind = Advice::UnrollArray;
       Remedy = "unroll the loop to the array's length, with a test inside";
     } else if (!One.RolledLoop && One.Elements <= FewToSelect) {
-      Kind = Advice::SelectElement;
       Remedy =
           "go through the elements in an unrolled loop, and pick by a test";
+    } else {
+      Remediable = false;
     }
-    Finding Result{
-        Kind && gains(facts().get<AccessFacts>().without(One.Root, One.Cycles)),
-        One.At->getBeginLoc(), One.At->getSourceRange()};
+    Finding Result{false, One.At->getBeginLoc(), One.At->getSourceRange()};
+    Result.weigh(workload().share(
+                     facts().get<AccessFacts>().without(One.Root, One.Cycles)) *
+                     (Remediable ? 1 : UncertainRemedy),
+                 Remediable);
     Result.Message = formatv(
         "this index {0}, so each thread keeps the {1} bytes of '{2}' in local "
-        "memory; {3}{4}",
+        "memory; {3}",
         One.RolledLoop             ? "counts a loop that nvcc does not unroll"
         : One.Index.variesIn(Warp) ? "differs from lane to lane"
                                    : "is only known at run time",
-        One.Bytes, One.Variable->getName(), Remedy,
-        Result.IsWarning ? speedClaim(*Kind) : "");
+        One.Bytes, One.Variable->getName(), Remedy);
     if (IsTable)
       Result.Rewritten = declarations().makeStatic(One.Variable);
     if (One.RolledLoop)

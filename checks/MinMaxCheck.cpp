@@ -1,6 +1,7 @@
 // warp-minmax: min and max spelled as a macro, a ternary or a one-line if.
 #include "WarpCheck.h"
 #include "Wording.h"
+#include "facts/Branches.h"
 #include "fixes/ClampHalves.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -17,7 +18,7 @@ public:
       : WarpCheck(Name, Context, std::move(Unit)) {
     // GCC and Clang give Options.get<bool> different symbols, so it would not
     // link against an LLVM that the other one built.
-    const StringRef Text = Options.get("WarnOnConstants", "true");
+    const StringRef Text = Options.get("WarnOnConstants", "false");
     if (std::optional<bool> Given = yaml::parseBool(Text))
       WarnOnConstants = *Given;
     else
@@ -35,23 +36,56 @@ private:
 
   void inspect(const DeviceFunction &In) override {
     const std::vector<Remedy> Remedies = remediesFor(In.Idioms, In, costs());
+    const DenseSet<uint64_t> Needed = otherTests(In);
     for (auto [Found, Better] : zip(In.Idioms, Remedies)) {
       if (Found.isSign() || Found.isChain())
         continue;
       std::optional<Finding> Result = idiomFinding(Found, Better, In);
       if (!Result)
         continue;
-      if (Better.Kind == Advice::MinMaxConstant && !Better.Repeated)
-        Result->IsWarning &= WarnOnConstants;
+      const BranchFact *Test = facts().get<BranchFacts>().of(Found.Where.Whole);
+      const bool KeepsTest =
+          Result->HasRemedy && Test && Needed.contains(Test->Recipe);
+      if (KeepsTest || (Better.Kind == Advice::MinMaxConstant &&
+                        !Better.Repeated && !WarnOnConstants)) {
+        Result->IsWarning = Result->HasRemedy = false;
+        Result->Share = 0;
+        // Why the operands vary is of no interest then.
+        erase_if(Result->Notes,
+                 [&](const Note &One) { return One.Loc != Result->Loc; });
+      }
       Result->Message = Found.What == Idiom::Clamp ? "hand-made clamp"
                         : Found.What == Idiom::Max ? "hand-made maximum"
                                                    : "hand-made minimum";
       if (StringRef Macro = In.macroAt(Result->Loc); !Macro.empty())
         Result->Message += (" in '" + Macro + "'").str();
-      Result->Message += recommend(Better, *Result);
+      Result->Message +=
+          KeepsTest
+              ? "; a call gains nothing, as its test also picks a position"
+              : recommend(Better, *Result);
       noteSignedness(Found, In, *Result);
       report(std::move(*Result));
     }
+  }
+
+  /// The recipes of the tests that choose an integer, such as the position
+  /// of a maximum. They stay, whatever the idiom becomes.
+  DenseSet<uint64_t> otherTests(const DeviceFunction &In) {
+    DenseSet<uint64_t> Recipes;
+    DenseSet<const Stmt *> Idioms;
+    for (const Idiom &One : In.Idioms)
+      Idioms.insert(One.Where.Whole);
+    if (!Idioms.empty())
+      walk(In.Function, [&](const Stmt *S) {
+        if (Idioms.contains(S))
+          return false;
+        const auto *Choice = dyn_cast<ConditionalOperator>(S);
+        if (const BranchFact *Fact = facts().get<BranchFacts>().of(S);
+            Fact && Choice && Choice->getType()->isIntegerType())
+          Recipes.insert(Fact->Recipe);
+        return true;
+      });
+    return Recipes;
   }
 
   static void noteSignedness(const Idiom &Found, const FunctionText &In,
@@ -65,7 +99,7 @@ private:
                                     "value counts as very large");
   }
 
-  bool WarnOnConstants = true;
+  bool WarnOnConstants = false;
 };
 
 const RegisterCheck<MinMaxCheck>

@@ -2,12 +2,24 @@
 #ifndef WARPLINT_SESSION_H
 #define WARPLINT_SESSION_H
 
+#include "Impact.h"
 #include "facts/Analysis.h"
+#include "facts/Workload.h"
 #include "fixes/Declarations.h"
 #include "fixes/Idiom.h"
 #include <deque>
 
 namespace warplint {
+
+/// What the lanes of one warp do, for a picture.
+struct LanePicture {
+  /// "sector", "bank" or "arm".
+  llvm::StringRef Unit;
+  /// The one that each active lane goes to.
+  std::vector<int64_t> Cells;
+  /// Whether data decides, so that this is only an example.
+  bool IsExample = false;
+};
 
 struct Finding {
   /// A remark, unless this is set.
@@ -21,6 +33,24 @@ struct Finding {
   /// Further places at which an edit can have brought it about.
   llvm::SmallSetVector<clang::SourceLocation, 4> Causes;
 
+  /// The share of its kernel's time that the remedy saves; none for a bug.
+  std::optional<double> Share;
+  /// Whether a remedy applies to this code, so that a large share would make it
+  /// a warning.
+  bool HasRemedy = false;
+  /// The code whose time it is about, if that is more than its own line.
+  clang::SourceRange Extent;
+  /// What it has in common with the findings that one edit would mend too.
+  clang::SourceLocation Group;
+  unsigned GroupKind = 0;
+  LanePicture Picture;
+
+  /// Sets the share, and the level that follows from it.
+  void weigh(double Saved, bool Remediable) {
+    Share = Saved;
+    HasRemedy = Remediable;
+    IsWarning = Remediable && Saved >= WorthwhileShare;
+  }
   void note(clang::SourceLocation At, const llvm::Twine &Text) {
     Notes.push_back({At, Text.str()});
   }
@@ -58,6 +88,7 @@ public:
     return Arithmetic ? *Arithmetic
                       : Arithmetic.emplace(facts(), /*CountsMemory=*/false);
   }
+  Workload &workload() { return Work ? *Work : Work.emplace(facts()); }
   const ConditionalText &arms(const clang::ASTContext &Ctx) {
     return Arms ? *Arms : Arms.emplace(Ctx);
   }
@@ -69,6 +100,7 @@ public:
 private:
   std::optional<Analysis> Analysed;
   std::optional<CostModel> Costs, Arithmetic;
+  std::optional<Workload> Work;
   std::optional<std::deque<DeviceFunction>> Functions;
   std::optional<ConditionalText> Arms;
 };

@@ -164,12 +164,8 @@ class SignIdiomCheck : public WarpCheck {
                    "rules; 'signbit' is well defined, "};
     Result.Rewritten = Out.finish(Advice::SignBit);
     Result.Rewritten->IsSlower = !isCondition(Op, In);
-    Result.Message +=
-        Result.Rewritten->IsSlower
-            ? formatv("but slower as a value ({0:F1}x as fast in a benchmark)",
-                      infoOf(Advice::SignBit).Gain)
-                  .str()
-            : "and as fast in a condition";
+    Result.Message += Result.Rewritten->IsSlower ? "but slower as a value"
+                                                 : "and as fast in a condition";
     report(std::move(Result));
   }
 };

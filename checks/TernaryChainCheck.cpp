@@ -90,10 +90,10 @@ class TernaryChainCheck : public CostCheck<20> {
                    First->getSourceRange()};
     Result.Message = formatv(
         "each thread picks one of {0} constants here, and its warp goes "
-        "through the tests for all of them; look it up in a table{1}",
-        Found.Arms.size(),
-        Result.IsWarning ? speedClaim(Advice::ChoiceTable) : "");
-    if (Result.IsWarning) {
+        "through the tests for all of them; look it up in a table",
+        Found.Arms.size());
+    weighRewrite(Result, First, double(Found.Arms.size()), /*IsExtra=*/true);
+    if (Result.HasRemedy) {
       Result.Rewritten = Found.writeTable(nameForTable(First, In), In, costs());
       Result.trace(Gate);
     }
@@ -126,25 +126,25 @@ class TernaryChainCheck : public CostCheck<20> {
             : "this chain chooses per thread, but its arms are too cheap to "
               "cost much";
     if (Found.commonCallee(In)) {
-      Result.Message +=
-          "; call '" + Found.commonCallee(In)->getNameAsString() +
-          "' once, on a selected argument" +
-          (Result.IsWarning ? speedClaim(Advice::MergeCalls) : "");
+      Result.Message += "; call '" + Found.commonCallee(In)->getNameAsString() +
+                        "' once, on a selected argument";
       Result.Rewritten = Found.mergeCalls(In, costs());
     } else if (Found.differsInSign(In)) {
       Result.IsWarning &= gainsSpeed(Advice::SignFactor);
       Result.Message = "the arms of this chain differ only in sign; compute "
-                       "the value once, and select a factor" +
-                       (Result.IsWarning ? speedClaim(Advice::SignFactor) : "");
+                       "the value once, and select a factor";
       Result.Rewritten = Found.factorSign(In, costs());
     } else if (Result.IsWarning) {
-      Result.Message += "; group the data so that each warp takes one arm" +
-                        speedClaim(Advice::UniformBranch);
+      Result.Message += "; group the data so that each warp takes one arm";
     } else if (all_of(Found.Arms, [&](const Expr *Arm) {
                  return constantValue(Arm, In.Ctx);
                })) {
       Result.Message += "; a table or arithmetic may read better";
     }
+    const double All = workload().instructions(Root);
+    weighRewrite(Result, Root,
+                 Result.IsWarning ? All - All / double(Costly) : 0);
+    Result.Picture = armsPicture(Found.Arms.size());
     if (Result.IsWarning)
       Result.trace(Gate);
     report(std::move(Result));

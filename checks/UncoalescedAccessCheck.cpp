@@ -48,8 +48,7 @@ class UncoalescedAccessCheck : public WarpCheck {
       const bool IsFirst = Said.insert({One->Why, 0}).second;
       const unsigned Line =
           In.SM.getExpansionLineNumber(One->At->getBeginLoc());
-      if (warns(*One) ? Said.insert({One->Why, Line}).second
-                      : IsFirst && isWorthRemark(*One))
+      if (warns(*One) ? Said.insert({One->Why, Line}).second : IsFirst)
         reportAccess(*One, In);
     }
   }
@@ -63,11 +62,6 @@ class UncoalescedAccessCheck : public WarpCheck {
            One.Shown.Count.ways() >= CostlyWays && gains(One.Mended);
   }
 
-  bool isWorthRemark(const StridedAccess &One) {
-    return gains(One.Mended) || (One.Why != StridedAccess::Together &&
-                                 One.Shown.Count.ways() >= CostlyWays);
-  }
-
   void reportAccess(const StridedAccess &One, const FunctionText &In) {
     const auto &[Cause, Remedy, Kind] = Explanations[One.Why];
     Finding Result{warns(One), One.At->getBeginLoc(), One.At->getSourceRange()};
@@ -77,13 +71,12 @@ class UncoalescedAccessCheck : public WarpCheck {
             ? ("a run-time stride apart, " + Cause).str()
             : formatv("{0} bytes apart, {1}", One.Shown.Stride, Cause).str();
     Result.Message =
-        formatv("neighbouring lanes {0} {1} {2}; {3}{4}",
+        formatv("neighbouring lanes {0} {1} {2}; {3}",
                 One.What == AccessEvent::Atomic ? "update" : nameOf(One.What),
-                quoteArray(One.At, In), Distance, Remedy,
-                Result.IsWarning ? speedClaim(*Kind)
-                : gains(One.Mended)
-                    ? ""
-                    : ", though the kernel seems to wait for other things");
+                quoteArray(One.At, In), Distance, Remedy);
+    Result.HasRemedy = Kind.has_value();
+    Result.Share = workload().share(One.Mended) * (Kind ? 1 : UncertainRemedy);
+    Result.GroupKind = One.Why;
     showPattern(One.Shown, MemorySpace::Global, Result);
     Result.dependOn(One.At);
     report(std::move(Result), In.Function->getLocation());

@@ -6,8 +6,6 @@ using namespace llvm;
 
 namespace warplint {
 
-constexpr size_t ShownPerCause = 4;
-
 LaunchOptions launchOptions(StringRef Shape, StringRef List) {
   std::optional<Launchers> Table = Launchers::with(List);
   return {BlockShape::parse(Shape), Table ? *Table : *Launchers::with("")};
@@ -67,12 +65,6 @@ void WarpCheck::inspectUnit(ASTContext &Ctx) {
       inspect(F);
     }
   });
-  for (const auto &Places : make_second_range(Effects))
-    if (Places.size() > ShownPerCause)
-      Findings[Places[ShownPerCause - 1]].note(
-          Places[ShownPerCause],
-          formatv("the same holds for {0} more in this function, from here on",
-                  Places.size() - ShownPerCause));
   for (auto &[Loc, Found] : Findings) {
     if (Found.Rewritten && !Found.Rewritten->isWithheld() &&
         !fixSuitsAll(Found))
@@ -106,17 +98,16 @@ static bool sameEdits(const Fix &A, const Fix &B) {
 }
 
 void WarpCheck::report(Finding Found, SourceLocation Cause) {
+  // What a macro's body does, it does wherever the macro is used.
+  if (Cause.isInvalid() && Found.Share)
+    Cause = Found.Loc;
   Found.Loc = SM->getFileLoc(Found.Loc);
   Found.Function = Current;
   if (Found.Loc.isInvalid() || SM->isInSystemHeader(Found.Loc))
     return;
-  if (Cause.isValid()) {
-    auto &Places = Effects[{Cause, Current->getLocation()}];
-    Places.insert(Found.Loc);
-    if (!is_contained(Places.getArrayRef().take_front(ShownPerCause),
-                      Found.Loc))
-      return;
-  }
+  Found.Group = Cause.isValid() ? SM->getSpellingLoc(Cause) : Found.Loc;
+  if (Found.Share > 0 && (Found.IsWarning || Found.Share >= 0.01))
+    Found.Message += impactClaim(*Found.Share);
   if (Found.Rewritten)
     Unit->checkSafety(*Found.Rewritten, *CurrentText);
   Reporters.insert({Found.Loc, Current});
@@ -134,7 +125,8 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
              SM->getSpellingLoc(Old.Range.getEnd()) ==
                  SM->getSpellingLoc(Found.Range.getEnd()))
     WithoutFix.insert(Found.Loc);
-  if (Found.IsWarning && !Old.IsWarning)
+  if (std::pair(Found.IsWarning, Found.Share) >
+      std::pair(Old.IsWarning, Old.Share))
     Old = std::move(Found);
 }
 
@@ -182,6 +174,16 @@ void WarpCheck::emit(const Finding &Found) {
   Unit->Emitting = nullptr;
 }
 
+void WarpCheck::weighRewrite(Finding &Found, const Stmt *At,
+                             double Instructions, bool IsExtra) {
+  Found.HasRemedy = Found.IsWarning;
+  Found.Share = Instructions > 0 ? shareOf(At, Instructions, IsExtra) : 0;
+  if (Found.IsWarning && workload().isRare(Current, At)) {
+    Found.IsWarning = false;
+    Found.note(Found.Loc, "this is on a path that seldom runs");
+  }
+}
+
 std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,
                                                const Remedy &Better,
                                                const FunctionText &In) {
@@ -199,6 +201,12 @@ std::optional<Finding> WarpCheck::idiomFinding(const Idiom &Found,
            (gainsSpeed(*Better.Kind) || Better.Kind == Advice::MinMaxConstant)),
       placeOf(Whole), Whole->getSourceRange()};
   Result.Rewritten = Better.Rewritten;
+  // Each of its tests and selections becomes a part of one instruction.
+  if (!Better.Repeated)
+    weighRewrite(Result, Whole,
+                 Result.IsWarning && gainsSpeed(*Better.Kind)
+                     ? double(Found.Shape.Conditions.size() + 1)
+                     : 0);
   if (Better.Repeated)
     Result.note(Better.Repeated->getBeginLoc(),
                 In.quote(Better.Repeated) +

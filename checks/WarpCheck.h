@@ -5,7 +5,6 @@
 #include "Registry.h"
 #include "Session.h"
 #include "clang-tidy/ClangTidyCheck.h"
-#include "facts/Traffic.h"
 
 namespace warplint {
 
@@ -39,14 +38,25 @@ protected:
   }
   CostModel &costs() { return Unit->costs(); }
   CostModel &arithmetic() { return Unit->arithmetic(); }
-  /// Whether the remedy is worth a warning.
+  Workload &workload() { return Unit->workload(); }
   bool gains(const Saving &Mended) {
-    return Mended.gain(arithmetic()) >= WorthwhileGain;
+    return workload().share(Mended) >= WorthwhileShare;
   }
+  /// The share that goes with so many instructions less at \p At.
+  double shareOf(const clang::Stmt *At, double Instructions,
+                 bool IsExtra = false) {
+    return workload().share(
+        Workload::Part{Current, At, Traffic::ofInstructions(Instructions)},
+        IsExtra);
+  }
+  /// For a rewrite that is cheap to make: \p Found keeps its level whatever the
+  /// share, unless \p At is on a rare path.
+  void weighRewrite(Finding &Found, const clang::Stmt *At, double Instructions,
+                    bool IsExtra = false);
   DeclarationFixer declarations() {
     return {*CurrentText, code(), Unit->arms(CurrentText->Ctx)};
   }
-  /// Of many findings with one \p Cause, only the first few are shown.
+  /// The findings with one \p Cause form a group.
   void report(Finding Found, clang::SourceLocation Cause = {});
 
   /// A finding for an idiom, but for its message; none in unreachable code.
@@ -66,10 +76,6 @@ private:
   llvm::DenseSet<clang::SourceLocation> WithoutFix;
   llvm::DenseSet<std::pair<clang::SourceLocation, const clang::FunctionDecl *>>
       Reporters;
-  /// The places of the findings that each cause has in each function.
-  llvm::MapVector<std::pair<clang::SourceLocation, clang::SourceLocation>,
-                  llvm::SmallSetVector<clang::SourceLocation, 4>>
-      Effects;
 };
 
 /// The option that gives the shape of blocks whose launch is in another file.

@@ -28,6 +28,13 @@ void explainSplit(const SyncFault &Fault, Finding &Found) {
   Found.Causes.insert(Fault.Construct->getEndLoc());
 }
 
+LanePicture armsPicture(size_t Count) {
+  LanePicture Picture{"arm", {}, true};
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    Picture.Cells.push_back(int64_t(Lane * (Lane + 1) / 2 * 7 % 31 % Count));
+  return Picture;
+}
+
 std::string recommend(const Remedy &Better, const Finding &Found) {
   const std::string Name = "'" + Better.Function + "'";
   if (Better.Repeated)
@@ -42,11 +49,11 @@ std::string recommend(const Remedy &Better, const Finding &Found) {
   if (Better.EmulatedHere)
     return "; " + Name + " is plainer, at no gain in speed below sm_" +
            std::to_string(NativeHalfMinMax);
-  if (Found.IsWarning && *Better.Kind == Advice::MinMaxConstant)
+  if (Found.HasRemedy && *Better.Kind == Advice::MinMaxConstant)
     return "; " + Name +
            " asks for the one instruction that nvcc now has to find itself";
-  if (Found.IsWarning)
-    return " takes more instructions than " + Name + speedClaim(*Better.Kind);
+  if (Found.HasRemedy)
+    return " takes more instructions than " + Name;
   return "; " + Name + " is plainer" +
          (gainsSpeed(*Better.Kind) ? " (its operands are uniform in a warp)"
                                    : ", at no gain in speed");

@@ -14,6 +14,9 @@ void explainSplit(const SyncFault &Fault, Finding &Found);
 /// The end of an idiom's message: what to use, and what that gains.
 std::string recommend(const Remedy &Better, const Finding &Found);
 
+/// An example of a warp whose lanes take \p Count arms, as their data has it.
+LanePicture armsPicture(size_t Count);
+
 } // namespace warplint
 
 #endif // WARPLINT_WORDING_H

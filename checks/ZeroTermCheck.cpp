@@ -144,10 +144,12 @@ class ZeroTermCheck : public WarpCheck {
     std::optional<Variance> Gate = facts().of(Work);
     if (!Gate)
       return std::nullopt;
-    return Finding{!Gate->uniformIn(Warp), placeOf(At), At->getSourceRange(),
+    Finding Result{!Gate->uniformIn(Warp), placeOf(At), At->getSourceRange(),
                    (Subject + ", but IEEE rules for infinity, NaN and -0 keep "
                               "the compiler from dropping the operation")
                        .str()};
+    weighRewrite(Result, At, 1);
+    return Result;
   }
 
   void finish(Finding Result, const FunctionText &In) {
@@ -186,7 +188,7 @@ class ZeroTermCheck : public WarpCheck {
       if (Result->IsWarning && Result->Rewritten &&
           !Result->Rewritten->isWithheld() && !isProduct(Op->getLHS()) &&
           !isProduct(Op->getRHS()))
-        Result->Message += "; fold it" + speedClaim(Advice::ZeroTerm);
+        Result->Message += "; fold it";
       finish(std::move(*Result), In);
       return true;
     }

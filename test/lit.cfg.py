@@ -23,6 +23,10 @@ config.test_exec_root = str(build / "test")
 # The tests' folders must not inherit the project's own configuration.
 (build / "test").mkdir(exist_ok=True)
 (build / "test/.clang-tidy").write_text("Checks: '-*'\n")
+# Where any warning with a safe fix will do, the tests take a maximum with a constant.
+for folder in ("driver", "integrations", "lsp"):
+    (build / "test" / folder).mkdir(exist_ok=True)
+    shutil.copy(here / "driver/Inputs/.clang-tidy", build / "test" / folder)
 
 folders = [build / "bin", llvm, llvm.parent / "libexec/llvm", here / "support", os.environ["PATH"]]
 path = os.pathsep.join(map(str, folders))

@@ -110,7 +110,10 @@ const Step *Interpreter::step(Step::Kind What, SourceLocation Loc,
 
 Value Interpreter::traced(Value V, Step::Kind What, SourceLocation Loc,
                           const NamedDecl *Subject) {
-  // A trail leaves out how a library passes the value on.
+  // A trail leaves out how a library, or a constructor, passes the value on.
+  if (!Stack.empty() && isPlumbing(Stack.back().Function) &&
+      (What == Step::Assigned || What == Step::Passed))
+    return V;
   if (V.Varying.Why && (Stack.empty() || !Stack.back().IsLibrary) &&
       (!V.uniformIn(Block) || V.Varying.Bits[Grid]))
     V.Varying.Why = step(What, Loc, Subject, V.Varying.Why);

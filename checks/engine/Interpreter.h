@@ -364,6 +364,13 @@ private:
   std::deque<MaskOrigin> Masks;
 };
 
+/// Whether \p F is a constructor, or an operator such as a vector's `+`.
+inline bool isPlumbing(const clang::FunctionDecl *F) {
+  return llvm::isa<clang::CXXConstructorDecl>(F) ||
+         (F->isOverloadedOperator() &&
+          F->getOverloadedOperator() != clang::OO_Call);
+}
+
 /// An object of \p Class with one of \p Parts in each field, if they fit.
 std::optional<Value> fieldwise(const clang::RecordDecl *Class,
                                llvm::ArrayRef<Value> Parts, uint64_t Number);

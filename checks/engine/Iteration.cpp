@@ -109,6 +109,23 @@ static std::optional<double> tripCountOf(const Induction &Counter) {
   return std::ceil(double(*Distance) / double(*Step));
 }
 
+/// Where threads do not share a run-time range, each goes through all of it.
+static double likelyRounds(std::optional<double> TripCount,
+                           ArrayRef<Induction> Inductions) {
+  constexpr double WholeRange = 32;
+  if (TripCount)
+    return std::max(*TripCount, 1.);
+  return any_of(Inductions,
+                [](const Induction &One) {
+                  return One.Step && One.Bound &&
+                         One.Step->asConstant() == One.Unit &&
+                         One.Start.uniformIn(Warp) &&
+                         One.Bound->uniformIn(Warp);
+                })
+             ? WholeRange
+             : assumedRounds(std::nullopt);
+}
+
 /// Runs \p Round until the state at its start stops growing. It is given the
 /// target that leaves the loop.
 void Interpreter::iterate(const Stmt *Loop,
@@ -170,6 +187,7 @@ void Interpreter::iterate(const Stmt *Loop,
     LoopHeads[Site >> 1] = Head.Cells;
   Nest.TripCount =
       std::max(assumedRounds(TripCount), Nest.TripCount.value_or(0));
+  Nest.Likely = std::max(likelyRounds(TripCount, Inductions), Nest.Likely);
   const Variance Gate = Target.Gate;
   Here.Live = false;
   frame().Context = OuterContext;

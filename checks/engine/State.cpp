@@ -18,6 +18,13 @@ double Frequency::estimate() const {
   return Runs;
 }
 
+double Frequency::likely() const {
+  double Runs = std::pow(0.5, PerThreadGuards);
+  for (const LoopNest *Around = Loops; Around; Around = Around->Outer)
+    Runs *= Around->Likely;
+  return Runs;
+}
+
 bool Guard::encloses(const Guard *Inner) const {
   while (Inner && Inner != this)
     Inner = Inner->Outer;

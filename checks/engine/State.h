@@ -15,6 +15,8 @@ struct LoopNest {
   const LoopNest *Outer;
   /// Known once the loop has been run, if constants decide it.
   std::optional<double> TripCount;
+  /// The best guess at its rounds, for impacts.
+  double Likely = 1;
 };
 
 /// How often a loop is taken to run: a few times, unless constants say fewer or
@@ -27,7 +29,9 @@ struct Frequency {
   /// How many per-thread conditions a thread has to pass to get there.
   unsigned PerThreadGuards;
 
+  /// By assumedRounds(), which lets no loop hide the code beside it.
   double estimate() const;
+  double likely() const;
 };
 
 /// A condition that lets only some threads into the code under it.

@@ -201,7 +201,7 @@ Value Interpreter::runBody(const FunctionDecl *F, const Expr *Call,
     New.This = Rest.consume_front();
   for (auto [Parameter, V] : zip(F->parameters(), Rest))
     New.Variables[Parameter] =
-        allocate(Call && !isLibrary(F)
+        allocate(Call && !isLibrary(F) && !isPlumbing(F)
                      ? traced(V, Step::Passed, Call->getBeginLoc(), Parameter)
                      : V);
   New.Jumps = Histories[F]->Jumps.get();

@@ -1,4 +1,5 @@
 #include "facts/Accesses.h"
+#include "facts/Reuse.h"
 #include "model/DeviceCode.h"
 #include "clang/AST/ASTLambda.h"
 
@@ -55,6 +56,27 @@ static bool isThinned(const State &Now) {
          });
 }
 
+/// The share of a block's warps that come here.
+static double shareOfWarps(const State &Now) {
+  // In a tree reduction, half as many threads go on in each round.
+  constexpr double InTree = 0.25;
+  for (const Guard *G = Now.Guards; G; G = G->Outer)
+    if (G->Loops && !isLoop(G->Construct) &&
+        G->Gate.DependsOn == Dependence::Index &&
+        !(G->Gate.Uses & BlockIndex) &&
+        any_of(comparisonsOf(G->Holds), [](const Comparison &Test) {
+          return !Test.IsEquality && Test.Left.asTable() &&
+                 Test.Right.uniformIn(Grid) && !Test.Right.asConstant() &&
+                 Test.Right.Known.Hi <= MaxBlockSize;
+        }))
+      return InTree;
+  if (!Now.Shape.blockSize().asConstant())
+    return 1;
+  return double(count_if(Now.Here.Lanes.possible().Warps,
+                         [](LaneMask Lanes) { return Lanes; })) /
+         double(divideCeil(Now.Shape.mostThreads(), WarpSize));
+}
+
 /// The argument of \p Frame's call that \p Part is a part of; null if it is not
 /// reached through `this` or a reference parameter.
 static const Expr *argumentBehind(const Expr *Part, const CallFrame &Frame) {
@@ -109,6 +131,11 @@ void AccessFacts::onAccess(const State &Now, const AccessEvent &Event) {
                return D.Kind == JumpKind::LeaveLoop &&
                       D.Gate.Uses & OtherThreads;
              })};
+  if (New.IsRetried)
+    Now.forEachFact([&](const Comparison &Test, bool, const Guard &By) {
+      New.ChasesRecord |= !Test.IsEquality && By.Gate.Uses & OtherThreads;
+    });
+  New.Weight = shareOfWarps(Now);
   // The last pass over a loop stands for all of its rounds.
   const auto [Position, IsNew] = Positions.try_emplace(
       {Event.At, Now.Stack.back().Context, Event.What}, Run->Accesses.size());
@@ -188,6 +215,7 @@ void AccessFacts::onFinish(const State &Now) {
   if (!Run)
     return;
   Run->measure();
+  findReuse(*Run);
   for (const Access &One : Run->Accesses) {
     const AccessFact Fact{One.Event.What,
                           One.Where.Space,

@@ -36,6 +36,9 @@ public:
   /// The shared arrays with an index that leaves its row.
   llvm::DenseSet<const clang::Decl *> UsedFlat;
 
+  Traffic totalOf(const clang::FunctionDecl *Root) const {
+    return Totals.lookup(Root);
+  }
   /// For traffic of \p Root that is none of these accesses.
   Saving without(const clang::FunctionDecl *Root, Traffic Extra) const {
     const Traffic Own = Totals.lookup(Root);

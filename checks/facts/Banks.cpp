@@ -142,6 +142,18 @@ private:
 
 } // namespace
 
+/// Whether a warp spans more than all of \p Array, so that blocks must be
+/// narrower than they are taken to be.
+static bool outgrows(const Access &One, const VarDecl *Array) {
+  const uint64_t Bytes =
+      Array ? bytesOf(Array->getType(), Array->getASTContext()) : 0;
+  return Bytes && any_of(One.Warps, [&](const Request &Warp) {
+           const auto Cells = Warp.active();
+           return !Cells.empty() &&
+                  uint64_t(*max_element(Cells) - *min_element(Cells)) >= Bytes;
+         });
+}
+
 std::vector<BankConflict> findConflicts(const KernelRun &Run, Traffic &Total) {
   MapVector<const Decl *, Accesses> ByArray;
   for (const Access &One : Run.Accesses) {
@@ -159,6 +171,10 @@ std::vector<BankConflict> findConflicts(const KernelRun &Run, Traffic &Total) {
     if (!Excess)
       continue;
     const auto *Array = dyn_cast_or_null<VarDecl>(Object);
+    if (!Run.Shape.Size[0].isConstant() && any_of(All, [&](const Access *One) {
+          return !One->Guessed && outgrows(*One, Array);
+        }))
+      continue;
     const LayoutSearch Search(All, Array);
     for (const Access *One : All)
       if (One->isWasteful())

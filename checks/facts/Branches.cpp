@@ -12,6 +12,19 @@ const BranchFact *BranchFacts::of(const Stmt *Construct) const {
   return Found == Branches.end() ? nullptr : &Found->second;
 }
 
+/// The recipe of the function of the index that has one value in \p Arm; zero
+/// if there is none.
+static uint64_t pickOf(const Guard &Arm) {
+  for (const Comparison &Test : comparisonsOf(Arm.Holds))
+    for (auto [Own, Other] : {std::pair(&Test.Left, &Test.Right),
+                              std::pair(&Test.Right, &Test.Left)})
+      if (Test.IsEquality && Test.OutcomeWhen[1] == true &&
+          Own->Varying.DependsOn == Dependence::Derived &&
+          Other->uniformIn(Block))
+        return Own->recipe();
+  return 0;
+}
+
 void BranchFacts::onArm(const State &Now) {
   const Guard &Arm = *Now.Guards;
   if (!Arm.Gate.variesIn(Warp) || isLoop(Arm.Construct))
@@ -26,6 +39,11 @@ void BranchFacts::onArm(const State &Now) {
   Frequency Runs = Now.frequency();
   Runs.PerThreadGuards -= Arm.Gate.perThread();
   Fact.Places.add(Now, Runs);
+  if (Arm.Loops)
+    FirstPicks.try_emplace({Arm.Construct, Arm.Loops}, pickOf(Arm));
+  const std::optional<LaneTable> Truth = Arm.Holds.asTable();
+  Fact.Passing =
+      Truth ? std::optional(Truth->nonZero().Warps[0]) : std::nullopt;
   noteSignTests(Arm);
 }
 
@@ -86,8 +104,22 @@ void BranchFacts::onJump(const State &Now, JumpKind Kind) {
     noteRare(Filter->Outer, Filter->Construct);
 }
 
+/// As in `if (t % (2 * gap) == 0) cells[t] += cells[t + gap]`, where the test
+/// changes from round to round.
+void BranchFacts::noteThinning(const State &Now, const AccessEvent &Access) {
+  if (!Now.Loops || Access.What != AccessEvent::Write ||
+      Access.Pointer.Varying.DependsOn != Dependence::Index ||
+      Access.address().Space != MemorySpace::Shared)
+    return;
+  for (const Guard *G = Now.Guards; G && G->Loops == Now.Loops; G = G->Outer)
+    if (const uint64_t Pick = pickOf(*G);
+        Pick && FirstPicks.lookup_or({G->Construct, G->Loops}, Pick) != Pick)
+      Branches[G->Construct].ThinsIn = Now.Loops->Loop;
+}
+
 void BranchFacts::onAccess(const State &Now, const AccessEvent &Access) {
   noteIndex(Access.Pointer);
+  noteThinning(Now, Access);
   const Guard *Arm = Now.Guards;
   if (Arm && Access.What == AccessEvent::Atomic)
     LastAtomic = {Arm, Arm->Frame + 1 < Now.Stack.size()
@@ -114,6 +146,7 @@ void BranchFacts::onAssignment(const State &Now, function_ref<Value()> Old,
 
 void BranchFacts::onFinish(const State &) {
   SignTests.clear();
+  FirstPicks.clear();
   LastAtomic = {};
 }
 

@@ -30,6 +30,11 @@ struct BranchFact {
   /// It asks if an index is negative. That marks a missing neighbour, so it is
   /// a bounds guard.
   bool GuardsIndex = false;
+  /// The lanes of the first warp for which it is true, if the index tells.
+  std::optional<LaneMask> Passing;
+  /// The loop in which it picks ever fewer threads, spread over all warps, to
+  /// combine cells of shared memory.
+  const clang::Stmt *ThinsIn = nullptr;
 };
 
 class BranchFacts : public Observer {
@@ -47,6 +52,7 @@ private:
   void onIndex(const State &Now, const IndexEvent &Event) override;
   void onFinish(const State &Now) override;
 
+  void noteThinning(const State &Now, const AccessEvent &Access);
   void noteSignTests(const Guard &Arm);
   void noteIndex(const Value &Index);
   void noteRare(const Guard *Arm, const clang::Stmt *After);
@@ -55,6 +61,9 @@ private:
   /// The branches that test a sign, by the symbols of what they test.
   std::unordered_map<uint64_t, llvm::SmallVector<const clang::Stmt *, 1>>
       SignTests;
+  /// For the branches in loops, what they tested in the first round.
+  llvm::DenseMap<std::pair<const clang::Stmt *, const LoopNest *>, uint64_t>
+      FirstPicks;
   /// The last atomic: the arm that it is in, and its place in that.
   std::pair<const Guard *, const clang::Stmt *> LastAtomic;
 };

@@ -42,6 +42,29 @@ void ConstantReadFacts::onLocalAccess(const State &Now,
       noteRead(Now, Access, P.Decl);
 }
 
+/// The most addresses in one warp, if the threads' ranks alone tell them apart.
+static unsigned addressesByRank(const LaneForm &Where,
+                                const BlockShape &Shape) {
+  if (any_of(Where.terms(), [](const Term &T) {
+        return !all_of(T.Symbols,
+                       [](const Symbol &S) { return S.uniformIn(Warp); });
+      }))
+    return WarpSize;
+  unsigned Most = 0;
+  for (unsigned First = 0; First < Shape.mostThreads(); First += WarpSize) {
+    SmallDenseSet<uint64_t, WarpSize> Seen;
+    for (const unsigned Rank :
+         seq(First, std::min(First + WarpSize, Shape.mostThreads()))) {
+      uint64_t Digest = 0;
+      for (const Term &T : Where.terms())
+        Digest = numberOf(Digest, T.Factor[Rank]);
+      Seen.insert(Digest);
+    }
+    Most = std::max(Most, Seen.size());
+  }
+  return Most;
+}
+
 void ConstantReadFacts::noteRead(const State &Now, const AccessEvent &Access,
                                  const Decl *Table) {
   const Variance Address = Now.varianceOf(Access.Pointer);
@@ -51,8 +74,21 @@ void ConstantReadFacts::noteRead(const State &Now, const AccessEvent &Access,
   }
   ConstantRead &Read = Reads[Access.At];
   Read.Table = cast<NamedDecl>(Table);
+  Read.In = Now.Stack.back().Function;
   Read.Address.join(Address);
-  Read.Ways = std::max(Read.Ways, 1U << Access.Pointer.Varying.choiceBits());
+  const LaneForm Where = Access.Pointer.form();
+  Read.Ways =
+      std::max(Read.Ways,
+               std::min(1U << Access.Pointer.Varying.choiceBits(),
+                        Access.Pointer.Form ? addressesByRank(Where, Now.Shape)
+                                            : WarpSize));
+  Read.IsByKind =
+      Address.DependsOn == Dependence::Data &&
+      (!Access.Pointer.Form || any_of(Where.terms(), [](const Term &T) {
+        return any_of(T.Symbols, [](const Symbol &S) {
+          return !S.uniformIn(Warp) && S.Hi > UINT16_MAX;
+        });
+      }));
   Read.Places.add(Now, Now.frequency());
   Read.OnlyAtBoundary &= isAtBoundary(Now);
   ByResult[Access.Data.recipe()] = Access.At;

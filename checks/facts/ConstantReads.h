@@ -4,14 +4,20 @@
 #define WARPLINT_FACTS_CONSTANTREADS_H
 
 #include "facts/Facts.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace warplint {
 
 struct ConstantRead {
   const clang::NamedDecl *Table = nullptr;
+  const clang::FunctionDecl *In = nullptr;
   Variance Address;
   /// An upper bound on the addresses that one warp asks for.
   unsigned Ways = 1;
+  /// Whether an integer of any size picks the entry. As a rule that is a kind
+  /// or a type, of which a warp has few, and no code that is spread over the
+  /// table.
+  bool IsByKind = false;
   Occurrences Places;
   /// Whether what it reads is copied into shared memory.
   bool IsStaged = false;
@@ -21,7 +27,7 @@ struct ConstantRead {
 
 class ConstantReadFacts : public Observer {
 public:
-  llvm::DenseMap<const clang::Stmt *, ConstantRead> Reads;
+  llvm::MapVector<const clang::Stmt *, ConstantRead> Reads;
   /// For each __constant__ table, where a warp reads one address of it.
   llvm::DenseMap<const clang::Decl *, Occurrences> UniformReads;
 

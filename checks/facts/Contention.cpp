@@ -65,7 +65,8 @@ std::vector<ContendedAtomic> findContention(const KernelRun &Run,
                             : GridCycles;
     Total.Global += One.Weight * Each * Lanes;
     Found.push_back({One.Event.At, *Why, Lanes, Pattern::of(One),
-                     One.Guessed || One.Runs.PerThreadGuards,
+                     One.Guessed || One.Runs.PerThreadGuards ||
+                         (Each == GridCycles && One.ChasesRecord),
                      Each == BlockCycles,
                      Saving{Run.Root, {}, {One.Weight * Each * (Lanes - 1)}}});
   }

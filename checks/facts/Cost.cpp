@@ -1,5 +1,6 @@
 #include "facts/Cost.h"
 #include "facts/Loops.h"
+#include "facts/Odds.h"
 #include "model/DeviceCode.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -64,6 +65,12 @@ unsigned CostModel::callCost(const CallExpr *Call) {
     return unsigned(std::clamp<double>(Words * MemoryCost, 1, MaxCost));
   }
   const unsigned Cost = libraryCost(Call);
+  // The thresholds of the checks go by the plain weights.
+  constexpr unsigned InDouble = 4;
+  if (Counted != Dearest && Cost >= DivisionCost &&
+      !all_of(Call->arguments(), isFolded) &&
+      Call->getType()->isSpecificBuiltinType(BuiltinType::Double))
+    return InDouble * Cost;
   if (InLibrary && Cost == 1 && !Call->getType()->isFloatingType())
     return 0;
   return Cost >= DivisionCost && all_of(Call->arguments(), isFolded) ? 0 : Cost;
@@ -94,6 +101,31 @@ unsigned CostModel::ownCost(const Stmt *S) {
   return Op && Op->getOpcode() != BO_Assign && !Op->isCommaOp();
 }
 
+double CostModel::oddsOf(const Stmt *Parent, const Stmt *Child) {
+  constexpr unsigned CostlyArm = 100;
+  constexpr double Seldom = 0.01;
+  const auto *If = dyn_cast<IfStmt>(Parent);
+  const auto *Choice = dyn_cast<ConditionalOperator>(Parent);
+  const auto *Switch = dyn_cast<SwitchStmt>(Parent);
+  const bool IsElse = (If && Child == If->getElse()) ||
+                      (Choice && Child == Choice->getFalseExpr());
+  if (!IsElse && !(If && Child == If->getThen()) &&
+      !(Choice && Child == Choice->getTrueExpr()) &&
+      !(Switch && Child == Switch->getBody()))
+    return 1;
+  const Odds *Branch = Known.get<OddsFacts>().of(Parent);
+  // A constant decides, so one of the arms is not even there.
+  if (!Branch)
+    return Counted == Common || !(Choice || (If && If->getElse())) ? 1 : 0.5;
+  const double Taken = Branch->Taken[IsElse];
+  if (Counted == Common)
+    return Switch || Taken > RareOdds;
+  return Counted == Sparse && If && !If->getElse() && Branch->ByData &&
+                 cost(Child) >= CostlyArm
+             ? std::min({Taken, Seldom, double(CostlyArm) / cost(Child)})
+             : Taken;
+}
+
 unsigned CostModel::cost(const Stmt *S) {
   if (!S || isa<UnaryExprOrTypeTraitExpr, LambdaExpr, PseudoObjectExpr>(S))
     return 0;
@@ -102,8 +134,12 @@ unsigned CostModel::cost(const Stmt *S) {
   if (Kept)
     if (auto [Entry, New] = Costs.try_emplace(S, 0); !New)
       return Entry->second;
+  const unsigned Most = Counted == Dearest ? MaxCost : UINT_MAX;
   uint64_t Total = ownCost(S);
-  if (const auto *If = dyn_cast<IfStmt>(S))
+  if (Counted != Dearest && isa<IfStmt, ConditionalOperator, SwitchStmt>(S))
+    for (const Stmt *Child : S->children())
+      Total += Child ? std::llround(oddsOf(S, Child) * cost(Child)) : 0;
+  else if (const auto *If = dyn_cast<IfStmt>(S))
     Total += cost(If->getCond()) +
              std::max(cost(If->getThen()), cost(If->getElse()));
   else if (const auto *Choice = dyn_cast<ConditionalOperator>(S))
@@ -117,10 +153,12 @@ unsigned CostModel::cost(const Stmt *S) {
       Total += cost(Child);
   if (isLoop(S)) {
     const LoopFact *Loop = Known.get<LoopFacts>().of(S);
-    Total = uint64_t(
-        std::min<double>(double(Total) * (Loop ? Loop->Rounds : 1), MaxCost));
+    const double Rounds = !Loop                ? 1
+                          : Counted == Dearest ? Loop->Rounds
+                                               : Loop->Likely;
+    Total = uint64_t(std::min<double>(double(Total) * Rounds, Most));
   }
-  Total = std::min<uint64_t>(Total, MaxCost);
+  Total = std::min<uint64_t>(Total, Most);
   if (Kept)
     Costs[S] = Total;
   return Total;

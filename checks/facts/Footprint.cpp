@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace warplint {
 
-constexpr unsigned SampledWarps = 4, ShownLanes = 8;
+constexpr unsigned SampledWarps = 4;
 /// A larger step leaves its sector, and the next one, in a single round.
 constexpr int64_t LongestSweepStep = 2 * SectorBytes;
 constexpr int64_t NarrowBytes = 8 * LineBytes;
@@ -39,9 +39,7 @@ std::optional<double> Access::ways() const {
 Pattern Pattern::of(const Access &One) {
   Pattern Shown{{}, One.Count, One.stride(), One.Guessed, One.Call};
   if (!One.Warps.empty())
-    append_range(
-        Shown.Addresses,
-        ArrayRef<int64_t>(One.Warps[0].active()).take_front(ShownLanes));
+    append_range(Shown.Addresses, One.Warps[0].active());
   return Shown;
 }
 
@@ -310,7 +308,7 @@ void KernelRun::measure() {
   for (Access &One : Accesses) {
     One.Where = One.Event.address();
     One.OwnWidth = widthOf(One.Event, Root->getASTContext());
-    One.Weight = One.Runs.estimate() / (One.IsSparse ? WarpSize : 1);
+    One.Weight *= One.Runs.likely() / (One.IsSparse ? WarpSize : 1);
     sample(One, Samples);
     if ((One.Where.Space == MemorySpace::Unknown || !One.Event.Bytes) &&
         !One.Event.Pointer.uniformIn(Warp))

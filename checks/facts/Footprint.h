@@ -58,6 +58,9 @@ struct Access {
   bool IsThinned;
   /// Whether it is in a loop that ends by what an atomic returned.
   bool IsRetried;
+  /// Whether a lane only makes it while its value beats one that other threads
+  /// update. Once the first warps of a grid are through, few do.
+  bool ChasesRecord = false;
 
   // The rest is filled in by KernelRun::measure().
   Address Where;
@@ -75,6 +78,8 @@ struct Access {
   unsigned OwnWidth = 0;
   /// How often a warp makes it.
   double Weight = 1;
+  /// The share of those times for which no cache has its data.
+  double FromMemory = 1;
   llvm::SmallVector<Sweep, 1> Sweeps;
   /// If it is wasteful, equal for those that differ by a constant or a sweep.
   uint64_t Family = 0;
@@ -123,7 +128,7 @@ struct KernelRun {
 
 /// What a finding shows of an access.
 struct Pattern {
-  /// Of the first lanes that are active.
+  /// Of the active lanes of one warp.
   llvm::SmallVector<int64_t, 8> Addresses;
   Transactions Count;
   int64_t Stride = 0;

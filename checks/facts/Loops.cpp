@@ -60,8 +60,13 @@ void LoopFacts::onIndex(const State &, const IndexEvent &Event) {
 }
 
 void LoopFacts::onAccess(const State &, const AccessEvent &Access) {
+  const bool Reads = Access.What == AccessEvent::Read;
+  if (Reads && Access.At->getType()->isIntegerType() &&
+      !Access.Data.uniformIn(Warp))
+    Loaded.insert(Access.Data.recipe());
   if (!Running.empty() && Access.Pointer.Form)
-    Uses.push_back({*Access.Pointer.Form, std::max(Access.Bytes, 1U), 0});
+    Uses.push_back({*Access.Pointer.Form, std::max(Access.Bytes, 1U), 0,
+                    Reads && Access.address().Space != MemorySpace::Shared});
 }
 
 void LoopFacts::onCollective(const State &, const CollectiveEvent &Event) {
@@ -154,7 +159,12 @@ public:
       return any_of(Uses,
                     [&](auto &U) { return U.Where.mentions(One.Symbol); });
     };
-    return Counter && IsUsed(*Counter) &&
+    return Counter && hasStoredLength(*Counter) &&
+           any_of(Uses,
+                  [&](const Use &U) {
+                    const double Slope = slope(U, *Counter);
+                    return U.IsGlobalRead && Slope && Slope <= SectorBytes;
+                  }) &&
            none_of(Loop.Inductions,
                    [&](const Induction &One) {
                      return &One != Counter && (One.InArray || IsUsed(One));
@@ -163,6 +173,18 @@ public:
   }
 
 private:
+  /// Whether the rounds follow from integers in memory, such as a row's
+  /// offsets, and not from a box around a shape or the like.
+  bool hasStoredLength(const Induction &Counter) const {
+    const std::optional<LaneForm> Length =
+        Counter.Bound->minus(Counter.Start.form());
+    return Length && all_of(Length->terms(), [&](const Term &T) {
+             return all_of(T.Symbols, [&](const Symbol &S) {
+               return S.uniformIn(Warp) || Known.Loaded.count(S.Recipe);
+             });
+           });
+  }
+
   /// How far \p U moves when \p Counter grows by one; zero if no constant.
   static double slope(const Use &U, const Induction &Counter) {
     const auto Moves = U.Where.factorOf(Counter.Symbol).asConstant();
@@ -218,11 +240,11 @@ static bool endsCount(const Value &Exit, const LoopEvent &Loop) {
 void LoopFacts::onLoop(const State &Now, const LoopEvent &Loop) {
   LoopFact &Fact = Loops[Loop.Nest.Loop];
   Fact.Rounds = std::max(Fact.Rounds, assumedRounds(Loop.Nest.TripCount));
+  Fact.Likely = std::max(Fact.Likely, Loop.Nest.Likely);
   if (Running.empty() || Running.back().Nest != &Loop.Nest)
     return;
   Pass Last = std::move(Running.back());
   Running.pop_back();
-  // A further way out of a loop that has a test only saves work.
   const Expr *Condition = conditionOf(Loop.Nest.Loop);
   if (!Condition || constantValue(Condition, Now.Root->getASTContext())) {
     const bool Counts = !Loop.Exits.empty() && endsCount(Loop.Exits[0], Loop);
@@ -252,6 +274,14 @@ void LoopFacts::onLoop(const State &Now, const LoopEvent &Loop) {
                             !Reals && Verdict.walksRow()});
     }
   }
+  // A path that ends by its data keeps its lane idle until the last one has.
+  if (!Gate.perThread() && Loop.Gate.perThread() &&
+      Loop.Gate.DependsOn == Dependence::Data &&
+      !(Loop.Gate.Uses & OtherThreads) && Barriers == Last.BarriersBefore &&
+      Loop.Nest.TripCount.value_or(INFINITY) > Coordinates &&
+      isLoop(Loop.Nest.Loop) && Gate.uniformIn(Warp))
+    Candidates.push_back(
+        {Loop.Nest.Loop, 0, Now.frequency(), Loop.Gate, false, false, true});
   if (Running.empty())
     Uses.clear();
 }
@@ -265,7 +295,9 @@ void LoopFacts::onFinish(const State &Now) {
     Fact.Gate.join(One.Gate);
     Fact.ComparesReals |= One.ComparesReals;
     Fact.WalksRow &= One.WalksRow;
+    Fact.IsLeftEarly |= One.IsLeftEarly;
   }
+  Loaded.clear();
   SmallBounds.clear();
 }
 

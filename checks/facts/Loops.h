@@ -10,6 +10,8 @@ namespace warplint {
 struct LoopFact {
   /// What it is taken to run; see assumedRounds().
   double Rounds = 1;
+  /// See LoopNest::Likely.
+  double Likely = 1;
   /// Where its trip count is per-thread data, and may well be long and uneven.
   /// The rest describes those places.
   Occurrences Uneven;
@@ -19,6 +21,8 @@ struct LoopFact {
   /// Whether its rounds read along a row and pass nothing on but sums, so that
   /// a warp's lanes could share them and still read side by side.
   bool WalksRow = true;
+  /// Whether its own test is the same for all, and threads leave it early.
+  bool IsLeftEarly = false;
 };
 
 class LoopFacts : public Observer {
@@ -31,6 +35,7 @@ private:
   struct Use {
     LaneForm Where;
     uint64_t Bytes, Length;
+    bool IsGlobalRead = false;
   };
   /// What the current pass over a running loop has seen.
   struct Pass {
@@ -50,7 +55,7 @@ private:
     uint64_t BoundRecipe;
     Frequency Runs;
     Variance Gate;
-    bool ComparesReals, WalksRow;
+    bool ComparesReals, WalksRow, IsLeftEarly = false;
   };
   class Judge;
 
@@ -72,6 +77,8 @@ private:
   std::vector<Candidate> Candidates;
   /// The recipes of the bounds of short loops, and of small real constants.
   std::unordered_set<uint64_t> SmallBounds;
+  /// The recipes of the integers that threads have loaded for themselves.
+  std::unordered_set<uint64_t> Loaded;
 };
 
 } // namespace warplint

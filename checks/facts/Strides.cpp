@@ -79,12 +79,16 @@ static RowStep rowStepOf(const Access &One, KernelRun &Run) {
     return {Shortest};
   if (const std::optional<int64_t> Step = stepByQuotient(One, Run.Samples))
     return {Step, true};
-  // A remainder by a constant shows as a break in the lanes' steps.
+  // A remainder by a constant shows as a break in the lanes' steps, after which
+  // they go on as before.
   for (Rank = 2; Rank <= int64_t{2} * WarpSize && One.isWasteful() &&
                  Rank < Run.Shape.mostThreads();
        Rank *= 2)
-    if (AtRank(Rank) - AtRank(0) != Rank * (AtRank(1) - AtRank(0)))
-      return {int64_t(AtRank(Rank) - AtRank(0)), true};
+    if (const uint64_t Step = AtRank(1) - AtRank(0);
+        AtRank(Rank) - AtRank(0) != Rank * Step)
+      return AtRank(Rank + 1) - AtRank(Rank) == Step
+                 ? RowStep{int64_t(AtRank(Rank) - AtRank(0)), true}
+                 : RowStep();
   return {};
 }
 
@@ -145,7 +149,8 @@ static Cause ownCause(const Access &One, const KernelRun &Run) {
     return One.Guessed || Stride > WidestRecord || othersFillGaps(One, Run)
                ? StridedAccess::Stride
                : StridedAccess::Field;
-  if (One.Guessed && !spansStride(One, Run))
+  // Behind several tests of the data, few rounds make the access at all.
+  if ((One.Guessed && !spansStride(One, Run)) || One.Runs.PerThreadGuards > 1)
     return StridedAccess::Stride;
   int64_t Rounds = 1;
   bool Accumulates = false;
@@ -166,7 +171,11 @@ static double idealCycles(const Access &One) {
   const double Sectors = One.Warps.empty()
                              ? double(WarpSize * One.width()) / SectorBytes
                              : One.Count.Fewest;
-  return One.instructions() * (One.IsNarrow ? 1 : Sectors * MemoryCycles);
+  const double Lines = std::max(Sectors * SectorBytes / LineBytes, 1.);
+  return One.instructions() *
+         (One.IsNarrow
+              ? 1
+              : std::max(Lines, One.FromMemory * Sectors * MemoryCycles));
 }
 
 static double cycles(const Access &One, Cause Why) {
@@ -178,8 +187,9 @@ static double cycles(const Access &One, Cause Why) {
   // A sector that somebody else uses too comes from memory only once.
   double Busiest = Lines;
   if (Why == StridedAccess::Field || Why == StridedAccess::Stride)
-    Busiest = std::max(Lines, Sectors * MemoryCycles * One.width() /
-                                  std::max(One.Used, One.width()));
+    Busiest =
+        std::max(Lines, One.FromMemory * Sectors * MemoryCycles * One.width() /
+                            std::max(One.Used, One.width()));
   // Writes of two or more lanes to each sector measure as fast as whole ones.
   if (One.Event.What != AccessEvent::Read && 2 * Sectors > WarpSize)
     Busiest = std::max(Busiest, Sectors * CacheWriteCycles);

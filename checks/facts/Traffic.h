@@ -11,27 +11,29 @@ namespace warplint {
 /// line from the first cache, takes one.
 constexpr double MemoryCycles = 2.4, CacheWriteCycles = 1.4;
 
-/// The gain from which a remedy is worth a warning.
-constexpr double WorthwhileGain = 1.2;
 /// An access with less of what a remedy saves is not the place to start.
 constexpr double LeastPart = 0.02;
 
-/// The cycles that one warp keeps each of two paths busy.
+/// The work of one warp, on three paths that run side by side.
 struct Traffic {
+  /// In cycles.
   double Global = 0;
-  /// Shared memory, and what the first cache holds of local memory.
+  /// Shared and constant memory, and what the first cache holds of local
+  /// memory.
   double OnChip = 0;
+  double Instructions = 0;
+
+  static Traffic ofInstructions(double Count) { return {0, 0, Count}; }
+  Traffic &operator+=(const Traffic &Other);
+  Traffic operator*(double Times) const;
+  /// The share of the time for all this that goes with \p Saved.
+  double shareOf(const Traffic &Saved) const;
 };
 
 /// What a remedy takes away from the traffic of a kernel.
 struct Saving {
   const clang::FunctionDecl *Root = nullptr;
   Traffic Total, Saved;
-
-  /// The kernel's time over its time with the remedy. The two paths and the
-  /// arithmetic work side by side, so the slowest of them decides.
-  /// \p Arithmetic must not count memory.
-  double gain(CostModel &Arithmetic) const;
 };
 
 } // namespace warplint

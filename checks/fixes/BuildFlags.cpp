@@ -36,6 +36,11 @@ static unsigned firstArchitecture(StringRef Name, const ASTContext &Ctx) {
   return Digits.getAsInteger(10, Number) ? 0 : Number / 10;
 }
 
+bool hasFastDouble(const ASTContext &Ctx) {
+  return !predefined("__WARPLINT_ANY_GPU__", Ctx) &&
+         is_contained({60U, 70U, 80U, 90U, 100U}, architecturesOf(Ctx).Parsed);
+}
+
 Architectures architecturesOf(const ASTContext &Ctx) {
   const unsigned Parsed = firstArchitecture("__CUDA_ARCH__", Ctx);
   const unsigned Oldest = firstArchitecture("__CUDA_ARCH_LIST__", Ctx);

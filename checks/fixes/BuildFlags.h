@@ -10,6 +10,10 @@ namespace warplint {
 bool approximatesDivision(const clang::ASTContext &Ctx);
 bool approximatesRoots(const clang::ASTContext &Ctx);
 
+/// Whether the command is for a GPU that runs double at half the rate of float.
+/// Most run it at a 32nd or a 64th.
+bool hasFastDouble(const clang::ASTContext &Ctx);
+
 /// As in the names: 75 for sm_75. Both are 0 if the command does not say.
 struct Architectures {
   unsigned Oldest = 0, Parsed = 0;

@@ -16,12 +16,6 @@ ArrayRef<AdviceInfo> allAdvice() {
 
 bool gainsSpeed(Advice A) { return infoOf(A).Gain > 1.05; }
 
-std::string speedClaim(Advice A) {
-  if (!gainsSpeed(A))
-    return "";
-  return formatv(" ({0:F1}x as fast in a benchmark)", infoOf(A).Gain);
-}
-
 Fix Fix::withheld(Advice Kind, const Twine &Why) {
   Fix Result{Kind};
   Result.Reasons.push_back(("no fix is offered: " + Why).str());

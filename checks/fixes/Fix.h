@@ -23,8 +23,6 @@ struct AdviceInfo {
 llvm::ArrayRef<AdviceInfo> allAdvice();
 inline const AdviceInfo &infoOf(Advice A) { return allAdvice()[size_t(A)]; }
 bool gainsSpeed(Advice A);
-/// " (1.4x as fast in a benchmark)", or nothing where there is no gain.
-std::string speedClaim(Advice A);
 
 /// The ways in which a fix can change a program, one bit each.
 enum Change : uint16_t {

@@ -32,6 +32,20 @@ static std::pair<const Expr *, const Expr *> assignment(const Stmt *S) {
   return {};
 }
 
+/// The x of `x * -1`, `-1 * x` or `x *= -1`, if that has its type; else null.
+static const Expr *timesMinusOne(const Stmt *S, const ASTContext &Ctx) {
+  const auto *Op = dyn_cast_or_null<BinaryOperator>(S);
+  if (!Op || !is_contained({BO_Mul, BO_MulAssign}, Op->getOpcode()) ||
+      Op->getType()->isUnsignedIntegerType())
+    return nullptr;
+  for (auto [Factor, Other] : {std::pair(Op->getRHS(), Op->getLHS()),
+                               std::pair(Op->getLHS(), Op->getRHS())})
+    if (constantValue(Factor, Ctx) == -1 && !constantValue(Other, Ctx) &&
+        Ctx.hasSameUnqualifiedType(bare(Other)->getType(), Op->getType()))
+      return Other;
+  return nullptr;
+}
+
 static const Expr *returned(const Stmt *S) {
   const auto *Return = dyn_cast_or_null<ReturnStmt>(soleStatement(S));
   return Return ? Return->getRetValue() : nullptr;
@@ -57,6 +71,10 @@ std::optional<Selection> Selection::from(const Stmt *S,
           S,       If->getCond(), returned(If->getThen()), returned(Last),
           nullptr, Last};
   }
+  if (const auto *Flip = dyn_cast_or_null<CompoundAssignOperator>(
+          soleStatement(If->getThen()));
+      Flip && !If->getElse() && timesMinusOne(Flip, In.Ctx))
+    return Selection{S, If->getCond(), Flip, Flip->getLHS(), Flip->getLHS()};
   auto [To, Value] = assignment(If->getThen());
   if (!To)
     return std::nullopt;
@@ -190,6 +208,8 @@ private:
       return add({Node::Negate,
                   BO_EQ,
                   {value(Minus->getSubExpr(), Guarded, InCondition)}});
+    if (const Expr *Negated = Signs ? timesMinusOne(E, In.Ctx) : nullptr)
+      return add({Node::Negate, BO_EQ, {value(Negated, Guarded, InCondition)}});
     const bool Nested = isa<ConditionalOperator>(E);
     std::optional<double> Constant;
     if (!Nested || !Deep)

@@ -46,6 +46,38 @@ bool Narrowing::collectCall(const CallExpr *Call) {
   return all_of(Call->arguments(), [&](const Expr *A) { return collect(A); });
 }
 
+/// Whether the double \p Use only goes into a float, or into another variable
+/// whose type is deduced.
+bool Narrowing::endsAsFloat(const Expr *Use) const {
+  const Stmt *User = In.parent(Use);
+  if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(User))
+    return all_of(Declaration->decls(), [](const Decl *D) {
+      return isa<VarDecl>(D) &&
+             cast<VarDecl>(D)->getType()->getContainedAutoType();
+    });
+  const auto *E = dyn_cast_or_null<Expr>(User);
+  if (!E || !isDouble(E->getType()))
+    return E && (isFloat(E->getType()) || E->getType()->isBooleanType());
+  const auto *Op = dyn_cast<BinaryOperator>(E);
+  return !(Op && Op->isAssignmentOp()) && endsAsFloat(E);
+}
+
+/// Nobody has asked for a double where `auto` has made one.
+bool Narrowing::collectVariable(const VarDecl *Variable) {
+  if (!Variable || !Variable->isLocalVarDecl() || !Variable->getInit() ||
+      Variable->getType()->isReferenceType() ||
+      !Variable->getType()->getContainedAutoType() ||
+      Variable->getParentFunctionOrMethod() != In.Function)
+    return false;
+  if (!Variables.insert(Variable).second)
+    return true;
+  Inexact = true;
+  return !contains(In.Function->getBody(), [&](const Stmt *S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    return Name && Name->getDecl() == Variable && !endsAsFloat(Name);
+  }) && collect(Variable->getInit());
+}
+
 /// Returns false if \p Written holds a value that is meant to be a double.
 bool Narrowing::collect(const Expr *Written) {
   const Expr *E = bare(Written);
@@ -76,8 +108,9 @@ bool Narrowing::collect(const Expr *Written) {
            collect(Op->getSubExpr());
   if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
     return collect(Choice->getTrueExpr()) && collect(Choice->getFalseExpr());
-  const auto *Call = dyn_cast<CallExpr>(E);
-  return Call && collectCall(Call);
+  if (const auto *Call = dyn_cast<CallExpr>(E))
+    return collectCall(Call);
+  return collectVariable(dyn_cast_or_null<VarDecl>(variableOf(E)));
 }
 
 std::optional<Narrowing> Narrowing::at(const Expr *E, const FunctionText &In) {
@@ -131,6 +164,18 @@ Advice Narrowing::advice() const {
     return Advice::FloatExact;
   return Compares && Operations == 1 ? Advice::FloatComparison
                                      : Advice::FloatArithmetic;
+}
+
+double Narrowing::extraCost(CostModel &Costs) const {
+  // Functions and division are long sequences in double. Where double is fast,
+  // a conversion runs at an eighth of the rate of float arithmetic.
+  constexpr double Conversion = 8, Division = 15, Functions = 2;
+  const double Each = hasFastDouble(In.Ctx) ? 2 : 32;
+  double Extra = std::max(Conversion, Each) * (Floats + !Compares) +
+                 (Each - 1) * Operations + (Divides ? Each * Division : 0);
+  for (const CallExpr *Call : Calls)
+    Extra += (Each * Functions - 1) * Costs.callCost(Call);
+  return Extra;
 }
 
 std::optional<Fix> Narrowing::fix() const {

@@ -136,7 +136,8 @@ def main():
         key = (
             finding["check"],
             finding["level"],
-            re.sub(r"line \d+", "", finding["message"]),
+            # A detour in the spelling counts as an instruction or two.
+            re.sub(r"line \d+| \(estimated .*", "", finding["message"]),
             *advice,
         )
         found[finding["function"]][key] += 1

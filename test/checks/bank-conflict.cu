@@ -105,7 +105,7 @@ KERNEL(hidden) {
   __shared__ float tile[32][40];
   FILL(tile);
   out[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
-  // CHECK: input.cu:[[@LINE-1]]:41: remark: {{.*}} of 8 ways{{.*}}seems to wait for other things
+  // CHECK: input.cu:[[@LINE-1]]:41: remark: {{.*}} of 8 ways{{.*}}(estimated to save {{1?[0-9]}}% of
 }
 
 // No launch shows how many rows of threads there are.
@@ -140,4 +140,12 @@ KERNEL(byReference) {
 void launch(int n) {
   START(column), START(padded), START(swizzled), START(merged), START(wide), START(measured);
   START(flat), START(otherBuild), START(full), START(dynamic), START(hidden);
+}
+
+// No launch gives the shape, but a row of 32 lanes would not fit the array.
+__global__ void brick(float *v) {
+  __shared__ float cells[4][4][8];
+  cells[threadIdx.x][threadIdx.y][threadIdx.z] = v[0];
+  __syncthreads();
+  v[1] = cells[threadIdx.x][threadIdx.z][threadIdx.y];
 }

@@ -16,7 +16,7 @@ __global__ void reads(float *v, const int *code, int layer) {
   v[t] = Table[code[t]];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}}[warp-constant-index]
   v[t] = Table[t & 3];
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}up to 4 addresses{{.*}}[warp-constant-index]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}up to 4 addresses{{.*}}[warp-constant-index]
   Entry entry = Entries[t];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Entries'{{.*}}[warp-constant-index]
   v[t] = Pair[code[t]] * entry.weight;
@@ -35,7 +35,7 @@ __global__ void brief(float *v, const int *kind, int width) {
   v[x] = *bins[blockIdx.x][kind[x]];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: __constant__ 'bins' {{.*}} up to 4 addresses
   v[x] += weights[blockIdx.x][kind[x]];
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'weights' {{.*}} up to 8 addresses
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: __constant__ 'weights' {{.*}} up to 8 addresses
   if (blockIdx.y == width - 1) v[x] += weights[kind[x]][0];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: __constant__ 'weights' {{.*}} up to 32 addresses
 }
@@ -48,7 +48,7 @@ __global__ void staged(float *v, const int *codes) {
   copy[threadIdx.x] = Table[threadIdx.x];
   vectors[threadIdx.x] = Vectors[threadIdx.x];
   buffer[threadIdx.x] = Table[codes[threadIdx.x]];
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}}[warp-constant-index]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: __constant__ 'Table'{{.*}}[warp-constant-index]
   copy[threadIdx.x] += v[0] * Table[threadIdx.x];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}}[warp-constant-index]
   v[int(buffer[threadIdx.x])] = Table[threadIdx.x];
@@ -69,3 +69,12 @@ __global__ void rows(float *v, int n) {
     v[threadIdx.x] += Table[at];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: __constant__ 'Table'{{.*}} up to 4 addresses{{.*}}[warp-constant-index]
 }
+
+__constant__ float4 Species[2][8], Views[64];
+__global__ void few(const int *kind, float *v, int patch) {
+  float x = Species[kind[threadIdx.x]][patch].x;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}up to 2 addresses
+  v[threadIdx.x] = x * Views[threadIdx.z * 4].x + threadIdx.y;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}up to 2 addresses
+}
+void launchFew(int *kind, float *v) { few<<<1, dim3(9, 9, 9)>>>(kind, v, 3); }

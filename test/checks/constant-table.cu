@@ -29,7 +29,7 @@ void upload(const float *from) {
 }
 
 __device__ float cutoffOf(const Params &p, int c) { return p.cutoff[c]; }
-// CHECK: input.cu:[[@LINE-1]]:60: warning: the kernel's parameter 'p' is read at a per-thread address
+// CHECK: input.cu:[[@LINE-1]]:60: remark: the kernel's parameter 'p' is read at a per-thread address
 __global__ void parameter(Params p, const int *code, float *out) {
   out[threadIdx.x] = cutoffOf(p, code[threadIdx.x]) + p.cutoff[p.kinds];
 }

@@ -27,6 +27,13 @@ __global__ void retried(const float *in, int *most) {
   // CHECK: input.cu:[[@LINE-1]]:11: warning: {{.*}}all but one of them fail and try again
 }
 
+__global__ void record(const int *in, int *most) {
+  T;
+  for (int old = *most, own = in[t]; own > old;)
+    old = atomicCAS(most, old, own);
+  // CHECK: input.cu:[[@LINE-1]]:11: remark: up to 32 lanes
+}
+
 __global__ void calm(const float *in, float *sum, unsigned long long *wide, int *count, int n) {
   T;
   atomicAdd(count, int(in[t]));

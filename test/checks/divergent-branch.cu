@@ -1,7 +1,7 @@
 // RUN: check-file %s %t
 __device__ float piecewise(float x) {
   if (x < 0) return expf(x) - 1;
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition varies within a warp, which then runs up to 2 costly arms{{.*}}[warp-divergent-branch]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: this condition varies within a warp, which then runs up to 2 costly arms{{.*}}[warp-divergent-branch]
   return logf(x + 1);
 }
 
@@ -9,12 +9,12 @@ __global__ void branches(float *v, const int *kind, int n) {
   int t = blockIdx.x * blockDim.x + threadIdx.x;
   float x = piecewise(v[t]);
   if (x < 0) x = sinf(x);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}up to 3 costly arms{{.*}}[warp-divergent-branch]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}up to 3 costly arms{{.*}}[warp-divergent-branch]
   // NOTE: note: this arm costs about 20
   else if (x < 1) x = cosf(x);
   else x = powf(x, x);
   switch (kind[t]) {
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}up to 2 costly arms{{.*}}[warp-divergent-branch]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}up to 2 costly arms{{.*}}[warp-divergent-branch]
   case 0: x = expf(x); break;
   case 1: x += 1; break;
   default: x = logf(x);
@@ -37,7 +37,7 @@ void launch(float *v) { halves<<<1, 32>>>(v); }
 __global__ void nest(float *v) {
   float x = v[threadIdx.x];
   if (x < 0) {
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: this condition{{.*}}[warp-divergent-branch]
     x *= 2;
     if (x < -9) x = expf(x); else x = sinf(x);
   } else {
@@ -73,7 +73,7 @@ __global__ void seldom(float *v, int *count, int n) {
 // What follows an early return is its other arm, and has no finding of its own.
 __device__ float early(float x) {
   if (x < 1) return expf(x);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: this condition{{.*}}[warp-divergent-branch]
   if (x < 2) x = sinf(x); else x = logf(x);
   return x;
 }
@@ -85,14 +85,14 @@ __global__ void leaves(float *v, const int *neighbours, int n) {
   if (other >= 0) x += expf(v[other]); else x += logf(x);
   if (offset) x = expf(x); else x = logf(x);
   x = x > 0 ? powf(x, 2.2f) : expf(x);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: this condition{{.*}}[warp-divergent-branch]
   for (int k = 0; k < n; ++k) {
     if (v[k + t] > 0) { x += sinf(x); continue; }
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
     x += expf(x);
   }
   if (x > 0) { v[t] = sinf(x); return; }
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: this condition{{.*}}[warp-divergent-branch]
   v[t] = expf(x);
 }
 
@@ -102,7 +102,7 @@ __global__ void aligned(float *v, int n) {
   float x = *(float *)(address & ~15);
   if (whole) v[0] = expf(x); else v[0] = logf(x);
   if (x > 1) v[1] = expf(x); else v[1] = logf(x);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: this condition{{.*}}[warp-divergent-branch]
 }
 
 __global__ void twoValues(float *v, int step) {
@@ -138,4 +138,47 @@ __global__ void twins(float *v, int n) {
 __global__ void clears(float *v) {
   memset(v + threadIdx.x * 8192, 0, 32768);
   if (v[0] > threadIdx.x % 2) v[1] = expf(v[2]); else v[1] = logf(v[3]);
+}
+
+__global__ void sameCall(const int *type, double *v, double a, double b) {
+  int t = threadIdx.x;
+  if (type[t] == 0) v[t] = pow(v[t], a); else v[t] = 2 * pow(v[t] + 1, b);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}; call 'pow' once, on selected arguments (estimated to save {{[12][0-9]}}%
+}
+
+__global__ void byModulo(const int *in, int *out) {
+  __shared__ int part[256];
+  int t = threadIdx.x;
+  part[t] = in[t];
+  __syncthreads();
+  for (int gap = 1; gap < 256; gap *= 2) {
+    if (t % (2 * gap) == 0) part[t] += part[t + gap];
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition picks ever fewer lanes
+    __syncthreads();
+  }
+  if (t == 0) *out = part[0];
+}
+
+__global__ void byMask(const int *in, int *out) {
+  __shared__ int part[256];
+  int t = threadIdx.x;
+  part[t] = in[t];
+  __syncthreads();
+  for (int gap = 1; gap < 256; gap <<= 1) {
+    if (!(t & (2 * gap - 1))) part[t] += part[t + gap];
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition picks ever fewer lanes
+    __syncthreads();
+  }
+  if (t == 0) *out = part[0];
+}
+
+__global__ void sameLeaders(const int *in, int *out, int width) {
+  __shared__ int part[256];
+  int t = threadIdx.x;
+  for (int step = 0; step < 9; ++step) {
+    if (t % width == 0) part[t] = in[step];
+    __syncthreads();
+    out[step * 256 + t] = part[0];
+    __syncthreads();
+  }
 }

@@ -9,10 +9,10 @@ __global__ void rows(float *v, const int *start, const int *next, int *lock, int
   int t = blockIdx.x * blockDim.x + threadIdx.x;
   float sum = 0;
   for (int i = start[t]; i < start[t + 1]; ++i) sum += inner(v, next[i]);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread takes this loop's trip count from its own data{{.*}}[warp-divergent-loop]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread takes this loop's trip count from its own data{{.*}}[warp-divergent-loop]
   // NOTE: note: if the counts are long and uneven, give each row to a whole warp
   for (int node = t;;) {
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread{{.*}}[warp-divergent-loop]
     sum += sinf(v[node]);
     if ((node = next[node]) < 0) break;
   }
@@ -64,7 +64,7 @@ __global__ void uneven(float *v, const int *start, int *seen) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
     if (!atomicCAS(seen + i, 0, 1)) v[i] = expf(v[i]);
   while (x != 1) {
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread{{.*}}[warp-divergent-loop]
     if (x & 1) x = 3 * x + 1; else x /= 2;
     v[t] += sinf(x);
   }
@@ -81,7 +81,7 @@ __global__ void mostly(float *v, const int *next) {
   int t = blockIdx.x * blockDim.x + threadIdx.x, node = t;
   for (int i = 0; i < next[t]; ++i) v[i] += v[t] * v[0];
   do {
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread{{.*}}[warp-divergent-loop]
     for (int k = 0; k < 16; ++k) v[t] += nested(v + k, next[node]);
   } while ((node = next[node]) > 0);
 }
@@ -98,7 +98,7 @@ __global__ void bounded(float *v, const int *count, const int *start, int *queue
   else for (int i = first; i < last; ++i) sum += expf(v[i]);
   if (degree > 16)
     for (int i = first; i < last; ++i) sum += expf(v[i]);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread{{.*}}[warp-divergent-loop]
   v[t] = sum;
 }
 
@@ -106,7 +106,7 @@ __global__ void bounded(float *v, const int *count, const int *start, int *queue
 __global__ void interleaved(float *v, const int *count, int n) {
   int t = blockIdx.x * blockDim.x + threadIdx.x;
   for (int i = 0; i < count[t]; ++i) v[t] += expf(v[i * n + t]);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread{{.*}}[warp-divergent-loop]
   // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: if the counts are uneven, group the work
   for (int i = 0; i < count[t]; ++i) v[t] += expf(v[t * 64 + i]);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
@@ -116,10 +116,10 @@ __global__ void interleaved(float *v, const int *count, int n) {
 __global__ void marches(float *v, const float *end, int width, int most) {
   int t = blockIdx.x * blockDim.x + threadIdx.x, k = 0;
   for (float at = 0; at < end[t]; at += 0.01f) v[t] += expf(at);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread{{.*}}[warp-divergent-loop]
   float cx = t % width * 0.01f, cy = t / width * 0.01f, x = 0, y = 0;
   while (x * x + y * y < 4 && k < most) {
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread{{.*}}[warp-divergent-loop]
     float next = x * x - y * y + cx;
     y = 2 * x * y + cy, x = next, ++k;
   }
@@ -139,13 +139,13 @@ __global__ void serial(float *v, float *kept, const int *count) {
   int t = threadIdx.x, size = 0;
   float x = v[t], path[64] = {};
   for (int i = 0; i < count[t]; ++i) kept[t * 64 + size++] = expf(v[i]);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread{{.*}}[warp-divergent-loop]
   // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: if the counts are uneven, group the work
   for (int i = 0; i < count[t]; ++i) path[i + 1] = expf(path[i]);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread{{.*}}[warp-divergent-loop]
   // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: if the counts are uneven, group the work
   for (int i = 0; i < count[t]; ++i) x = expf(x);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread{{.*}}[warp-divergent-loop]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread{{.*}}[warp-divergent-loop]
   // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: if the counts are uneven, group the work
   v[t] = x + path[size];
 }
@@ -156,4 +156,20 @@ __global__ void records(const int *length, const float *v, float *out) {
   for (int left = length[threadIdx.x]; left > 12; left -= 12) sum += sinf(v[left]) * v[left + 1];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: 
   out[threadIdx.x] = sum;
+}
+
+__global__ void bounces(float *v) {
+  float x = v[threadIdx.x];
+  for (int depth = 0; depth < 50; ++depth) {
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread leaves this loop when its own data says so
+    if (x < 0.1f) break;
+    x = powf(x, 1.3f) * sinf(x);
+  }
+  v[threadIdx.x] = x;
+}
+
+__global__ void rasterises(const float2 *span, float *depth) {
+  const float2 own = span[threadIdx.x];
+  for (int x = int(own.x); x < int(own.y); ++x) depth[x] = fminf(depth[x], expf(own.x));
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread takes this loop's trip count
 }

@@ -1,4 +1,4 @@
-// RUN: check-file %s %t
+// RUN: check-file %s %t -arch=sm_86
 #define ALPHA 0.3
 typedef float real;
 
@@ -6,7 +6,7 @@ __global__ void literals(float *v, double *d, real *r, float scale) {
   int t = threadIdx.x;
   float x = v[t];
   v[0] = x * 0.3 + 1e-3;
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: '0.3' makes this float arithmetic run in double; use float (3.4x{{.*}}[warp-double-promotion]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: '0.3' makes this float arithmetic run in double; use float (estimated{{.*}}[warp-double-promotion]
   // NOTE: note: the fix is unsafe: the result is rounded to float sooner
   // SAFE: v[0] = x * 0.3 + 1e-3;
   // FIXED: v[0] = x * 0.3f + 1e-3f;
@@ -43,3 +43,27 @@ template <class T> __device__ T halved(T a) {
   // FIXED: return a * 0.5;
 }
 __global__ void halves(float *v, int *n) { v[0] = halved(v[threadIdx.x]) + halved(n[0]); }
+
+__global__ void keptInAuto(float *v, double *wide) {
+  float x = v[threadIdx.x];
+  auto half = x * 0.3 + x;
+  // CHECK: input.cu:[[@LINE-1]]:19: warning: '0.3' makes this float arithmetic run in double
+  v[threadIdx.x] = half + half;
+  auto wanted = x * 0.7 + x;
+  wide[threadIdx.x] = wanted;
+  v[0] = wanted * x;
+}
+
+__global__ void seldom(float *v) {
+  float x = v[threadIdx.x];
+  if (x < 1e-20f) x = x * 0.3 + 1;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: '0.3' makes
+  v[threadIdx.x] = x;
+}
+
+__global__ void speck(float *v, int n) {
+  float x = v[threadIdx.x] * 0.3;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: '0.3' makes this float arithmetic run in double
+  for (int i = 0; i < 1024; ++i) x = powf(x, v[i]);
+  v[threadIdx.x] = x;
+}

@@ -10,22 +10,22 @@ typedef float real;
 __global__ void floats(float *v, float low, float high) {
   float x = v[threadIdx.x], y = v[threadIdx.x + 1];
   v[0] = MAX(x, y);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum in 'MAX' takes more instructions than 'fmaxf' (1.2x{{.*}}[warp-minmax]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum in 'MAX' takes more instructions than 'fmaxf' (estimated{{.*}}[warp-minmax]
   // NOTE: note: the fix is unsafe: the result can differ for a NaN; the sign can differ where a value is zero
   // SAFE: v[0] = MAX(x, y);
   // FIXED: v[0] = fmaxf(x, y);
   v[1] = MAX(x, 1.f);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum in 'MAX'; 'fmaxf' asks for{{.*}}[warp-minmax]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum in 'MAX'; 'fmaxf' is plainer, at no gain in speed [warp-minmax]
   // SAFE: v[1] = fmaxf(x, 1.f);
   v[2] = MAX(1.f, x);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum{{.*}}[warp-minmax]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum{{.*}}[warp-minmax]
   // SAFE: v[2] = MAX(1.f, x);
   // FIXED: v[2] = fmaxf(1.f, x);
   v[3] = SMALLER(x, y);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made minimum{{.*}}[warp-minmax]
   // FIXED: v[3] = fminf(x, y);
   v[4] = RELU(x + y);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum in 'RELU'{{.*}}[warp-minmax]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum in 'RELU'{{.*}}[warp-minmax]
   // SAFE: v[4] = fmaxf(x + y, 0);
   v[5] = CLAMP(x, low, high);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made clamp in 'CLAMP'{{.*}}[warp-minmax]
@@ -59,7 +59,7 @@ __global__ void floats(float *v, float low, float high) {
 __global__ void types(real *r, double *d, int *n, unsigned u, __half *h) {
   int t = threadIdx.x;
   r[t] = MAX(r[t], 0);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum{{.*}}[warp-minmax]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum{{.*}}[warp-minmax]
   // NOTE: note: where 'real' is double, the rewrite is slower
   // SAFE: r[t] = fmax(r[t], real(0));
   d[t] = MAX(d[t], d[0]);
@@ -90,7 +90,7 @@ __global__ void shadowed(int *n) {
 
 template <class T> __device__ T single(T a) {
   return MAX(a, 1);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum{{.*}}[warp-minmax]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum{{.*}}[warp-minmax]
   // FIXED: return max(a, T(1));
 }
 template <class T> __device__ T both(T a, T b) {
@@ -104,7 +104,7 @@ template <class T> __device__ T unused(T a, T b) {
 }
 __host__ __device__ float anywhere(float x) {
   return x > 0 ? x : 0;
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum{{.*}}[warp-minmax]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum{{.*}}[warp-minmax]
   // NOTE: note: the fix is unsafe: on the host
   // SAFE: return x > 0 ? x : 0;
 }
@@ -152,3 +152,10 @@ __global__ void vetoes(int *n, volatile int *shared, long long *wide) {
 }
 
 float onHost(float a, float b) { return MAX(a, b); }
+
+__global__ void position(float *v, int *at) {
+  float own = v[threadIdx.x], best = v[threadIdx.x + 32];
+  at[threadIdx.x] = own > best ? 1 : 7;
+  v[threadIdx.x] = own > best ? own : best;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum; a call gains nothing, as its test also picks a position
+}

@@ -4,7 +4,7 @@
 __global__ void signs(float *v, double *d, int *n) {
   float x = v[threadIdx.x], y = v[threadIdx.x + 1];
   v[0] = x > 0 ? 1 : (x < 0 ? -1 : 0);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made sign takes more instructions than 'copysignf' (1.4x{{.*}}[warp-sign-idiom]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made sign takes more instructions than 'copysignf' (estimated{{.*}}[warp-sign-idiom]
   // NOTE: note: the fix is unsafe: the result can differ for a NaN
   // FIXED: v[0] = x == 0 ? 0 : copysignf(1.f, x);
   v[1] = 2 * SIGN(x + y);
@@ -42,7 +42,7 @@ __global__ void signs(float *v, double *d, int *n) {
   n[1] = x > 0 ? 1 : (x < 0 ? -1 : 0);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made sign; no rewrite is known to be faster{{.*}}[warp-sign-idiom]
   n[2] = *(unsigned *)&x >> 31;
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: reading the sign bit through a cast{{.*}} but slower as a value (0.6x{{.*}}[warp-sign-idiom]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: reading the sign bit through a cast{{.*}} but slower as a value{{.*}}[warp-sign-idiom]
   // SAFE: n[2] = *(unsigned *)&x >> 31;
   // FIXED: n[2] = signbit(x);
   n[3] = 1 + (*reinterpret_cast<int *>(&x) >> 31);
@@ -62,3 +62,14 @@ __global__ void signs(float *v, double *d, int *n) {
 }
 
 int onHost(float x) { return x > 0 ? 1 : (x < 0 ? -1 : 0); }
+
+__global__ void timesMinusOne(float *v) {
+  float x = v[threadIdx.x], y = v[threadIdx.x + 32];
+  v[threadIdx.x] = x < 0 ? x * -1 : x;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made absolute value
+  // FIXED: v[threadIdx.x] = fabsf(x);
+  if (y < 0) y *= -1.f;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made absolute value
+  // FIXED: y = fabsf(y);
+  v[threadIdx.x + 32] = y < 1 ? y * -2 : y;
+}

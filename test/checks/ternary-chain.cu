@@ -36,5 +36,5 @@ __global__ void chains(float *v, const float *limit, int *n, int mode) {
   v[8] = t / 32 == 0 ? expf(x) : t / 32 == 1 ? logf(x) : tanhf(x);
   v[9] = t == 0 ? expf(x) : t == mode ? logf(x) : tanhf(x);
   v[10] = x < y ? expf(x) : logf(x);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: this condition{{.*}}[warp-divergent-branch]
 }

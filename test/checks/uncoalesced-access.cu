@@ -45,6 +45,7 @@ __global__ void runs(float *out) {
 __global__ void shortRuns(const float *in, float *out) {
   T;
   for (int k = 0; k < 4; ++k) out[4 * t + k] = in[4 * t + k];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}} uses most of those sectors
 }
 
 __device__ float total(const float *row, int n) {
@@ -87,6 +88,7 @@ __global__ void oneField(const Point *in, float *out) {
 __global__ void allFields(const Record *in, const float4 *vectors, float *out) {
   T;
   Record own = in[t];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}} uses most of those sectors
   out[t] = own.field[0] + own.field[7] + vectors[t].x + vectors[t].y + vectors[t].z;
 }
 
@@ -99,7 +101,7 @@ __global__ void gather(const float *in, const int *from, float *out) {
 __global__ void hidden(const Record *in, float *out) {
   T;
   float x = in[t].field[0];
-  // CHECK: input.cu:[[@LINE-1]]:13: remark: {{.*}}though the kernel seems to wait for other things
+  // CHECK: input.cu:[[@LINE-1]]:13: remark: {{.*}}in an array of its own [warp-
   for (int i = 0; i < 4096; ++i) x = x * x + 1;
   out[t] = x;
 }
@@ -133,4 +135,20 @@ __global__ void tail(const char *in, char *out, int n) {
   T;
   if (t * 16 + 16 <= n) ((int4 *)out)[t] = ((const int4 *)in)[t];
   else for (int j = t * 16; j < n; ++j) out[j] = in[j];
+}
+
+__global__ void allPairs(const Record *in, float *out, int n) {
+  T;
+  const float own = in[t].field[0];
+  // CHECK: input.cu:[[@LINE-1]]:21: remark:
+  float sum = 0;
+  for (int other = 0; other < n; ++other) sum += expf(own - out[other]) / own;
+  out[n + t] = sum;
+}
+
+// The steps grow, so no remainder is at work.
+__global__ void diagonal(float *packed) {
+  const int row = threadIdx.x;
+  packed[(row + 1) * (row + 2) / 2 - 1] *= 2;
+  // CHECK: input.cu:[[@LINE-1]]:3: remark: {{.*}}does not use what lies between
 }

@@ -144,6 +144,8 @@ std::vector<std::string> FlagTranslator::arguments(const Flags &Given,
   if (Arch.Suffix == 'a')
     Add({formatv("-D__CUDA_ARCH_SPECIFIC__={0}0", Arch.Number),
          formatv("-D__CUDA_ARCH_FEAT_SM{0}_ALL", Arch.Number)});
+  if (Given.Architectures.empty() && Given.FromArch.empty())
+    Add({"-D__WARPLINT_ANY_GPU__"});
   if (Given.Relocatable)
     Add({"-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__"});
   if (Given.FastMath)

@@ -1,0 +1,122 @@
+#include "facts/Odds.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace warplint {
+
+static const Facts::Register<OddsFacts> Registration;
+
+/// For a test that only a special case passes: one row of a grid, one value of
+/// the data, and a number that has all but vanished or overflowed.
+constexpr double AtBoundary = 0.03, OneValue = RareOdds, Degenerate = 0.001;
+/// A block whose size is not known is taken to have so many threads.
+constexpr unsigned UsualBlock = 256;
+
+const Odds *OddsFacts::of(const Stmt *Branch) const {
+  const auto Found = Branches.find(Branch);
+  return Found == Branches.end() ? nullptr : &Found->second;
+}
+
+void OddsFacts::onEnter(const State &Now) {
+  const CallFrame &Frame = Now.Stack.back();
+  Callers &From = Entries[Frame.Function][Now.Root];
+  if (Frame.Call)
+    if (const Caller New{Now.Stack.end()[-2].Function, Frame.Call};
+        !is_contained(From, New))
+      From.push_back(New);
+  if (!Frame.IsLibrary && !isa<CXXConstructorDecl>(Frame.Function))
+    Outermost.try_emplace(Now.Root, Frame.Function);
+}
+
+static std::array<double, 2> oddsByTable(const State &Now,
+                                         const LaneTable &Truth) {
+  const unsigned Threads = std::clamp(UsualBlock, Now.Shape.fewestThreads(),
+                                      Now.Shape.mostThreads());
+  const ThreadSet All = ThreadSet::firstOf(Threads), True = Truth.nonZero();
+  auto Share = [&](const ThreadSet &Some) {
+    return double(count_if(Some.Warps, [](LaneMask Lanes) { return Lanes; })) /
+           double(divideCeil(Threads, WarpSize));
+  };
+  return {Share(All & True), Share(All & ~True)};
+}
+
+/// The outcome for which \p Condition finds a magnitude to be tiny or huge.
+static std::optional<bool> degenerateWhen(const Expr *Condition,
+                                          const ASTContext &Ctx) {
+  constexpr double Tiny = 1e-6, Huge = 1e20;
+  const auto *Test = dyn_cast<BinaryOperator>(bare(Condition));
+  if (!Test || !Test->isRelationalOp() ||
+      !Test->getLHS()->getType()->isFloatingType())
+    return std::nullopt;
+  for (const Expr *Side : {Test->getLHS(), Test->getRHS()})
+    if (const double Limit = constantValue(Side, Ctx).value_or(0);
+        Limit > 0 && (Limit <= Tiny || Limit >= Huge)) {
+      const bool IsBelow = is_contained({BO_LT, BO_LE}, Test->getOpcode()) ==
+                           (Side == Test->getRHS());
+      return IsBelow == (Limit <= Tiny);
+    }
+  return std::nullopt;
+}
+
+/// The odds of the arm for \p Outcome, if only an equality leads there.
+static std::optional<double> oddsOfEquality(const Value &Truth, bool Outcome,
+                                            const Variance &Gate,
+                                            bool IsDispatch) {
+  const ArrayRef<Comparison> Tests = comparisonsOf(Truth);
+  const auto *Needed = find_if(Tests, [&](const Comparison &Test) {
+    return Test.IsEquality && Test.OutcomeWhen[Outcome] == true &&
+           !(Test.Left.uniformIn(Grid) && Test.Right.uniformIn(Grid));
+  });
+  const bool AnyWillDo = !Tests.empty() && all_of(Tests, [&](auto &Test) {
+    return Test.IsEquality && Test.OutcomeWhen[!Outcome] == false;
+  });
+  if (Needed == Tests.end() && !AnyWillDo)
+    return std::nullopt;
+  const Comparison &Test = Needed == Tests.end() ? Tests.front() : *Needed;
+  if (Gate.DependsOn <= Dependence::Index)
+    return Gate.uniformIn(Grid) ? std::nullopt : std::optional(AtBoundary);
+  // Zero and one are the values of a flag.
+  const int64_t Constant =
+      Test.Right.asConstant().value_or(Test.Left.asConstant().value_or(0));
+  if (!IsDispatch && Gate.DependsOn == Dependence::Data &&
+      (Test.IsReal || uint64_t(Constant) > 1))
+    return OneValue;
+  return std::nullopt;
+}
+
+void OddsFacts::onBranch(const State &Now, const BranchEvent &Branch) {
+  if (!isa<IfStmt, ConditionalOperator, SwitchStmt>(Branch.Construct))
+    return;
+  const Variance Gate = Branch.Selector.variance();
+  const auto *If = dyn_cast<IfStmt>(Branch.Construct);
+  const bool HasTwoArms = !If || If->getElse();
+  std::array<double, 2> Taken;
+  Taken.fill(Gate.perThread() || !HasTwoArms ? 1 : 0.5);
+  if (const auto *Switch = dyn_cast<SwitchStmt>(Branch.Construct)) {
+    double Cases = 0;
+    for (auto *One = Switch->getSwitchCaseList(); One;
+         One = One->getNextSwitchCase())
+      ++Cases;
+    Taken.fill(Gate.perThread() ? 1 : 1 / std::max(Cases, 1.));
+  } else if (const auto Table = Branch.Selector.asTable()) {
+    Taken = oddsByTable(Now, *Table);
+  } else if (const auto Outcome =
+                 degenerateWhen(Branch.Condition, Now.Root->getASTContext())) {
+    Taken.fill(1);
+    Taken[!*Outcome] = Degenerate;
+  } else {
+    for (const bool Outcome : {true, false})
+      if (const auto Rare =
+              oddsOfEquality(Branch.Selector, Outcome, Gate, HasTwoArms)) {
+        Taken.fill(1);
+        Taken[!Outcome] = *Rare;
+      }
+  }
+  Odds &Known = Branches[Branch.Construct];
+  for (auto [Old, New] : zip(Known.Taken, Taken))
+    Old = std::max(Old, New);
+  Known.ByData |= Gate.perThread() && Gate.DependsOn == Dependence::Data;
+}
+
+} // namespace warplint
