@@ -51,6 +51,7 @@ Expected<Baseline> Baseline::load(StringRef Path) {
 
   Baseline Result;
   Result.Folder = folderOf(Path);
+  Result.HasWholeGroups = Top->getBoolean("wholeGroups").value_or(false);
   for (const json::Value &Entry : *Top->getArray("findings")) {
     json::Path::Root Root;
     json::ObjectMapper In(Entry, Root);
@@ -79,12 +80,14 @@ Error Baseline::write(StringRef Path, const Report &Found) {
   return writeFile(canonicalPath(Path),
                    formatv("{0:1}\n", json::Value(json::Object{
                                           {"version", FormatVersion},
+                                          {"wholeGroups", true},
                                           {"findings", std::move(Entries)}}))
                        .str());
 }
 
 void Baseline::filter(Report &Found) const {
   auto Left = Accepted;
+  std::map<std::pair<std::string, std::string>, unsigned> Hidden;
   // Of several with one text, those whose statement is unchanged go first.
   for (bool SameContext : {true, false})
     erase_if(Found.Findings, [&](const Reported &One) {
@@ -93,7 +96,18 @@ void Baseline::filter(Report &Found) const {
       if (Match == Contexts.end())
         return false;
       Contexts.erase(Match);
+      ++Hidden[{One.Group, One.Function}];
       return true;
+    });
+  // Release 0.1 wrote four findings for one cause in a function, and they stood
+  // for the rest.
+  constexpr unsigned Written = 4;
+  if (!HasWholeGroups)
+    erase_if(Found.Findings, [&](const Reported &One) {
+      return !One.Group.empty() &&
+             Hidden[{One.Group, One.Function}] >= Written &&
+             is_contained({"warp-constant-index", "warp-divergent-barrier"},
+                          One.Check);
     });
 }
 

@@ -19,6 +19,7 @@ public:
 
 private:
   std::string Folder;
+  bool HasWholeGroups = false;
   /// For each kind of finding, the context of each one that is accepted.
   llvm::StringMap<std::vector<std::string>> Accepted;
 };

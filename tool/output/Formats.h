@@ -8,17 +8,23 @@
 
 namespace warplint {
 
-void writeText(llvm::raw_ostream &Out, const Report &Found, Sources &Text);
+/// Each group once, or if \p IsVerbose, each finding. Stops after \p Most.
+/// Returns how many minor remarks it has left out.
+size_t writeText(llvm::raw_ostream &Out, const Report &Found, Sources &Text,
+                 bool IsVerbose, size_t Most);
+/// The bugs and the largest gains, if there are too many findings to take in.
+void writePriorities(llvm::raw_ostream &Out, const Report &Found);
 /// What kept files from being analysed in full.
 void writeProblems(llvm::raw_ostream &Out, const Report &Found);
-void writeSummary(llvm::raw_ostream &Out, const Report &Found);
+void writeSummary(llvm::raw_ostream &Out, const Report &Found,
+                  size_t LeftOut = 0);
 /// The device functions, with the class of each condition in the margin.
 void writeVariance(llvm::raw_ostream &Out, const Report &Found, Sources &Text,
                    bool Explains);
 void writeSarif(llvm::raw_ostream &Out, const Report &Found, Sources &Text);
 void writeGitHub(llvm::raw_ostream &Out, const Report &Found);
 llvm::Error writeHtml(llvm::raw_ostream &Out, const Report &Found,
-                      Sources &Text);
+                      Sources &Text, size_t Most);
 /// For clang-apply-replacements.
 std::string exportFixes(const Report &Found, Sources &Text, bool AllowsUnsafe);
 void writeDiff(llvm::raw_ostream &Out, llvm::StringRef Path,

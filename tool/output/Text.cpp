@@ -1,7 +1,9 @@
 // Reports for people at a terminal.
 #include "support/Text.h"
+#include "Impact.h"
 #include "output/Formats.h"
 #include "report/Edits.h"
+#include "report/Ranking.h"
 #include "support/Json.h"
 #include "support/Paths.h"
 #include "support/Sources.h"
@@ -60,34 +62,107 @@ std::string preview(const ReportedFix &Fix, Sources &Text) {
   return applyEdits(Whole.slice(Begin, End), Fix.Edits, Begin);
 }
 
-void writeText(raw_ostream &Out, const Report &Found, Sources &Text) {
-  for (const Reported &One : Found.Findings) {
-    writeHeading(Out, One.At, One.IsWarning ? "warning" : "remark",
-                 One.IsWarning ? raw_ostream::MAGENTA : raw_ostream::BLUE,
-                 One.Text + " [" + One.Check + "]");
-    writeSource(Out, One.At, Text);
-    if (One.Fix) {
-      const std::string Fixed = preview(*One.Fix, Text);
-      for (StringRef Line : splitLines(Fixed)) {
-        WithColor(Out, raw_ostream::GREEN)
-            << "  fix | " << printable(Line.rtrim().take_front(WidestLine));
-        Out << "\n";
-      }
-      if (!One.Fix->isSafe())
-        writeHeading(Out, One.At, "note", raw_ostream::CYAN,
-                     "the fix is unsafe: " + One.Fix->Caveat);
+static void writeFinding(raw_ostream &Out, const Reported &One, Sources &Text) {
+  writeHeading(Out, One.At, One.IsWarning ? "warning" : "remark",
+               One.IsWarning ? raw_ostream::MAGENTA : raw_ostream::BLUE,
+               One.Text + " [" + One.Check + "]");
+  writeSource(Out, One.At, Text);
+  if (One.Fix) {
+    const std::string Fixed = preview(*One.Fix, Text);
+    for (StringRef Line : splitLines(Fixed)) {
+      WithColor(Out, raw_ostream::GREEN)
+          << "  fix | " << printable(Line.rtrim().take_front(WidestLine));
+      Out << "\n";
     }
-    const Span *Shown = &One.At;
-    for (const Message &Note : One.Notes) {
-      writeHeading(Out, Note.At, "note", raw_ostream::CYAN, Note.Text);
-      auto OnLineOf = [&](const Span &Other) {
-        return Note.At.Line == Other.Line && Note.At.Path == Other.Path;
-      };
-      if (!OnLineOf(*Shown) && !OnLineOf(One.At))
-        writeSource(Out, Note.At, Text);
-      Shown = &Note.At;
-    }
+    if (!One.Fix->isSafe())
+      writeHeading(Out, One.At, "note", raw_ostream::CYAN,
+                   "the fix is unsafe: " + One.Fix->Caveat);
   }
+  const Span *Shown = &One.At;
+  for (const Message &Note : One.Notes) {
+    writeHeading(Out, Note.At, "note", raw_ostream::CYAN, Note.Text);
+    auto OnLineOf = [&](const Span &Other) {
+      return Note.At.Line == Other.Line && Note.At.Path == Other.Path;
+    };
+    if (!OnLineOf(*Shown) && !OnLineOf(One.At))
+      writeSource(Out, Note.At, Text);
+    Shown = &Note.At;
+  }
+}
+
+static void writeGroup(raw_ostream &Out, const Group &Own, Sources &Text) {
+  constexpr size_t Named = 6;
+  writeFinding(Out, *Own.front(), Text);
+  if (Own.size() == 1)
+    return;
+  SmallVector<std::string> Places;
+  StringRef Path = Own.front()->At.Path;
+  for (const Reported *Other : ArrayRef(Own).drop_front().take_front(Named))
+    Places.push_back((std::exchange(Path, Other->At.Path) == Other->At.Path
+                          ? "line "
+                          : displayPath(Path) + ":") +
+                     utostr(Other->At.Line));
+  Places.erase(unique(Places), Places.end());
+  writeHeading(Out, Own[1]->At, "note", raw_ostream::CYAN,
+               formatv("{0} the same cause: {1}{2}",
+                       Own.size() > 2 ? utostr(Own.size() - 1) + " more have"
+                                      : "1 more has",
+                       join(Places, ", "),
+                       Own.size() > Named + 1 ? ", ..." : ""));
+}
+
+size_t writeText(raw_ostream &Out, const Report &Found, Sources &Text,
+                 bool IsVerbose, size_t Most) {
+  if (IsVerbose) {
+    for (const Reported &One : ArrayRef(Found.Findings).take_front(Most))
+      writeFinding(Out, One, Text);
+    return 0;
+  }
+  size_t LeftOut = 0;
+  for (const Group &Own : groupsOf(Found.Findings))
+    if (isMinor(*Own.front())) {
+      LeftOut += Own.size();
+    } else if (Most) {
+      --Most;
+      writeGroup(Out, Own, Text);
+    }
+  return LeftOut;
+}
+
+void writePriorities(raw_ostream &Out, const Report &Found) {
+  constexpr size_t Many = 10, MostBugs = 10, MostGains = 5;
+  std::vector<Group> Groups = groupsOf(Found.Findings);
+  erase_if(Groups, [](const Group &Own) { return isMinor(*Own.front()); });
+  if (Groups.size() < Many)
+    return;
+  stable_sort(Groups, [](auto &A, auto &B) { return outranks(*A[0], *B[0]); });
+  std::vector<const Reported *> Bugs, Gains;
+  for (const Group &Own : Groups)
+    if (const Reported &One = *Own.front(); One.IsWarning && One.isBug())
+      Bugs.push_back(&One);
+    else if (One.IsWarning && One.Gain && One.Gain->Share >= 0.01)
+      Gains.push_back(&One);
+  auto List = [&](StringRef Title, ArrayRef<const Reported *> Some) {
+    if (!Some.empty())
+      WithColor(Out, raw_ostream::SAVEDCOLOR, true) << "\n" << Title << "\n";
+    for (const Reported *One : Some)
+      Out << formatv("  {0,4} ", One->Gain ? percentOf(One->Gain->Share) : "")
+          << printable(formatv("{0}:{1} in {2}: {3}", displayPath(One->At.Path),
+                               One->At.Line, One->Function,
+                               withoutClaim(One->Text).split(';').first)
+                           .str())
+          << "\n";
+  };
+  List("Bugs:", ArrayRef(Bugs).take_front(MostBugs));
+  if (Bugs.size() > MostBugs)
+    Out << formatv("       and {0} more\n", Bugs.size() - MostBugs);
+  List(!Gains.empty() && Gains[0]->Gain->IsMeasured
+           ? "The largest gains, by the profile, as shares of their kernels' "
+             "time:"
+           : "The largest gains, estimated as shares of their kernels' time:",
+       ArrayRef(Gains).take_front(MostGains));
+  if (!Bugs.empty() || !Gains.empty())
+    Out << "\n";
 }
 
 std::string describeLoss(const FileReport &File) {
@@ -124,7 +199,7 @@ void writeProblems(raw_ostream &Out, const Report &Found) {
   }
 }
 
-void writeSummary(raw_ostream &Out, const Report &Found) {
+void writeSummary(raw_ostream &Out, const Report &Found, size_t LeftOut) {
   auto Count = [](const auto &All, auto Test) {
     return size_t(count_if(All, Test));
   };
@@ -145,6 +220,9 @@ void writeSummary(raw_ostream &Out, const Report &Found) {
     Parts.push_back("no file to lint");
   else if (!Lost)
     Parts.push_back("no findings in " + counted(Found.Files.size(), "file"));
+  if (LeftOut)
+    Parts.push_back("--verbose shows " + counted(LeftOut, "remark") +
+                    " of little impact");
   if (Safe || Unsafe)
     Parts.push_back(
         formatv("--fix mends {0}, --fix-unsafe {1}", Safe, Safe + Unsafe));

@@ -1,6 +1,10 @@
 #include "report/Report.h"
+#include "support/Paths.h"
+#include "support/Text.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -27,6 +31,7 @@ void Report::append(Report Other) {
   Take(Suppressed, Other.Suppressed);
   Take(Conditions, Other.Conditions);
   Take(Accesses, Other.Accesses);
+  Take(Functions, Other.Functions);
   for (auto &[Path, Digest] : Other.Digests)
     if (auto [Entry, New] = Digests.try_emplace(Path, Digest);
         Entry->second != Digest)
@@ -59,6 +64,14 @@ static bool sameEdits(const ReportedFix &A, const ReportedFix &B) {
                      });
 }
 
+static std::vector<std::string> unionOf(std::vector<std::string> A,
+                                        ArrayRef<std::string> B) {
+  append_range(A, B);
+  sort(A);
+  A.erase(unique(A), A.end());
+  return A;
+}
+
 static void joinFindings(Reported &Into, Reported &Other) {
   if (Into.Generic != Other.Generic) {
     if (Into.Generic)
@@ -74,11 +87,52 @@ static void joinFindings(Reported &Into, Reported &Other) {
   if (Into.Fix && Other.Fix && sameEdits(*Into.Fix, *Other.Fix))
     Fix = Danger(*Into.Fix) < Danger(*Other.Fix) ? Other.Fix : Into.Fix;
   auto Rank = [](const Reported &R) {
-    return std::tuple(!R.IsWarning, R.Text, R.Function, notesKey(R.Notes));
+    return std::tuple(!R.IsWarning, R.Kernels.empty(),
+                      R.Gain ? -R.Gain->Share : 0, R.Text, R.Function,
+                      notesKey(R.Notes));
   };
+  std::vector<std::string> Kernels = unionOf(Into.Kernels, Other.Kernels);
   if (Rank(Other) < Rank(Into))
     Into = std::move(Other);
   Into.Fix = std::move(Fix);
+  Into.Kernels = std::move(Kernels);
+}
+
+static void joinOutlines(Outline &Into, Outline &Other) {
+  Into.Kernels = unionOf(Into.Kernels, Other.Kernels);
+  // The file that reaches more of it, or finds more to vary, says more.
+  if (std::pair(Other.Tints.size(), StringRef(Other.Tints)) >
+      std::pair(Into.Tints.size(), StringRef(Into.Tints)))
+    Into.Tints = std::move(Other.Tints);
+}
+
+std::string Outline::id() const {
+  return digest(formatv("{0}:{1}:{2}", displayPath(At.Path), At.Line, At.Column)
+                    .str())
+      .substr(0, 10);
+}
+
+void Outline::setTints(ArrayRef<Tint> All) {
+  for (const auto &[Place, Class, Detail] : All)
+    Tints += formatv("{0} {1} {2} {3} {4} {5}\n", Place.Line, Place.Column,
+                     Place.EndLine, Place.EndColumn, Class, Detail);
+}
+
+std::vector<Tint> Outline::tints() const {
+  std::vector<Tint> All;
+  for (StringRef Rest : split(Tints, '\n')) {
+    Span Place{At.Path};
+    if (any_of(std::array{&Place.Line, &Place.Column, &Place.EndLine,
+                          &Place.EndColumn},
+               [&](unsigned *Number) {
+                 return (Rest = Rest.ltrim()).consumeInteger(10, *Number) ||
+                        !*Number;
+               }))
+      continue;
+    const auto [Class, Detail] = Rest.ltrim().split(' ');
+    All.push_back({Place, Class.str(), Detail.str()});
+  }
+  return All;
 }
 
 static void joinConditions(Condition &Into, Condition &Other) {
@@ -130,6 +184,10 @@ void Report::normalize() {
         return std::tuple_cat(A.At.start(), std::tie(A.Kind, A.Space));
       },
       joinAccesses);
+  for (Outline &One : Functions)
+    sort(One.Kernels);
+  joinByKey(
+      Functions, [](const Outline &F) { return F.At.start(); }, joinOutlines);
 }
 
 Report joined(ArrayRef<Report> Reports, Report All) {
@@ -150,6 +208,7 @@ void Report::forEachSpan(function_ref<void(Span &)> Visit) {
   };
   for (Reported &One : concat<Reported>(Findings, Suppressed)) {
     Visit(One.At);
+    Visit(One.Origin);
     VisitAll(One.Notes);
     for_each(One.Causes, Visit);
     if (One.Fix)
@@ -161,6 +220,7 @@ void Report::forEachSpan(function_ref<void(Span &)> Visit) {
   };
   for_each(Conditions, VisitClassified);
   for_each(Accesses, VisitClassified);
+  VisitAll(Functions);
   for (FileReport &File : Files)
     VisitAll(File.Problems);
 }

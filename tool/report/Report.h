@@ -42,6 +42,25 @@ struct ReportedFix {
   bool isAutomatic() const { return (isSafe() || OptedIn) && !IsSlower; }
 };
 
+struct Impact {
+  /// Of its kernel's time, what the remedy would save.
+  double Share = 0;
+  /// Whether a remedy applies, so that a large share makes a warning.
+  bool HasRemedy = false;
+  /// The lines whose time it is about.
+  unsigned FirstLine = 0, LastLine = 0;
+  /// With a profile: the kernel's share of the time of all kernels.
+  bool IsMeasured = false;
+  double KernelShare = 0;
+};
+
+/// The sector, bank or arm that each active lane of one warp goes to.
+struct Lanes {
+  std::string Unit;
+  std::vector<int64_t> Cells;
+  bool IsExample = false;
+};
+
 struct Reported {
   std::string Check;
   bool IsWarning = false;
@@ -55,6 +74,37 @@ struct Reported {
   std::optional<ReportedFix> Fix;
   /// Further places at which an edit can have brought it about.
   std::vector<Span> Causes;
+  /// The names of the kernels that reach it, sorted.
+  std::vector<std::string> Kernels;
+  /// Equal for the findings with one cause.
+  std::string Group;
+  /// Within a worker, where that cause is. Group then only tells its kind.
+  Span Origin;
+  std::optional<Impact> Gain;
+  Lanes Picture;
+
+  /// The reports of release 0.1 have no groups, and do not tell.
+  bool isBug() const { return !Gain && !Group.empty(); }
+};
+
+/// A condition or an access, with its class.
+struct Tint {
+  Span At;
+  std::string Class, Detail;
+};
+
+/// A device function, for the HTML report.
+struct Outline {
+  Span At;
+  std::string Name;
+  /// The ids of the kernels that reach it; a kernel reaches itself.
+  std::vector<std::string> Kernels;
+  /// A line for each tint. Every run carries them, and few read them.
+  std::string Tints;
+
+  std::string id() const;
+  void setTints(llvm::ArrayRef<Tint> All);
+  std::vector<Tint> tints() const;
 };
 
 struct Condition {
@@ -89,6 +139,7 @@ struct Report {
   std::vector<Reported> Findings, Suppressed;
   std::vector<Condition> Conditions;
   std::vector<ReportedAccess> Accesses;
+  std::vector<Outline> Functions;
   /// The digest of each of the user's files as it was read.
   std::map<std::string, std::string> Digests;
   /// Which share of the files it is about, from 1.

@@ -98,29 +98,92 @@ static bool fromJSON(const json::Value &Value, Span &Place, json::Path At) {
   return readSpan(In, Place);
 }
 
+static json::Value toJSON(const Impact &I) {
+  json::Object Fields{{"share", I.Share},
+                      {"source", I.IsMeasured ? "profile" : "estimate"},
+                      {"remedy", I.HasRemedy},
+                      {"firstLine", I.FirstLine},
+                      {"lastLine", I.LastLine}};
+  if (I.IsMeasured)
+    Fields["kernelShare"] = I.KernelShare;
+  return Fields;
+}
+
+static bool fromJSON(const json::Value &Value, Impact &I, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  std::string Source;
+  const bool Read = In && In.map("share", I.Share) &&
+                    In.map("source", Source) && In.map("remedy", I.HasRemedy) &&
+                    In.map("firstLine", I.FirstLine) &&
+                    In.map("lastLine", I.LastLine) &&
+                    In.mapOptional("kernelShare", I.KernelShare);
+  I.IsMeasured = Source == "profile";
+  return Read;
+}
+
+static json::Value toJSON(const Lanes &L) {
+  return json::Object{{"unit", L.Unit},
+                      {"cells", join(map_range(L.Cells, itostr), " ")},
+                      {"example", L.IsExample}};
+}
+
+static bool fromJSON(const json::Value &Value, Lanes &L, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  std::string Cells;
+  return In && In.map("unit", L.Unit) && In.map("example", L.IsExample) &&
+         In.map("cells", Cells) &&
+         all_of(split(Cells, ' '), [&](StringRef One) {
+           return to_integer(One, L.Cells.emplace_back());
+         });
+}
+
+static json::Value toJSON(const Outline &F) {
+  return located(F.At, json::Object{{"name", jsonText(F.Name)},
+                                    {"kernels", F.Kernels},
+                                    {"tints", jsonText(F.Tints)}});
+}
+
+static bool fromJSON(const json::Value &Value, Outline &F, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  return readSpan(In, F.At) && In.map("name", F.Name) &&
+         In.map("kernels", F.Kernels) && In.map("tints", F.Tints);
+}
+
 json::Value toJSON(const Reported &R) {
-  return located(R.At,
-                 json::Object{{"check", R.Check},
-                              {"level", R.IsWarning ? "warning" : "remark"},
-                              {"message", jsonText(R.Text)},
-                              {"function", jsonText(R.Function)},
-                              {"code", R.Code},
-                              {"context", R.Context},
-                              {"generic", R.Generic},
-                              {"notes", R.Notes},
-                              {"causes", R.Causes},
-                              {"fix", R.Fix}});
+  json::Object Fields = located(
+      R.At,
+      json::Object{{"check", R.Check},
+                   {"level", R.IsWarning ? "warning" : "remark"},
+                   {"message", jsonText(R.Text)},
+                   {"function", jsonText(R.Function)},
+                   {"code", R.Code},
+                   {"context", R.Context},
+                   {"generic", R.Generic},
+                   {"notes", R.Notes},
+                   {"causes", R.Causes},
+                   {"kernels", json::Array(map_range(R.Kernels, jsonText))},
+                   {"group", R.Group},
+                   {"fix", R.Fix}});
+  if (R.Gain)
+    Fields["impact"] = *R.Gain;
+  if (!R.Picture.Cells.empty())
+    Fields["lanes"] = R.Picture;
+  return Fields;
 }
 
 bool fromJSON(const json::Value &Value, Reported &R, json::Path At) {
   json::ObjectMapper In(Value, At);
   std::string Level;
-  const bool Read = readSpan(In, R.At) && In.map("check", R.Check) &&
-                    In.map("level", Level) && In.map("message", R.Text) &&
-                    In.map("function", R.Function) && In.map("code", R.Code) &&
-                    In.map("context", R.Context) &&
-                    In.map("generic", R.Generic) && In.map("notes", R.Notes) &&
-                    In.map("fix", R.Fix) && In.mapOptional("causes", R.Causes);
+  const bool Read =
+      readSpan(In, R.At) && In.map("check", R.Check) &&
+      In.map("level", Level) && In.map("message", R.Text) &&
+      In.map("function", R.Function) && In.map("code", R.Code) &&
+      In.map("context", R.Context) && In.map("generic", R.Generic) &&
+      In.map("notes", R.Notes) && In.map("fix", R.Fix) &&
+      In.mapOptional("causes", R.Causes) &&
+      In.mapOptional("kernels", R.Kernels) &&
+      In.mapOptional("group", R.Group) && In.map("impact", R.Gain) &&
+      In.mapOptional("lanes", R.Picture);
   R.IsWarning = Level == "warning";
   return Read;
 }
@@ -185,6 +248,8 @@ json::Value toJSON(const Report &R) {
     Fields["conditions"] = R.Conditions;
   if (!R.Accesses.empty())
     Fields["accesses"] = R.Accesses;
+  if (!R.Functions.empty())
+    Fields["functions"] = R.Functions;
   if (!R.Suppressed.empty())
     Fields["suppressed"] = R.Suppressed;
   if (R.Shards > 1)
@@ -208,6 +273,7 @@ bool fromJSON(const json::Value &Value, Report &R, json::Path At) {
   if (!In || !In.map("files", R.Files) || !In.map("findings", R.Findings) ||
       !In.mapOptional("conditions", R.Conditions) ||
       !In.mapOptional("accesses", R.Accesses) ||
+      !In.mapOptional("functions", R.Functions) ||
       !In.mapOptional("suppressed", R.Suppressed) ||
       !In.mapOptional("sources", Digests) ||
       !In.mapOptional("sourcesHex", HexDigests) ||

@@ -5,6 +5,7 @@
 #include "support/Errors.h"
 #include "support/Text.h"
 #include "support/Tokens.h"
+#include "worker/Outline.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -133,19 +134,29 @@ static size_t afterDirectives(StringRef Text) {
   return T.Offset;
 }
 
-static std::string shownName(const FunctionDecl *F) {
-  if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern())
-    F = Pattern;
-  // A lambda's name would hold its line.
-  while (const auto *Outer =
-             dyn_cast_or_null<FunctionDecl>(F->getParentFunctionOrMethod()))
-    F = Outer;
-  const auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
-  return (Class ? Class->getNameAsString() + "::" : "") + F->getNameAsString();
+/// Adds what ranks \p Found, and what relates it to the others.
+static void addWorth(const Finding &Found, Session &Unit, Reported &Out) {
+  const ASTContext &Ctx = Found.Function->getASTContext();
+  const SourceManager &SM = Ctx.getSourceManager();
+  for (const FunctionDecl *Kernel : kernelsReaching(Found.Function, Unit))
+    Out.Kernels.push_back(shownName(Kernel));
+  sort(Out.Kernels);
+  Out.Kernels.erase(unique(Out.Kernels), Out.Kernels.end());
+  Out.Origin = spanOf(Found.Group, SM, Ctx.getLangOpts());
+  Out.Group = utostr(Found.GroupKind);
+  Out.Picture = {Found.Picture.Unit.str(), Found.Picture.Cells,
+                 Found.Picture.IsExample};
+  if (!Found.Share)
+    return;
+  Span Extent = spanOf(Found.Extent, SM, Ctx.getLangOpts());
+  if (Extent.Path != Out.At.Path)
+    Extent = Out.At;
+  Out.Gain = {std::round(*Found.Share * 1000) / 1000, Found.HasRemedy,
+              Extent.Line, Extent.EndLine};
 }
 
-static Reported convert(const Finding &Found, StringRef Check,
-                        const ASTContext &Ctx) {
+static Reported convert(const Finding &Found, StringRef Check, Session &Unit) {
+  const ASTContext &Ctx = Found.Function->getASTContext();
   const SourceManager &SM = Ctx.getSourceManager();
   const CharSourceRange Range =
       writtenRange({Found.Loc, Found.Range.getEnd()}, SM, Ctx.getLangOpts());
@@ -162,6 +173,7 @@ static Reported convert(const Finding &Found, StringRef Check,
       std::max(Text.find_last_of(";{}", Begin) + 1, afterDirectives(Text)),
       Text.find_first_of(";{}", End));
   Out.Notes = messagesOf(Found.Notes, Ctx);
+  addWorth(Found, Unit, Out);
   for (const SourceLocation Cause : Found.Causes) {
     const SourceLocation Spelled = SM.getSpellingLoc(Cause);
     if (Span At = spanOf(Spelled, SM, Ctx.getLangOpts());
@@ -192,6 +204,7 @@ static void runChecks(const Job &J, ASTContext &Ctx,
   Tidy.Context.setSourceManager(&Ctx.getSourceManager());
   Tidy.Context.setCurrentFile(J.File);
   Tidy.Context.setASTContext(&Ctx);
+  DenseSet<const FunctionDecl *> Flagged;
   Tidy.Receive = [&](DiagnosticsEngine::Level Level, const Diagnostic &Info) {
     if (!Unit->Emitting)
       return;
@@ -200,11 +213,13 @@ static void runChecks(const Job &J, ASTContext &Ctx,
         Tidy.Context.shouldSuppressDiagnostic(Level, Info, Unmatched);
     (Hidden ? Into.Suppressed : Into.Findings)
         .push_back(convert(*Unit->Emitting,
-                           Tidy.Context.getCheckName(Info.getID()), Ctx));
+                           Tidy.Context.getCheckName(Info.getID()), *Unit));
+    Flagged.insert(Unit->Emitting->Function);
   };
   for (const CheckInfo &Check : allChecks())
     if (is_contained(J.Chosen.Checks, Check.Name))
       Check.Make(Check.Name, &Tidy.Context, Unit)->inspectUnit(Ctx);
+  Into.Functions = outlinesOf(*Unit, Flagged);
 }
 
 static Condition classified(const FunctionDecl *In, const Expr *E,
@@ -216,7 +231,7 @@ static Condition classified(const FunctionDecl *In, const Expr *E,
           messagesOf(Why, Ctx), Whole.Line, Whole.EndLine};
 }
 
-static ReportedAccess convert(const ClassifiedAccess &One) {
+ReportedAccess reportOf(const ClassifiedAccess &One) {
   const AccessFact &Fact = *One.Fact;
   std::vector<Note> Why;
   if (!Fact.Shown.Addresses.empty())
@@ -248,7 +263,7 @@ void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Unit,
           explain(C.Class == VarianceClass::Uniform ? nullptr : C.Why)));
   for (const ClassifiedAccess &One : Unit->analysis().accesses())
     if (IsWanted(One.Function))
-      Into.Accesses.push_back(convert(One));
+      Into.Accesses.push_back(reportOf(One));
 }
 
 } // namespace warplint

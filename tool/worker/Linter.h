@@ -15,6 +15,8 @@ llvm::Error validateOptions(const Settings &Chosen);
 Span spanOf(clang::SourceRange Range, const clang::SourceManager &SM,
             const clang::LangOptions &Lang);
 
+ReportedAccess reportOf(const ClassifiedAccess &One);
+
 /// Adds the findings and conditions that \p J asks for to \p Into.
 void lint(const Job &J, clang::ASTContext &Ctx,
           const std::shared_ptr<Session> &Unit, Report &Into);

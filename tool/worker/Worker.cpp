@@ -1,6 +1,7 @@
 #include "worker/Worker.h"
 #include "support/Errors.h"
 #include "support/Json.h"
+#include "support/Paths.h"
 #include "support/Text.h"
 #include "support/Tokens.h"
 #include "worker/Dialect.h"
@@ -71,6 +72,7 @@ static void keepWanted(const Job &J, Report &Result) {
   erase_if(Result.Suppressed, Unwanted);
   erase_if(Result.Conditions, Unwanted);
   erase_if(Result.Accesses, Unwanted);
+  erase_if(Result.Functions, Unwanted);
 }
 
 namespace {
@@ -146,6 +148,14 @@ public:
     if (Start)
       Result->forEachSpan(
           [&](Span &At) { Start->Origin.relocate(At, J.File, *Text); });
+    // A cause can lie in the precompiled lines, so this has waited for its
+    // place.
+    for (Reported &One : concat<Reported>(Result->Findings, Result->Suppressed))
+      One.Group = digest(formatv("{0} {1} {2}:{3}:{4}", One.Check, One.Group,
+                                 displayPath(One.Origin.Path), One.Origin.Line,
+                                 One.Origin.Column)
+                             .str())
+                      .substr(0, 12);
     // A header that an #if has left out is read on its own.
     for (const std::string &Wanted : J.Requested)
       if (!Result->Digests.count(Wanted) && Wanted != J.File)
