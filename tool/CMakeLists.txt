@@ -1,6 +1,6 @@
 # Each folder is a library that may use only those before it. For every header of
 # a later one, it finds first a header of the same name that is an error.
-set(layers support report cache worker driver output lsp cli)
+set(layers support report profile cache worker driver output lsp cli)
 set(later ${layers})
 set(libraries)
 set(fences ${CMAKE_CURRENT_BINARY_DIR}/fences)
@@ -53,7 +53,8 @@ file(MAKE_DIRECTORY ${share}/clang)
 file(CREATE_LINK ${clang_headers} ${share}/clang/include SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/compat ${share}/compat SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/checks ${share}/checks SYMBOLIC)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/output/report.css
-     ${share}/report.css SYMBOLIC)
+foreach(part report.css report.js)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/output/${part} ${share}/${part} SYMBOLIC)
+endforeach()
 
 include(packaging/Install.cmake)

@@ -29,7 +29,7 @@ namespace {
 class CommandLine {
 public:
   Request Asked;
-  std::string Shard;
+  std::string Shard, Order, Top;
   bool NoCache = false, NoShortcuts = false, ClearsCache = false;
   bool ListsChecks = false, ListsAdvice = false, SkipsHostFiles = false;
 
@@ -44,6 +44,11 @@ public:
     add("export-fixes", Asked.ExportFixes,
         "Write the fixes for clang-apply-replacements", "file");
     add("no-remarks", Asked.Selecting.HidesRemarks, "Report warnings only");
+    add("verbose", Asked.IsVerbose,
+        "Show each finding of a group, and the remarks of little impact");
+    add("sort", Order,
+        "Order the findings by 'place' (the default) or 'impact'", "order");
+    add("top", Top, "Show only the first n by impact", "n");
     add("j", Asked.Running.Threads,
         "Files to lint at once (default: all cores)", "n")
         .setFormattingFlag(cl::Prefix);
@@ -91,6 +96,7 @@ public:
                          ? "see 'warplint --help'"
                          : StringRef(Complaint).split(": ").second.trim());
     Asked.Paths = Paths;
+    Asked.Profiles = Profiles;
     Asked.Output = Output;
     Asked.Running.SkipsLibraryBodies = !NoShortcuts;
     Asked.Running.ShowsProgress = errs().is_displayed();
@@ -98,6 +104,11 @@ public:
       Asked.Planning.Others = HostFiles::SkipAfterSearch;
     if (!NoCache && !NoShortcuts)
       Asked.Running.CacheFolder = Cache::defaultFolder();
+    if (!is_contained({"", "place", "impact"}, Order))
+      return failure("--sort takes 'place' or 'impact', not '" + Order + "'");
+    if (!Top.empty() && (!to_integer(Top, Asked.Top, 10) || !Asked.Top))
+      return failure("--top takes a number from 1, not '" + Top + "'");
+    Asked.SortsByImpact = Order == "impact" || !Top.empty();
     auto [Index, Count] = StringRef(Shard).split('/');
     if (!Shard.empty() && (!to_integer(Index, Asked.Shard, 10) ||
                            !to_integer(Count, Asked.Shards, 10) ||
@@ -123,6 +134,9 @@ private:
   cl::list<std::string> Paths{cl::Positional,
                               cl::desc("[path...] [-- compiler flags]"),
                               cl::cat(Category)};
+  cl::list<std::string> Profiles{
+      "profile", cl::value_desc("file"), cl::cat(Category),
+      cl::desc("Rank by a report of Nsight Compute, or its CSV export")};
   cl::opt<Format> Output{
       "format", cl::desc("The form of the results"), cl::cat(Category),
       cl::values(

@@ -4,6 +4,8 @@
 #include "driver/Project.h"
 #include "lsp/Server.h"
 #include "output/Formats.h"
+#include "profile/Measured.h"
+#include "report/Ranking.h"
 #include "support/Files.h"
 #include "support/Json.h"
 #include "support/Paths.h"
@@ -47,26 +49,35 @@ static CommandResult present(const Request &Asked, Report &Found) {
     Found.Findings.clear();
     return Found.exitStatus();
   }
+  if (Asked.SortsByImpact)
+    sortByImpact(Found.Findings);
+  // The summary and the exit status count all findings.
+  std::optional<Report> Cut;
+  if (Found.Findings.size() > Asked.Top)
+    Cut.emplace(Found).Findings.resize(Asked.Top);
+  size_t LeftOut = 0;
   switch (Asked.Output) {
   case Format::Text:
-    writeText(outs(), Found, Text);
+    LeftOut = writeText(outs(), Found, Text, Asked.IsVerbose, Asked.Top);
     break;
   case Format::Json:
-    outs() << formatv("{0:1}\n", toJSON(Found));
+    outs() << formatv("{0:1}\n", toJSON(Cut ? *Cut : Found));
     break;
   case Format::Sarif:
-    writeSarif(outs(), Found, Text);
+    writeSarif(outs(), Cut ? *Cut : Found, Text);
     break;
   case Format::GitHub:
-    writeGitHub(outs(), Found);
+    writeGitHub(outs(), Cut ? *Cut : Found);
     break;
   case Format::Html:
-    if (Error E = writeHtml(outs(), Found, Text))
+    if (Error E = writeHtml(outs(), Found, Text, Asked.Top))
       return E;
   }
   outs().flush();
   writeProblems(errs(), Found);
-  writeSummary(errs(), Found);
+  if (Asked.Output == Format::Text && !Cut)
+    writePriorities(errs(), Found);
+  writeSummary(errs(), Found, LeftOut);
   return Found.exitStatus();
 }
 
@@ -141,15 +152,39 @@ static CommandResult fix(const Request &Asked, const Plan &Work,
   return Status && !IsDone ? CommandResult(NotDone) : std::move(Status);
 }
 
+/// None if the user has named none.
+static Expected<std::optional<Profile>> readProfile(const Request &Asked) {
+  if (Asked.Profiles.empty())
+    return std::nullopt;
+  if (Asked.Fixes || Asked.FixesUnsafe || Asked.Diffs)
+    return failure("--profile does not go with --fix or --diff, which would "
+                   "move the lines that it has measured");
+  return Profile::read(Asked.Profiles);
+}
+
+static Error measure(const std::optional<Profile> &Taken, Report &Found) {
+  if (!Taken)
+    return Error::success();
+  auto Stale = applyProfile(*Taken, Found);
+  if (!Stale)
+    return Stale.takeError();
+  for (const std::string &Notice : *Stale)
+    errs() << "warplint: " << printable(Notice) << "; it keeps its estimates\n";
+  if (!Stale->empty())
+    errs() << "warplint: to profile again, " << ProfileRecipe << "\n";
+  return Error::success();
+}
+
 CommandResult runLint(const Request &Asked) {
   Expected<Selector> Wanted = Selector::create(Asked.Selecting);
   if (!Wanted)
     return Wanted.takeError();
+  auto Taken = readProfile(Asked);
+  if (!Taken)
+    return Taken.takeError();
   Expected<Plan> Work = plan(Asked);
   if (!Work)
     return Work.takeError();
-  for (Job &J : Work->Jobs)
-    J.WantsConditions = Asked.Output == Format::Html;
   Wanted->noteChecks(*Work);
   std::vector<Report> Reports = runJobs(Work->Jobs, {}, Asked.Running);
   Report Found = joined(Reports, Work->Refused);
@@ -158,6 +193,8 @@ CommandResult runLint(const Request &Asked) {
       }))
     errs() << "warplint: no compile_commands.json was found; give its folder "
               "with -p, or flags after --\n";
+  if (Error E = measure(*Taken, Found))
+    return E;
   if (Error E = Wanted->select(Found, {}))
     return E;
   if (!Asked.ExportFixes.empty()) {
@@ -261,6 +298,9 @@ CommandResult runMerge(const Request &Asked) {
   for (const CheckInfo &Check : allChecks())
     Wanted->noteCheck(Check.Name);
   Report Found = joined(Reports);
+  auto Taken = readProfile(Asked);
+  if (Error E = Taken ? measure(*Taken, Found) : Taken.takeError())
+    return E;
   if (Error E = Wanted->select(Found, {}))
     return E;
   CommandResult Status = present(Asked, Found);

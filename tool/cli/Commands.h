@@ -12,12 +12,14 @@ namespace warplint {
 enum class Format : uint8_t { Text, Json, Sarif, GitHub, Html };
 
 struct Request {
-  std::vector<std::string> Paths;
+  std::vector<std::string> Paths, Profiles;
   PlanOptions Planning;
   RunOptions Running;
   SelectOptions Selecting;
   Format Output = Format::Text;
   bool Fixes = false, FixesUnsafe = false, Diffs = false, Explains = false;
+  bool SortsByImpact = false, IsVerbose = false;
+  size_t Top = SIZE_MAX;
   unsigned Shard = 1, Shards = 1;
   std::string NewBaseline, ExportFixes, Functions;
 };

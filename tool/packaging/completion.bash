@@ -7,6 +7,7 @@ _warplint() {
   [ "$before" != = ] || before=${COMP_WORDS[COMP_CWORD - 2]}
   case $before:$word in
   --format:*) choices="text json sarif github html" ;;
+  --sort:*) choices="place impact" ;;
   explain:* | --checks:*) choices=$(warplint --list-checks | cut -d' ' -f1) ;;
   *:-*) choices=$(warplint --help | grep -oE '^  --?[a-z-]+') ;;
   *warplint:*) choices="variance explain lsp merge translate $(compgen -f -- "$word")" ;;
