@@ -1,9 +1,12 @@
-// One self-contained page. It has no script: all of it is written here.
+// One self-contained page: the ranking, and then each function once. Its script
+// only hides parts, to filter them or to show one kernel.
+#include "Impact.h"
 #include "output/Formats.h"
+#include "output/Listing.h"
+#include "output/WarpPicture.h"
+#include "report/Ranking.h"
 #include "support/Files.h"
-#include "support/Json.h"
 #include "support/Paths.h"
-#include "support/Sources.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -12,144 +15,274 @@
 using namespace llvm;
 
 namespace warplint {
-
-static std::string escaped(StringRef Text) {
-  std::string Result;
-  raw_string_ostream Out(Result);
-  printHTMLEscaped(*jsonText(printable(Text, "\t\r\n")).getAsString(), Out);
-  return Result;
-}
-
-static std::string anchor(const Span &At) {
-  return formatv("f{0}-{1}", digest(displayPath(At.Path)).substr(0, 8),
-                 At.Line);
-}
-
-static std::string link(const Span &At, StringRef Text) {
-  return formatv("<a href=\"#{0}\">{1}</a>", anchor(At), escaped(Text));
-}
-
-static void writeRanking(raw_ostream &Out, const Report &Found) {
-  struct Tally {
-    const Reported *First;
-    unsigned Warnings, Remarks;
-    std::set<StringRef> Checks;
-  };
-  std::map<std::pair<StringRef, StringRef>, Tally> ByFunction;
-  for (const Reported &One : Found.Findings) {
-    Tally &Entry =
-        ByFunction.try_emplace({One.At.Path, One.Function}, Tally{&One})
-            .first->second;
-    ++(One.IsWarning ? Entry.Warnings : Entry.Remarks);
-    Entry.Checks.insert(One.Check);
-  }
-  auto Ranked = to_vector_of<Tally, 0>(make_second_range(ByFunction));
-  stable_sort(Ranked, [](const Tally &A, const Tally &B) {
-    return std::tie(A.Warnings, A.Remarks) > std::tie(B.Warnings, B.Remarks);
-  });
-  if (Ranked.empty())
-    return;
-  Out << "<h2>Kernels and device functions</h2>\n<table id=\"ranking\">"
-         "<tr><th>Function<th>File<th>Warnings<th>Remarks<th>Checks\n";
-  for (const Tally &Entry : Ranked)
-    Out << formatv("<tr><td>{0}<td>{1}<td>{2}<td>{3}<td>{4}\n",
-                   link(Entry.First->At, Entry.First->Function),
-                   escaped(displayPath(Entry.First->At.Path)), Entry.Warnings,
-                   Entry.Remarks, escaped(join(Entry.Checks, ", ")));
-  Out << "</table>\n";
-}
-
-static void writeFinding(raw_ostream &Out, const Reported &One, Sources &Text) {
-  const StringRef Level = One.IsWarning ? "warning" : "remark";
-  Out << formatv("<details class=\"{0}\"{1}><summary><b>{0}</b> {2} <i>{3}</i>"
-                 "</summary>",
-                 Level, One.IsWarning ? " open" : "", escaped(One.Text),
-                 escaped(One.Check));
-  for (const Message &Note : One.Notes)
-    Out << "<p>" << link(Note.At, "line " + utostr(Note.At.Line)) << " "
-        << escaped(Note.Text);
-  if (One.Fix)
-    Out << "<p>" << (One.Fix->isSafe() ? "Safe fix" : "Unsafe fix: ")
-        << escaped(One.Fix->Caveat) << "<pre>"
-        << escaped(preview(*One.Fix, Text)) << "</pre>";
-  Out << "</details>\n";
-}
-
-/// \p Line with a tint on each condition that starts in it.
-static void writeLine(raw_ostream &Out, StringRef Line,
-                      ArrayRef<const Condition *> Conditions) {
-  size_t At = 0;
-  for (const Condition *C : Conditions) {
-    const size_t Begin = C->At.Column - 1;
-    if (Begin < At)
-      continue;
-    Out << escaped(Line.slice(At, Begin));
-    At = C->At.EndLine == C->At.Line ? C->At.EndColumn - 1 : Line.size();
-    std::string Why = C->Class;
-    for (const Message &Step : C->Why)
-      Why += formatv("\nline {0}: {1}", Step.At.Line, Step.Text);
-    Out << formatv("<mark class=\"{0}\" title=\"{1}\">{2}</mark>",
-                   escaped(C->Class), escaped(Why),
-                   escaped(Line.slice(Begin, At)));
-  }
-  Out << escaped(Line.substr(At));
-}
-
 namespace {
-struct Marks {
-  std::vector<const Condition *> Conditions;
-  std::vector<const Reported *> Findings;
+
+/// Lines that are shown together: a function, with the lambdas in it.
+struct Section {
+  std::string Path, Name;
+  unsigned First, Last;
+  std::set<std::string> Kernels;
+  std::vector<Tint> Tints;
 };
+
+class Page {
+public:
+  Page(raw_ostream &Out, const Report &Found, Sources &Text, size_t Most)
+      : Out(Out), Found(Found), Text(Text), Groups(groupsOf(Found.Findings)) {
+    stable_sort(Groups,
+                [](auto &A, auto &B) { return outranks(*A[0], *B[0]); });
+    Groups.resize(std::min(Groups.size(), Most));
+    for (const Outline &F : Found.Functions) {
+      add({F.At.Path,
+           F.Name,
+           F.At.Line,
+           F.At.EndLine,
+           {F.Kernels.begin(), F.Kernels.end()},
+           F.tints()});
+      if (is_contained(F.Kernels, F.id()))
+        Kernels[F.id()] = &F;
+    }
+    for (const Group &Own : Groups)
+      for (const Reported *One : Own) {
+        ByLine[{One->At.Path, One->At.Line}].emplace_back(One, &Own);
+        // An old report has no outlines.
+        if (!sectionAt(One->At))
+          add({One->At.Path, One->Function, One->At.Line, One->At.Line});
+      }
+  }
+
+  void writeHeader() {
+    std::string Summary;
+    raw_string_ostream Words(Summary);
+    writeSummary(Words, Found);
+    Out << "<header><h1><a href=\"#\">warplint</a></h1><p>"
+        << escaped(StringRef(Summary).split(": ").second) << "</header>\n";
+    for (const FileReport &File : Found.Files)
+      if (File.State != Status::Complete)
+        Out << "<p class=loss>" << escaped(displayPath(File.Path)) << ": "
+            << escaped(describeLoss(File)) << "\n";
+    std::set<std::string> Checks, Paths;
+    for (const Reported &One : Found.Findings) {
+      Checks.insert(One.Check);
+      Paths.insert(displayPath(One.At.Path));
+    }
+    Out << "<form id=filters>";
+    writeFilter("check", Checks);
+    writeFilter("level", {"warning", "remark"});
+    writeFilter("file", Paths);
+    Out << "<small><kbd>j</kbd> <kbd>k</kbd> next and previous, <kbd>Esc</kbd> "
+           "back</small></form>\n";
+  }
+
+  void writeOverview() {
+    Out << "<main id=overview><h2>What to fix first</h2>\n<table "
+           "id=\"ranking\">"
+           "<tr><th>Saves<th>Place<th>Finding\n";
+    std::map<std::string, std::pair<const Reported *, unsigned>> ByKernel;
+    for (const Group &Own : Groups) {
+      const Reported &One = *Own.front();
+      Out << formatv("<tr {0}><td>{1}<td>{2}<br><small>{3}{4}</small><td>{5} "
+                     "<small>{6}</small>\n",
+                     facets(Own), worth(One), link(One.At, One.Function),
+                     escaped(place(One.At)),
+                     Own.size() > 1 ? " and " + utostr(Own.size() - 1) + " more"
+                                    : "",
+                     escaped(withoutClaim(One.Text)), escaped(One.Check));
+      std::set<std::string> Reached;
+      for (const Reported *Member : Own)
+        Reached.insert(sectionAt(Member->At)->Kernels.begin(),
+                       sectionAt(Member->At)->Kernels.end());
+      for (const std::string &Id : Reached)
+        ++ByKernel.try_emplace(Id, &One, 0).first->second.second;
+    }
+    Out << "</table>\n<p><small>Shares are of a kernel's time. With ~ they are "
+           "estimates, and without, from a profile.</small>\n<h2>Kernels</h2>\n"
+           "<table id=kernels><tr><th>Saves<th>Kernel<th>Findings\n";
+    auto Ranked = to_vector(make_second_range(Kernels));
+    stable_sort(Ranked, [&](const Outline *A, const Outline *B) {
+      const Reported *X = ByKernel[A->id()].first, *Y = ByKernel[B->id()].first;
+      if (X && Y && (outranks(*X, *Y) || outranks(*Y, *X)))
+        return outranks(*X, *Y);
+      return std::tuple(!X, A->At.start()) < std::tuple(!Y, B->At.start());
+    });
+    for (const Outline *Kernel : Ranked) {
+      const auto [Best, Count] = ByKernel[Kernel->id()];
+      Out << formatv("<tr data-file=\"{0}\"><td>{1}<td><a id=\"k{2}\" "
+                     "href=\"#k{2}\">{3}</a> <small>{4}</small><td>{5}\n",
+                     escaped(displayPath(Kernel->At.Path)),
+                     Best ? worth(*Best) : "", Kernel->id(),
+                     escaped(Kernel->Name), escaped(place(Kernel->At)), Count);
+    }
+    Out << "</table></main>\n";
+  }
+
+  void writeSources() {
+    Out << "<main id=sources><h2 id=title tabindex=-1>Source</h2><p "
+           "class=legend>";
+    for (StringRef Class : {"uniform", "warp-uniform", "edge", "per-thread",
+                            "efficient", "scattered", "wasteful", "unknown"})
+      Out << formatv("<mark class=\"{0}\">{0}</mark> ", Class);
+    for (const Section &Part : make_second_range(Sections)) {
+      Out << formatv(
+          "\n<section data-kernels=\"{0}\"><h3>{1} <small>{2}</small>"
+          "</h3>\n",
+          escaped(join(Part.Kernels, " ")), escaped(Part.Name),
+          escaped(displayPath(Part.Path)));
+      unsigned Number = Part.First;
+      for (const std::string &Line :
+           listing(Part.Path, Part.First, Part.Last, Part.Tints, Text)) {
+        Out << formatv("<div id=\"{0}\"><b>{1}</b>{2}</div>\n",
+                       anchor({Part.Path, Number}), Number, Line);
+        if (const auto Here = ByLine.find({Part.Path, Number++});
+            Here != ByLine.end())
+          for (const auto &[One, Own] : Here->second)
+            writeFinding(*One, *Own);
+      }
+      Out << "</section>";
+    }
+    Out << "</main>\n";
+  }
+
+private:
+  using SectionKey = std::pair<std::string, unsigned>;
+
+  Section *sectionAt(const Span &At) {
+    auto After = Sections.upper_bound({At.Path, At.Line});
+    if (After == Sections.begin())
+      return nullptr;
+    Section &Part = std::prev(After)->second;
+    return Part.Path == At.Path && At.Line <= Part.Last ? &Part : nullptr;
+  }
+
+  /// Functions come in the order of the text, so an outer one is there first.
+  void add(Section New) {
+    Section *Outer = sectionAt({New.Path, New.First});
+    if (!Outer) {
+      SectionKey Key{New.Path, New.First};
+      Sections.emplace(std::move(Key), std::move(New));
+      return;
+    }
+    Outer->Last = std::max(Outer->Last, New.Last);
+    Outer->Kernels.merge(New.Kernels);
+    append_range(Outer->Tints, New.Tints);
+  }
+
+  static std::string place(const Span &At) {
+    return displayPath(At.Path) + ":" + utostr(At.Line);
+  }
+  static std::string anchor(const Span &At) {
+    return formatv("f{0}-{1}", digest(displayPath(At.Path)).substr(0, 8),
+                   At.Line);
+  }
+  /// Plain text, if the line is not on the page.
+  std::string link(const Span &At, StringRef Label) {
+    return sectionAt(At)
+               ? formatv("<a href=\"#{0}\">{1}</a>", anchor(At), escaped(Label))
+               : escaped(Label);
+  }
+
+  static StringRef levelOf(const Reported &One) {
+    return One.IsWarning ? "warning" : "remark";
+  }
+  /// What the filters go by. A group passes with any of its files.
+  static std::string facets(ArrayRef<const Reported *> Own) {
+    std::set<std::string> Paths;
+    for (const Reported *One : Own)
+      Paths.insert(displayPath(One->At.Path));
+    return formatv("data-check=\"{0}\" data-level={1} data-file=\"{2}\"",
+                   escaped(Own[0]->Check), levelOf(*Own[0]),
+                   escaped(join(Paths, "\n")));
+  }
+  static std::string worth(const Reported &One) {
+    const double Share = One.Gain ? One.Gain->Share : 0;
+    return formatv(
+        "<span class=\"worth {0}\" style=\"--share:{1:P0}\">{2}</span>",
+        levelOf(One), Share,
+        One.isBug() && One.IsWarning ? "bug"
+        : Share < 0.01 ? levelOf(One).str()
+                       : (One.Gain->IsMeasured ? "" : "~") + percentOf(Share));
+  }
+
+  void writeFilter(StringRef Name, const std::set<std::string> &Values) {
+    Out << formatv("<label>{0} <select name={0}><option value=\"\">all", Name);
+    for (const std::string &One : Values)
+      Out << formatv("<option value=\"{0}\">{0}", escaped(One));
+    Out << "</select></label>";
+  }
+
+  void writeFix(const ReportedFix &Fix) {
+    if (Fix.Edits.empty())
+      return;
+    Out << "<p>" << (Fix.isSafe() ? "Safe fix" : "Unsafe fix: ")
+        << escaped(Fix.Caveat) << "<pre>";
+    const Span &First = Fix.Edits.front().At;
+    const unsigned Last = std::min<size_t>(Fix.Edits.back().At.EndLine,
+                                           Text.lines(First.Path).size());
+    for (unsigned Number = First.Line; Number <= Last; ++Number)
+      Out << "<del>- " << escaped(Text.line(First.Path, Number)) << "</del>";
+    const std::string Fixed = preview(Fix, Text);
+    for (const StringRef Line : splitLines(Fixed))
+      Out << "<ins>+ " << escaped(Line.rtrim()) << "</ins>";
+    Out << "</pre>";
+  }
+
+  void writeFinding(const Reported &One, const Group &Own) {
+    if (&One != Own.front()) {
+      Out << formatv("<p class=\"same {0}\" {1}>The same cause as at {2}\n",
+                     levelOf(One), facets(&One),
+                     link(Own.front()->At, place(Own.front()->At)));
+      return;
+    }
+    Out << formatv("<details class={0} {1}{2}><summary><b>{0}</b> {3} "
+                   "<small>{4}</small></summary>",
+                   levelOf(One), facets(&One), One.IsWarning ? " open" : "",
+                   escaped(One.Text), escaped(One.Check));
+    writePicture(Out, One.Picture);
+    Out << "<ul>";
+    auto Near = [&](const Span &At) {
+      return link(At, At.Path == One.At.Path ? "line " + utostr(At.Line)
+                                             : place(At));
+    };
+    for (const Message &Note : One.Notes)
+      Out << "<li>" << Near(Note.At) << " " << escaped(Note.Text);
+    if (Own.size() > 1)
+      Out << "<li>The same cause:";
+    for (const Reported *Other : drop_begin(Own))
+      Out << " " << Near(Other->At);
+    Out << "</ul>";
+    if (One.Fix)
+      writeFix(*One.Fix);
+    Out << "</details>\n";
+  }
+
+  raw_ostream &Out;
+  const Report &Found;
+  Sources &Text;
+  std::vector<Group> Groups;
+  std::map<SectionKey, Section> Sections;
+  std::map<std::string, const Outline *> Kernels;
+  std::map<SectionKey, std::vector<std::pair<const Reported *, const Group *>>>
+      ByLine;
+};
+
 } // namespace
 
-Error writeHtml(raw_ostream &Out, const Report &Found, Sources &Text) {
+Error writeHtml(raw_ostream &Out, const Report &Found, Sources &Text,
+                size_t Most) {
   Expected<std::string> Style = readFile(resourcePath("report.css"));
   if (!Style)
     return Style.takeError();
-  std::string Summary;
-  raw_string_ostream Words(Summary);
-  writeSummary(Words, Found);
+  Expected<std::string> Script = readFile(resourcePath("report.js"));
+  if (!Script)
+    return Script.takeError();
   Out << "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">"
          "<meta name=\"viewport\" content=\"width=device-width\">"
          "<title>warplint report</title>\n<style>"
-      << *Style << "</style>\n<h1>" << escaped(Summary)
-      << "</h1>\n<p>Conditions:";
-  for (StringRef Class :
-       {"uniform", "warp-uniform", "edge", "per-thread", "unknown"})
-    Out << formatv(" <mark class=\"{0}\">{0}</mark>", Class);
-  for (const FileReport &File : Found.Files)
-    if (File.State != Status::Complete)
-      Out << "\n<p class=\"warning\">" << escaped(displayPath(File.Path))
-          << ": " << escaped(describeLoss(File));
-  writeRanking(Out, Found);
-
-  // The lines to show: the functions with a condition, and what findings name.
-  std::map<std::string, std::map<unsigned, Marks>> Shown;
-  for (const Condition &C : Found.Conditions) {
-    auto &Lines = Shown[C.At.Path];
-    if (!Lines.count(C.LastLine))
-      for (unsigned Line = C.FirstLine; Line <= C.LastLine; ++Line)
-        Lines[Line];
-    Lines[C.At.Line].Conditions.push_back(&C);
-  }
-  for (const Reported &One : Found.Findings) {
-    Shown[One.At.Path][One.At.Line].Findings.push_back(&One);
-    for (const Message &Note : One.Notes)
-      Shown[Note.At.Path][Note.At.Line];
-  }
-  for (const auto &[Path, Lines] : Shown) {
-    Out << "<h2>" << escaped(displayPath(Path)) << "</h2><section>\n";
-    for (const auto &[Number, Here] : Lines) {
-      Out << formatv("<div id=\"{0}\" class=\"line{1}\"><span>{2}</span><code>",
-                     anchor({Path, Number}),
-                     Lines.count(Number - 1) ? "" : " first", Number);
-      writeLine(Out, Text.line(Path, Number), Here.Conditions);
-      Out << "</code></div>\n";
-      for (const Reported *One : Here.Findings)
-        writeFinding(Out, *One, Text);
-    }
-    Out << "</section>\n";
-  }
+      << *Style << "</style>\n<script>" << *Script << "</script>\n";
+  Page All(Out, Found, Text, Most);
+  All.writeHeader();
+  All.writeOverview();
+  All.writeSources();
   Out << "</html>\n";
   return Error::success();
 }

@@ -2,7 +2,7 @@
 install(TARGETS warplint DESTINATION bin)
 install(TARGETS warplintPlugin DESTINATION lib)
 install(DIRECTORY compat ${PROJECT_SOURCE_DIR}/docs/checks DESTINATION share/warplint)
-install(FILES output/report.css DESTINATION share/warplint)
+install(FILES output/report.css output/report.js DESTINATION share/warplint)
 get_filename_component(real_headers ${clang_headers} REALPATH)
 install(DIRECTORY ${real_headers}/ DESTINATION share/warplint/clang/include PATTERN omp.h EXCLUDE)
 # conda-forge has a link in this header's place.
