@@ -99,10 +99,23 @@ static bool suitsSwap(const Candidate &One, bool ByQuotient) {
              : !ByQuotient;
 }
 
+/// Whether most lanes are one stride from the one before, as in an array.
+static bool stepsEvenly(const Access &One) {
+  const auto Addresses = One.Warps.front().active();
+  const int64_t Stride = One.stride();
+  return 2 * size_t(count_if(zip(Addresses, drop_begin(Addresses)),
+                             [&](auto Pair) {
+                               const int64_t Step = std::abs(std::get<1>(Pair) -
+                                                             std::get<0>(Pair));
+                               return !Step || Step == Stride;
+                             })) >=
+         Addresses.size() - 1;
+}
+
 static bool hasNeighbourAcross(const Candidate &One) {
   return One.Own.isWasteful() && One.Across.Bytes &&
          AbsoluteValue(*One.Across.Bytes) == One.Own.Event.Bytes &&
-         One.Own.stride() > One.Own.Event.Bytes;
+         One.Own.stride() > One.Own.Event.Bytes && stepsEvenly(One.Own);
 }
 
 /// Whether other warps, blocks or rounds take what lies between the lanes.
@@ -146,7 +159,8 @@ static Cause ownCause(const Access &One, const KernelRun &Run) {
       (One.Sweeps.empty() && One.Used > Enough))
     return StridedAccess::Together;
   if (One.Sweeps.empty() || (One.Used <= Enough && One.Sweeps[0].By->Rounds))
-    return One.Guessed || Stride > WidestRecord || othersFillGaps(One, Run)
+    return One.Guessed || Stride > WidestRecord || othersFillGaps(One, Run) ||
+                   !stepsEvenly(One)
                ? StridedAccess::Stride
                : StridedAccess::Field;
   // Behind several tests of the data, few rounds make the access at all.

@@ -152,3 +152,9 @@ __global__ void diagonal(float *packed) {
   packed[(row + 1) * (row + 2) / 2 - 1] *= 2;
   // CHECK: input.cu:[[@LINE-1]]:3: remark: {{.*}}does not use what lies between
 }
+
+__global__ void longDiagonal(float *packed) {
+  T;
+  packed[(t + 1) * (t + 2) / 2 - 1] *= 2;
+  // CHECK: input.cu:[[@LINE-1]]:3: remark: {{.*}}does not use what lies between
+}
