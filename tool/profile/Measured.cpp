@@ -198,6 +198,14 @@ static std::set<uint64_t> addressesOf(ArrayRef<Reported *> Some,
   return Addresses;
 }
 
+/// Whether the kernel that the profile calls \p Name is one of those of \p One.
+static bool reaches(StringRef Name, const Reported &One) {
+  return any_of(One.Kernels, [&](StringRef Own) {
+    Own = Own.split('<').first;
+    return Name.contains(Own.substr(Own.rfind(':') + 1));
+  });
+}
+
 static void replaceEstimate(Reported &One, double Share, double KernelShare,
                             const Twine &Seen) {
   constexpr double Negligible = 0.01;
@@ -244,7 +252,8 @@ Expected<std::vector<std::string>> applyProfile(const Profile &Taken,
       std::optional<std::tuple<double, double, StringRef, std::string>> Best;
       for (const auto &[Name, Kernel] : Taken.Kernels) {
         const std::set<uint64_t> Own = addressesOf(One, Kernel, Files);
-        if (Own.empty())
+        // With no source to compare, a path alone may be another file's.
+        if (Own.empty() || (Taken.Texts.empty() && !reaches(Name, *One)))
           continue;
         const Measurement Alone(Kernel, Own, Kind);
         // One edit mends the whole group, if this finding is a part of it.
