@@ -45,7 +45,18 @@ config.substitutions += [
     ("%build", str(build)),
 ]
 
-for tool in ("nvcc", "bear", "git", "nvim", "pre-commit", "chromium", "jsonschema", "dpkg-deb"):
+for tool in (
+    "nvcc",
+    "bear",
+    "git",
+    "nvim",
+    "pre-commit",
+    "chromium",
+    "jsonschema",
+    "dpkg-deb",
+    "fish",
+    "zsh",
+):
     if shutil.which(tool, path=path):
         config.available_features.add(tool)
 if shutil.which("nvidia-smi") and not subprocess.call(["nvidia-smi", "-L"]):

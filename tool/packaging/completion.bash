@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Completion for warplint. zsh reads it after `autoload bashcompinit && bashcompinit`.
+# Completion for warplint.
 _warplint() {
   local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices=
   # Bash makes a word of the = in --format=json.
@@ -12,7 +12,7 @@ _warplint() {
   *:-*) choices=$(warplint --help | grep -oE '^  --?[a-z-]+') ;;
   *warplint:*) choices="variance explain lsp merge translate $(compgen -f -- "$word")" ;;
   esac
-  # shellcheck disable=SC2207 # zsh has no mapfile.
+  # shellcheck disable=SC2207 # zsh's bashcompinit has no mapfile.
   COMPREPLY=($(compgen -W "$choices" -- "$word"))
 }
 complete -o default -o filenames -F _warplint warplint
