@@ -1,4 +1,5 @@
 #include "driver/Database.h"
+#include "driver/BuildFolders.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "support/Json.h"
@@ -6,14 +7,14 @@
 #include "support/Text.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
 namespace warplint {
-
-constexpr StringLiteral DatabaseName = "compile_commands.json";
 
 /// Whether the command runs a script that hands C++ files to nvcc as CUDA. Such
 /// a script can hide behind mpicxx, or be put in by the build after it has
@@ -40,14 +41,46 @@ static bool compilesCuda(const clang::tooling::CompileCommand &Entry) {
           is_contained({".cpp", ".cxx", ".cc", ".C", ".c++"}, Extension));
 }
 
+/// torch.utils.cpp_extension writes its flags as variables, and one line for
+/// each source.
+static void readExtensionBuild(StringRef Text, Database &Into) {
+  const std::string Folder = sys::path::parent_path(Into.Path).str();
+  StringMap<StringRef> Variables;
+  std::vector<std::string> Sources;
+  for (const StringRef Line : split(Text, '\n')) {
+    const auto [Name, Value] = Line.split(" = ");
+    if (!Line.starts_with("build "))
+      Variables[Name] = Value;
+    else if (const StringRef Source = Line.split(": cuda_compile ").second;
+             !Source.empty())
+      // A space in a path has a dollar sign before it.
+      Sources.push_back(join(split(Source, "$ "), " "));
+  }
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  for (const StringRef Name : {"nvcc", "cuda_cflags", "cuda_post_cflags"})
+    cl::TokenizeGNUCommandLine(Variables.lookup(Name), Saver, Words);
+  for (const std::string &Source : Sources)
+    Into.Commands[canonicalPath(Source, Folder)].push_back(
+        {Folder, {Words.begin(), Words.end()}});
+}
+
 Expected<Database> Database::load(StringRef Path) {
   Database Result;
   Result.Path = absolutePath(
       sys::fs::is_directory(Path) ? joinPath(Path, DatabaseName) : Path);
+  if (const std::string Ninja = joinPath(Path, NinjaName);
+      !sys::fs::exists(Result.Path) && isExtensionBuild(Ninja))
+    Result.Path = absolutePath(Ninja);
   Expected<std::string> Bytes = readFile(Result.Path);
   if (!Bytes)
     return Bytes.takeError();
   StringRef Text = *Bytes;
+  if (sys::path::filename(Result.Path) == NinjaName) {
+    readExtensionBuild(Text, Result);
+    return Result;
+  }
   Text.consume_front(ByteOrderMark);
   auto Broken = [&](const Twine &Cause) {
     return failure("cannot read '" + displayPath(Result.Path) + "': " + Cause);
@@ -70,15 +103,6 @@ Expected<Database> Database::load(StringRef Path) {
           {Entry.Directory, std::move(Entry.CommandLine)});
   }
   return Result;
-}
-
-std::string Database::find(StringRef Folder) {
-  for (; !Folder.empty(); Folder = sys::path::parent_path(Folder))
-    for (StringRef Below : {"", "build/"})
-      if (std::string Path = joinPath(Folder, Below + DatabaseName);
-          sys::fs::exists(Path))
-        return Path;
-  return "";
 }
 
 std::string Database::nearest(StringRef File) const {

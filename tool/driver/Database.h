@@ -18,11 +18,8 @@ struct Database {
   /// The CUDA commands, by canonical path. Host files are left out.
   std::map<std::string, std::vector<Command>> Commands;
 
-  /// \p Path is the file or its folder.
+  /// \p Path is the file or its folder, or a PyTorch extension's build.ninja.
   static llvm::Expected<Database> load(llvm::StringRef Path);
-  /// The nearest compile_commands.json in or above \p Folder, or in a build/
-  /// beside it; empty if there is none.
-  static std::string find(llvm::StringRef Folder);
   /// The file whose path has most in common with \p File.
   std::string nearest(llvm::StringRef File) const;
 };

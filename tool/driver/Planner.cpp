@@ -1,4 +1,6 @@
 #include "driver/Planner.h"
+#include "driver/BuildFolders.h"
+#include "driver/HeaderFinder.h"
 #include "driver/IncludeGraph.h"
 #include "driver/Project.h"
 #include "driver/SettingsReader.h"
@@ -22,7 +24,7 @@ public:
   Planner(const PlanOptions &Options, const Overlay &Texts,
           FlagTranslator Translate)
       : Options(Options), Texts(Texts), Translate(std::move(Translate)),
-        Reader(Options.Checks, Options.BlockShape) {}
+        Reader(Options.Checks, Options.BlockShape), Finder(Texts) {}
 
   Expected<Plan> plan(ArrayRef<std::string> Paths) {
     if (Error E = Paths.empty() ? addDatabase() : addPaths(Paths))
@@ -52,18 +54,39 @@ public:
     for (auto &[Key, Own] : Units)
       if (Error E = addJobs(Key.first, Own.Configured, Own.Requested))
         return E;
-    Result.Notices = std::move(Reader.Notices);
+    Result.Notices.merge(Reader.Notices);
+    if (std::string Guesses = Finder.notice(); !Guesses.empty())
+      Result.Notices.insert(std::move(Guesses));
+    Result.Ambiguous = std::move(Finder.Ambiguous);
     Result.UsesBuiltIns = Translate.usedBuiltIns();
     return std::move(Result);
   }
 
 private:
+  /// Nobody has named it, so it has to be readable, and of CUDA files that are
+  /// there.
+  std::string otherDatabase(StringRef Folder) {
+    for (const std::string &Path : otherDatabases(Folder)) {
+      auto [Entry, Unread] = Databases.try_emplace(Path);
+      if (Unread)
+        consumeError(Database::load(Path).moveInto(Entry->second));
+      if (any_of(make_first_range(Entry->second.Commands),
+                 [](StringRef File) { return sys::fs::exists(File); })) {
+        Result.Notices.insert("taking the flags from " + displayPath(Path));
+        return Path;
+      }
+    }
+    return "";
+  }
+
   Expected<const Database *> databaseFor(StringRef Folder) {
     if (Options.FixedFlags)
       return nullptr;
     auto [Place, New] = DatabasePaths.try_emplace(Folder, Options.BuildFolder);
     if (New && Place->second.empty())
-      Place->second = Database::find(Folder);
+      Place->second = findDatabase(Folder);
+    if (New && Place->second.empty())
+      Place->second = otherDatabase(Folder);
     if (Place->second.empty())
       return nullptr;
     auto [Entry, Unread] = Databases.try_emplace(Place->second);
@@ -146,12 +169,21 @@ private:
     return Text && !hasCudaTokens(*Text);
   }
 
-  static Expected<Flags> flagsOf(const Command &One, const Settings &Chosen) {
+  Expected<Flags> flagsOf(const std::string &File, const Command &One,
+                          const Settings &Chosen) {
     Expected<Flags> Given = parseCommand(One.Words, One.Directory, readFile);
-    if (Given)
-      if (Error E = parseFlags(Chosen.ExtraArguments, One.Directory, readFile,
-                               *Given))
-        return E;
+    if (!Given)
+      return Given;
+    if (Error E =
+            parseFlags(Chosen.ExtraArguments, One.Directory, readFile, *Given))
+      return E;
+    if (const Database *Known = cantFail(databaseOf(File));
+        !Known || Known->Commands.empty())
+      Finder.complete(
+          File,
+          Translate.arguments(
+              *Given, Translate.architectures(*Given, /*All=*/false).front()),
+          *Given);
     return Given;
   }
 
@@ -160,7 +192,7 @@ private:
     if (New)
       if (auto Commands = expectedToOptional(commandsFor(File)))
         if (auto Given = expectedToOptional(flagsOf(
-                Commands->front(),
+                File, Commands->front(),
                 expectedToOptional(Reader.forFile(File)).value_or(Settings()))))
           Entry->second = Graph.transitiveIncludes(File, *Given);
     return Entry->second;
@@ -234,7 +266,7 @@ private:
       findHome(New);
     std::set<std::vector<std::string>> Seen;
     for (const Command &One : *Commands) {
-      Expected<Flags> Given = flagsOf(One, New.Chosen);
+      Expected<Flags> Given = flagsOf(File, One, New.Chosen);
       if (!Given) {
         Result.Refused.append(
             Report::failed(Requested, toString(Given.takeError())));
@@ -257,6 +289,7 @@ private:
   const Overlay &Texts;
   FlagTranslator Translate;
   SettingsReader Reader;
+  HeaderFinder Finder;
   IncludeGraph Graph;
   FolderFilter Filter;
   StringMap<std::string> DatabasePaths;

@@ -1,7 +1,9 @@
 #include "driver/Project.h"
 #include "support/Errors.h"
+#include "support/Files.h"
 #include "support/Git.h"
 #include "support/Paths.h"
+#include "support/Tokens.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -44,8 +46,7 @@ bool FolderFilter::skips(StringRef Root, StringRef Path) {
           skipsEntry(Root, Path, sys::fs::is_directory(Path)));
 }
 
-Error FolderFilter::listCudaFiles(StringRef Root,
-                                  std::set<std::string> &Files) {
+Error FolderFilter::scan(StringRef Root, function_ref<void(StringRef)> Visit) {
   std::error_code Failed;
   for (sys::fs::recursive_directory_iterator At(Root, Failed, false), End;
        !Failed && At != End; At.increment(Failed)) {
@@ -53,15 +54,47 @@ Error FolderFilter::listCudaFiles(StringRef Root,
     if (At->type() == sys::fs::file_type::directory_file) {
       if (skipsEntry(Root, Path, /*IsFolder=*/true))
         At.no_push();
-    } else if (hasCudaName(Path) && !sys::fs::is_directory(Path) &&
-               !skipsEntry(Root, Path, /*IsFolder=*/false)) {
-      Files.insert(canonicalPath(Path));
+    } else if (!skipsEntry(Root, Path, /*IsFolder=*/false)) {
+      Visit(Path);
     }
   }
   if (Failed)
     return failure("cannot list '" + displayPath(Root) +
                    "': " + Failed.message());
   return Error::success();
+}
+
+static bool isHeaderWithKernel(StringRef Path) {
+  if (!is_contained({".h", ".hh", ".hpp", ".hxx", ".inl"},
+                    sys::path::extension(Path)))
+    return false;
+  constexpr StringLiteral Kernel = "__global__";
+  const std::string Text = readSource(Path).value_or("");
+  // HIP's kernels are spelled alike.
+  if (!StringRef(Text).contains(Kernel) || StringRef(Text).contains("hip/hip_"))
+    return false;
+  // A definition, and neither a declaration nor a macro.
+  RawTokens Tokens(Text);
+  bool InDirective = false, InHead = false;
+  for (RawToken T = Tokens.next(); T.Kind != clang::tok::eof;
+       T = Tokens.next()) {
+    if (T.StartsLine)
+      InDirective = T.Kind == clang::tok::hash;
+    if (InHead && T.Kind == clang::tok::l_brace)
+      return true;
+    InHead = (InHead && T.Kind != clang::tok::semi) ||
+             (!InDirective && T.Text == Kernel);
+  }
+  return false;
+}
+
+Error FolderFilter::listCudaFiles(StringRef Root,
+                                  std::set<std::string> &Files) {
+  return scan(Root, [&](StringRef Path) {
+    if (hasCudaName(Path) ? !sys::fs::is_directory(Path)
+                          : isHeaderWithKernel(Path))
+      Files.insert(canonicalPath(Path));
+  });
 }
 
 std::string projectRoot(StringRef File, StringRef Database) {

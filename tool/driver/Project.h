@@ -21,7 +21,10 @@ class FolderFilter {
 public:
   /// Whether a scan of \p Root passes over \p Path, which lies below it.
   bool skips(llvm::StringRef Root, llvm::StringRef Path);
-  /// Adds the .cu and .cuh files that a scan of \p Root finds.
+  /// Visits each file below \p Root that is not passed over.
+  llvm::Error scan(llvm::StringRef Root,
+                   llvm::function_ref<void(llvm::StringRef)> Visit);
+  /// Adds the .cu and .cuh files there, and the headers that define a kernel.
   llvm::Error listCudaFiles(llvm::StringRef Root, std::set<std::string> &Files);
 
 private:

@@ -1,4 +1,5 @@
 #include "driver/Toolkit.h"
+#include "driver/Environment.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "support/Paths.h"
@@ -16,14 +17,21 @@ namespace warplint {
 /// The toolkit that the built-in declarations stand in for.
 constexpr unsigned BuiltInVersion = 13000;
 
-std::optional<Toolkit> Toolkit::at(StringRef Root) {
+std::optional<Toolkit> Toolkit::at(StringRef Root,
+                                   ArrayRef<std::string> Parts) {
+  auto HasCompilers = [](const std::string &Folder) {
+    return sys::fs::exists(Folder + "/include/crt/host_config.h");
+  };
   std::vector<std::string> Homes = entriesOf(Root + "/targets");
   Homes.insert(Homes.begin(), Root.str());
   for (const std::string &Home : Homes) {
     auto Header = MemoryBuffer::getFile(Home + "/include/cuda_runtime_api.h");
-    if (!Header || !sys::fs::exists(Home + "/include/crt/host_config.h"))
+    if (!Header || !(HasCompilers(Home) || any_of(Parts, HasCompilers)))
       continue;
     Toolkit Found{Root.str(), canonicalPath(Home + "/include")};
+    for (const std::string &Part : Parts)
+      if (Part != Root)
+        Found.Parts.push_back(Part + "/include");
     StringRef Number =
         (*Header)->getBuffer().split("#define CUDART_VERSION").second.ltrim();
     if (!Number.consumeInteger(10, Found.Version))
@@ -59,7 +67,14 @@ const std::optional<Toolkit> &FlagTranslator::toolkitFor(const Flags &Given) {
       "/opt/cuda"};
   for (const std::string &Root : Roots)
     if (!Root.empty() && (Entry->second = Toolkit::at(Root)))
-      break;
+      return Entry->second;
+  const Environment Active = Environment::active();
+  const std::vector<std::string> Wheels = Active.nvidiaWheels();
+  for (const std::string &Wheel : Wheels)
+    if ((Entry->second = Toolkit::at(Wheel, Wheels)))
+      return Entry->second;
+  if (!Active.Prefix.empty())
+    Entry->second = Toolkit::at(Active.Prefix);
   return Entry->second;
 }
 
@@ -208,7 +223,10 @@ std::vector<std::string> FlagTranslator::arguments(const Flags &Given,
   // As system folders, these are not the user's code even if -I names them.
   if (Kit && Kit->Include != "/usr/include")
     Add({"-isystem" + Kit->Include, "-isystem" + Kit->Include + "/cccl"});
-  if (!Kit)
+  if (Kit)
+    for (const std::string &Part : Kit->Parts)
+      Add({"-isystem" + Part});
+  else
     Add({"-D__WARPLINT_NO_TOOLKIT__",
          "-isystem" + resourcePath("compat/builtin")});
   if (!Native)

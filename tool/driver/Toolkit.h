@@ -13,7 +13,11 @@ struct Toolkit {
   std::string Root, Include;
   unsigned Version = 0; ///< 13000 for 13.0.
 
-  static std::optional<Toolkit> at(llvm::StringRef Root);
+  /// Further folders of headers, where each part is a wheel of its own.
+  std::vector<std::string> Parts;
+
+  static std::optional<Toolkit> at(llvm::StringRef Root,
+                                   llvm::ArrayRef<std::string> Parts = {});
 };
 
 /// Turns flags into the arguments of Clang's driver.

@@ -1,0 +1,187 @@
+#include "driver/HeaderFinder.h"
+#include "driver/IncludeGraph.h"
+#include "support/Files.h"
+#include "support/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+using sys::path::filename;
+using sys::path::parent_path;
+
+/// The first of \p Folders that has \p Name; empty if none has.
+static StringRef homeOf(StringRef Name, ArrayRef<std::string> Folders) {
+  const auto *Home = find_if(Folders, [&](StringRef Folder) {
+    return sys::fs::is_regular_file(absolutePath(Name, Folder));
+  });
+  return Home == Folders.end() ? StringRef() : *Home;
+}
+
+/// Follows the includes of one file, as far as they stay in its project.
+class HeaderFinder::Search {
+public:
+  Search(HeaderFinder &Finder, ArrayRef<std::string> Arguments)
+      : Finder(Finder) {
+    for (StringRef Flag : Arguments)
+      if (Flag.consume_front("-I") || Flag.consume_front("-iquote"))
+        Given.push_back(Flag.str());
+      else if (Flag.consume_front("-isystem") ||
+               Flag.consume_front("-idirafter"))
+        System.push_back(Flag.str());
+    for (const StringRef Variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+      const std::string Folders = sys::Process::GetEnv(Variable).value_or("");
+      for (const StringRef Folder : split(Folders, ':'))
+        if (!Folder.empty())
+          System.push_back(absolutePath(Folder));
+    }
+    const Triple Host(sys::getProcessTriple());
+    append_range(
+        System,
+        std::array<std::string, 3>{
+            "/usr/local/include", "/usr/include",
+            ("/usr/include/" + Host.getArchName() + "-linux-gnu").str()});
+  }
+
+  void run(const std::string &File) {
+    for (std::vector<std::string> Pending{File}; !Pending.empty();) {
+      const std::string From = std::move(Pending.back());
+      Pending.pop_back();
+      for (const StringRef Name : Finder.includesOf(From))
+        if (const std::string Home = locate(Name, From, File); !Home.empty())
+          if (std::string Path = canonicalPath(Name.drop_front(), Home);
+              Reached.insert(Path).second)
+            Pending.push_back(std::move(Path));
+    }
+  }
+
+  /// The flags that search \p Folder as the user's own, and hide no header of
+  /// the system's.
+  std::vector<std::string> flagsFor(const std::string &Folder) const {
+    std::vector<std::string> Last{"-idirafter" + Folder};
+    bool Hides = false;
+    for (const std::string &Entry : entriesOf(Folder)) {
+      const StringRef Name = filename(Entry);
+      const bool IsFolder = sys::fs::is_directory(Entry);
+      const bool IsTaken = any_of(System, [&](StringRef Other) {
+        return sys::fs::exists(joinPath(Other, Name));
+      });
+      Hides |= IsTaken;
+      if (IsFolder || !IsTaken)
+        Last.push_back(
+            ("--no-system-header-prefix=" + Name + (IsFolder ? "/" : ""))
+                .str());
+    }
+    return Hides ? Last : std::vector{"-I" + Folder};
+  }
+
+  std::vector<std::string> Guessed;
+  bool NeedsTorch = false;
+
+private:
+  /// The folder in which to go on; empty for a header that is not the user's.
+  std::string locate(StringRef Spelled, StringRef From, StringRef File) {
+    const StringRef Name = Spelled.drop_front();
+    const std::string Beside = parent_path(From).str();
+    if (Spelled.starts_with("\"") && !homeOf(Name, Beside).empty())
+      return Beside;
+    if (const StringRef Home = homeOf(Name, Given); !Home.empty())
+      return Home.str();
+    // The C++ library's headers have no extension.
+    if (!sys::path::has_extension(Name) || !homeOf(Name, System).empty())
+      return "";
+    if (const StringRef Home = homeOf(Name, Guessed); !Home.empty())
+      return Home.str();
+    auto [Root, IsNew] = Finder.Roots.try_emplace(parent_path(File));
+    if (IsNew)
+      Root->second = projectRoot(File, "");
+    // The build makes such a header, and any that is there is a stand-in.
+    for (const StringRef Template : {".in", ".cmake"})
+      if (!Finder.suppliers(Root->second, (filename(Name) + Template).str())
+               .empty())
+        return "";
+    std::vector<std::string> Found = Finder.suppliers(Root->second, Name);
+    if (Found.size() == 1)
+      return Guessed.emplace_back(Found.front());
+    if (Finder.torch() && !homeOf(Name, Finder.torch()->Folders).empty())
+      NeedsTorch = true;
+    else if (!Found.empty())
+      Finder.Ambiguous[Name.str()] = std::move(Found);
+    return "";
+  }
+
+  HeaderFinder &Finder;
+  std::vector<std::string> Given, System;
+  StringSet<> Reached;
+};
+
+const std::vector<std::string> &
+HeaderFinder::includesOf(const std::string &File) {
+  auto [Entry, New] = Includes.try_emplace(File);
+  if (New) {
+    const std::string *Unsaved = unsavedText(Texts, File);
+    Entry->second =
+        includesIn(Unsaved ? *Unsaved : readSource(File).value_or(""));
+  }
+  return Entry->second;
+}
+
+std::vector<std::string> HeaderFinder::suppliers(StringRef Root,
+                                                 StringRef Name) {
+  auto [Listing, New] = Listings.try_emplace(Root);
+  // What cannot be listed supplies nothing, and the header is then missed.
+  if (New)
+    consumeError(Filter.scan(Root, [&, &All = Listing->second](StringRef Path) {
+      All[filename(Path)].push_back(Path.str());
+    }));
+  std::set<std::string> Folders;
+  for (StringRef Path : Listing->second[filename(Name)])
+    if (Path.consume_back(("/" + Name).str()) && Path.size() >= Root.size())
+      Folders.insert(Path.str());
+  return {Folders.begin(), Folders.end()};
+}
+
+const std::optional<TorchFlags> &HeaderFinder::torch() {
+  if (!Torch)
+    Torch = Environment::active().torch();
+  return *Torch;
+}
+
+void HeaderFinder::complete(const std::string &File,
+                            ArrayRef<std::string> Arguments, Flags &Given) {
+  Search Needs(*this, Arguments);
+  Needs.run(File);
+  for (const std::string &Folder : Needs.Guessed) {
+    append_range(Given.Parser, Needs.flagsFor(Folder));
+    Added.insert(Folder);
+  }
+  if (!Needs.NeedsTorch)
+    return;
+  UsesTorch = true;
+  // These come first, so that a given -D or -U undoes them.
+  Given.Parser.insert(Given.Parser.begin(), torch()->Macros.begin(),
+                      torch()->Macros.end());
+  for (const std::string &Folder : torch()->Folders)
+    Given.Parser.push_back("-isystem" + Folder);
+  if (Given.Standard.empty())
+    Given.Standard = torch()->Standard;
+}
+
+std::string HeaderFinder::notice() const {
+  std::vector<std::string> Parts;
+  for (const std::string &Folder : Added)
+    Parts.push_back("-I" + displayPath(Folder));
+  std::string Text = join(Parts, " ");
+  if (UsesTorch)
+    Text += (Text.empty() ? "PyTorch from " : ", and PyTorch from ") +
+            displayPath((*Torch)->Folders.front());
+  return Text.empty() ? "" : "for the headers that were missing, using " + Text;
+}
+
+} // namespace warplint
