@@ -3,8 +3,11 @@
 #include "cache/Cache.h"
 #include "cli/Commands.h"
 #include "fixes/Fix.h"
+#include "support/Paths.h"
 #include "support/Text.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -29,7 +32,7 @@ namespace {
 class CommandLine {
 public:
   Request Asked;
-  std::string Shard, Order, Top;
+  std::string Shard, Order, Top, InputName;
   bool NoCache = false, NoShortcuts = false, ClearsCache = false;
   bool ListsChecks = false, ListsAdvice = false, SkipsHostFiles = false;
 
@@ -45,7 +48,12 @@ public:
         "Write the fixes for clang-apply-replacements", "file");
     add("no-remarks", Asked.Selecting.HidesRemarks, "Report warnings only");
     add("verbose", Asked.IsVerbose,
-        "Show each finding of a group, and the remarks of little impact");
+        "Show each finding of a group, the remarks of little impact, and all "
+        "problems");
+    add("statistics", Asked.Counts,
+        "Count the findings by check, in place of showing them");
+    add("stdin-filename", InputName,
+        "The file that the path '-', standard input, stands for", "file");
     add("sort", Order,
         "Order the findings by 'place' (the default) or 'impact'", "order");
     add("top", Top, "Show only the first n by impact", "n");
@@ -115,10 +123,33 @@ public:
                            !Asked.Shard || Asked.Shard > Asked.Shards))
       return failure("--shard takes I/N with I from 1 to N, not '" + Shard +
                      "'");
-    return Error::success();
+    if (Asked.Counts && Asked.Output != Format::Text)
+      return failure("--statistics writes text, and goes with no other format");
+    if (!InputName.empty() && !is_contained(Asked.Paths, "-"))
+      return failure("--stdin-filename needs the path '-'");
+    return is_contained(Asked.Paths, "-") ? readInput() : Error::success();
   }
 
 private:
+  Error readInput() {
+    if (Asked.Fixes || Asked.FixesUnsafe || Asked.Diffs ||
+        !Asked.ExportFixes.empty())
+      return failure("standard input cannot be fixed; name a file, or take the "
+                     "edits from --format=json");
+    if (InputName.empty())
+      InputName = "stdin.cu";
+    if (sys::fs::is_directory(InputName))
+      return failure("--stdin-filename takes a file, and '" + InputName +
+                     "' is a folder");
+    const auto Input = MemoryBuffer::getSTDIN();
+    if (!Input)
+      return failure("cannot read standard input: " +
+                     Input.getError().message());
+    Asked.Texts[canonicalPath(InputName)] = (*Input)->getBuffer();
+    replace(Asked.Paths, std::string("-"), InputName);
+    return Error::success();
+  }
+
   template <typename T>
   cl::Option &add(StringRef Name, T &Into, StringRef Help,
                   StringRef Value = "") {

@@ -17,7 +17,7 @@ using namespace llvm;
 namespace warplint {
 
 static Expected<Plan> plan(const Request &Asked) {
-  Expected<Plan> Work = makePlan(Asked.Paths, Asked.Planning);
+  Expected<Plan> Work = makePlan(Asked.Paths, Asked.Planning, Asked.Texts);
   if (!Work)
     return Work;
   keepShard(*Work, Asked.Shard, Asked.Shards);
@@ -29,8 +29,9 @@ static Expected<Plan> plan(const Request &Asked) {
   return Work;
 }
 
-static CommandResult present(const Request &Asked, Report &Found) {
-  Sources Text;
+static CommandResult present(const Request &Asked, Report &Found,
+                             const Suppliers &Choices = {}) {
+  Sources Text(Asked.Texts);
   Found.Shard = Asked.Shard;
   Found.Shards = Asked.Shards;
   if (!Asked.ExportFixes.empty())
@@ -38,7 +39,7 @@ static CommandResult present(const Request &Asked, Report &Found) {
                             exportFixes(Found, Text, Asked.FixesUnsafe)))
       return E;
   if (!Asked.NewBaseline.empty()) {
-    writeProblems(errs(), Found);
+    writeProblems(errs(), Found, Asked.IsVerbose);
     if (any_of(Found.Files, [](auto &F) { return F.State == Status::Failed; }))
       return failure(
           "the baseline was not written, as it would lack some files");
@@ -58,11 +59,18 @@ static CommandResult present(const Request &Asked, Report &Found) {
   size_t LeftOut = 0;
   switch (Asked.Output) {
   case Format::Text:
-    LeftOut = writeText(outs(), Found, Text, Asked.IsVerbose, Asked.Top);
+    if (Asked.Counts)
+      writeStatistics(outs(), Found);
+    else
+      LeftOut = writeText(outs(), Found, Text, Asked.IsVerbose, Asked.Top);
     break;
-  case Format::Json:
-    outs() << formatv("{0:1}\n", toJSON(Cut ? *Cut : Found));
+  case Format::Json: {
+    json::Value Written = toJSON(Cut ? *Cut : Found);
+    if (Cut)
+      (*Written.getAsObject())["leftOut"] = Found.Findings.size() - Asked.Top;
+    outs() << formatv("{0:1}\n", Written);
     break;
+  }
   case Format::Sarif:
     writeSarif(outs(), Cut ? *Cut : Found, Text);
     break;
@@ -74,9 +82,9 @@ static CommandResult present(const Request &Asked, Report &Found) {
       return E;
   }
   outs().flush();
-  writeProblems(errs(), Found);
-  if (Asked.Output == Format::Text && !Cut)
+  if (Asked.Output == Format::Text && !Cut && !Asked.Counts)
     writePriorities(errs(), Found);
+  writeProblems(errs(), Found, Asked.IsVerbose, Choices);
   writeSummary(errs(), Found, LeftOut);
   return Found.exitStatus();
 }
@@ -138,7 +146,7 @@ static CommandResult fix(const Request &Asked, const Plan &Work,
               counted(Edited.Texts.size(), "file"));
   if (Asked.Diffs) {
     writePatch(Edited);
-    writeProblems(errs(), Found);
+    writeProblems(errs(), Found, Asked.IsVerbose);
     errs() << "warplint: the patch mends " << Extent;
     return IsDone ? Before.exitStatus() : NotDone;
   }
@@ -186,7 +194,7 @@ CommandResult runLint(const Request &Asked) {
   if (!Work)
     return Work.takeError();
   Wanted->noteChecks(*Work);
-  std::vector<Report> Reports = runJobs(Work->Jobs, {}, Asked.Running);
+  std::vector<Report> Reports = runJobs(Work->Jobs, Asked.Texts, Asked.Running);
   Report Found = joined(Reports, Work->Refused);
   if (Work->LacksFlags && any_of(Found.Files, [](auto &File) {
         return File.State == Status::Incomplete;
@@ -195,7 +203,7 @@ CommandResult runLint(const Request &Asked) {
               "with -p, or flags after --\n";
   if (Error E = measure(*Taken, Found))
     return E;
-  if (Error E = Wanted->select(Found, {}))
+  if (Error E = Wanted->select(Found, Asked.Texts))
     return E;
   if (!Asked.ExportFixes.empty()) {
     Project Own(Asked.Paths, Work->Wanted);
@@ -205,7 +213,7 @@ CommandResult runLint(const Request &Asked) {
     return present(Asked, Found);
   }
   if (!Asked.Fixes && !Asked.FixesUnsafe && !Asked.Diffs)
-    return present(Asked, Found);
+    return present(Asked, Found, Work->Ambiguous);
   return fix(Asked, *Work, *Wanted, Reports, Found);
 }
 
@@ -220,7 +228,8 @@ CommandResult runVariance(const Request &Asked) {
     J.WantsConditions = true;
     J.Functions = Asked.Functions;
   }
-  Report Found = joined(runJobs(Work->Jobs, {}, Asked.Running), Work->Refused);
+  Report Found =
+      joined(runJobs(Work->Jobs, Asked.Texts, Asked.Running), Work->Refused);
   const size_t All = Found.Conditions.size();
   if (Asked.Output == Format::Text && Asked.Functions.empty()) {
     auto IsElsewhere = [&](const Condition &One) {
@@ -229,7 +238,7 @@ CommandResult runVariance(const Request &Asked) {
     erase_if(Found.Conditions, IsElsewhere);
     erase_if(Found.Accesses, IsElsewhere);
   }
-  Sources Text;
+  Sources Text(Asked.Texts);
   if (Asked.Output == Format::Text)
     writeVariance(outs(), Found, Text, Asked.Explains);
   else
@@ -238,7 +247,7 @@ CommandResult runVariance(const Request &Asked) {
                                                {"conditions", Found.Conditions},
                                                {"accesses", Found.Accesses}}));
   outs().flush();
-  writeProblems(errs(), Found);
+  writeProblems(errs(), Found, Asked.IsVerbose);
   errs() << "warplint: " << counted(Found.Conditions.size(), "condition")
          << " in " << counted(Found.Files.size(), "file");
   if (All > Found.Conditions.size())
@@ -261,6 +270,9 @@ static Expected<Report> readReport(const std::string &Path) {
   if (!Found)
     return failure("'" + Path + "' is not a report of --format=json: " +
                    toString(Found.takeError()));
+  if (cantFail(json::parse(*Text)).getAsObject()->get("leftOut"))
+    return failure("'" + Path +
+                   "' was cut by --top; give that to 'merge' instead");
   return Found;
 }
 
@@ -323,7 +335,7 @@ CommandResult runTranslate(const Request &Asked) {
                                    {"arguments", std::move(Words)}});
   }
   outs() << formatv("{0:1}\n", json::Value(std::move(Entries)));
-  writeProblems(errs(), Work->Refused);
+  writeProblems(errs(), Work->Refused, Asked.IsVerbose);
   return Work->Refused.exitStatus();
 }
 

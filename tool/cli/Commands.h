@@ -18,7 +18,9 @@ struct Request {
   SelectOptions Selecting;
   Format Output = Format::Text;
   bool Fixes = false, FixesUnsafe = false, Diffs = false, Explains = false;
-  bool SortsByImpact = false, IsVerbose = false;
+  bool SortsByImpact = false, IsVerbose = false, Counts = false;
+  /// Standard input, under the name that it was given.
+  Overlay Texts;
   size_t Top = SIZE_MAX;
   unsigned Shard = 1, Shards = 1;
   std::string NewBaseline, ExportFixes, Functions;

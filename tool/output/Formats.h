@@ -14,8 +14,17 @@ size_t writeText(llvm::raw_ostream &Out, const Report &Found, Sources &Text,
                  bool IsVerbose, size_t Most);
 /// The bugs and the largest gains, if there are too many findings to take in.
 void writePriorities(llvm::raw_ostream &Out, const Report &Found);
-/// What kept files from being analysed in full.
-void writeProblems(llvm::raw_ostream &Out, const Report &Found);
+/// How many findings each check has.
+void writeStatistics(llvm::raw_ostream &Out, const Report &Found);
+/// The folders that have a header, by its name.
+using Suppliers = std::map<std::string, std::vector<std::string>>;
+/// What kept files from being analysed in full: a screenful, or if
+/// \p IsVerbose, all of it; and then its causes.
+void writeProblems(llvm::raw_ostream &Out, const Report &Found, bool IsVerbose,
+                   const Suppliers &Choices = {});
+/// A line in a compiler's form.
+void writeHeading(llvm::raw_ostream &Out, const Span &At, llvm::StringRef Level,
+                  llvm::raw_ostream::Colors Color, const llvm::Twine &Text);
 void writeSummary(llvm::raw_ostream &Out, const Report &Found,
                   size_t LeftOut = 0);
 /// The device functions, with the class of each condition in the margin.

@@ -18,8 +18,8 @@ namespace warplint {
 
 constexpr size_t WidestLine = 240;
 
-static void writeHeading(raw_ostream &Out, const Span &At, StringRef Level,
-                         raw_ostream::Colors Color, const Twine &Text) {
+void writeHeading(raw_ostream &Out, const Span &At, StringRef Level,
+                  raw_ostream::Colors Color, const Twine &Text) {
   std::string Place = printable(displayPath(At.Path));
   if (At.Line)
     Place += formatv(":{0}:{1}", At.Line, At.Column);
@@ -165,38 +165,17 @@ void writePriorities(raw_ostream &Out, const Report &Found) {
     Out << "\n";
 }
 
-std::string describeLoss(const FileReport &File) {
-  constexpr size_t Named = 8;
-  if (File.State == Status::Complete)
-    return "";
-  if (File.State == Status::Failed)
-    return "not analysed";
-  if (File.Unanalysed.empty())
-    return "some device code may not have been analysed";
-  std::string Text = "not analysed in full: " +
-                     join(ArrayRef(File.Unanalysed).take_front(Named), ", ");
-  if (File.Unanalysed.size() > Named)
-    Text += formatv(" and {0} more", File.Unanalysed.size() - Named);
-  return Text;
-}
-
-void writeProblems(raw_ostream &Out, const Report &Found) {
-  std::set<std::string> Said;
-  for (const FileReport &File : Found.Files) {
-    const bool Matters = File.State != Status::Complete;
-    for (const Message &Problem : File.Problems)
-      if (Said.insert(toText(Problem)).second)
-        writeHeading(
-            Out, Problem.At.Path.empty() ? Span{File.Path} : Problem.At,
-            Matters ? "error" : "note",
-            Matters ? raw_ostream::RED : raw_ostream::CYAN, Problem.Text);
-    if (File.State == Status::Incomplete)
-      writeHeading(Out, {File.Path}, "error", raw_ostream::RED,
-                   describeLoss(File));
-    else if (!Matters && !File.Problems.empty() && File.Via.empty())
-      writeHeading(Out, {File.Path}, "note", raw_ostream::CYAN,
-                   "no device code was lost to this");
-  }
+void writeStatistics(raw_ostream &Out, const Report &Found) {
+  std::map<std::string, std::pair<size_t, size_t>> Counts;
+  for (const Reported &One : Found.Findings)
+    ++(One.IsWarning ? Counts[One.Check].first : Counts[One.Check].second);
+  auto Ranked = to_vector_of<std::string>(make_first_range(Counts));
+  stable_sort(Ranked, [&](auto &A, auto &B) { return Counts[A] > Counts[B]; });
+  if (!Ranked.empty())
+    Out << "warnings remarks check\n";
+  for (const std::string &Check : Ranked)
+    Out << formatv("{0,8} {1,7} {2}\n", Counts[Check].first,
+                   Counts[Check].second, printable(Check));
 }
 
 void writeSummary(raw_ostream &Out, const Report &Found, size_t LeftOut) {
