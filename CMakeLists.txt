@@ -1,4 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
+# pip builds it with the compiler that comes with LLVM, where Debian puts that.
+if(SKBUILD AND NOT DEFINED ENV{CXX} AND EXISTS /usr/lib/llvm-22/bin/clang++)
+  set(CMAKE_C_COMPILER /usr/lib/llvm-22/bin/clang)
+  set(CMAKE_CXX_COMPILER /usr/lib/llvm-22/bin/clang++)
+endif()
 project(warplint VERSION 0.2.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 17)
@@ -13,6 +18,8 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
+option(WARPLINT_PORTABLE "Link all but glibc into the command" OFF)
+set(ZLIB_USE_STATIC_LIBS ${WARPLINT_PORTABLE})
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_library(CLANG_CPP NAMES clang-cpp libclang-cpp.so.22.1
              HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)

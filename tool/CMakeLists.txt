@@ -41,6 +41,13 @@ if(WARPLINT_STATIC)
   target_link_libraries(warplint PRIVATE
     -Wl,--start-group ${archives} -Wl,--end-group ${llvm_archives})
   target_link_options(warplint PRIVATE -no-pie -Wl,--gc-sections -Wl,--as-needed)
+  if(WARPLINT_PORTABLE)
+    # The shared zstd that LLVM asks for comes later, and is then not needed.
+    find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
+    target_link_options(warplint PRIVATE -static-libstdc++ -static-libgcc
+                        "LINKER:--whole-archive,${ZSTD_ARCHIVE},--no-whole-archive")
+    set_target_properties(warplint PROPERTIES SKIP_BUILD_RPATH ON)
+  endif()
 else()
   target_link_libraries(warplint PRIVATE ${CLANG_CPP} LLVM
                         ${LLVM_LIBRARY_DIR}/libLLVMSupportLSP.a)

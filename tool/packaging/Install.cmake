@@ -1,6 +1,7 @@
 # What `cmake --install` and the packages hold. The layout is relocatable.
+# The wheel and the conda package have the first component alone.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME command)
 install(TARGETS warplint DESTINATION bin)
-install(TARGETS warplintPlugin DESTINATION lib)
 install(DIRECTORY compat ${PROJECT_SOURCE_DIR}/docs/checks DESTINATION share/warplint)
 install(FILES output/report.css output/report.js DESTINATION share/warplint)
 get_filename_component(real_headers ${clang_headers} REALPATH)
@@ -8,6 +9,15 @@ install(DIRECTORY ${real_headers}/ DESTINATION share/warplint/clang/include PATT
 # conda-forge has a link in this header's place.
 get_filename_component(omp_header ${real_headers}/omp.h REALPATH)
 install(FILES ${omp_header} DESTINATION share/warplint/clang/include OPTIONAL)
+install(FILES packaging/warplint.1 DESTINATION share/man/man1)
+install(FILES packaging/completion.bash RENAME warplint
+        DESTINATION share/bash-completion/completions)
+install(FILES packaging/completion.zsh RENAME _warplint DESTINATION share/zsh/site-functions)
+install(FILES packaging/completion.fish RENAME warplint.fish
+        DESTINATION share/fish/vendor_completions.d)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME extras)
+install(TARGETS warplintPlugin DESTINATION lib)
 # The interface only grows, so a later version serves a request for an earlier one.
 set(package ${PROJECT_BINARY_DIR}/lib/cmake/warplint)
 include(CMakePackageConfigHelpers)
@@ -15,9 +25,6 @@ write_basic_package_version_file(${package}/warplint-config-version.cmake
                                  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 configure_file(packaging/warplint-config.cmake ${package} COPYONLY)
 install(DIRECTORY ${package} DESTINATION lib/cmake)
-install(FILES packaging/warplint.1 DESTINATION share/man/man1)
-install(FILES packaging/completion.bash RENAME warplint
-        DESTINATION share/bash-completion/completions)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/warplint)
 
 set(CPACK_GENERATOR TGZ DEB)

@@ -1,0 +1,17 @@
+# For rattler-build. WARPLINT_STAGE is a folder that the command is installed in.
+package:
+  name: warplint
+  version: ${{ env.get("WARPLINT_VERSION") }}
+source:
+  path: ${{ env.get("WARPLINT_STAGE") }}
+  use_gitignore: false
+build:
+  script: cp -R bin share "$PREFIX"
+  dynamic_linking:
+    binary_relocation: false
+requirements:
+  run:
+    - __glibc >=2.28
+about:
+  summary: A linter for CUDA that knows what varies within a warp
+  license: Apache-2.0 WITH LLVM-exception
