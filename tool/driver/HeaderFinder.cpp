@@ -88,7 +88,7 @@ private:
   /// The folder in which to go on; empty for a header that is not the user's.
   std::string locate(StringRef Spelled, StringRef From, StringRef File) {
     const StringRef Name = Spelled.drop_front();
-    const std::string Beside = parent_path(From).str();
+    std::string Beside = parent_path(From).str();
     if (Spelled.starts_with("\"") && !homeOf(Name, Beside).empty())
       return Beside;
     if (const StringRef Home = homeOf(Name, Given); !Home.empty())
@@ -174,10 +174,10 @@ void HeaderFinder::complete(const std::string &File,
 }
 
 std::string HeaderFinder::notice() const {
-  std::vector<std::string> Parts;
-  for (const std::string &Folder : Added)
-    Parts.push_back("-I" + displayPath(Folder));
-  std::string Text = join(Parts, " ");
+  std::string Text = join(
+      map_range(Added,
+                [](StringRef Folder) { return "-I" + displayPath(Folder); }),
+      " ");
   if (UsesTorch)
     Text += (Text.empty() ? "PyTorch from " : ", and PyTorch from ") +
             displayPath((*Torch)->Folders.front());
