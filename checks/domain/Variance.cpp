@@ -78,11 +78,13 @@ std::vector<Note> explain(const Step *Why) {
     if (Why->Loc.isValid() && (Seen.insert(Why->Loc).second || !Why->Cause))
       Chain.push_back(Why);
   // Where the value was chosen or loaded says more than how it travelled.
-  for (size_t I = 1; I + 1 < Chain.size() && Chain.size() > Nearest + Farthest;)
-    if (Chain[I]->What == Step::Assigned || Chain[I]->What == Step::Passed)
-      Chain.erase(Chain.begin() + I);
-    else
-      ++I;
+  size_t Kept = 0;
+  for (size_t I = 0; I < Chain.size(); ++I)
+    if (!I || I + 1 == Chain.size() ||
+        Kept + Chain.size() - I <= Nearest + Farthest ||
+        (Chain[I]->What != Step::Assigned && Chain[I]->What != Step::Passed))
+      Chain[Kept++] = Chain[I];
+  Chain.resize(Kept);
   if (Chain.size() > Nearest + Farthest)
     Chain.erase(Chain.begin() + Nearest, Chain.end() - Farthest);
   std::vector<Note> Notes;
