@@ -99,7 +99,9 @@ void compile(const Job &J, const std::string &File, TranslationUnitKind Kind,
   CreateInvocationOptions How;
   How.VFS = Disk;
   How.Diags = CompilerInstance::createDiagnostics(*Disk, Quiet, &Log, false);
+  Disk->Adapts = false;
   std::shared_ptr<CompilerInvocation> Invocation = createInvocation(Words, How);
+  Disk->Adapts = true;
   if (!Invocation || !Log.isClean())
     return;
   Invocation->getFrontendOpts().SkipFunctionBodies = J.SkipsLibraryBodies;

@@ -124,8 +124,8 @@ ParserFileSystem::openFileForRead(const Twine &Name) {
     return Info->getSize() > MaxSourceSize ? std::errc::file_too_large
                                            : std::errc::permission_denied;
   }
-  if (!isToolkitHeader(Path) && !StringRef(Path).contains("/include/c++/") &&
-      mayNeedAdapting(*Text))
+  if (Adapts && !isToolkitHeader(Path) &&
+      !StringRef(Path).contains("/include/c++/") && mayNeedAdapting(*Text))
     adaptDialect(*Text);
   return std::make_unique<MemoryFile>(
       *Info, MemoryBuffer::getMemBufferCopy(*Text, Path));

@@ -31,6 +31,8 @@ public:
   bool isToolkitHeader(llvm::StringRef Path) const;
 
   Observations Observed;
+  /// Off while Clang's driver runs, which reads cuda.h only for its version.
+  bool Adapts = true;
 
 private:
   llvm::ErrorOr<llvm::vfs::Status> lookUp(const llvm::Twine &Name,

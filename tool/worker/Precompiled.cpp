@@ -105,6 +105,28 @@ static bool isRepeatable(const ParseLog &Log, HeaderSearch &Search) {
   });
 }
 
+static bool holdsCode(const Decl *D) {
+  if (const auto *F = dyn_cast<FunctionDecl>(D))
+    return !F->isImplicit() && F->doesThisDeclarationHaveABody();
+  if (const auto *Variable = dyn_cast<VarDecl>(D))
+    return Variable->hasInit();
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(D))
+    return Class->isThisDeclarationADefinition() &&
+           (Class->isPolymorphic() || any_of(Class->decls(), holdsCode));
+  return !isa<TypeDecl, FieldDecl, AccessSpecDecl>(D);
+}
+
+/// Visits what the analysis needs of \p D. Each later run has to load that, and
+/// a C interface can have thousands of prototypes in one `extern "C"`.
+static void forEachWithCode(const Decl *D,
+                            function_ref<void(const Decl *)> Visit) {
+  if (isa<NamespaceDecl, LinkageSpecDecl>(D))
+    for (const Decl *Inner : cast<DeclContext>(D)->decls())
+      forEachWithCode(Inner, Visit);
+  else if (holdsCode(D) && !isLibrary(D))
+    Visit(D);
+}
+
 /// Makes the entry \p Key. It is empty if the header cannot be precompiled.
 /// After the bytes come a line of JSON about them, and a line with each name
 /// that the preprocessor has seen, between spaces.
@@ -118,7 +140,9 @@ static void build(Job J, const Cache &Store, const std::string &Key,
   auto Describe = [&](const ASTContext &Ctx, ASTWriter &Out, Preprocessor &PP) {
     json::Array Ids, Paths;
     for (const Decl *D : userDeclarations(Ctx))
-      Ids.push_back(Out.getDeclID(D).getRawValue());
+      forEachWithCode(D, [&](const Decl *Needed) {
+        Ids.push_back(Out.getDeclID(Needed).getRawValue());
+      });
     for (const std::string &Path : userFiles(Ctx.getSourceManager()))
       Paths.push_back(toHex(Path));
     json::Array SoughtHeaders(map_range(Log.SoughtHeaders.keys(), jsonText));
