@@ -27,6 +27,20 @@ void Observations::addAll(StringRef Lines) {
       Text += Line;
 }
 
+StringMap<std::string> Observations::firstContents() const {
+  StringMap<std::string> Found;
+  StringRef Last;
+  for (const StringRef Line : splitLines(Text)) {
+    const auto [Digest, Rest] = Line.drop_front(2).drop_back().split(' ');
+    // A file's real name, where it is noted, follows its content.
+    if (Line.front() == Content)
+      Found.try_emplace(digest(Rest.split(' ').second), Last = Digest);
+    else if (Line.front() == RealName)
+      Found.try_emplace(Digest, Last);
+  }
+  return Found;
+}
+
 static std::string identity(const struct stat &Info) {
   return formatv("{0}:{1}:{2}.{3}:{4}.{5}", Info.st_ino, Info.st_size,
                  Info.st_mtim.tv_sec, Info.st_mtim.tv_nsec, Info.st_ctim.tv_sec,

@@ -26,6 +26,9 @@ public:
            llvm::StringRef Stamp = "-");
   /// Adds the lines of another one's text.
   void addAll(llvm::StringRef Text);
+  /// The digest that each file had when it was first read, by the digest of its
+  /// canonical path.
+  llvm::StringMap<std::string> firstContents() const;
   /// One line for each.
   const std::string &text() const { return Text; }
 

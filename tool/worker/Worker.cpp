@@ -226,10 +226,12 @@ private:
     std::vector<std::string> Read = userFiles(Ctx.getSourceManager());
     if (Start)
       append_range(Read, Start->UserFiles);
+    // A file may have been saved again since the parser read it.
+    const StringMap<std::string> Contents = Disk->Observed.firstContents();
     for (const std::string &Path : Read)
-      if (!Result.Digests.count(Path))
-        if (auto Text = expectedToOptional(Disk->read(Path)))
-          Result.Digests[Path] = digest(*Text);
+      if (const auto Found = Contents.find(digest(Path));
+          Found != Contents.end())
+        Result.Digests[Path] = Found->second;
 
     FileReport File{J.File};
     assessLosses(Log, Unit->analysis().code(), Ctx, File);
