@@ -2,6 +2,7 @@
 #include "support/Paths.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>
 
@@ -20,6 +21,13 @@ static bool hasForeignName(StringRef Folder) {
                        "external", "extern", "vendor", "aten", "boost", "c10",
                        "cub", "cute", "cutlass", "eigen", "glm", "thrust"},
                       Name);
+}
+
+static bool isForeignFolder(StringRef Folder,
+                            function_ref<bool(const std::string &)> Exists) {
+  return hasForeignName(Folder) ||
+         any_of(std::array{".git", "pyvenv.cfg", "conda-meta"},
+                [&](StringRef Sign) { return Exists(joinPath(Folder, Sign)); });
 }
 
 /// What the user has named is their own, with the folders that it lies in.
@@ -69,11 +77,8 @@ private:
       return true;
     for (; !Folder.empty() && !leadsToNamed(Folder, J);
          Folder = parent_path(Folder))
-      if (hasForeignName(Folder) ||
-          any_of(std::array{".git", "pyvenv.cfg", "conda-meta"},
-                 [&](StringRef Sign) {
-                   return Disk.exists(joinPath(Folder, Sign));
-                 }))
+      if (isForeignFolder(Folder,
+                          [&](auto &Sign) { return Disk.exists(Sign); }))
         return true;
     return false;
   }
@@ -99,7 +104,9 @@ std::string ownershipKey(const Job &J) {
   for (const StringRef File : Named)
     for (StringRef Folder = parent_path(File); !Folder.empty();
          Folder = parent_path(Folder))
-      if (hasForeignName(Folder) || !isBelow(File, J.Home))
+      if (!isBelow(File, J.Home) || isForeignFolder(Folder, [&](auto &Sign) {
+            return isBelow(Folder, J.Home) && sys::fs::exists(Sign);
+          }))
         Spared.insert(Folder);
   return join(Spared, "\n") + (J.HomeIsGuessed ? "?" : "");
 }

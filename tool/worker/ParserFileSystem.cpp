@@ -120,7 +120,8 @@ ParserFileSystem::openFileForRead(const Twine &Name) {
     return std::errc::is_a_directory;
   std::optional<std::string> Text = expectedToOptional(read(Path));
   if (!Text) {
-    Observed.add(Observations::Present, Path);
+    // No content matches this, so the failure does not outlive its cause.
+    Observed.add(Observations::Content, Path);
     return Info->getSize() > MaxSourceSize ? std::errc::file_too_large
                                            : std::errc::permission_denied;
   }
