@@ -233,7 +233,7 @@ private:
     if (Wanted.size() > 1)
       Try(Wanted);
     if (*Known)
-      Try(make_first_range((*Known)->Commands));
+      Try(make_first_range((*Known)->Commands), [](StringRef) { return true; });
     Try(Beside->second);
     if (Found.empty() && Options.Others == HostFiles::SkipAfterSearch &&
         !hasCudaName(File)) {

@@ -46,22 +46,25 @@ bool FolderFilter::skips(StringRef Root, StringRef Path) {
           skipsEntry(Root, Path, sys::fs::is_directory(Path)));
 }
 
-Error FolderFilter::scan(StringRef Root, function_ref<void(StringRef)> Visit) {
+Error FolderFilter::scan(StringRef Root, StringRef Folder,
+                         function_ref<void(StringRef)> Visit) {
+  Error Problems = Error::success();
   std::error_code Failed;
-  for (sys::fs::recursive_directory_iterator At(Root, Failed, false), End;
+  for (sys::fs::directory_iterator At(Folder, Failed, false), End;
        !Failed && At != End; At.increment(Failed)) {
-    const std::string &Path = At->path();
-    if (At->type() == sys::fs::file_type::directory_file) {
-      if (skipsEntry(Root, Path, /*IsFolder=*/true))
-        At.no_push();
-    } else if (!skipsEntry(Root, Path, /*IsFolder=*/false)) {
-      Visit(Path);
-    }
+    const bool IsFolder = At->type() == sys::fs::file_type::directory_file;
+    if (skipsEntry(Root, At->path(), IsFolder))
+      continue;
+    if (IsFolder)
+      Problems = joinErrors(std::move(Problems), scan(Root, At->path(), Visit));
+    else
+      Visit(At->path());
   }
-  if (Failed)
-    return failure("cannot list '" + displayPath(Root) +
-                   "': " + Failed.message());
-  return Error::success();
+  if (!Failed)
+    return Problems;
+  return joinErrors(std::move(Problems),
+                    failure("cannot list '" + displayPath(Folder) +
+                            "': " + Failed.message()));
 }
 
 static bool isHeaderWithKernel(StringRef Path) {
@@ -71,7 +74,10 @@ static bool isHeaderWithKernel(StringRef Path) {
   constexpr StringLiteral Kernel = "__global__";
   const std::string Text = readSource(Path).value_or("");
   // HIP's kernels are spelled alike.
-  if (!StringRef(Text).contains(Kernel) || StringRef(Text).contains("hip/hip_"))
+  if (const StringRef All = Text;
+      !All.contains(Kernel) ||
+      (All.contains("hip/hip_") && !All.contains("__HIP") &&
+       !All.contains_insensitive("cuda")))
     return false;
   // A definition, and neither a declaration nor a macro.
   RawTokens Tokens(Text);

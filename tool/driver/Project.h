@@ -23,12 +23,16 @@ public:
   bool skips(llvm::StringRef Root, llvm::StringRef Path);
   /// Visits each file below \p Root that is not passed over.
   llvm::Error scan(llvm::StringRef Root,
-                   llvm::function_ref<void(llvm::StringRef)> Visit);
+                   llvm::function_ref<void(llvm::StringRef)> Visit) {
+    return scan(Root, Root, Visit);
+  }
   /// Adds the .cu and .cuh files there, and the headers that define a kernel.
   llvm::Error listCudaFiles(llvm::StringRef Root, std::set<std::string> &Files);
 
 private:
-  /// The same for an entry whose own folder is not passed over.
+  llvm::Error scan(llvm::StringRef Root, llvm::StringRef Folder,
+                   llvm::function_ref<void(llvm::StringRef)> Visit);
+  /// As skips(), for an entry whose own folder is not passed over.
   bool skipsEntry(llvm::StringRef Root, llvm::StringRef Path, bool IsFolder);
 
   /// What git ignores, by the root or the inner repository that it is below.

@@ -15,10 +15,16 @@ std::vector<std::string> userFiles(const SourceManager &SM) {
   std::vector<std::string> Paths;
   for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
     const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
-    if (Entry.isFile() &&
-        !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
-      if (auto File = Entry.getFile().getContentCache().OrigEntry)
-        Paths.push_back(SM.getFileManager().getCanonicalName(*File).str());
+    if (!Entry.isFile() || !Entry.getFile().getContentCache().OrigEntry)
+      continue;
+    // A pragma makes a system header of the rest of its file.
+    const FileID Id =
+        SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset()));
+    if (!SM.isInSystemHeader(SM.getLocForEndOfFile(Id)))
+      Paths.push_back(
+          SM.getFileManager()
+              .getCanonicalName(*Entry.getFile().getContentCache().OrigEntry)
+              .str());
   }
   return Paths;
 }
