@@ -31,8 +31,6 @@ private:
 llvm::Error keepChangedSince(llvm::StringRef Revision, const Overlay &Texts,
                              Report &Found);
 
-constexpr llvm::StringLiteral UnusedNolint = "warp-unused-nolint";
-
 /// Adds a warning for each NOLINT comment that names one of \p Checks, and
 /// suppresses nothing.
 void addUnusedSuppressions(const llvm::StringSet<> &Checks, Sources &Text,

@@ -1,5 +1,4 @@
 #include "lsp/Protocol.h"
-#include "driver/Filters.h"
 #include "output/Formats.h"
 #include "report/Edits.h"
 #include "support/Paths.h"

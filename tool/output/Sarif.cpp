@@ -1,6 +1,5 @@
 // SARIF 2.1.0.
 #include "Registry.h"
-#include "driver/Filters.h"
 #include "output/Formats.h"
 #include "output/LineHash.h"
 #include "output/SourceRoot.h"

@@ -61,6 +61,9 @@ struct Lanes {
   bool IsExample = false;
 };
 
+/// The name under which NOLINT comments that suppress nothing are reported.
+constexpr llvm::StringLiteral UnusedNolint = "warp-unused-nolint";
+
 struct Reported {
   std::string Check;
   bool IsWarning = false;

@@ -58,7 +58,8 @@ static std::string optionOf(const Job &J, StringRef Name) {
   return Found == J.Chosen.Options.end() ? "" : Found->second;
 }
 
-/// Drops what is outside the files that the job is about.
+/// Drops what is outside the files that the job is about. What NOLINT hides
+/// stays, or those comments would seem unused.
 static void keepWanted(const Job &J, Report &Result) {
   const Regex Excluded(J.Chosen.ExcludeHeaderFilter);
   auto Unwanted = [&](const auto &Item) {
@@ -69,7 +70,6 @@ static void keepWanted(const Job &J, Report &Result) {
            (!J.Chosen.ExcludeHeaderFilter.empty() && Excluded.match(Path));
   };
   erase_if(Result.Findings, Unwanted);
-  erase_if(Result.Suppressed, Unwanted);
   erase_if(Result.Conditions, Unwanted);
   erase_if(Result.Accesses, Unwanted);
   erase_if(Result.Functions, Unwanted);
