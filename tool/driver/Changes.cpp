@@ -31,7 +31,8 @@ static Expected<std::string> commitOf(StringRef Folder, StringRef Revision) {
   return StringRef(*Answer).rtrim().str();
 }
 
-/// The lines that the hunks of \p Diff add.
+/// The lines that the hunks of \p Diff add. One that only deletes gives an
+/// empty range, which ends at the line before.
 static LineRanges addedLines(StringRef Diff) {
   LineRanges Ranges;
   for (StringRef Line : splitLines(Diff)) {
@@ -41,8 +42,7 @@ static LineRanges addedLines(StringRef Diff) {
       continue;
     if (Line.consume_front(","))
       Line.consumeInteger(10, Count);
-    if (Count)
-      Ranges.emplace_back(First, First + Count - 1);
+    Ranges.emplace_back(First + !Count, First + Count - !!Count);
   }
   return Ranges;
 }
@@ -199,12 +199,28 @@ Error keepChangedSince(StringRef Revision, const Overlay &Texts,
       return E;
   auto IsChanged = [&](const Span &At) {
     return any_of(Changed[At.Path], [&](const auto &Range) {
-      return Range.first <= std::max(At.Line, At.EndLine) &&
+      return Range.first <= Range.second &&
+             Range.first <= std::max(At.Line, At.EndLine) &&
              At.Line <= Range.second;
     });
   };
+  // To take a barrier out makes a race, and changes no line that is left.
+  auto LostLines = [&](const Span &At) {
+    return any_of(Found.Functions, [&](const Outline &F) {
+      auto Holds = [&](unsigned Line) {
+        return F.At.Line <= Line && Line <= F.At.EndLine;
+      };
+      return F.At.Path == At.Path && Holds(At.Line) &&
+             any_of(Changed[At.Path], [&](const auto &Range) {
+               return Range.first > Range.second && Holds(Range.first) &&
+                      Holds(Range.second);
+             });
+    });
+  };
   erase_if(Found.Findings, [&](const Reported &One) {
-    return none_of(placesOf(One), IsChanged);
+    return none_of(placesOf(One), [&](const Span &At) {
+      return IsChanged(At) || (One.isBug() && LostLines(At));
+    });
   });
   return Error::success();
 }

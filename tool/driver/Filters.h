@@ -25,7 +25,8 @@ private:
 };
 
 /// Keeps the findings that stand on, or have a note or a cause on, a line that
-/// has changed since the branch left the git revision \p Revision.
+/// has changed since the branch left the git revision \p Revision, and the
+/// bugs in a function that has lost lines.
 /// git sees only the disk, so all of a text that is not saved counts as
 /// changed.
 llvm::Error keepChangedSince(llvm::StringRef Revision, const Overlay &Texts,
