@@ -123,6 +123,13 @@ public:
                            !Asked.Shard || Asked.Shard > Asked.Shards))
       return failure("--shard takes I/N with I from 1 to N, not '" + Shard +
                      "'");
+    // To write a baseline again must not drop what it holds.
+    if (std::string &Old = Asked.Selecting.Baseline;
+        !Asked.NewBaseline.empty() &&
+        canonicalPath(Old) == canonicalPath(Asked.NewBaseline))
+      Old.clear();
+    if (Asked.Diffs && !Asked.NewBaseline.empty())
+      return failure("--diff changes no file, so it cannot write a baseline");
     if (Asked.Counts && Asked.Output != Format::Text)
       return failure("--statistics writes text, and goes with no other format");
     if (!InputName.empty() && !is_contained(Asked.Paths, "-"))
