@@ -56,7 +56,8 @@ public:
         "The file that the path '-', standard input, stands for", "file");
     add("sort", Order,
         "Order the findings by 'place' (the default) or 'impact'", "order");
-    add("top", Top, "Show only the first n by impact", "n");
+    add("top", Top, "Show only the first n, by impact unless --sort is given",
+        "n");
     add("j", Asked.Running.Threads,
         "Files to lint at once (default: all cores)", "n")
         .setFormattingFlag(cl::Prefix);
@@ -116,7 +117,7 @@ public:
       return failure("--sort takes 'place' or 'impact', not '" + Order + "'");
     if (!Top.empty() && (!to_integer(Top, Asked.Top, 10) || !Asked.Top))
       return failure("--top takes a number from 1, not '" + Top + "'");
-    Asked.SortsByImpact = Order == "impact" || !Top.empty();
+    Asked.SortsByImpact = Order == "impact" || (Order.empty() && !Top.empty());
     auto [Index, Count] = StringRef(Shard).split('/');
     if (!Shard.empty() && (!to_integer(Index, Asked.Shard, 10) ||
                            !to_integer(Count, Asked.Shards, 10) ||

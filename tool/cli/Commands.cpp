@@ -29,6 +29,30 @@ static Expected<Plan> plan(const Request &Asked) {
   return Work;
 }
 
+static void writeForPrograms(const Request &Asked, Report &Found,
+                             Sources &Text) {
+  // The summary and the exit status count all findings, so the rest come back.
+  const auto Last = Found.Findings.begin() +
+                    ptrdiff_t(std::min(Asked.Top, Found.Findings.size()));
+  const std::vector<Reported> Rest(Last, Found.Findings.end());
+  Found.Findings.erase(Last, Found.Findings.end());
+  Found.LeftOut = Rest.size();
+  if (Asked.Output == Format::Json)
+    outs() << formatv("{0:1}\n", toJSON(Found));
+  else if (Asked.Output == Format::Sarif)
+    writeSarif(outs(), Found, Text);
+  else
+    writeGitHub(outs(), Found);
+  append_range(Found.Findings, Rest);
+}
+
+/// Exported fixes change only the project's own files, as --fix does.
+static void keepOwnFixes(Project Own, Report &Found) {
+  for (Reported &One : Found.Findings)
+    if (One.Fix && !Own.owns(One.At.Path))
+      One.Fix.reset();
+}
+
 static CommandResult present(const Request &Asked, Report &Found,
                              const Suppliers &Choices = {}) {
   Sources Text(Asked.Texts);
@@ -52,10 +76,7 @@ static CommandResult present(const Request &Asked, Report &Found,
   }
   if (Asked.SortsByImpact)
     sortByImpact(Found.Findings);
-  // The summary and the exit status count all findings.
-  std::optional<Report> Cut;
-  if (Found.Findings.size() > Asked.Top)
-    Cut.emplace(Found).Findings.resize(Asked.Top);
+  const bool IsCut = Found.Findings.size() > Asked.Top;
   size_t LeftOut = 0;
   switch (Asked.Output) {
   case Format::Text:
@@ -64,25 +85,17 @@ static CommandResult present(const Request &Asked, Report &Found,
     else
       LeftOut = writeText(outs(), Found, Text, Asked.IsVerbose, Asked.Top);
     break;
-  case Format::Json: {
-    json::Value Written = toJSON(Cut ? *Cut : Found);
-    if (Cut)
-      (*Written.getAsObject())["leftOut"] = Found.Findings.size() - Asked.Top;
-    outs() << formatv("{0:1}\n", Written);
-    break;
-  }
+  case Format::Json:
   case Format::Sarif:
-    writeSarif(outs(), Cut ? *Cut : Found, Text);
-    break;
   case Format::GitHub:
-    writeGitHub(outs(), Cut ? *Cut : Found);
+    writeForPrograms(Asked, Found, Text);
     break;
   case Format::Html:
     if (Error E = writeHtml(outs(), Found, Text, Asked.Top))
       return E;
   }
   outs().flush();
-  if (Asked.Output == Format::Text && !Cut && !Asked.Counts)
+  if (Asked.Output == Format::Text && !IsCut && !Asked.Counts)
     writePriorities(errs(), Found);
   writeProblems(errs(), Found, Asked.IsVerbose, Choices);
   writeSummary(errs(), Found, LeftOut);
@@ -205,14 +218,10 @@ CommandResult runLint(const Request &Asked) {
     return E;
   if (Error E = Wanted->select(Found, Asked.Texts))
     return E;
-  if (!Asked.ExportFixes.empty()) {
-    Project Own(Asked.Paths, Work->Wanted);
-    for (Reported &One : Found.Findings)
-      if (One.Fix && !Own.owns(One.At.Path))
-        One.Fix.reset();
-    return present(Asked, Found);
-  }
-  if (!Asked.Fixes && !Asked.FixesUnsafe && !Asked.Diffs)
+  if (!Asked.ExportFixes.empty())
+    keepOwnFixes(Project(Asked.Paths, Work->Wanted), Found);
+  if (!Asked.ExportFixes.empty() ||
+      !(Asked.Fixes || Asked.FixesUnsafe || Asked.Diffs))
     return present(Asked, Found, Work->Ambiguous);
   return fix(Asked, *Work, *Wanted, Reports, Found);
 }
@@ -270,7 +279,7 @@ static Expected<Report> readReport(const std::string &Path) {
   if (!Found)
     return failure("'" + Path + "' is not a report of --format=json: " +
                    toString(Found.takeError()));
-  if (cantFail(json::parse(*Text)).getAsObject()->get("leftOut"))
+  if (Found->LeftOut)
     return failure("'" + Path +
                    "' was cut by --top; give that to 'merge' instead");
   return Found;
@@ -278,6 +287,9 @@ static Expected<Report> readReport(const std::string &Path) {
 
 /// Says which shard \p Reports lack; empty if they are a whole set.
 static std::string missingShard(ArrayRef<Report> Reports) {
+  for (const Report &One : Reports)
+    if (!One.Gap.empty())
+      return One.Gap;
   for (const Report &One : Reports)
     for (unsigned Index = 1; Index <= One.Shards; ++Index)
       if (none_of(Reports, [&](const Report &Other) {
@@ -310,6 +322,13 @@ CommandResult runMerge(const Request &Asked) {
   for (const CheckInfo &Check : allChecks())
     Wanted->noteCheck(Check.Name);
   Report Found = joined(Reports);
+  Found.Gap = Gap;
+  if (!Asked.ExportFixes.empty()) {
+    std::map<std::string, std::string> Linted;
+    for (const FileReport &File : Found.Files)
+      Linted.try_emplace(File.Path);
+    keepOwnFixes(Project({}, Linted), Found);
+  }
   auto Taken = readProfile(Asked);
   if (Error E = Taken ? measure(*Taken, Found) : Taken.takeError())
     return E;

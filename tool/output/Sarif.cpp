@@ -159,6 +159,9 @@ void writeSarif(raw_ostream &Out, const Report &Found, Sources &Text) {
                                              ? ""
                                              : ": " + File.Problems[0].Text))},
           {"locations", Array{Writer.location({File.Path})}}});
+  if (!Found.Gap.empty())
+    Notices.push_back(
+        Object{{"level", "error"}, {"message", message(Found.Gap)}});
   const bool Complete = Notices.empty();
   Object Run{
       {"tool", Object{{"driver", Object{{"name", "warplint"},

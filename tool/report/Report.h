@@ -147,6 +147,10 @@ struct Report {
   std::map<std::string, std::string> Digests;
   /// Which share of the files it is about, from 1.
   unsigned Shard = 1, Shards = 1;
+  /// How many findings --top has cut off.
+  uint64_t LeftOut = 0;
+  /// If it is a merge that lacks a shard, what says so.
+  std::string Gap;
 
   static Report failed(llvm::ArrayRef<std::string> Paths,
                        const llvm::Twine &Why);

@@ -254,6 +254,10 @@ json::Value toJSON(const Report &R) {
     Fields["suppressed"] = R.Suppressed;
   if (R.Shards > 1)
     Fields["shard"] = json::Object{{"index", R.Shard}, {"count", R.Shards}};
+  if (R.LeftOut)
+    Fields["leftOut"] = R.LeftOut;
+  if (!R.Gap.empty())
+    Fields["gap"] = jsonText(R.Gap);
   json::Object Digests, HexDigests;
   for (const auto &[Path, Digest] : R.Digests)
     if (std::string Shown = displayPath(Path); json::isUTF8(Shown))
@@ -277,6 +281,7 @@ bool fromJSON(const json::Value &Value, Report &R, json::Path At) {
       !In.mapOptional("suppressed", R.Suppressed) ||
       !In.mapOptional("sources", Digests) ||
       !In.mapOptional("sourcesHex", HexDigests) ||
+      !In.mapOptional("leftOut", R.LeftOut) || !In.mapOptional("gap", R.Gap) ||
       !In.mapOptional("shard", Share))
     return false;
   R.Shard = Share["index"];
