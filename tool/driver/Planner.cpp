@@ -54,6 +54,8 @@ public:
     for (auto &[Key, Own] : Units)
       if (Error E = addJobs(Key.first, Own.Configured, Own.Requested))
         return E;
+    if (SkippedFolder && Result.Jobs.empty() && Result.Refused.Files.empty())
+      return failure("no checks are enabled");
     Result.Notices.merge(Reader.Notices);
     if (std::string Guesses = Finder.notice(); !Guesses.empty())
       Result.Notices.insert(std::move(Guesses));
@@ -174,6 +176,15 @@ private:
     Expected<Flags> Given = parseCommand(One.Words, One.Directory, readFile);
     if (!Given)
       return Given;
+    const Flags Own = *Given;
+    if (Error E =
+            parseFlags(Chosen.EarlyArguments, One.Directory, readFile, *Given))
+      return E;
+    std::rotate(Given->Parser.begin(),
+                Given->Parser.begin() + ptrdiff_t(Own.Parser.size()),
+                Given->Parser.end());
+    if (!Own.Standard.empty())
+      Given->Standard = Own.Standard;
     if (Error E =
             parseFlags(Chosen.ExtraArguments, One.Directory, readFile, *Given))
       return E;
@@ -259,6 +270,13 @@ private:
     New.Requested = Requested;
     if (Error E = Reader.forFile(Configured).moveInto(New.Chosen))
       return E;
+    if (New.Chosen.Checks.empty()) {
+      Result.Notices.insert("no checks are enabled in '" +
+                            displayPath(sys::path::parent_path(Configured)) +
+                            "', so its files are not linted");
+      SkippedFolder = true;
+      return Error::success();
+    }
     Expected<std::vector<Command>> Commands = commandsFor(File);
     if (!Commands)
       return Commands.takeError();
@@ -299,6 +317,7 @@ private:
   std::map<std::string, StringSet<>> Included;
   StringMap<std::set<std::string>> Neighbours, Projects;
   std::set<std::string> Wanted;
+  bool SkippedFolder = false;
   Plan Result;
 };
 

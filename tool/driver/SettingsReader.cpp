@@ -105,8 +105,8 @@ static Error requireMatch(StringRef Glob, StringRef Where) {
                  "; 'warplint --list-checks' names them all");
 }
 
-static Expected<std::vector<std::string>> chooseChecks(StringRef Configured,
-                                                       StringRef Given) {
+static Expected<std::vector<std::string>>
+chooseChecks(StringRef Configured, StringRef Where, StringRef Given) {
   // A file's '-*' is meant for clang-tidy, unless it goes on to name our
   // checks.
   const auto FromFile = globsOf(Configured);
@@ -115,7 +115,7 @@ static Expected<std::vector<std::string>> chooseChecks(StringRef Configured,
   std::string All = "warp-*";
   for (StringRef Glob : FromFile) {
     if (isOurs(Glob))
-      if (Error E = requireMatch(Glob, ".clang-tidy"))
+      if (Error E = requireMatch(Glob, Where))
         return E;
     if (Selects || isOurs(Glob))
       All += ("," + Glob).str();
@@ -130,8 +130,6 @@ static Expected<std::vector<std::string>> chooseChecks(StringRef Configured,
   for (const CheckInfo &Check : allChecks())
     if (Filter.contains(Check.Name))
       Chosen.push_back(Check.Name.str());
-  if (Chosen.empty())
-    return failure("no checks are enabled");
   return Chosen;
 }
 
@@ -143,7 +141,8 @@ Expected<Settings> SettingsReader::forFile(StringRef Path) {
   if (!Configuration)
     return Configuration.takeError();
   Settings Result;
-  if (Error E = chooseChecks(Configuration->Checks.value_or(""), Globs)
+  const std::string Where = "the .clang-tidy for '" + displayPath(Path) + "'";
+  if (Error E = chooseChecks(Configuration->Checks.value_or(""), Where, Globs)
                     .moveInto(Result.Checks))
     return E;
   for (const auto &[Key, Option] : Configuration->CheckOptions)
@@ -154,10 +153,10 @@ Expected<Settings> SettingsReader::forFile(StringRef Path) {
   // HeaderFilterRegex is ignored: one written for C++ seldom matches .cuh.
   Result.ExcludeHeaderFilter =
       Configuration->ExcludeHeaderFilterRegex.value_or("");
-  for (const auto &Extra :
-       {Configuration->ExtraArgsBefore, Configuration->ExtraArgs})
-    if (Extra)
-      append_range(Result.ExtraArguments, *Extra);
+  Result.EarlyArguments =
+      Configuration->ExtraArgsBefore.value_or(Result.EarlyArguments);
+  Result.ExtraArguments =
+      Configuration->ExtraArgs.value_or(Result.ExtraArguments);
   if (Error E = validateOptions(Result))
     return E;
   return ByFolder[Folder] = std::move(Result);

@@ -12,7 +12,8 @@ struct Settings {
   std::vector<std::string> Checks;
   std::map<std::string, std::string> Options;
   std::string ExcludeHeaderFilter;
-  std::vector<std::string> ExtraArguments;
+  /// Flags that go before those of the command, and after them.
+  std::vector<std::string> EarlyArguments, ExtraArguments;
 };
 
 } // namespace warplint
