@@ -65,6 +65,7 @@ public:
   bool store(llvm::StringRef Key, llvm::StringRef Observed,
              llvm::StringRef Payload) const;
   /// Removes the entries that were used least recently, down to \p Bytes.
+  /// LLVM's pruneCache goes by access times, which many systems do not keep.
   void trim(uint64_t Bytes) const;
 
 private:

@@ -1,12 +1,10 @@
 #include "driver/BuildFolders.h"
 #include "driver/Project.h"
 #include "support/Files.h"
-#include "support/Git.h"
 #include "support/Json.h"
 #include "support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -90,9 +88,7 @@ std::string findDatabase(StringRef Folder) {
 std::vector<std::string> otherDatabases(StringRef Folder) {
   std::vector<std::string> Found;
   // Above the project, such folders are those of other projects.
-  std::string Root = repositoryOf(Folder);
-  if (Root.empty())
-    Root = guessedRoot(joinPath(Folder, DatabaseName), "");
+  const std::string Root = nearestRoot(joinPath(Folder, DatabaseName), "");
   for (StringRef At = Folder; At.size() >= Root.size() && !At.empty();
        At = sys::path::parent_path(At))
     append_range(Found, buildsIn(At));

@@ -1,5 +1,4 @@
 #include "driver/HeaderFinder.h"
-#include "driver/IncludeGraph.h"
 #include "support/Files.h"
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,24 +15,13 @@ namespace warplint {
 using sys::path::filename;
 using sys::path::parent_path;
 
-/// The first of \p Folders that has \p Name; empty if none has.
-static StringRef homeOf(StringRef Name, ArrayRef<std::string> Folders) {
-  const auto *Home = find_if(Folders, [&](StringRef Folder) {
-    return sys::fs::is_regular_file(absolutePath(Name, Folder));
-  });
-  return Home == Folders.end() ? StringRef() : *Home;
-}
-
-/// Follows the includes of one file, as far as they stay in its project.
+/// Looks for the headers that the flags of one file do not reach.
 class HeaderFinder::Search {
 public:
   Search(HeaderFinder &Finder, ArrayRef<std::string> Arguments)
       : Finder(Finder) {
     for (StringRef Flag : Arguments)
-      if (Flag.consume_front("-I") || Flag.consume_front("-iquote"))
-        Given.push_back(Flag.str());
-      else if (Flag.consume_front("-isystem") ||
-               Flag.consume_front("-idirafter"))
+      if (Flag.consume_front("-isystem") || Flag.consume_front("-idirafter"))
         System.push_back(Flag.str());
     for (const StringRef Variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
       const std::string Folders = sys::Process::GetEnv(Variable).value_or("");
@@ -47,18 +35,6 @@ public:
         std::array<std::string, 3>{
             "/usr/local/include", "/usr/include",
             ("/usr/include/" + Host.getArchName() + "-linux-gnu").str()});
-  }
-
-  void run(const std::string &File) {
-    for (std::vector<std::string> Pending{File}; !Pending.empty();) {
-      const std::string From = std::move(Pending.back());
-      Pending.pop_back();
-      for (const StringRef Name : Finder.includesOf(From))
-        if (const std::string Home = locate(Name, From, File); !Home.empty())
-          if (std::string Path = canonicalPath(Name.drop_front(), Home);
-              Reached.insert(Path).second)
-            Pending.push_back(std::move(Path));
-    }
   }
 
   /// The flags that search \p Folder as the user's own, and hide no header of
@@ -81,18 +57,8 @@ public:
     return Hides ? Last : std::vector{"-I" + Folder};
   }
 
-  std::vector<std::string> Guessed;
-  bool NeedsTorch = false;
-
-private:
   /// The folder in which to go on; empty for a header that is not the user's.
-  std::string locate(StringRef Spelled, StringRef From, StringRef File) {
-    const StringRef Name = Spelled.drop_front();
-    std::string Beside = parent_path(From).str();
-    if (Spelled.starts_with("\"") && !homeOf(Name, Beside).empty())
-      return Beside;
-    if (const StringRef Home = homeOf(Name, Given); !Home.empty())
-      return Home.str();
+  std::string locate(StringRef Name, StringRef File) {
     // The C++ library's headers have no extension.
     if (!sys::path::has_extension(Name) || !homeOf(Name, System).empty())
       return "";
@@ -116,21 +82,13 @@ private:
     return "";
   }
 
-  HeaderFinder &Finder;
-  std::vector<std::string> Given, System;
-  StringSet<> Reached;
-};
+  std::vector<std::string> Guessed;
+  bool NeedsTorch = false;
 
-const std::vector<std::string> &
-HeaderFinder::includesOf(const std::string &File) {
-  auto [Entry, New] = Includes.try_emplace(File);
-  if (New) {
-    const std::string *Unsaved = unsavedText(Texts, File);
-    Entry->second =
-        includesIn(Unsaved ? *Unsaved : readSource(File).value_or(""));
-  }
-  return Entry->second;
-}
+private:
+  HeaderFinder &Finder;
+  std::vector<std::string> System;
+};
 
 std::vector<std::string> HeaderFinder::suppliers(StringRef Root,
                                                  StringRef Name) {
@@ -154,16 +112,20 @@ const std::optional<TorchFlags> &HeaderFinder::torch() {
 }
 
 void HeaderFinder::complete(const std::string &File,
-                            ArrayRef<std::string> Arguments, Flags &Given) {
+                            ArrayRef<std::string> Arguments, Flags &Given,
+                            bool IsLinted) {
   Search Needs(*this, Arguments);
-  Needs.run(File);
-  for (const std::string &Folder : Needs.Guessed) {
+  Graph.transitiveIncludes(File, Arguments, [&](StringRef Spelled) {
+    return Needs.locate(Spelled.drop_front(), File);
+  });
+  for (const std::string &Folder : Needs.Guessed)
     append_range(Given.Parser, Needs.flagsFor(Folder));
-    Added.insert(Folder);
+  if (IsLinted) {
+    Added.insert(Needs.Guessed.begin(), Needs.Guessed.end());
+    UsesTorch |= Needs.NeedsTorch;
   }
   if (!Needs.NeedsTorch)
     return;
-  UsesTorch = true;
   // These come first, so that a given -D or -U undoes them.
   Given.Parser.insert(Given.Parser.begin(), torch()->Macros.begin(),
                       torch()->Macros.end());

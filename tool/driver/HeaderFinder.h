@@ -5,21 +5,22 @@
 
 #include "driver/Environment.h"
 #include "driver/Flags.h"
+#include "driver/IncludeGraph.h"
 #include "driver/Project.h"
-#include "support/Sources.h"
 
 namespace warplint {
 
 class HeaderFinder {
 public:
-  explicit HeaderFinder(const Overlay &Texts) : Texts(Texts) {}
+  explicit HeaderFinder(IncludeGraph &Graph) : Graph(Graph) {}
 
   /// Adds to \p Given what \p File needs, behind what is there. \p Arguments
   /// are Clang's for \p Given, and so name the toolkit's folders too.
   void complete(const std::string &File, llvm::ArrayRef<std::string> Arguments,
-                Flags &Given);
+                Flags &Given, bool IsLinted);
 
-  /// One line for all that it has added; empty if that is nothing.
+  /// One line for all that it has added to linted files; empty if that is
+  /// nothing.
   std::string notice() const;
   /// The headers that several folders supply, each with those folders.
   std::map<std::string, std::vector<std::string>> Ambiguous;
@@ -27,15 +28,13 @@ public:
 private:
   class Search;
 
-  const std::vector<std::string> &includesOf(const std::string &File);
   /// The folders below \p Root in which \p Name is a file.
   std::vector<std::string> suppliers(llvm::StringRef Root,
                                      llvm::StringRef Name);
   const std::optional<TorchFlags> &torch();
 
-  const Overlay &Texts;
+  IncludeGraph &Graph;
   FolderFilter Filter;
-  llvm::StringMap<std::vector<std::string>> Includes;
   /// By a root: its files, by their last name.
   llvm::StringMap<llvm::StringMap<std::vector<std::string>>> Listings;
   /// By a file's folder.

@@ -1,5 +1,4 @@
 #include "driver/IncludeGraph.h"
-#include "support/Files.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
@@ -10,7 +9,8 @@ using namespace llvm;
 
 namespace warplint {
 
-std::vector<std::string> includesIn(const std::string &Text) {
+/// What each #include line of \p Text names, with its first quote or bracket.
+static std::vector<std::string> includesIn(const std::string &Text) {
   namespace scan = clang::dependency_directives_scan;
   SmallVector<scan::Token> Tokens;
   SmallVector<scan::Directive> Directives;
@@ -28,28 +28,39 @@ std::vector<std::string> includesIn(const std::string &Text) {
   return Names;
 }
 
+StringRef homeOf(StringRef Name, ArrayRef<std::string> Folders) {
+  const auto *Home = find_if(Folders, [&](StringRef Folder) {
+    return sys::fs::is_regular_file(absolutePath(Name, Folder));
+  });
+  return Home == Folders.end() ? StringRef() : *Home;
+}
+
 StringSet<> IncludeGraph::transitiveIncludes(const std::string &File,
-                                             const Flags &Given) {
-  SmallVector<StringRef> Folders(1);
-  for (StringRef Flag : Given.Parser)
+                                             ArrayRef<std::string> Flags,
+                                             Fallback Elsewhere) {
+  // The first is the including file's own, which only a quoted name searches.
+  std::vector<std::string> Folders(1);
+  for (StringRef Flag : Flags)
     if (Flag.consume_front("-I") || Flag.consume_front("-iquote"))
-      Folders.push_back(Flag);
+      Folders.push_back(Flag.str());
   StringSet<> Reached;
   for (std::vector<std::string> Pending{File}; !Pending.empty();) {
     const std::string From = std::move(Pending.back());
     Pending.pop_back();
     auto [Entry, New] = Names.try_emplace(From);
     if (New)
-      Entry->second = includesIn(readSource(From).value_or(""));
+      Entry->second = includesIn(currentText(Texts, From).value_or(""));
     Folders.front() = sys::path::parent_path(From);
-    for (StringRef Name : Entry->second) {
-      Name = Name.drop_front();
-      const auto *Home = find_if(Folders, [&](StringRef Folder) {
-        return sys::fs::is_regular_file(absolutePath(Name, Folder));
-      });
-      if (Home == Folders.end())
+    for (const StringRef Spelled : Entry->second) {
+      const StringRef Name = Spelled.drop_front();
+      std::string Home =
+          homeOf(Name, ArrayRef(Folders).drop_front(Spelled.starts_with("<")))
+              .str();
+      if (Home.empty() && Elsewhere)
+        Home = Elsewhere(Spelled);
+      if (Home.empty())
         continue;
-      std::string Path = canonicalPath(Name, *Home);
+      std::string Path = canonicalPath(Name, Home);
       if (Path != File && Reached.insert(Path).second)
         Pending.push_back(std::move(Path));
     }

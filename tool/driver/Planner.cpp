@@ -24,7 +24,8 @@ public:
   Planner(const PlanOptions &Options, const Overlay &Texts,
           FlagTranslator Translate)
       : Options(Options), Texts(Texts), Translate(std::move(Translate)),
-        Reader(Options.Checks, Options.BlockShape), Finder(Texts) {}
+        Reader(Options.Checks, Options.BlockShape), Graph(Texts),
+        Finder(Graph) {}
 
   Expected<Plan> plan(ArrayRef<std::string> Paths) {
     if (Error E = Paths.empty() ? addDatabase() : addPaths(Paths))
@@ -165,14 +166,12 @@ private:
   bool isHostFile(const std::string &File, const Database *Known) const {
     if (hasCudaName(File) || (Known && Known->Commands.count(File)))
       return false;
-    const std::string *Unsaved = unsavedText(Texts, File);
-    const std::optional<std::string> Text =
-        Unsaved ? *Unsaved : readSource(File);
+    const std::optional<std::string> Text = currentText(Texts, File);
     return Text && !hasCudaTokens(*Text);
   }
 
   Expected<Flags> flagsOf(const std::string &File, const Command &One,
-                          const Settings &Chosen) {
+                          const Settings &Chosen, bool IsLinted) {
     Expected<Flags> Given = parseCommand(One.Words, One.Directory, readFile);
     if (!Given)
       return Given;
@@ -188,13 +187,16 @@ private:
     if (Error E =
             parseFlags(Chosen.ExtraArguments, One.Directory, readFile, *Given))
       return E;
+    // An extension's build.ninja is about that extension alone.
     if (const Database *Known = cantFail(databaseOf(File));
-        !Known || Known->Commands.empty())
+        !Known || Known->Commands.empty() ||
+        (sys::path::filename(Known->Path) == NinjaName &&
+         !Known->Commands.count(File)))
       Finder.complete(
           File,
           Translate.arguments(
               *Given, Translate.architectures(*Given, /*All=*/false).front()),
-          *Given);
+          *Given, IsLinted);
     return Given;
   }
 
@@ -204,8 +206,9 @@ private:
       if (auto Commands = expectedToOptional(commandsFor(File)))
         if (auto Given = expectedToOptional(flagsOf(
                 File, Commands->front(),
-                expectedToOptional(Reader.forFile(File)).value_or(Settings()))))
-          Entry->second = Graph.transitiveIncludes(File, *Given);
+                expectedToOptional(Reader.forFile(File)).value_or(Settings()),
+                /*IsLinted=*/false)))
+          Entry->second = Graph.transitiveIncludes(File, Given->Parser);
     return Entry->second;
   }
 
@@ -256,11 +259,9 @@ private:
   }
 
   void findHome(Job &New) {
-    New.Home = repositoryOf(sys::path::parent_path(New.File));
-    New.HomeIsGuessed = New.Home.empty();
-    if (const Database *Known = cantFail(databaseOf(New.File));
-        New.HomeIsGuessed)
-      New.Home = guessedRoot(New.File, Known ? Known->Path : "");
+    const Database *Known = cantFail(databaseOf(New.File));
+    New.Home = nearestRoot(New.File, Known ? Known->Path : "");
+    New.HomeIsGuessed = !isRepository(New.Home);
   }
 
   Error addJobs(const std::string &File, StringRef Configured,
@@ -284,7 +285,7 @@ private:
       findHome(New);
     std::set<std::vector<std::string>> Seen;
     for (const Command &One : *Commands) {
-      Expected<Flags> Given = flagsOf(File, One, New.Chosen);
+      Expected<Flags> Given = flagsOf(File, One, New.Chosen, /*IsLinted=*/true);
       if (!Given) {
         Result.Refused.append(
             Report::failed(Requested, toString(Given.takeError())));
@@ -307,8 +308,8 @@ private:
   const Overlay &Texts;
   FlagTranslator Translate;
   SettingsReader Reader;
-  HeaderFinder Finder;
   IncludeGraph Graph;
+  HeaderFinder Finder;
   FolderFilter Filter;
   StringMap<std::string> DatabasePaths;
   std::map<std::string, Database> Databases;

@@ -103,12 +103,7 @@ Error FolderFilter::listCudaFiles(StringRef Root,
   });
 }
 
-std::string projectRoot(StringRef File, StringRef Database) {
-  const std::string Root = repositoryWith(File);
-  return Root.empty() ? guessedRoot(File, Database) : Root;
-}
-
-std::string guessedRoot(StringRef File, StringRef Database) {
+static std::string guessedRoot(StringRef File, StringRef Database) {
   // A database is in its project's folder, or in a build folder there.
   SmallString<128> Home;
   sys::path::home_directory(Home);
@@ -119,6 +114,16 @@ std::string guessedRoot(StringRef File, StringRef Database) {
     if (isBelow(File, Folder) && Folder != "/" && Folder != Home)
       return Folder;
   return parent_path(File).str();
+}
+
+std::string projectRoot(StringRef File, StringRef Database) {
+  const std::string Root = repositoryWith(File);
+  return Root.empty() ? guessedRoot(File, Database) : Root;
+}
+
+std::string nearestRoot(StringRef File, StringRef Database) {
+  const std::string Root = repositoryOf(parent_path(File));
+  return Root.empty() ? guessedRoot(File, Database) : Root;
 }
 
 Project::Project(ArrayRef<std::string> Named,

@@ -43,8 +43,9 @@ private:
 /// folder of \p Database or the working directory, if it lies below one of
 /// them; else its own folder.
 std::string projectRoot(llvm::StringRef File, llvm::StringRef Database);
-/// The same, for a file that is in no repository.
-std::string guessedRoot(llvm::StringRef File, llvm::StringRef Database);
+/// The same, but a repository counts even if it ignores the file. This runs no
+/// program.
+std::string nearestRoot(llvm::StringRef File, llvm::StringRef Database);
 
 /// The files that --fix may change.
 class Project {

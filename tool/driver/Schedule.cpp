@@ -3,9 +3,7 @@
 #include "support/Files.h"
 #include "support/Paths.h"
 #include "worker/Prefix.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -14,13 +12,6 @@ namespace warplint {
 /// Precompiling a prefix can pay once MinSharers files use it, and always does
 /// from EnoughSharers on.
 constexpr unsigned MinSharers = 3, EnoughSharers = 6;
-
-/// Empty for what a worker would refuse to read.
-static std::string textOf(const std::string &Path, const Overlay &Texts) {
-  if (auto Unsaved = Texts.find(Path); Unsaved != Texts.end())
-    return Unsaved->second;
-  return readSource(Path).value_or("");
-}
 
 /// Gives each job's standard headers one order, the most used first.
 static void rankHeaders(ArrayRef<Job *> Jobs, TextReader Read) {
@@ -38,7 +29,9 @@ static void rankHeaders(ArrayRef<Job *> Jobs, TextReader Read) {
 
 void choosePrefixes(ArrayRef<Job *> Jobs, const Cache &Store,
                     const Overlay &Texts) {
-  auto Read = [&](const std::string &Path) { return textOf(Path, Texts); };
+  auto Read = [&](const std::string &Path) {
+    return currentText(Texts, Path).value_or("");
+  };
   const bool Edited = Jobs.size() < MinSharers;
   if (!Edited)
     rankHeaders(Jobs, Read);
@@ -75,64 +68,27 @@ void choosePrefixes(ArrayRef<Job *> Jobs, const Cache &Store,
   }
 }
 
-namespace {
-
 /// Guesses a job's length from the size of its file and the headers beside it.
-class DurationEstimator {
-public:
-  explicit DurationEstimator(const Overlay &Texts) : Texts(Texts) {}
-
-  uint64_t of(const std::string &File) {
-    constexpr uint64_t TemplateLibrary = 1 << 20;
-    SetVector<StringRef> Reached;
-    Reached.insert(File);
-    uint64_t Length = 0;
-    bool UsesLibrary = false;
-    for (size_t I = 0; I < Reached.size(); ++I) {
-      const Outline &Part = outline(Reached[I].str());
-      Length += Part.Size;
-      UsesLibrary |= Part.UsesLibrary;
-      Reached.insert_range(Part.Headers);
-    }
-    return Length + UsesLibrary * TemplateLibrary;
-  }
-
-private:
-  struct Outline {
-    uint64_t Size = 0;
-    bool UsesLibrary = false;
-    std::vector<std::string> Headers;
-  };
-
-  const Outline &outline(const std::string &Path) {
-    auto [Entry, New] = Outlines.try_emplace(Path);
-    Outline &Result = Entry->second;
-    const std::string Text = New ? textOf(Path, Texts) : "";
-    Result.Size += Text.size();
-    for (const std::string &Written : includesIn(Text)) {
-      StringRef Name = Written;
-      Result.UsesLibrary |=
-          Name.starts_with("<thrust/") || Name.starts_with("<cub/");
-      if (Name.consume_front("\""))
-        Result.Headers.push_back(
-            canonicalPath(Name, sys::path::parent_path(Path)));
-    }
-    return Result;
-  }
-
-  const Overlay &Texts;
-  StringMap<Outline> Outlines;
-};
-
-} // namespace
+static uint64_t lengthOf(const std::string &File, IncludeGraph &Graph) {
+  constexpr uint64_t TemplateLibrary = 1 << 20;
+  bool UsesLibrary = false;
+  const StringSet<> Headers =
+      Graph.transitiveIncludes(File, {}, [&](StringRef Name) {
+        UsesLibrary |=
+            Name.starts_with("<thrust/") || Name.starts_with("<cub/");
+        return "";
+      });
+  return sum_of(map_range(Headers.keys(), fileSize), fileSize(File)) +
+         UsesLibrary * TemplateLibrary;
+}
 
 void sortLongestFirst(std::vector<Job *> &Jobs, const Overlay &Texts) {
   if (Jobs.size() < 2)
     return;
-  DurationEstimator Guess(Texts);
+  IncludeGraph Graph(Texts);
   DenseMap<const Job *, uint64_t> Length;
   for (const Job *J : Jobs)
-    Length[J] = Guess.of(J->File);
+    Length[J] = lengthOf(J->File, Graph);
   stable_sort(
       Jobs, [&](const Job *A, const Job *B) { return Length[A] > Length[B]; });
 }

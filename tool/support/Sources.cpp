@@ -16,6 +16,11 @@ const std::string *unsavedText(const Overlay &Texts, StringRef Path) {
   return nullptr;
 }
 
+std::optional<std::string> currentText(const Overlay &Texts, StringRef Path) {
+  const std::string *Unsaved = unsavedText(Texts, Path);
+  return Unsaved ? *Unsaved : readSource(Path);
+}
+
 StringRef Sources::text(const std::string &Path) {
   auto [Entry, New] = Texts.try_emplace(Path);
   if (New)

@@ -14,6 +14,9 @@ using Overlay = std::map<std::string, std::string>;
 
 /// Null if \p Texts has none for \p Path, which need not be canonical.
 const std::string *unsavedText(const Overlay &Texts, llvm::StringRef Path);
+/// The unsaved text, or else that on disk; none if that cannot be read.
+std::optional<std::string> currentText(const Overlay &Texts,
+                                       llvm::StringRef Path);
 
 /// The text of source files, read once.
 class Sources {

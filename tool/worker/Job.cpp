@@ -29,7 +29,7 @@ static json::Object keyFields(const Job &J) {
       {"checks", J.Chosen.Checks},
       {"options", std::move(Options)},
       {"excluded", J.Chosen.ExcludeHeaderFilter},
-      {"targets", encode(J.Requested)},
+      {"requested", encode(J.Requested)},
       {"findings", J.WantsFindings},
       {"conditions", J.WantsConditions}};
 }
@@ -47,7 +47,7 @@ json::Value toJSON(const Job &J) {
   Fields["texts"] = encode(Texts);
   Fields["cache"] = encode(J.CacheFolder);
   Fields["precompile"] = J.Precompile;
-  Fields["popular"] = J.HeaderOrder;
+  Fields["headerOrder"] = J.HeaderOrder;
   Fields["edited"] = J.IsBeingEdited;
   Fields["skip"] = J.SkipsLibraryBodies;
   Fields["seconds"] = J.TimeLimit;
@@ -69,7 +69,7 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
   for (size_t I = 0; I + 1 < Texts.size(); I += 2)
     J.Texts[Texts[I]] = Texts[I + 1];
   return decode(In, "arguments", J.Arguments) &&
-         decode(In, "targets", J.Requested) &&
+         decode(In, "requested", J.Requested) &&
          In.map("guessed", J.HomeIsGuessed) &&
          In.map("checks", J.Chosen.Checks) &&
          In.map("options", J.Chosen.Options) &&
@@ -77,7 +77,7 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
          In.map("findings", J.WantsFindings) &&
          In.map("conditions", J.WantsConditions) &&
          In.map("precompile", J.Precompile) &&
-         In.map("popular", J.HeaderOrder) &&
+         In.map("headerOrder", J.HeaderOrder) &&
          In.map("edited", J.IsBeingEdited) &&
          In.map("skip", J.SkipsLibraryBodies) && In.map("seconds", J.TimeLimit);
 }

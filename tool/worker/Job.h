@@ -19,7 +19,7 @@ struct Job {
   /// The top of the project; the headers of other people are a library's. Empty
   /// if no header counts as that, unless it is a system header.
   std::string Home;
-  /// Whether neither a repository nor a database has shown where that is.
+  /// Whether no repository has shown where that is.
   bool HomeIsGuessed = false;
   bool WantsFindings = true, WantsConditions = false;
   /// If not empty, globs for the functions whose conditions are wanted.
