@@ -142,14 +142,17 @@ json::Value DocumentView::hover(const lsp::Position &At) {
   };
   SmallVector<std::string> Parts;
   const Span *Shown = nullptr;
-  auto Add = [&](const Condition &C, const Twine &Detail) {
-    Shown = Shown ? Shown : &C.At;
-    Parts.push_back(("warplint: " + C.Class + Detail).str());
-    for (const Message &Step : C.Why)
+  auto AddSteps = [&](ArrayRef<Message> Steps) {
+    for (const Message &Step : Steps)
       Parts.push_back(formatv(
           "{0}{1}: {2}",
           Step.At.Path == Path ? "line " : displayPath(Step.At.Path) + ":",
           Step.At.Line, Step.Text));
+  };
+  auto Add = [&](const Condition &C, const Twine &Detail) {
+    Shown = Shown ? Shown : &C.At;
+    Parts.push_back(("warplint: " + C.Class + Detail).str());
+    AddSteps(C.Why);
   };
   if (const auto C = find_if(reverse(Found.Conditions), IsHere);
       C != Found.Conditions.rend())
@@ -164,8 +167,7 @@ json::Value DocumentView::hover(const lsp::Position &At) {
       continue;
     Shown = Shown ? Shown : &One.At;
     Parts.push_back("warplint: " + One.Check);
-    for (const Message &Note : One.Notes)
-      Parts.push_back(formatv("line {0}: {1}", Note.At.Line, Note.Text));
+    AddSteps(One.Notes);
     break;
   }
   if (!Shown)
