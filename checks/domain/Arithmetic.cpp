@@ -1,4 +1,5 @@
 #include "domain/Arithmetic.h"
+#include "domain/BlockShape.h"
 #include "domain/Conditions.h"
 #include "domain/Join.h"
 #include "clang/AST/Expr.h"
@@ -321,6 +322,17 @@ static bool isMasked(const Value &Part, const Value &Whole, IntType Type) {
                   Value::constant(Type.wrap(~Part.Known.Zero)).Number);
 }
 
+/// Whether \p Index is `k * blockDim.x + threadIdx.x`, and \p Width blockDim.x.
+static bool countsRows(const Value &Index, const Value &Width) {
+  const LaneForm Divisor = Width.form();
+  const Symbol *Size = Divisor.asSymbol();
+  return Size && Index.Form && Index.Known.IsIndex &&
+         isPlaceInRow(Index.Form->filter([&](const Term &T) {
+           return !T.mentions(Size->Number) || !T.uniformIn(Block);
+         }),
+                      Width);
+}
+
 Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
              IntType Type) {
   if (A.Members || B.Members)
@@ -367,6 +379,11 @@ Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
   R.Varying.takeInputs(A.Varying, B.Varying);
   if (!Type || R.Pointees)
     return R;
+  if (Op == BO_Div && countsRows(A, B)) {
+    R.Varying.makeUniformIn(Block);
+    R.normalize();
+    return R;
+  }
   // A product with a condition is a choice between the other factor and zero.
   if (R.Undefined && Op == BO_Mul && A.Known.isTruth() != B.Known.isTruth())
     R.Undefined = A.Known.isTruth() ? undefinedAfter(A, Value(), B)

@@ -1,6 +1,7 @@
 #include "domain/BlockShape.h"
 #include "domain/Arithmetic.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -71,8 +72,24 @@ void BlockShape::assumeOneColumn() {
     Size[0] = ValueRange::constant(1);
 }
 
+static uint64_t blockDimSymbol(unsigned Dimension) {
+  return numberOf(StringRef("blockDim"), Dimension);
+}
+
+bool isPlaceInRow(const LaneForm &Place, const Value &Width) {
+  const LaneForm Bound = Width.form();
+  const Symbol *Size = Bound.asSymbol();
+  if (!Size || Size->Number != blockDimSymbol(0) || Place.hasSymbols())
+    return false;
+  // While the width is open, a table's rank is threadIdx.x, or no more than it.
+  const LaneTable Table = Place.table();
+  return all_of(seq(Table.size()), [&](int64_t Rank) {
+    return Table[Rank] >= 0 && Table[Rank] <= Rank;
+  });
+}
+
 Value BlockShape::blockDim(unsigned Dimension) const {
-  Value V = Value::uniform(numberOf(StringRef("blockDim"), Dimension));
+  Value V = Value::uniform(blockDimSymbol(Dimension));
   V.Known = Size[Dimension];
   V.Varying.Uses = RunTime;
   V.normalize();

@@ -43,6 +43,9 @@ struct BlockShape {
   uint8_t laneDimensions() const;
 };
 
+/// Whether \p Width is blockDim.x, and \p Place is below it as threadIdx.x is.
+bool isPlaceInRow(const LaneForm &Place, const Value &Width);
+
 } // namespace warplint
 
 #endif // WARPLINT_DOMAIN_BLOCKSHAPE_H

@@ -1,5 +1,6 @@
 // Barriers, votes and shuffles, and what groups of threads say of themselves.
 #include "engine/Interpreter.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 using namespace llvm;
@@ -106,6 +107,17 @@ Interpreter::undefinedAfterShuffle(const CollectiveEvent &Event,
   return Result.Threads.empty() ? nullptr : freeze(Result);
 }
 
+/// Whether \p Source is each lane's own number with some bits flipped.
+static bool swapsLanes(const Value &Source) {
+  if (const std::optional<LaneTable> Table = Source.asTable())
+    return (*Table)[0] % WarpSize && all_of(seq(WarpSize), [&](unsigned Lane) {
+             return !(((*Table)[Lane] ^ (*Table)[0] ^ Lane) % WarpSize);
+           });
+  return Source.From && Source.From->Op == BO_Xor &&
+         Source.From->Left.table().stride() == 1 &&
+         Source.From->Right.uniformIn(Warp);
+}
+
 /// A shuffle or a match whose lanes can get different results.
 Value Interpreter::exchange(const CollectiveEvent &Event, const Value &Data) {
   const Primitive Kind = Event.Primitive.Kind;
@@ -114,12 +126,14 @@ Value Interpreter::exchange(const CollectiveEvent &Event, const Value &Data) {
     Result.absorb(Event.Mask);
   if (Result.uniformIn(Warp))
     return Result;
+  const bool Swaps = Kind == P::SwapLanes ||
+                     (Kind == P::Broadcast && Tables.threads() >= WarpSize &&
+                      swapsLanes(Event.Lane));
   if (Data.Varying.Bits[Warp] || Kind == P::Match)
-    Result.Varying.DependsOn =
-        Kind == P::SwapLanes ? Dependence::Swapped : Dependence::Data;
+    Result.Varying.DependsOn = Swaps ? Dependence::Swapped : Dependence::Data;
   // It can bring any lane's value, which another warp need not have.
   if (!Event.Lane.uniformIn(Block))
-    Result.absorb(Kind == P::Broadcast ? Event.Lane : Value());
+    Result.absorb(Kind == P::Broadcast && !Swaps ? Event.Lane : Value());
   return Result;
 }
 

@@ -84,8 +84,12 @@ Interpreter::Operand Interpreter::evaluate(const Expr *E) {
 
 Interpreter::Operand Interpreter::evaluateRare(const Expr *E) {
   switch (E->getStmtClass()) {
-  case Stmt::FloatingLiteralClass:
-    return {Value::uniform(hash_value(cast<FloatingLiteral>(E)->getValue()))};
+  case Stmt::FloatingLiteralClass: {
+    const auto *Literal = cast<FloatingLiteral>(E);
+    Value V = Value::uniform(hash_value(Literal->getValue()));
+    V.Recipe = hash_value(APFloat(Literal->getValueAsApproximateDouble()));
+    return {V};
+  }
   case Stmt::StringLiteralClass:
   case Stmt::PredefinedExprClass:
     return {Value::uniform(numberOf(E)), true};

@@ -301,6 +301,13 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
         int64_t(Constant.Val.getInt().extOrTrunc(64).getZExtValue()))};
   Value Result =
       Kind.Kind == P::Accessor ? Value() : inputs(Passed, Types, Call);
+  // Two calls of one function of numbers are computed alike, as two sums are.
+  if (Kind.Kind == P::Pure && Callee && !Passed.empty() &&
+      none_of(Types, isAddress)) {
+    Result.Recipe = numberOf(Callee->getCanonicalDecl());
+    for (const Value &V : Passed)
+      Result.Recipe = numberOf(Result.Recipe, V.recipe());
+  }
   if (Kind.Kind == P::Pure && !isa<CXXOperatorCallExpr>(Call))
     for (auto [V, Parameter] : zip(Passed, Types))
       if (isWritable(Parameter))

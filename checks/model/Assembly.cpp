@@ -128,12 +128,11 @@ static std::vector<Instruction> instructionsOf(StringRef Text) {
   for (StringRef Rest : split(Text, ';')) {
     Instruction One;
     while (One.Mnemonic.empty() && !(Rest = Rest.ltrim(" \t\r\n{}")).empty()) {
-      const StringRef Word = Rest.take_front(
-          Rest.find_first_of(Rest.starts_with("//") ? "\n" : " \t\r\n[{}"));
+      const StringRef Word = Rest.take_front(Rest.find_first_of(" \t\r\n[{}"));
       Rest = Rest.drop_front(Word.size());
       if (Word.starts_with("@"))
         One.Predicate = Word.drop_front();
-      else if (!Word.starts_with("//") && !Word.ends_with(":"))
+      else if (!Word.ends_with(":"))
         One.Mnemonic = Word;
     }
     One.Operands = operandsOf(Rest);
@@ -141,6 +140,13 @@ static std::vector<Instruction> instructionsOf(StringRef Text) {
       All.push_back(std::move(One));
   }
   return All;
+}
+
+std::string withoutComments(std::string Text) {
+  static const Regex Comment("//[^\n]*|/\\*([^*]|\\*+[^*/])*\\*+/");
+  while (Comment.match(Text))
+    Text = Comment.sub(" ", Text);
+  return Text;
 }
 
 AssemblyText readAssembly(StringRef Text) {

@@ -47,7 +47,8 @@ std::optional<unsigned> operandNumber(const clang::GCCAsmStmt *Asm,
 std::optional<unsigned> electedFlag(const clang::GCCAsmStmt *Asm,
                                     const AssemblyText &Text);
 
-/// The result points into \p Text.
+std::string withoutComments(std::string Text);
+/// The result points into \p Text, which has no comments.
 AssemblyText readAssembly(llvm::StringRef Text);
 
 } // namespace warplint

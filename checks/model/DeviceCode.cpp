@@ -437,7 +437,8 @@ void DeviceCode::scan(const FunctionDecl *F, FunctionInfo &Info) {
 }
 
 const AssemblyText &DeviceCode::assembly(const GCCAsmStmt *Asm) const {
-  auto [Entry, New] = Assembly.try_emplace(Asm->getAsmString());
+  auto [Entry, New] =
+      Assembly.try_emplace(withoutComments(Asm->getAsmString()));
   if (New)
     Entry->second = readAssembly(Entry->first());
   return Entry->second;

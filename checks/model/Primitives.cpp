@@ -103,8 +103,9 @@ static std::optional<PrimitiveCall> classifyIntrinsic(StringRef Name) {
 }
 
 static bool isAtomicFunction(StringRef Name) {
-  return Name.ltrim('_').starts_with("atomic") ||
-         Name.starts_with("__nv_atomic") || Name.starts_with("__sync_");
+  return (Name.ltrim('_').starts_with("atomic") ||
+          Name.starts_with("__nv_atomic") || Name.starts_with("__sync_")) &&
+         !Name.ends_with("_fence");
 }
 
 /// The standard functions that are known by name. \p Pure says whether the
@@ -118,6 +119,9 @@ static PrimitiveCall classifyPlain(StringRef Name, bool Pure) {
           .Cases({"min", "umin", "llmin", "ullmin"}, Pure ? P::Min : Other)
           .Cases({"max", "umax", "llmax", "ullmax"}, Pure ? P::Max : Other)
           .Cases({"__mul24", "__umul24"}, P::Multiply)
+          .Cases({"__nv_atomic_thread_fence", "atomic_thread_fence",
+                  "atomic_signal_fence"},
+                 P::PerThread)
           .Cases({"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu"}, P::Load)
           .Cases({"__cvta_generic_to_shared", "__nvvm_get_smem_pointer"},
                  P::SharedOffset)

@@ -87,8 +87,19 @@ Numbers Simulator::shuffle(P Kind, const Numbers &Data, const Numbers &Lane,
 }
 
 Numbers
-Simulator::combine(const Numbers &Data, unsigned Size,
+Simulator::combine(const Numbers &Data, unsigned Size, const Numbers &Masks,
                    function_ref<int64_t(int64_t, int64_t, unsigned)> Fold) {
+  // Each part of a warp can name a group of its own.
+  if (!Masks.isUniform())
+    return Numbers::generate(
+        Threads, Data.From & ~(Picks | Signal), [&](unsigned T) {
+          int64_t Total = 0;
+          forEachLane(
+              Masks[T] & Active.Warps[T / WarpSize], [&](unsigned Lane) {
+                Total = Fold(Total, Data[alignDown(T, WarpSize) + Lane], Lane);
+              });
+          return Total;
+        });
   SmallVector<int64_t, WarpSize> Totals(divideCeil(Threads, Size));
   forEachThread(Active, [&](unsigned T) {
     Totals[T / Size] = Fold(Totals[T / Size], Data[T], T % Size);
@@ -104,23 +115,25 @@ Numbers Simulator::vote(const LibraryCall &Made, const PrimitiveCall &Kind,
                         : Kind.Group == Warp ? WarpSize
                                              : Threads;
   const Numbers Data = Kind.Kind == P::ActiveMask ? 1 : operand(Made, First);
+  const Numbers Masks = Kind.TakesMask ? operand(Made, 0) : AllLanes;
   const StringRef Name = Made.Name;
   if (Kind.Kind == P::Ballot || Kind.Kind == P::ActiveMask)
-    return combine(Data, Size, [](int64_t Mask, int64_t Own, unsigned Lane) {
-      return Mask | int64_t(Own != 0) << Lane % WarpSize;
-    });
+    return combine(Data, Size, Masks,
+                   [](int64_t Mask, int64_t Own, unsigned Lane) {
+                     return Mask | int64_t(Own != 0) << Lane % WarpSize;
+                   });
   const bool Counts = Name.ends_with("_count");
   const bool Any = Name.contains("any") || Name.ends_with("threads_or");
   const bool All = (Name.contains("all") && !Name.contains("match")) ||
                    Name.ends_with("threads_and");
   if (Counts || Any || All)
-    return combine(Data, Size,
+    return combine(Data, Size, Masks,
                    [=](int64_t Count, int64_t Own, unsigned) {
                      return Count + (All ? !Own : Own != 0);
                    })
         .map([=](int64_t Count) { return Counts ? Count : Any == !!Count; });
   const Numbers Seed =
-      combine(Data, Size, [](int64_t Hash, int64_t Own, unsigned) {
+      combine(Data, Size, Masks, [](int64_t Hash, int64_t Own, unsigned) {
         return scramble(Hash, Own);
       });
   const bool InMemory = isAggregate(Made.At->getType());

@@ -44,7 +44,7 @@ Numbers Simulator::callLibrary(const CallExpr *Call, const LibraryCall &Made) {
       }
       return {};
     }
-    if (Kind.IsAtomic && !Made.Passed.empty() && !Made.Name.contains("fence"))
+    if (Kind.IsAtomic && !Made.Passed.empty())
       return callAtomic(Made);
     if (auto Result = callAsynchronous(Made))
       return *Result;

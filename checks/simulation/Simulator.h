@@ -218,7 +218,7 @@ private:
   Numbers shuffle(Primitive Kind, const Numbers &Data, const Numbers &Lane,
                   const Numbers &Width);
   /// Folds \p Data over the active threads of each group of \p Size.
-  Numbers combine(const Numbers &Data, unsigned Size,
+  Numbers combine(const Numbers &Data, unsigned Size, const Numbers &Masks,
                   llvm::function_ref<int64_t(int64_t, int64_t, unsigned)> Fold);
   Numbers vote(const LibraryCall &Made, const PrimitiveCall &Kind,
                size_t First);
