@@ -24,7 +24,7 @@ std::optional<Pun> punOf(const Expr *Read, const ASTContext &Ctx) {
   const auto *Cast = dyn_cast<ExplicitCastExpr>(
       IsPointer ? bare(Dereference->getSubExpr()) : E);
   if (!Cast || E->isTypeDependent() || !Integer->isIntegerType() ||
-      (!IsPointer && !Cast->isGLValue()))
+      Integer.isVolatileQualified() || (!IsPointer && !Cast->isGLValue()))
     return std::nullopt;
   const Expr *From = Cast->getSubExpr()->IgnoreParenCasts();
   if (IsPointer && !From->getType()->isPointerType())

@@ -70,7 +70,8 @@ private:
     const StringRef Text = In.text(In.range(bare(E)));
     if (Text.empty())
       abandon(InsideMacro);
-    return isa<BinaryOperator, ConditionalOperator>(bare(E))
+    return isa<BinaryOperator, AbstractConditionalOperator,
+               CXXOperatorCallExpr>(bare(E))
                ? ("(" + Text + ")").str()
                : Text.str();
   }

@@ -2,6 +2,7 @@
 #include "model/DeviceCode.h"
 #include "model/Primitives.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 using namespace llvm;
@@ -54,10 +55,43 @@ bool canRunEagerly(const Expr *E) {
   return Safe;
 }
 
+/// The object that \p E is a field or an element of, or else \p E.
+static const Expr *wholeOf(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Member = dyn_cast<MemberExpr>(E);
+      Member && !Member->getMemberDecl()->getType()->isReferenceType() &&
+      (!Member->isArrow() || isa<CXXThisExpr>(bare(Member->getBase()))))
+    return wholeOf(Member->getBase());
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(E);
+  return Element && bare(Element->getBase())->getType()->isArrayType()
+             ? wholeOf(Element->getBase())
+             : E;
+}
+
+/// Whether \p E does not exist before \p F is called.
+static bool belongsTo(const Expr *E, const FunctionDecl *F) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(wholeOf(E)))
+    return isLocalObject(E) && !Name->refersToEnclosingVariableOrCapture();
+  return isa<CXXThisExpr>(wholeOf(E)) && isa<CXXConstructorDecl>(F);
+}
+
+bool EffectFinder::effects(const FunctionDecl *F) {
+  if (Effects.try_emplace(F, false).second) {
+    bool Inside = effects(F->getBody(), F);
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+      for (const CXXCtorInitializer *Part : Constructor->inits())
+        Inside |= effects(Part->getInit(), F);
+    Effects[F] = Inside;
+  }
+  return Effects[F];
+}
+
 /// With \p Owner, a write to one of its locals does not count.
 bool EffectFinder::effects(const Stmt *Root, const FunctionDecl *Owner) {
   bool Found = false;
-  auto Writes = [&](const Expr *To) { Found |= !Owner || !isLocalObject(To); };
+  auto Writes = [&](const Expr *To) {
+    Found |= !Owner || !belongsTo(To, Owner);
+  };
   walk(Root, [&](const Stmt *S) {
     if (const auto *Op = dyn_cast<BinaryOperator>(S);
         Op && Op->isAssignmentOp())
@@ -66,7 +100,13 @@ bool EffectFinder::effects(const Stmt *Root, const FunctionDecl *Owner) {
         Op && Op->isIncrementDecrementOp())
       Writes(Op->getSubExpr());
     if (const auto *Asm = dyn_cast<AsmStmt>(S))
-      Found |= Asm->isVolatile();
+      Found |= Asm->isVolatile() ||
+               any_of(seq(Asm->getNumClobbers()), [&](unsigned I) {
+                 return Asm->getClobber(I) == "memory";
+               });
+    if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+      if (const FunctionDecl *F = userDefinition(Construct->getConstructor()))
+        Found |= effects(F);
     if (const auto *Read = dyn_cast<ImplicitCastExpr>(S))
       Found |= Read->getCastKind() == CK_LValueToRValue &&
                Read->getSubExpr()->getType().isVolatileQualified();
@@ -75,11 +115,10 @@ bool EffectFinder::effects(const Stmt *Root, const FunctionDecl *Owner) {
       return !Found;
     const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
     if (const FunctionDecl *F = followedDefinition(Call->getDirectCallee())) {
-      if (Effects.try_emplace(F, false).second) {
-        bool Inside = effects(F->getBody(), F);
-        Effects[F] = Inside;
-      }
-      Found |= Effects[F];
+      // An override can change its object, unless that is const.
+      const auto *Method = dyn_cast<CXXMethodDecl>(F);
+      Found |=
+          effects(F) || (Method && Method->isVirtual() && !Method->isConst());
     } else if (Operator && (Operator->isAssignmentOp() ||
                             is_contained({OO_PlusPlus, OO_MinusMinus},
                                          Operator->getOperator()))) {

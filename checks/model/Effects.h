@@ -13,6 +13,7 @@ public:
   bool hasEffects(const clang::Stmt *S) { return effects(S, nullptr); }
 
 private:
+  bool effects(const clang::FunctionDecl *F);
   bool effects(const clang::Stmt *Root, const clang::FunctionDecl *Owner);
 
   llvm::DenseMap<const clang::FunctionDecl *, bool> Effects;
