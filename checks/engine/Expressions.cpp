@@ -402,9 +402,12 @@ Interpreter::Operand Interpreter::evaluateCast(const CastExpr *Cast) {
   case CK_BuiltinFnToFnPtr:
     return {evaluate(From).V};
   case CK_BitCast:
-    return {reinterpret(rvalue(From))};
+    return {reinterpret(rvalue(From),
+                        Cast->getType()->isPointerType()
+                            ? sizeOf(Cast->getType()->getPointeeType())
+                            : 0)};
   case CK_LValueBitCast:
-    return {reinterpret(lvalue(From)), true};
+    return {reinterpret(lvalue(From), sizeOf(Cast->getType())), true};
   case CK_IntegralToBoolean:
   case CK_PointerToBoolean:
     return {toBool(rvalue(From))};

@@ -220,7 +220,7 @@ private:
                               uint64_t Size);
   static Value decay(const Value &Array);
   static Value blur(const Value &Pointer);
-  static Value reinterpret(const Value &Pointer);
+  Value reinterpret(const Value &Pointer, uint64_t Bytes) const;
   static Value acrossRows(const Value &Pointer);
 
   // Memory.cpp

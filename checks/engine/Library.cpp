@@ -169,6 +169,10 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
                                  : "gives one total to each block",
                    Callee),
            Call);
+    else if (Type->isVoidPointerType())
+      // As in memcpy, the last argument may be the number of bytes.
+      poke(reinterpret(V, Passed.back().asConstant().value_or(0)), Result,
+           Call);
     else if (!Type->isRValueReferenceType())
       poke(blur(V), Result, Call);
   }

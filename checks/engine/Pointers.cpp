@@ -79,11 +79,16 @@ Value Interpreter::blur(const Value &Pointer) {
   });
 }
 
-/// As another type, a pointer to a scalar field can cover the next ones too.
-Value Interpreter::reinterpret(const Value &Pointer) {
-  return blur(movePointer(Pointer, Pointer.Number, [](Place &P) {
+/// As another type, a pointer to a scalar field can cover the next ones too. So
+/// does one to any field that is smaller than the \p Bytes of that type.
+Value Interpreter::reinterpret(const Value &Pointer, uint64_t Bytes) const {
+  return blur(movePointer(Pointer, Pointer.Number, [&](Place &P) {
     if (!P.Path.empty() && !isElement(P.Path.back()) &&
         fieldOf(P.Path.back())->getType()->isScalarType())
+      P.Path.pop_back();
+    while (!P.Path.empty() &&
+           (isElement(P.Path.back()) ||
+            sizeOf(fieldOf(P.Path.back())->getType()) < Bytes))
       P.Path.pop_back();
   }));
 }

@@ -419,6 +419,12 @@ void DeviceCode::scan(const FunctionDecl *F, FunctionInfo &Info) {
       Use(Name->getDecl(), Harmless.contains(S));
     } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
       Use(Member->getMemberDecl(), true);
+      if (const auto *Method = dyn_cast<CXXMethodDecl>(Member->getMemberDecl());
+          Method && Method->isVirtual() && !Member->hasQualifier() &&
+          !Method->isDependentContext())
+        for (const CXXMethodDecl *Override :
+             overriders(Method, Method->getParent()))
+          Use(Override, true);
     } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S)) {
       walk(Argument->getExpr(), Visit);
     } else if (const auto *Initial = dyn_cast<CXXDefaultInitExpr>(S)) {

@@ -31,7 +31,9 @@ bool isStandard(const Decl *D) {
   if (!Library.empty())
     return is_contained({"std", "__gnu_cxx", "cuda", "thrust"}, Library);
   const auto *F = dyn_cast<FunctionDecl>(D);
-  if (F && (F->getBuiltinID() || F->isExternC()))
+  // An inline device function is somebody's CUDA code, whatever its linkage.
+  if (F && (F->getBuiltinID() ||
+            (F->isExternC() && !(F->isInlined() && isDeviceFunction(F)))))
     return true;
   StringRef File = fileOf(D);
   if (sys::path::filename(File).starts_with("__clang_cuda") ||
