@@ -230,7 +230,7 @@ void AccessFacts::onFinish(const State &Now) {
 
   Traffic Total;
   auto Strided = findStrides(*Run, Total);
-  auto Conflicting = findConflicts(*Run, Total);
+  auto Conflicting = findBankConflicts(*Run, Total);
   auto Contended = findContention(*Run, Total);
   auto Keep = [&](auto &Found, auto &Into) {
     for (auto &One : Found) {

@@ -154,7 +154,8 @@ static bool outgrows(const Access &One, const VarDecl *Array) {
          });
 }
 
-std::vector<BankConflict> findConflicts(const KernelRun &Run, Traffic &Total) {
+std::vector<BankConflict> findBankConflicts(const KernelRun &Run,
+                                            Traffic &Total) {
   MapVector<const Decl *, Accesses> ByArray;
   for (const Access &One : Run.Accesses) {
     if (One.Where.Space != MemorySpace::Shared)

@@ -36,7 +36,8 @@ struct BankConflict {
 };
 
 /// Adds the cycles of all accesses to shared memory to \p Total.
-std::vector<BankConflict> findConflicts(const KernelRun &Run, Traffic &Total);
+std::vector<BankConflict> findBankConflicts(const KernelRun &Run,
+                                            Traffic &Total);
 
 /// Whether there is a sign that \p Column leaves its row, as in
 /// `tile[0][32 * y + x]`. Padding would then change what it selects.

@@ -80,7 +80,7 @@ void BarrierFacts::onAccess(const State &Now, const AccessEvent &Access) {
   const Address Where = Access.address();
   if (Where.Space != MemorySpace::Shared && Where.Space != MemorySpace::Unknown)
     return;
-  Traffic &Own = Arrays[Where.Object];
+  ArrayUse &Own = Arrays[Where.Object];
   Own.Addresses.insert(Access.Pointer.recipe());
   Own.Written |= Access.What != AccessEvent::Read;
 }

@@ -36,11 +36,11 @@ class BarrierFacts : public CollectiveFacts {
   std::optional<int64_t> BlockSize;
 
   /// What the current pass over the outermost loop does to one shared array.
-  struct Traffic {
+  struct ArrayUse {
     llvm::SmallSetVector<uint64_t, 2> Addresses;
     bool Written = false;
   };
-  llvm::SmallDenseMap<const clang::Decl *, Traffic> Arrays;
+  llvm::SmallDenseMap<const clang::Decl *, ArrayUse> Arrays;
   /// The outermost loops in which threads may read what others write there.
   llvm::DenseSet<const LoopNest *> Exchanging;
 };

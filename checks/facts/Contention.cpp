@@ -67,7 +67,6 @@ std::vector<ContendedAtomic> findContention(const KernelRun &Run,
     Found.push_back({One.Event.At, *Why, Lanes, Pattern::of(One),
                      One.Guessed || One.Runs.PerThreadGuards ||
                          (Each == GridCycles && One.ChasesRecord),
-                     Each == BlockCycles,
                      Saving{Run.Root, {}, {One.Weight * Each * (Lanes - 1)}}});
   }
   // Where several queue up, to mend one alone would seem to gain little.

@@ -17,7 +17,6 @@ struct ContendedAtomic {
   /// Whether data or a run-time size may leave far fewer.
   bool MayBeFewer;
   /// Whether it is in global memory, at another address in each block.
-  bool IsBlocks;
   Saving Mended;
 };
 
