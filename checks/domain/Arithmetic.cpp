@@ -327,6 +327,7 @@ static bool countsRows(const Value &Index, const Value &Width) {
   const LaneForm Divisor = Width.form();
   const Symbol *Size = Divisor.asSymbol();
   return Size && Index.Form && Index.Known.IsIndex &&
+         Index.Varying.Determines == 1 &&
          isPlaceInRow(Index.Form->filter([&](const Term &T) {
            return !T.mentions(Size->Number) || !T.uniformIn(Block);
          }),

@@ -44,6 +44,7 @@ struct BlockShape {
 };
 
 /// Whether \p Width is blockDim.x, and \p Place is below it as threadIdx.x is.
+/// The place must not depend on another dimension.
 bool isPlaceInRow(const LaneForm &Place, const Value &Width);
 
 } // namespace warplint

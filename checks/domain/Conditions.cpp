@@ -92,7 +92,8 @@ static Value less(const Value &A, const Value &B, IntType Type) {
       Type && (Type.Signed || (A.Known.Lo >= 0 && B.Known.Lo >= 0));
   if (Ordered && (A.Known.Hi < B.Known.Lo || A.Known.Lo >= B.Known.Hi))
     return Value::constant(A.Known.Hi < B.Known.Lo);
-  if (Ordered && A.Form && A.Known.IsIndex && isPlaceInRow(*A.Form, B))
+  if (Ordered && A.Form && A.Varying.Determines == 1 &&
+      isPlaceInRow(*A.Form, B))
     return Value::constant(1);
   Value R = boolResult(A, B, numberOf(BO_LT, Type.Signed, A.Number, B.Number));
   R.Recipe = numberOf(BO_LT, A.recipe(), B.recipe());

@@ -22,6 +22,8 @@ public:
 
   LaneTable(int64_t Everywhere = 0) : First(Everywhere) {}
 
+  /// The ranks that it has an entry for; one if they all share that.
+  int64_t size() const { return Rest ? int64_t(Rest->Offsets.size()) : 1; }
   int64_t operator[](unsigned Rank) const {
     assert(!Rest || Rank < Rest->Offsets.size());
     return Rest ? int64_t(uint64_t(First) + Rest->Offsets[Rank]) : First;

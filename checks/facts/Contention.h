@@ -16,7 +16,6 @@ struct ContendedAtomic {
   Pattern Shown;
   /// Whether data or a run-time size may leave far fewer.
   bool MayBeFewer;
-  /// Whether it is in global memory, at another address in each block.
   Saving Mended;
 };
 
