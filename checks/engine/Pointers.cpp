@@ -82,15 +82,22 @@ Value Interpreter::blur(const Value &Pointer) {
 /// As another type, a pointer to a scalar field can cover the next ones too. So
 /// does one to any field that is smaller than the \p Bytes of that type.
 Value Interpreter::reinterpret(const Value &Pointer, uint64_t Bytes) const {
-  return blur(movePointer(Pointer, Pointer.Number, [&](Place &P) {
+  Value Result = blur(movePointer(Pointer, Pointer.Number, [](Place &P) {
     if (!P.Path.empty() && !isElement(P.Path.back()) &&
         fieldOf(P.Path.back())->getType()->isScalarType())
       P.Path.pop_back();
-    while (!P.Path.empty() &&
+  }));
+  if (!Result.pointsToLocal())
+    return Result;
+  // It may have been blurred on its way, as a void pointer.
+  auto Wider = makeIntrusiveRefCnt<Counted<Places>>(*Result.Pointees);
+  for (Place &P : *Wider)
+    while (P.Blurred && !P.Path.empty() && Bytes &&
            (isElement(P.Path.back()) ||
             sizeOf(fieldOf(P.Path.back())->getType()) < Bytes))
       P.Path.pop_back();
-  }));
+  Result.Pointees = std::move(Wider);
+  return Result;
 }
 
 /// A pointer into a row of an array is often stepped into the next rows.

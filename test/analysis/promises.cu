@@ -175,3 +175,30 @@ __global__ void __launch_bounds__(32) nestedTiles() {
   auto quarter = cg::tiled_partition<4>(half);
   if (quarter.meta_group_rank() >= 2) use(); // splits
 }
+
+__global__ void spansFields(const int4 *g) {
+  struct { int2 a, b; } cast{}, copied{};
+  *(int4 *)&cast.a = g[threadIdx.x];
+  if (cast.b.x) use(); // splits
+  memcpy(&copied.a, g + threadIdx.x, 16);
+  if (copied.b.x) use(); // splits
+  struct { int low[2], high[2]; } halves{};
+  *(int4 *)halves.low = g[threadIdx.x];
+  if (halves.high[0]) use(); // splits
+}
+
+struct Step {
+  __device__ virtual void run() = 0;
+};
+struct RowStep : Step {
+  __device__ void run() override {
+    if (threadIdx.y == 1) use(); // splits
+  }
+};
+__global__ void throughOverride(Step *step) { step->run(); }
+
+__global__ void rankAgainstWidth() {
+  if (threadIdx.y) use(); // splits
+  if (cg::this_thread_block().thread_rank() < blockDim.x) use(); // splits
+  if (cg::this_thread_block().thread_rank() / blockDim.x) use(); // splits
+}

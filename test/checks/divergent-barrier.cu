@@ -172,3 +172,18 @@ __global__ void roundedUp(float *v, int n) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the threads of a block reach{{.*}}[warp-divergent-barrier]
   v[threadIdx.x] += v[0];
 }
+
+__global__ void byTheWidth(float *v, int n) {
+  int id = blockIdx.x * blockDim.x + threadIdx.x;
+  if (threadIdx.x < blockDim.x) __syncthreads();
+  for (int row = id / blockDim.x; row < n; row += gridDim.x) __syncthreads();
+  if ((id + 1) / blockDim.x < n) __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+  v[id] += v[0];
+}
+
+__global__ void commented(float *v) {
+  if (threadIdx.x < 5) asm volatile("/* all; of them */ bar.sync 0; // wait; here");
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
+  v[threadIdx.x] += v[0];
+}

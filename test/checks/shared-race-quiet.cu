@@ -124,3 +124,12 @@ void launch(float *p, int *q, unsigned char *c, int n) {
   ownSlice<<<1, 64>>>(c, q), tiles<<<1, 64>>>(p), lastToArrive<<<1, 64>>>(p);
   polling<<<1, 64>>>(p), unseen<<<1, 64>>>(p);
 }
+
+__global__ void __launch_bounds__(64) votesOfHalves(int *v) {
+  __shared__ int slots[64];
+  const int t = threadIdx.x, lane = t % 32;
+  const unsigned peers = __ballot_sync(lane < 16 ? 0xffff : 0xffff0000, 1);
+  slots[t / 16 * 16 + __popc(peers & ((1u << lane) - 1))] = t;
+  __syncthreads();
+  v[t] = slots[t];
+}

@@ -73,3 +73,7 @@ __global__ void timesMinusOne(float *v) {
   // FIXED: y = fabsf(y);
   v[threadIdx.x + 32] = y < 1 ? y * -2 : y;
 }
+
+__global__ void polls(float *v) {
+  while (*(volatile int *)&v[threadIdx.x] < 0) {}
+}

@@ -174,3 +174,22 @@ __global__ void fastPath(int *v) {
   }
   v[threadIdx.x] = x;
 }
+
+__device__ bool isFar(float x) { return sqrtf(x) > 2; }
+__global__ void sameCalls(float *v) {
+  float x = v[threadIdx.x], y = 0;
+  unsigned large = __ballot_sync(~0u, fabsf(x) > 1.f), far = __ballot_sync(~0u, isFar(x));
+  if (fabsf(x) > 1.0) y += __shfl_sync(large, x, __ffs(large) - 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: '1.0' is a double
+  if (isFar(x)) y += __shfl_sync(far, x, __ffs(far) - 1);
+  if (sinf(x) > 1.f) y += __shfl_sync(large, x, __ffs(large) - 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}[warp-sync-mask]
+  v[threadIdx.x] = y;
+}
+
+__global__ void butterflyByHand(float *v) {
+  float x = v[threadIdx.x];
+  for (int d = 16; d; d /= 2) x += __shfl_sync(~0u, x, threadIdx.x % 32 ^ d);
+  if (x > 0) x = __shfl_sync(~0u, v[threadIdx.x + 32], 0);
+  v[threadIdx.x] = x;
+}
