@@ -79,6 +79,13 @@ const Stmt *statementOf(const RacingAccess &Side, const FunctionText &In) {
   return S;
 }
 
+/// Whether it is within a warp, on volatile memory, as was right before Volta.
+bool countsOnLockstep(const Race &One) {
+  const auto *Cell = dyn_cast<Expr>(One.Second.At);
+  return !One.NeedsBlock && !One.IsSimultaneous && Cell &&
+         Cell->getType().isVolatileQualified();
+}
+
 class SharedRaceCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
 
@@ -97,10 +104,14 @@ class SharedRaceCheck : public WarpCheck {
   }
 
   /// The steps of one reduction, each racing with the next, make one finding.
-  /// So do the races on one array that no barrier can be placed for.
+  /// So do the races on one array that no barrier can be placed for, and all
+  /// that count on lockstep.
   static bool belongTogether(const Race &One, const Race &Other,
                              const FunctionText &In) {
     if (One.Shown.At == Other.Shown.At)
+      return true;
+    if (One.NeedsData == Other.NeedsData && countsOnLockstep(One) &&
+        countsOnLockstep(Other))
       return true;
     if (One.Variable != Other.Variable || One.NeedsData < Other.NeedsData)
       return false;

@@ -202,3 +202,17 @@ void launch(float *p, int *q, unsigned char *c, int n) {
   flagged<<<1, 64>>>(q, n), bothArms<<<1, 64>>>(p, p), hinted<<<1, 64>>>(p);
   afterLongLoop<<<1, 64>>>(p), gridStride<<<n, 64>>>(p, n);
 }
+
+// Two arrays rest on the same assumption, and one fix mends both.
+__global__ void twoInLockstep(float *p) {
+  __shared__ volatile float sums[64], squares[64];
+  const int t = threadIdx.x;
+  sums[t] = p[t], squares[t] = p[t] * p[t], sums[t + 32] = squares[t + 32] = 0;
+  __syncthreads();
+  sums[t] += sums[t + 16];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}[warp-shared-race]
+  squares[t] += squares[t + 16];
+  // NOTE: input.cu:[[@LINE-1]]:{{.*}} note: this access races too
+  p[t] = sums[t] + squares[t];
+}
+void launchWarp(float *p) { twoInLockstep<<<1, 32>>>(p); }
