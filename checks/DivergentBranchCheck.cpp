@@ -80,6 +80,10 @@ class DivergentBranchCheck : public CostCheck<20> {
 
   void reportThinning(const IfStmt *If, const BranchFact &Fact,
                       const DeviceFunction &In) {
+    // In a loop that each thread starts at its own index, nothing thins out.
+    if (const Expr *Test = conditionOf(Fact.ThinsIn);
+        Test && facts().of(Test).value_or(Variance()).variesIn(Warp))
+      return;
     Finding Result{false,
                    If->getBeginLoc(),
                    {If->getBeginLoc(), If->getCond()->getEndLoc()},
@@ -275,12 +279,15 @@ class DivergentBranchCheck : public CostCheck<20> {
       All += Own;
       Most = std::max(Most, Own);
     }
-    // Neighbouring threads often have similar data.
-    const double Mixed = Gate.DependsOn == Dependence::Data ? 0.5 : 1;
+    // Neighbouring threads often have similar data. Where a long kernel tests
+    // it, that is mostly for a mode or a regime which all of them are in.
+    const bool ByData = Gate.DependsOn == Dependence::Data;
+    const bool MayAgree = ByData && isInLongKernel();
+    const double Mixed = MayAgree ? WorthwhileShare : ByData ? 0.5 : 1;
     Result.weigh(shareOf(Branch, All - Most) * Mixed, /*Remediable=*/true);
     // A kernel that is little else has nothing better to mend.
     Result.IsWarning |=
-        Result.Share >= LeastShare &&
+        !MayAgree && Result.Share >= LeastShare &&
         workload().partOf(Function, Branch) * (All - Most) >= LargePart * All;
     Result.Extent = {Branch->getBeginLoc(),
                      Arms.back().Parts.empty()

@@ -9,6 +9,8 @@ namespace warplint {
 
 /// From this share of its kernel's time on, a remedy is worth a warning.
 constexpr double WorthwhileShare = 0.15;
+/// A smaller share is lost in the spread of the times.
+constexpr double Unmeasurable = 0.01;
 /// What is left of a share where it is not known that any remedy applies.
 constexpr double UncertainRemedy = 0.2;
 

@@ -26,6 +26,7 @@ class LocalArrayCheck : public WarpCheck {
   void inspectArray(const SpilledArray &One) {
     const bool IsTable = !One.IsWritten && isConstantTable(One.Variable);
     bool Remediable = true;
+    Traffic Saved = One.Cycles;
     StringRef Remedy = "if the kernel is bound by it, try shared memory";
     if (IsTable) {
       Remedy = "make it 'static const', so that all threads share one copy";
@@ -34,14 +35,16 @@ class LocalArrayCheck : public WarpCheck {
     } else if (!One.RolledLoop && One.Elements <= FewToSelect) {
       Remedy =
           "go through the elements in an unrolled loop, and pick by a test";
+      // That takes a test and a selection for each element.
+      Saved.Instructions -= 2 * double(One.Elements) * One.Picks;
     } else {
       Remediable = false;
     }
     Finding Result{false, One.At->getBeginLoc(), One.At->getSourceRange()};
-    Result.weigh(workload().share(
-                     facts().get<AccessFacts>().without(One.Root, One.Cycles)) *
-                     (Remediable ? 1 : UncertainRemedy),
-                 Remediable);
+    Result.weigh(
+        workload().share(facts().get<AccessFacts>().without(One.Root, Saved)) *
+            (Remediable ? 1 : UncertainRemedy),
+        Remediable);
     Result.Message = formatv(
         "this index {0}, so each thread keeps the {1} bytes of '{2}' in local "
         "memory; {3}",

@@ -78,6 +78,9 @@ class UncoalescedAccessCheck : public WarpCheck {
     Result.Share = workload().share(One.Mended) * (Kind ? 1 : UncertainRemedy);
     Result.GroupKind = One.Why;
     showPattern(One.Shown, MemorySpace::Global, Result);
+    if (One.Why == StridedAccess::Run && One.Shown.Guessed)
+      Result.note(Result.Loc, "if the runs are long and few, give each to a "
+                              "warp or a block, and launch that many");
     Result.dependOn(One.At);
     report(std::move(Result), In.Function->getLocation());
   }

@@ -174,6 +174,19 @@ void WarpCheck::emit(const Finding &Found) {
   Unit->Emitting = nullptr;
 }
 
+bool WarpCheck::isInLongKernel() {
+  // About sixty lines.
+  constexpr size_t Long = 1000;
+  const auto Roots = workload().rootsOf(Current);
+  return !Roots.empty() && all_of(Roots, [&](const FunctionDecl *Root) {
+    auto [Length, IsNew] = Lengths.try_emplace(Root);
+    if (IsNew)
+      for (const FunctionDecl *F : code().reachableFrom(Root))
+        Length->second += isLibrary(F) ? 0 : code().info(F).Size;
+    return Length->second > Long;
+  });
+}
+
 void WarpCheck::weighRewrite(Finding &Found, const Stmt *At,
                              double Instructions, bool IsExtra) {
   Found.HasRemedy = Found.IsWarning;
@@ -181,6 +194,12 @@ void WarpCheck::weighRewrite(Finding &Found, const Stmt *At,
   if (Found.IsWarning && workload().isRare(Current, At)) {
     Found.IsWarning = false;
     Found.note(Found.Loc, "this is on a path that seldom runs");
+  } else if (Found.IsWarning && Found.Share < Unmeasurable &&
+             isInLongKernel() &&
+             workload().partOf(Current, At) < 2 * Unmeasurable) {
+    Found.IsWarning = false;
+    Found.note(Found.Loc,
+               "this is too small a part of its kernel to gain time");
   }
 }
 

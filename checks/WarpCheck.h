@@ -49,8 +49,10 @@ protected:
         Workload::Part{Current, At, Traffic::ofInstructions(Instructions)},
         IsExtra);
   }
-  /// For a rewrite that is cheap to make: \p Found keeps its level whatever the
-  /// share, unless \p At is on a rare path.
+  /// Whether each kernel that reaches the current function has much code.
+  bool isInLongKernel();
+  /// For a rewrite that is cheap to make: \p Found keeps its level, unless \p
+  /// At is on a rare path, or too small a part of a long kernel to measure.
   void weighRewrite(Finding &Found, const clang::Stmt *At, double Instructions,
                     bool IsExtra = false);
   DeclarationFixer declarations() {
@@ -72,6 +74,8 @@ private:
   const clang::SourceManager *SM = nullptr;
   const clang::FunctionDecl *Current = nullptr;
   const FunctionText *CurrentText = nullptr;
+  /// The nodes of the user's code that a root reaches.
+  llvm::DenseMap<const clang::FunctionDecl *, size_t> Lengths;
   llvm::MapVector<clang::SourceLocation, Finding> Findings;
   llvm::DenseSet<clang::SourceLocation> WithoutFix;
   llvm::DenseSet<std::pair<clang::SourceLocation, const clang::FunctionDecl *>>

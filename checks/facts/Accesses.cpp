@@ -165,6 +165,11 @@ void AccessFacts::onLocalAccess(const State &Now, const AccessEvent &Event) {
                   Index.Why});
 }
 
+void AccessFacts::onCollective(const State &Now, const CollectiveEvent &Event) {
+  if (Now.Loops && Event.Primitive.Group == Block)
+    Run->InStep.insert(Now.Loops);
+}
+
 void AccessFacts::onLoop(const State &, const LoopEvent &Loop) {
   std::optional<int64_t> Rounds;
   LaneForm Extent;

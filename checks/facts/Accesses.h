@@ -51,6 +51,7 @@ private:
   void onIndex(const State &Now, const IndexEvent &Event) override;
   void onAccess(const State &Now, const AccessEvent &Event) override;
   void onLocalAccess(const State &Now, const AccessEvent &Event) override;
+  void onCollective(const State &Now, const CollectiveEvent &Event) override;
   void onLoop(const State &Now, const LoopEvent &Loop) override;
   void onFinish(const State &Now) override;
   void join(const clang::Expr *At, AccessFact New);

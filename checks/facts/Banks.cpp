@@ -154,6 +154,16 @@ static bool outgrows(const Access &One, const VarDecl *Array) {
          });
 }
 
+/// The excess that a warp has to wait for. In a loop that meets at a barrier in
+/// each round, a few more wavefronts hide behind that wait.
+static double exposedExcess(const Access &One, const KernelRun &Run) {
+  constexpr double FewWays = 8, Exposed = 0.1;
+  return excess(One) *
+         (Run.InStep.contains(One.Runs.Loops) && One.Count.ways() <= FewWays
+              ? Exposed
+              : 1);
+}
+
 std::vector<BankConflict> findBankConflicts(const KernelRun &Run,
                                             Traffic &Total) {
   MapVector<const Decl *, Accesses> ByArray;
@@ -177,16 +187,21 @@ std::vector<BankConflict> findBankConflicts(const KernelRun &Run,
         }))
       continue;
     const LayoutSearch Search(All, Array);
+    const double Exposed = sum_of(
+        map_range(All,
+                  [&](const Access *One) { return exposedExcess(*One, Run); }),
+        0.);
+    const double Saved =
+        Search.Saved ? Search.Saved * Exposed / Excess : Exposed;
     for (const Access *One : All)
       if (One->isWasteful())
-        Found.push_back(
-            {One->At,
-             One->Event.What,
-             Array,
-             Pattern::of(*One),
-             Search.Best,
-             {Run.Root, {}, {0, Search.Saved ? Search.Saved : Excess}},
-             excess(*One) / Excess});
+        Found.push_back({One->At,
+                         One->Event.What,
+                         Array,
+                         Pattern::of(*One),
+                         Search.Best,
+                         {Run.Root, {}, {0, Saved}},
+                         exposedExcess(*One, Run) / Exposed});
   }
   return Found;
 }

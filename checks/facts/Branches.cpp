@@ -20,7 +20,7 @@ static uint64_t pickOf(const Guard &Arm) {
                               std::pair(&Test.Right, &Test.Left)})
       if (Test.IsEquality && Test.OutcomeWhen[1] == true &&
           Own->Varying.DependsOn == Dependence::Derived &&
-          Other->uniformIn(Block))
+          !(Own->Varying.Uses & AddressBits) && Other->uniformIn(Block))
         return Own->recipe();
   return 0;
 }

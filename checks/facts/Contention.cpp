@@ -52,6 +52,9 @@ std::vector<ContendedAtomic> findContention(const KernelRun &Run,
   for (const Access &One : Run.Accesses) {
     if (One.Event.What != AccessEvent::Atomic || One.IsSparse)
       continue;
+    if (One.Class == AccessClass::Scattered &&
+        One.Where.Space == MemorySpace::Global)
+      Total.Global += One.Weight * BlockCycles * WarpSize;
     bool Doubtful = false;
     for (const Guard *G = One.Guards; G; G = G->Outer)
       Doubtful |= G->Gate.classify() == VarianceClass::Unknown;

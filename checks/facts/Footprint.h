@@ -121,6 +121,8 @@ struct KernelRun {
   std::vector<Access> Accesses;
   /// By the number of the symbol.
   std::unordered_map<uint64_t, Counter> Counters;
+  /// The loops with a barrier of the block directly in each round.
+  llvm::SmallPtrSet<const LoopNest *, 4> InStep;
 
   /// Completes the accesses, once the run has ended.
   void measure();

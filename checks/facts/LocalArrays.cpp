@@ -96,9 +96,12 @@ void LocalArrayFacts::judge(const VarDecl *Variable, const Uses &All,
                       ? double(Elements) * Runs
                       : INFINITY;
     Found.Cycles.OnChip +=
-        One.Runs.likely() * double(One.Varies.variesIn(Warp)
-                                       ? std::min(Elements, LinesPerRead)
-                                       : 1);
+        One.Runs.likely() *
+        double(One.Varies.variesIn(Warp)
+                   ? std::min({Elements, divideCeil(Found.Bytes, BankBytes),
+                               LinesPerRead})
+                   : 1);
+    Found.Picks += One.Runs.likely();
     if (const std::pair Own(AtRunTime, Runs); !Found.At || Blame < Own) {
       Blame = Own;
       Found.At = Where.first;

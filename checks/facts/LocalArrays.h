@@ -22,6 +22,8 @@ struct SpilledArray {
   unsigned Others;
   bool IsWritten;
   Traffic Cycles;
+  /// How often a thread uses such an index.
+  double Picks = 0;
 };
 
 class LocalArrayFacts : public Observer {

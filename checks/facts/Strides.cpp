@@ -20,6 +20,8 @@ struct RowStep {
   std::optional<int64_t> Bytes;
   /// Whether the rows are those of a quotient, and not of y.
   bool ByQuotient = false;
+  /// Whether only another block has the next row.
+  bool ByBlock = false;
 };
 
 struct Candidate {
@@ -56,27 +58,29 @@ static RowStep rowStepOf(const Access &One, KernelRun &Run) {
     return Run.Samples.of(Bytes, Rank / WarpSize).Lanes[Rank % WarpSize];
   };
   // Of y and z, the one with the shorter step.
-  std::optional<int64_t> Shortest;
-  auto Consider = [&](uint64_t Moved) {
+  RowStep Shortest;
+  auto Consider = [&](uint64_t Moved, bool ByBlock) {
     if (const auto Step = int64_t(Moved - AtRank(0));
-        Step && (!Shortest || AbsoluteValue(Step) < AbsoluteValue(*Shortest)))
-      Shortest = Step;
+        Step && (!Shortest.Bytes ||
+                 AbsoluteValue(Step) < AbsoluteValue(*Shortest.Bytes)))
+      Shortest = {Step, false, ByBlock};
   };
   int64_t Rank = 1;
   for (const unsigned Axis : {1, 2}) {
     const ValueRange &Before = Run.Shape.Size[Axis - 1];
     Rank *= Before.isConstant() ? Before.Lo : MaxBlockSize;
     if (Rank < Run.Shape.mostThreads())
-      Consider(AtRank(Rank));
+      Consider(AtRank(Rank), false);
     for (const uint64_t Position :
          {BlockShape::threadIdxSymbol(Axis), BlockShape::blockIdx(Axis).Number})
       Consider(
           Run.Advanced.try_emplace(Position, Run.Shape.mostThreads(), Position)
               .first->second.of(Bytes)
-              .Lanes[0]);
+              .Lanes[0],
+          Position != BlockShape::threadIdxSymbol(Axis));
   }
-  if (Shortest)
-    return {Shortest};
+  if (Shortest.Bytes)
+    return Shortest;
   if (const std::optional<int64_t> Step = stepByQuotient(One, Run.Samples))
     return {Step, true};
   // A remainder by a constant shows as a break in the lanes' steps, after which
@@ -210,6 +214,16 @@ static double cycles(const Access &One, Cause Why) {
   return std::max(idealCycles(One), One.instructions() * Busiest);
 }
 
+/// Whether the code around \p One writes side by side what that reads, or the
+/// other way round.
+static bool isCopied(const Access &One, ArrayRef<Candidate> All) {
+  return any_of(All, [&](const Candidate &Other) {
+    return Other.Own.Class == AccessClass::Efficient &&
+           !Other.Own.Warps.empty() && Other.Own.Runs.Loops == One.Runs.Loops &&
+           Other.Own.Event.What != One.Event.What;
+  });
+}
+
 /// Blames the axes, where the next row of threads holds the neighbours.
 static void blameAxes(MutableArrayRef<Candidate> All) {
   const auto *First = find_if(All, hasNeighbourAcross);
@@ -230,7 +244,8 @@ static void blameAxes(MutableArrayRef<Candidate> All) {
          One.Why == StridedAccess::Stride))
       One.Why = ByQuotient ? StridedAccess::SwappedDigits
                            : StridedAccess::SwappedAxes;
-    else if (hasNeighbourAcross(One))
+    else if (hasNeighbourAcross(One) &&
+             (!One.Across.ByBlock || isCopied(One.Own, All)))
       One.Why = StridedAccess::Transpose;
 }
 

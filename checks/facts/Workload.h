@@ -30,6 +30,10 @@ public:
   /// Whether each way to \p S leads through an arm that seldom runs.
   bool isRare(const clang::FunctionDecl *In, const clang::Stmt *S);
 
+  /// The kernels that reach \p F, and the functions that stand in for one.
+  llvm::SmallVector<const clang::FunctionDecl *>
+  rootsOf(const clang::FunctionDecl *F) const;
+
   /// The instructions that a warp runs in \p S, without loads and stores.
   double instructions(const clang::Stmt *S) {
     return Typical.Arithmetic.cost(S);
@@ -55,8 +59,6 @@ private:
   double runs(Scenario &Guess, const clang::FunctionDecl *Root,
               const clang::FunctionDecl *In, const clang::Stmt *S);
   Traffic total(Scenario &Guess, const clang::FunctionDecl *Root);
-  llvm::SmallVector<const clang::FunctionDecl *>
-  rootsOf(const clang::FunctionDecl *F) const;
 
   const Facts &Known;
   /// A costly arm that data guards can be most of a kernel, or next to nothing.

@@ -149,3 +149,15 @@ __global__ void brick(float *v) {
   __syncthreads();
   v[1] = cells[threadIdx.x][threadIdx.z][threadIdx.y];
 }
+
+__global__ void __launch_bounds__(256) stepByStep(float *v, int n) {
+  __shared__ float cells[1024];
+  for (int k = 0; k < 4; ++k) cells[k * 256 + threadIdx.x] = v[k * 256 + threadIdx.x];
+  for (int step = 0; step < n; ++step) {
+    __syncthreads();
+    cells[4 * threadIdx.x] *= 3;
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}bank conflict of 4 ways
+  }
+  __syncthreads();
+  v[threadIdx.x] = cells[threadIdx.x];
+}

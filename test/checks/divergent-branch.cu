@@ -182,3 +182,9 @@ __global__ void sameLeaders(const int *in, int *out, int width) {
     __syncthreads();
   }
 }
+
+__global__ void alignedCopy(const char *in, int n) {
+  extern __shared__ int4 staged[];
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    if ((size_t)(in + 16 * i) % 16 == 0) staged[i] = *(const int4 *)(in + 16 * i);
+}

@@ -159,3 +159,41 @@ __global__ void position(float *v, int *at) {
   v[threadIdx.x] = own > best ? own : best;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum; a call gains nothing, as its test also picks a position
 }
+
+struct Ticket {
+  int number;
+  __device__ Ticket(int *counter) : number(atomicAdd(counter, 1)) {}
+};
+struct Doubled {
+  int number;
+  __device__ Doubled(int half) { number = 2 * half; }
+};
+__global__ void hiddenEffects(int *n) {
+  int state = n[threadIdx.x], limit = n[0];
+  auto next = [&] { return state = state * 5 + 1; };
+  n[1] = MAX(next(), limit);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}twice
+  // SAFE: n[1] = MAX(next(), limit);
+  n[2] = MAX(Ticket(n).number, limit);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}twice
+  // SAFE: n[2] = MAX(Ticket(n).number, limit);
+  n[3] = MAX(Doubled(state).number, limit);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} hand-made maximum
+  // SAFE: n[3] = max(Doubled(state).number, limit);
+}
+
+#define FOUR(step) step step step step
+__global__ void speck(float *v, int n) {
+  float x = v[threadIdx.x], y = v[threadIdx.x + 32];
+  FOUR(FOUR(FOUR(x = x * y + y * y - x * 3;)))
+  x = x > y ? x : y;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum
+  v[threadIdx.x] = x;
+}
+__global__ void hotInLongKernel(float *v, int n) {
+  float x = v[threadIdx.x], y = v[threadIdx.x + 32];
+  FOUR(FOUR(FOUR(x = x * y + y * y - x * 3;)))
+  for (int k = 0; k < n; ++k, y *= 0.75f) x = x > y ? x : y;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum
+  v[threadIdx.x] = x;
+}

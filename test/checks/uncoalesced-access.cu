@@ -158,3 +158,12 @@ __global__ void longDiagonal(float *packed) {
   packed[(t + 1) * (t + 2) / 2 - 1] *= 2;
   // CHECK: input.cu:[[@LINE-1]]:3: remark: {{.*}}does not use what lies between
 }
+
+// The next block has the neighbours, but nothing is written side by side.
+__global__ void oneHead(const float *scores, float *out, int heads) {
+  __shared__ float own[256];
+  own[threadIdx.x] = scores[threadIdx.x * heads + blockIdx.y];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}does not use what lies between
+  __syncthreads();
+  for (int k = 0; k < 4; ++k) out[(blockIdx.y * 4 + k) * 256 + threadIdx.x] = own[k];
+}
