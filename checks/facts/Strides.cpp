@@ -32,10 +32,12 @@ struct Candidate {
 
 } // namespace
 
-/// The step of \p One from i to i + n, if it has `i / n` in it.
+/// The step of \p One from i to i + n, if it has `i / n` in it. Of several
+/// quotients, the one with the longest rows counts.
 static std::optional<int64_t> stepByQuotient(const Access &One,
                                              Sampler &Samples) {
   const LaneForm &Bytes = One.Where.Bytes;
+  std::optional<std::pair<uint64_t, int64_t>> Longest;
   for (const Term &T : Bytes.terms())
     for (const Symbol &S : T.Symbols) {
       if (S.uniformIn(Warp) || !S.From ||
@@ -46,10 +48,12 @@ static std::optional<int64_t> stepByQuotient(const Access &One,
           S.From->Op == BO_Div ? By : uint64_t(1) << (By & 63);
       const Sample Others = Samples.of(
           Bytes.filter([&](const Term &U) { return !U.mentions(S.Number); }));
-      return int64_t(Samples.of(Bytes.factorOf(S.Number)).Lanes[0] +
-                     Length * (uint64_t(Others.Lanes[1]) - Others.Lanes[0]));
+      const uint64_t Step =
+          Samples.of(Bytes.factorOf(S.Number)).Lanes[0] +
+          Length * (uint64_t(Others.Lanes[1]) - Others.Lanes[0]);
+      Longest = std::max(Longest, {{Length, int64_t(Step)}});
     }
-  return std::nullopt;
+  return Longest ? std::optional(Longest->second) : std::nullopt;
 }
 
 static RowStep rowStepOf(const Access &One, KernelRun &Run) {

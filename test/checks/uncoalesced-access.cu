@@ -167,3 +167,10 @@ __global__ void oneHead(const float *scores, float *out, int heads) {
   __syncthreads();
   for (int k = 0; k < 4; ++k) out[(blockIdx.y * 4 + k) * 256 + threadIdx.x] = own[k];
 }
+
+// Of the two quotients in the packed index, only one picks the row.
+__global__ void packTriangle(const float *square, float *packed, int n) {
+  const size_t id = blockIdx.x * blockDim.x + threadIdx.x, row = id / n, column = id % n;
+  if (row < column) packed[n * row - row * (row + 1) / 2 + column - row - 1] = square[column * n + row];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}as the kernel transposes it
+}
