@@ -68,10 +68,14 @@ public:
     if (IsNew)
       Root->second = projectRoot(File, "");
     // The build makes such a header, and any that is there is a stand-in.
-    for (const StringRef Template : {".in", ".cmake"})
-      if (!Finder.suppliers(Root->second, (filename(Name) + Template).str())
-               .empty())
+    for (const StringRef Ending : {".in", ".cmake"}) {
+      const std::string Template = (filename(Name) + Ending).str();
+      if (const auto Homes = Finder.suppliers(Root->second, Template);
+          !Homes.empty()) {
+        Finder.Ambiguous[Name.str()] = {joinPath(Homes.front(), Template)};
         return "";
+      }
+    }
     std::vector<std::string> Found = Finder.suppliers(Root->second, Name);
     if (Found.size() == 1)
       return Guessed.emplace_back(Found.front());

@@ -22,7 +22,8 @@ public:
   /// One line for all that it has added to linted files; empty if that is
   /// nothing.
   std::string notice() const;
-  /// The headers that several folders supply, each with those folders.
+  /// The headers that several folders supply, each with those folders; and
+  /// those that the build makes, each with its template.
   std::map<std::string, std::vector<std::string>> Ambiguous;
 
 private:

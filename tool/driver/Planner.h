@@ -40,7 +40,7 @@ struct Plan {
   std::map<std::string, std::string> Wanted;
   /// For the user to read; none of them stops the work.
   std::set<std::string> Notices;
-  /// The missing headers that several of the project's folders supply.
+  /// See HeaderFinder::Ambiguous.
   std::map<std::string, std::vector<std::string>> Ambiguous;
   bool UsesBuiltIns = false;
   /// Whether a file has neither a database nor flags after "--".

@@ -16,7 +16,8 @@ size_t writeText(llvm::raw_ostream &Out, const Report &Found, Sources &Text,
 void writePriorities(llvm::raw_ostream &Out, const Report &Found);
 /// How many findings each check has.
 void writeStatistics(llvm::raw_ostream &Out, const Report &Found);
-/// The folders that have a header, by its name.
+/// By a header's name, the folders that have it, or the template that the build
+/// makes it from.
 using Suppliers = std::map<std::string, std::vector<std::string>>;
 /// What kept files from being analysed in full: a screenful, or if
 /// \p IsVerbose, all of it; and then its causes.

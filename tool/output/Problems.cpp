@@ -4,6 +4,7 @@
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <set>
 
@@ -54,6 +55,8 @@ static Cause causeOf(const FileReport &File) {
   const StringRef Quoted = Text.split('\'').second.split('\'').first;
   if (Text.starts_with("the header '") && Text.ends_with("' was not found"))
     return {Cause::Header, Quoted.str()};
+  if (const StringRef Macro = Text.split(NeedsMacro).second; !Macro.empty())
+    return {Cause::Macro, Macro.str()};
   if ((Text.starts_with("use of undeclared identifier") ||
        Text.starts_with("unknown type name")) &&
       Quoted.size() > 1 && Quoted == Quoted.upper())
@@ -67,6 +70,10 @@ static std::string stepFor(const Cause &Why, const Suppliers &Choices) {
            "=...]' to .clang-tidy, or record the build with Bear";
   if (const auto Folders = Choices.find(Why.Name); Folders != Choices.end()) {
     const ArrayRef<std::string> All = Folders->second;
+    if (!sys::fs::is_directory(All.front()))
+      return "the build makes it from " + displayPath(All.front()) +
+             "; configure the project, and give the database that this writes "
+             "with -p";
     return formatv(
         "it is in {0}{1}; add 'ExtraArgs: [-I...]' with the right one to "
         ".clang-tidy",

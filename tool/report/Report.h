@@ -128,6 +128,10 @@ struct ReportedAccess : Condition {
 
 enum class Status : uint8_t { Complete, Incomplete, Failed };
 
+/// In a problem's text, this comes before the macro that would mend it.
+constexpr llvm::StringLiteral NeedsMacro =
+    "; its declaration is under an #if on the undefined macro ";
+
 struct FileReport {
   std::string Path;
   Status State = Status::Complete;

@@ -205,6 +205,41 @@ private:
 
 } // namespace
 
+/// If \p Error is about an unknown name whose declaration an #if has left out,
+/// the macro that this #if lacks. Else empty.
+static StringRef macroBehind(StringRef Error, const ParseLog &Log,
+                             ASTContext &Ctx) {
+  if (!Error.consume_front("unknown type name '") &&
+      !Error.consume_front("use of undeclared identifier '"))
+    return "";
+  const StringRef Name = Error.split('\'').first;
+  const SourceManager &SM = Ctx.getSourceManager();
+  for (const SourceRange Skipped : Log.Skipped) {
+    const auto [File, Begin] = SM.getDecomposedLoc(Skipped.getBegin());
+    RawTokens Tokens(SM.getBufferData(File), Begin);
+    StringRef Macro;
+    RawToken Last = Tokens.next(), T = Tokens.next();
+    if (!is_contained({"if", "elif", "ifdef"}, T.Text))
+      continue;
+    for (T = Tokens.next(); T.Kind != tok::eof && !T.StartsLine;
+         T = Tokens.next())
+      if (Macro.empty() && T.Kind == tok::raw_identifier &&
+          T.Text != "defined" && !T.Text.starts_with("_") &&
+          !Ctx.Idents.get(T.Text).hasMacroDefinition())
+        Macro = T.Text;
+    for (bool InTypedef = false; !Macro.empty() && T.Kind != tok::eof &&
+                                 T.Offset < SM.getFileOffset(Skipped.getEnd());
+         Last = std::exchange(T, Tokens.next())) {
+      if ((T.Text == Name &&
+           is_contained({"define", "using", "struct", "class"}, Last.Text)) ||
+          (InTypedef && Last.Text == Name && T.Kind == tok::semi))
+        return Macro;
+      InTypedef = T.Text == "typedef" || (InTypedef && T.Kind != tok::semi);
+    }
+  }
+  return "";
+}
+
 void assessLosses(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx,
                   FileReport &File) {
   constexpr size_t Shown = 3;
@@ -216,6 +251,11 @@ void assessLosses(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx,
   };
   for_each(Log.MissingHeaders, Show);
   for_each(ArrayRef(Log.Errors).take_front(Shown), Show);
+  if (!Log.Errors.empty())
+    if (const StringRef Macro = macroBehind(Log.Errors[0].Text, Log, Ctx);
+        !Macro.empty())
+      File.Problems[Log.MissingHeaders.size()].Text +=
+          (NeedsMacro + Macro).str();
   if (Log.Errors.size() > Shown)
     File.Problems.push_back(
         {{File.Path}, counted(Log.Errors.size() - Shown, "more error")});
