@@ -70,6 +70,8 @@ class DivergentBarrierCheck : public WarpCheck {
       Result.Message = formatv("the threads of a {0} reach {1} a different "
                                "number of times, which can hang or race",
                                Group, Subject);
+      if (!Fault.Gate.perThread())
+        Result.Message += ", unless the loop's bound is a multiple of its step";
       Remedy = "run the loop equally often in all threads, and guard the work "
                "inside it";
     } else {

@@ -97,6 +97,11 @@ Numbers calculate(BinaryOperatorKind Op, const Numbers &A, const Numbers &B,
   if (BinaryOperator::isShiftOp(Op) && B.From & Guess &&
       uint64_t(B[0]) >= 8U * Type.Bytes)
     return A.with(Lost);
+  // A width and a mask that come from memory belong together, as those of a
+  // warp do. Made-up ones would not.
+  if ((BinaryOperator::isShiftOp(Op) || Op == BO_And) && B.From & CommonData &&
+      A.isExact() && !A.isUniform())
+    return A.with(Lost);
   auto Quotient = [=](uint64_t X, uint64_t Y) -> uint64_t {
     if (!Y)
       return 0;

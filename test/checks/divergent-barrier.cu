@@ -187,3 +187,14 @@ __global__ void commented(float *v) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads{{.*}}[warp-divergent-barrier]
   v[threadIdx.x] += v[0];
 }
+
+__global__ void __launch_bounds__(256) roundedByChoice(float *v, int n) {
+  const int masked = n & 255 ? (n & ~255) + 256 : n, divided = n % 256 == 0 ? n : n + 256 - n % 256;
+  for (int i = threadIdx.x; i < masked; i += 256) __syncthreads();
+  for (int i = threadIdx.x; i < divided; i += 256) __syncthreads();
+  const int wrong = n & 255 ? n : (n & ~255) + 256;
+  for (int i = threadIdx.x; i < wrong; i += 256) __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}unless the loop's bound is a multiple of its step
+  v[threadIdx.x] += v[0];
+}
+void launchRounded(float *v, int n) { roundedByChoice<<<1, 256>>>(v, n); }

@@ -133,3 +133,12 @@ __global__ void __launch_bounds__(64) votesOfHalves(int *v) {
   __syncthreads();
   v[t] = slots[t];
 }
+
+__constant__ int WarpBits, WarpMask;
+__global__ void __launch_bounds__(64) geometryInMemory(int *v) {
+  __shared__ int best[32];
+  const int lane = threadIdx.x & WarpMask, warp = threadIdx.x >> WarpBits;
+  if (lane == 0) best[warp] = v[threadIdx.x];
+  __syncthreads();
+  v[threadIdx.x] = best[0];
+}
