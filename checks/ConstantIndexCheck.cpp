@@ -12,7 +12,16 @@ namespace {
 
 /// The cycles that constant memory takes for each address.
 constexpr double TurnCycles = 2.5;
-constexpr double HotRead = 0.2;
+/// A read is hot from these parts on: of the hottest one, and of all together.
+constexpr double OfHottest = 0.2, OfTable = 0.1;
+
+struct TableShares {
+  /// What one edit saves, which mends all reads of the table.
+  double Whole = 0;
+  /// What the reads save one by one: in all, and at most.
+  double Sum = 0, Most = 0;
+  const Stmt *Hottest = nullptr;
+};
 
 class ConstantIndexCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
@@ -72,22 +81,23 @@ class ConstantIndexCheck : public WarpCheck {
     return {Fact.In, Read, {0, TurnCycles * (Ways - 1)}};
   }
 
-  /// What one edit saves, which mends all reads of the table of \p Own; and the
-  /// share of the read that saves most.
-  std::pair<double, double> sharesOfTable(const ConstantRead &Own,
-                                          const ASTContext &Ctx) {
+  TableShares sharesOfTable(const ConstantRead &Own, const ASTContext &Ctx) {
     auto [Known, IsNew] = Shares.try_emplace({Own.Table, Own.In});
     if (!IsNew)
       return Known->second;
     std::vector<Workload::Part> Parts;
-    double Most = 0;
+    TableShares Found;
     for (const auto &[Read, Fact] : facts().get<ConstantReadFacts>().Reads)
       if (Fact.Table == Own.Table && !Fact.OnlyAtBoundary &&
           Fact.Address.DependsOn > Dependence::Coarse) {
         Parts.push_back(waitAt(Read, Fact, Ctx));
-        Most = std::max(Most, workload().share(Parts.back(), true, Own.In));
+        const double Share = workload().share(Parts.back(), true, Own.In);
+        Found.Sum += Share;
+        if (Share > Found.Most)
+          std::tie(Found.Most, Found.Hottest) = std::pair(Share, Read);
       }
-    return Known->second = {workload().share(Parts, true, Own.In), Most};
+    Found.Whole = workload().share(Parts, true, Own.In);
+    return Known->second = Found;
   }
 
   void inspectRead(const Expr *Read, const ConstantRead &Fact,
@@ -107,10 +117,12 @@ class ConstantIndexCheck : public WarpCheck {
                            ? Ways <= 4
                            : Ways <= 2 && Ways < Fact.Ways;
     Finding Result{false, Read->getBeginLoc(), Read->getSourceRange()};
-    const auto [Whole, Most] = sharesOfTable(Fact, Ctx);
+    const auto [Whole, Sum, Most, Hottest] = sharesOfTable(Fact, Ctx);
     const double Own = workload().share(waitAt(Read, Fact, Ctx), true);
-    // A read beside far hotter ones stands for itself alone.
-    Result.weigh(Own >= HotRead * Most ? Whole : Own,
+    // A read beside far hotter ones, or one of dozens, stands for itself alone.
+    const bool IsHot =
+        Read == Hottest || Own >= std::max(OfHottest * Most, OfTable * Sum);
+    Result.weigh(IsHot ? Whole : std::min(Own, Whole * Own / Sum),
                  !Brief && !Fact.OnlyAtBoundary);
     Result.Message = formatv(
         "{0} '{1}' is read at a per-thread address, and a warp's up to {2} "
@@ -129,8 +141,7 @@ class ConstantIndexCheck : public WarpCheck {
     report(std::move(Result), Fact.Table->getLocation());
   }
 
-  DenseMap<std::pair<const NamedDecl *, const FunctionDecl *>,
-           std::pair<double, double>>
+  DenseMap<std::pair<const NamedDecl *, const FunctionDecl *>, TableShares>
       Shares;
 };
 
