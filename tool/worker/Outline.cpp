@@ -31,6 +31,11 @@ SmallSetVector<const FunctionDecl *, 2> kernelsReaching(const FunctionDecl *F,
           return is_contained(Code.bodiesOf(Functor), Root);
         }))
       Kernels.insert(Calls.Outermost.lookup_or(Root, F));
+  // What a kernel hands to a library, such as the operator of a reduction.
+  if (Kernels.empty() && Code.info(F).AddressTaken)
+    for (const FunctionDecl *Kernel : Code.kernels())
+      if (!isLibrary(Kernel) && Code.reachableFrom(Kernel).contains(F))
+        Kernels.insert(Kernel);
   return Kernels;
 }
 
