@@ -188,12 +188,17 @@ void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
           Wide.contains(Made.Run.sitesOf(One)) ||
           ((A.Where.From | B.Where.From) & OwnData && !HasOneWarp) ||
           (IsGuessed && (Made.Run.Threads <= WarpSize || Shape.Size[1].Hi > 1));
-      All.emplace_back(&Made, One,
-                       Race{sideOf(A, One.FirstThread),
-                            sideOf(B, One.SecondThread),
-                            Made.Run.Variables[Cell.Object], Cell.Offset,
-                            Made.Block, IsGuessed, needsData(A, B), NeedsBlock,
-                            One.First == One.Second, One.IsEarly});
+      // Rows that write over each other show a wrong guess at the block's shape
+      // sooner than a race.
+      const bool RowsCollide =
+          IsGuessed && One.First == One.Second &&
+          One.FirstThread / Made.Block[0] != One.SecondThread / Made.Block[0];
+      All.emplace_back(
+          &Made, One,
+          Race{sideOf(A, One.FirstThread), sideOf(B, One.SecondThread),
+               Made.Run.Variables[Cell.Object], Cell.Offset, Made.Block,
+               IsGuessed, needsData(A, B) || RowsCollide, NeedsBlock,
+               One.First == One.Second, One.IsEarly});
     }
   // The surer races come first, and a barrier of the block can serve a warp.
   auto Rank = [](const auto &Entry) {

@@ -216,3 +216,12 @@ __global__ void twoInLockstep(float *p) {
   p[t] = sums[t] + squares[t];
 }
 void launchWarp(float *p) { twoInLockstep<<<1, 32>>>(p); }
+
+// No launch shows that the block has several rows.
+__global__ void oneRowPerhaps(int *v) {
+  __shared__ int job;
+  if (threadIdx.x == 0) job = atomicAdd(v, 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: with some inputs, thread (0,0) and thread (0,1) write different values
+  __syncthreads();
+  v[1 + threadIdx.y * blockDim.x + threadIdx.x] = job;
+}
