@@ -15,7 +15,9 @@ jobs:
         with: { micromamba-binary-path: /usr/local/bin/micromamba }
       - name: The tag names the version
         run: grep -F "project(warplint VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
+      - run: ./dev test
       - run: ./dev package
+      - run: test/integrations/try-packages
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes build/warplint*.{whl,conda,tar.gz,deb}
         shell: bash
         env: { GH_TOKEN: "${{ github.token }}" }
