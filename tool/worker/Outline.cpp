@@ -57,7 +57,20 @@ struct Instances {
 };
 } // namespace
 
+using Origins = DenseMap<const Step *, const Step *>;
+
+/// The last step of a chain that has a place. Many conditions share one chain.
+static const Step *originOf(const Step *Why, Origins &Known) {
+  if (!Why)
+    return nullptr;
+  if (const auto Old = Known.find(Why); Old != Known.end())
+    return Old->second;
+  const Step *Later = originOf(Why->Cause, Known);
+  return Known[Why] = Later || Why->Loc.isInvalid() ? Later : Why;
+}
+
 static Outline outlineOf(const Instances &All) {
+  Origins Known;
   const ASTContext &Ctx = All.First->getASTContext();
   Outline Result{whole(All.First), shownName(All.First)};
   std::vector<Tint> Tints;
@@ -68,7 +81,7 @@ static Outline outlineOf(const Instances &All) {
       Tints.push_back({std::move(At), Class.str(), Detail});
   };
   for (const auto &[E, Varies] : make_second_range(All.Conditions)) {
-    const std::vector<Note> Why = explain(Varies.Why);
+    const std::vector<Note> Why = explain(originOf(Varies.Why, Known));
     Add(E, nameOf(Varies.classify()),
         Why.empty() || Varies.uniformIn(Block) ? "" : Why.back().Message);
   }
