@@ -107,7 +107,9 @@ private:
       return failure("no compile_commands.json here, above or in build/; name "
                      "files or a folder, or give its place with -p");
     if ((*All)->Commands.empty())
-      return failure("'" + displayPath((*All)->Path) + "' has no CUDA file");
+      return failure("'" + displayPath((*All)->Path) +
+                     "' has no CUDA file; Bear records only what is compiled, "
+                     "so let it watch a full build");
     WholeDatabase = *All;
     for (const auto &Entry : WholeDatabase->Commands)
       Wanted.insert(Entry.first);
