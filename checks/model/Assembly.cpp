@@ -144,7 +144,8 @@ static std::vector<Instruction> instructionsOf(StringRef Text) {
 
 std::string withoutComments(std::string Text) {
   static const Regex Comment("//[^\n]*|/\\*([^*]|\\*+[^*/])*\\*+/");
-  while (Comment.match(Text))
+  // This runs each time that a statement is met, and few have a comment.
+  while (StringRef(Text).contains('/') && Comment.match(Text))
     Text = Comment.sub(" ", Text);
   return Text;
 }
