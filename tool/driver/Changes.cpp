@@ -42,7 +42,10 @@ static LineRanges addedLines(StringRef Diff) {
       continue;
     if (Line.consume_front(","))
       Line.consumeInteger(10, Count);
-    Ranges.emplace_back(First + !Count, First + Count - !!Count);
+    if (Count)
+      Ranges.emplace_back(First, First + Count - 1);
+    else
+      Ranges.emplace_back(First + 1, First);
   }
   return Ranges;
 }

@@ -177,15 +177,15 @@ private:
     Expected<Flags> Given = parseCommand(One.Words, One.Directory, readFile);
     if (!Given)
       return Given;
-    const Flags Own = *Given;
+    const auto OwnFlags = ptrdiff_t(Given->Parser.size());
+    const std::string OwnStandard = Given->Standard;
     if (Error E =
             parseFlags(Chosen.EarlyArguments, One.Directory, readFile, *Given))
       return E;
-    std::rotate(Given->Parser.begin(),
-                Given->Parser.begin() + ptrdiff_t(Own.Parser.size()),
+    std::rotate(Given->Parser.begin(), Given->Parser.begin() + OwnFlags,
                 Given->Parser.end());
-    if (!Own.Standard.empty())
-      Given->Standard = Own.Standard;
+    if (!OwnStandard.empty())
+      Given->Standard = OwnStandard;
     if (Error E =
             parseFlags(Chosen.ExtraArguments, One.Directory, readFile, *Given))
       return E;
