@@ -193,12 +193,17 @@ void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
       const bool RowsCollide =
           IsGuessed && One.First == One.Second &&
           One.FirstThread / Made.Block[0] != One.SecondThread / Made.Block[0];
+      // Sizes in memory that are made up one by one need not fit together, so
+      // the arrays that they carve out of dynamic memory may overlap.
+      const bool IsCarved =
+          Made.Run.Variables[Cell.Object]->hasExternalStorage() && !A.reads() &&
+          !B.reads() && (A.Where.From | B.Where.From) & CommonData;
       All.emplace_back(
           &Made, One,
           Race{sideOf(A, One.FirstThread), sideOf(B, One.SecondThread),
                Made.Run.Variables[Cell.Object], Cell.Offset, Made.Block,
-               IsGuessed, needsData(A, B) || RowsCollide, NeedsBlock,
-               One.First == One.Second, One.IsEarly});
+               IsGuessed, needsData(A, B) || RowsCollide || IsCarved,
+               NeedsBlock, One.First == One.Second, One.IsEarly});
     }
   // The surer races come first, and a barrier of the block can serve a warp.
   auto Rank = [](const auto &Entry) {

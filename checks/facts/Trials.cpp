@@ -63,7 +63,9 @@ bool restsOnSizes(const History &Run, const Conflict &One) {
 }
 
 bool isCarved(const History &Run, const Conflict &One) {
-  return restsOnSizes(Run, One) &&
+  return (Run.Events[One.First].Where.From |
+          Run.Events[One.Second].Where.From) &
+             (Guess | CommonData) &&
          Run.Variables[Location::of(One.Address).Object]->hasExternalStorage();
 }
 
