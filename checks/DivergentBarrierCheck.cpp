@@ -67,6 +67,7 @@ class DivergentBarrierCheck : public WarpCheck {
                   "arm; this works only while both arms pass equally many",
                   Subject);
     } else if (Fault.What == SyncFault::UnevenLoop) {
+      Result.IsWarning = !Fault.EndsBySetting;
       Result.Message = formatv("the threads of a {0} reach {1} a different "
                                "number of times, which can hang or race",
                                Group, Subject);

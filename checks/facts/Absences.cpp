@@ -187,7 +187,11 @@ void CollectiveFacts::noteWork(const State &Now) {
 
 void CollectiveFacts::onAccess(const State &Now, const AccessEvent &Access) {
   if (Access.What != AccessEvent::Read)
-    noteWork(Now);
+    return noteWork(Now);
+  const ArrayRef<Place> From = Access.Pointer.places();
+  if (From.size() == 1 && From[0].Decl && Access.Pointer.uniformIn(Grid) &&
+      (isShared(From[0].Decl) || isConstantMemory(From[0].Decl)))
+    Settings.insert(Access.Data.recipe());
 }
 
 void CollectiveFacts::onCollective(const State &Now, const CollectiveEvent &) {
@@ -263,6 +267,11 @@ void CollectiveFacts::onJump(const State &Now, JumpKind Kind) {
         (G->Gate.perThread() || !G->Holds.Comparisons ||
          !all_of(comparisonsOf(G->Holds), IsEven)))
       LeftUnevenly[Now.Loops] |= G->Gate.Varies;
+  if (Now.Guards && any_of(comparisonsOf(Now.Guards->Holds), [&](auto &Test) {
+        return Settings.count(Test.Left.recipe()) ||
+               Settings.count(Test.Right.recipe());
+      }))
+    EndedBySetting.insert(Now.Loops);
   for (const Departure &D : Now.Here.Gone)
     if (D.Kind != JumpKind::LeaveLoop && D.Cause->Loops == Now.Loops)
       LeftUnevenly[Now.Loops] |= D.Gate.Varies;
@@ -271,11 +280,14 @@ void CollectiveFacts::onJump(const State &Now, JumpKind Kind) {
 void CollectiveFacts::onLoop(const State &, const LoopEvent &Loop) {
   const Scopes Uneven = LeftUnevenly.lookup(&Loop.Nest);
   LeftUnevenly.erase(&Loop.Nest);
+  const bool BySetting = EndedBySetting.erase(&Loop.Nest);
   erase_if(Open, [&](const std::pair<Absence *, Scope> &Entry) {
     Absence &Missing = *Entry.first;
     if (Missing.Loop != &Loop.Nest)
       return false;
     Missing.OnlyExit = Loop.Exits.size() == 1;
+    Missing.EndsBySetting =
+        BySetting && Missing.OnlyExit && !Loop.Gate.perThread();
     Missing.EvenRounds = !Loop.Gate.perThread() && Loop.Gate.variesIn(Block) &&
                          !(Uneven >> Entry.second & 1);
     return true;
@@ -310,8 +322,10 @@ void CollectiveFacts::onFinish(const State &) {
       if (!What ||
           Call.Stack[frameToBlame(*Missing->Cause, Call.Stack)].IsLibrary ||
           (Worst &&
-           std::pair(!Fault.isMild(), Worst->Cause->Frame) >=
-               std::pair(!SyncFault{*What}.isMild(), Missing->Cause->Frame)))
+           std::tuple(!Fault.isMild(), !Worst->EndsBySetting,
+                      Worst->Cause->Frame) >=
+               std::tuple(!SyncFault{*What}.isMild(), !Missing->EndsBySetting,
+                          Missing->Cause->Frame)))
         continue;
       Worst = Missing;
       Fault.What = *What;
@@ -322,12 +336,14 @@ void CollectiveFacts::onFinish(const State &) {
     Fault.Construct = Cause.Construct;
     Fault.Condition = Cause.Condition;
     Fault.Gate = Cause.Gate;
+    Fault.EndsBySetting = Worst->EndsBySetting;
     if (Worst->Left && !isLoop(Worst->Left->Jump))
       Fault.Jump = Worst->Left->Jump;
     placeIn(Fault, Call.Stack, frameToBlame(Cause, Call.Stack));
     conclude(Call, *Worst);
   }
   Suspects.clear();
+  Settings.clear();
   Open.clear();
   Idle.clear();
   ByCause.clear();

@@ -6,6 +6,7 @@
 #include "facts/Facts.h"
 #include "llvm/ADT/MapVector.h"
 #include <deque>
+#include <unordered_set>
 
 namespace warplint {
 
@@ -41,6 +42,8 @@ struct SyncFault {
   /// how many can come. Zero if that is not known.
   std::optional<unsigned> Expected;
   unsigned Available = 0;
+  /// For UnevenLoop, as in Absence.
+  bool EndsBySetting = false;
   /// For AbsentLane, the store.
   const clang::Expr *Use = nullptr;
 
@@ -71,6 +74,9 @@ struct Absence {
   /// Its bound and its step are multiples of the threads' number, so all leave
   /// it in the same round after all.
   bool EvenRounds = false;
+  /// Its bound is read from shared or constant memory, so whoever put it there
+  /// may have made it such a multiple.
+  bool EndsBySetting = false;
 
   /// Whether they leave a loop by its test.
   bool failsLoopTest() const {
@@ -148,6 +154,10 @@ private:
   std::vector<Absence *> Idle;
   /// The running loops, with the scopes that leave them in different rounds.
   llvm::DenseMap<const LoopNest *, Scopes> LeftUnevenly;
+  /// The recipes of what was read from one cell of shared or constant memory.
+  std::unordered_set<uint64_t> Settings;
+  /// The running loops that a test of one of those ends.
+  llvm::SmallPtrSet<const LoopNest *, 2> EndedBySetting;
   /// Counts the stores, collectives and opaque calls.
   unsigned Work = 0;
   /// That count at the start of each arm of a branch.

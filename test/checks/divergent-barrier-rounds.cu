@@ -37,3 +37,29 @@ __device__ __forceinline__ void stage(float *v, int threads) {
   if (threadIdx.x < threads) __syncthreads();
 }
 __global__ void __launch_bounds__(256) often(float *v) { TEN(stage(v, 256); stage(v, 256); stage(v, 256);) }
+
+// A bound in shared or constant memory may have been rounded up by whoever put it there.
+struct Settings { int padded; };
+__constant__ Settings Given;
+__global__ void paddedByHost(int *v) {
+  __shared__ int s[1024];
+  for (unsigned i = threadIdx.x; Given.padded > i; i += blockDim.x) { s[threadIdx.x] = v[i];
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}} unless the loop's bound is a multiple
+    v[i] = s[0]; }
+}
+KERNEL(paddedByLeader)
+  __shared__ int end;
+  if (threadIdx.x == 0) end = up;
+  __syncthreads();
+  for (int i = threadIdx.x; i < end; i += blockDim.x) { s[threadIdx.x] = v[i];
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}} unless the loop's bound is a multiple
+    v[i] = s[0]; }
+}
+KERNEL(paddedButLeftEarly)
+  for (int i = threadIdx.x; i < Given.padded; i += blockDim.x) { if (v[i] < 0) break; s[threadIdx.x] = v[i];
+    __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: 
+    v[i] = s[0]; }
+}
