@@ -40,25 +40,34 @@ class UncoalescedAccessCheck : public WarpCheck {
   void inspect(const DeviceFunction &In) override {
     auto All = foundIn(In.Function, facts().get<AccessFacts>().Strides);
     stable_sort(All, [&](const StridedAccess *A, const StridedAccess *B) {
-      return std::pair(warns(*A), A->Part) > std::pair(warns(*B), B->Part);
+      return std::tuple(warns(*A), pays(*A), A->Part) >
+             std::tuple(warns(*B), pays(*B), B->Part);
     });
-    // A cause warns once in a line, and remarks once in a function.
+    // A cause is named once in a line, or once in a function if its remedy
+    // gains little.
     SmallDenseSet<std::pair<unsigned, unsigned>> Said;
     for (const StridedAccess *One : All) {
       const bool IsFirst = Said.insert({One->Why, 0}).second;
       const unsigned Line =
           In.SM.getExpansionLineNumber(One->At->getBeginLoc());
-      if (warns(*One) ? Said.insert({One->Why, Line}).second : IsFirst)
+      if (pays(*One) ? Said.insert({One->Why, Line}).second : IsFirst)
         reportAccess(*One, In);
     }
   }
 
+  /// One change mends all accesses with a cause, so a small part of them stands
+  /// back behind the others.
   bool warns(const StridedAccess &One) {
+    constexpr double LargePart = 0.1;
+    return (One.Leads || One.Part >= LargePart) && pays(One);
+  }
+
+  bool pays(const StridedAccess &One) {
     // A launch that is not understood may make the blocks one thread wide.
     if (One.Why == StridedAccess::SwappedAxes && !One.IsWidthKnown &&
         code().info(One.Mended.Root).AddressTaken)
       return false;
-    return Explanations[One.Why].Kind && One.Part >= LeastPart &&
+    return Explanations[One.Why].Kind && (One.Leads || One.Part >= LeastPart) &&
            One.Shown.Count.ways() >= CostlyWays && gains(One.Mended);
   }
 
@@ -82,7 +91,9 @@ class UncoalescedAccessCheck : public WarpCheck {
       Result.note(Result.Loc, "if the runs are long and few, give each to a "
                               "warp or a block, and launch that many");
     Result.dependOn(One.At);
-    report(std::move(Result), In.Function->getLocation());
+    const FunctionDecl *Root = One.Mended.Root;
+    report(std::move(Result),
+           (isLibrary(Root) ? In.Function : Root)->getLocation());
   }
 };
 

@@ -380,10 +380,17 @@ std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total) {
                      {Run.Root},
                      Own});
   }
+  std::array<StridedAccess *, StridedAccess::Gather + 1> Leaders{};
   for (StridedAccess &One : Found) {
     One.Mended.Saved.Global = Excess[One.Why];
     One.Part = One.Part ? One.Part / Excess[One.Why] : 0;
+    if (StridedAccess *&Leader = Leaders[One.Why];
+        !Leader || Leader->Part < One.Part)
+      Leader = &One;
   }
+  for (StridedAccess *Leader : Leaders)
+    if (Leader)
+      Leader->Leads = true;
   return Found;
 }
 

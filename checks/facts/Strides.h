@@ -37,6 +37,8 @@ struct StridedAccess {
   Saving Mended;
   /// Its own part of those saved cycles, from 0 to 1.
   double Part;
+  /// Whether it is the first of those with the largest part.
+  bool Leads = false;
 };
 
 /// Adds the cycles of all accesses to global memory to \p Total.
