@@ -475,6 +475,19 @@ DeviceCode::reachableFrom(const FunctionDecl *Root) const {
 }
 
 ArrayRef<const FunctionDecl *>
+DeviceCode::kernelsAbove(const FunctionDecl *F) const {
+  if (KernelsAbove.empty())
+    for (const FunctionDecl *Kernel : Kernels)
+      if (!isLibrary(Kernel))
+        for (const FunctionDecl *Reached : reachableFrom(Kernel))
+          KernelsAbove[Reached].push_back(Kernel);
+  const auto Found = KernelsAbove.find(F);
+  if (Found == KernelsAbove.end())
+    return {};
+  return Found->second;
+}
+
+ArrayRef<const FunctionDecl *>
 DeviceCode::instancesLike(const FunctionDecl *F) const {
   auto Found = ByBody.find(F->getBody()->getBeginLoc());
   if (Found == ByBody.end())

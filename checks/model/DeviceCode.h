@@ -79,6 +79,9 @@ public:
   /// \p Root and all that it can call.
   llvm::SetVector<const clang::FunctionDecl *>
   reachableFrom(const clang::FunctionDecl *Root) const;
+  /// The user's kernels from which \p F is reachable.
+  llvm::ArrayRef<const clang::FunctionDecl *>
+  kernelsAbove(const clang::FunctionDecl *F) const;
   /// All that are made from the same text as \p F.
   llvm::ArrayRef<const clang::FunctionDecl *>
   instancesLike(const clang::FunctionDecl *F) const;
@@ -112,6 +115,10 @@ private:
                  llvm::SmallVector<const clang::FunctionDecl *, 2>>
       FreeOperators;
   mutable llvm::StringMap<AssemblyText> Assembly;
+  /// Filled at its first use.
+  mutable llvm::DenseMap<const clang::FunctionDecl *,
+                         llvm::SmallVector<const clang::FunctionDecl *, 1>>
+      KernelsAbove;
   std::vector<const clang::CXXRecordDecl *> PolymorphicClasses;
 };
 

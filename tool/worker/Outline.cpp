@@ -33,9 +33,7 @@ SmallSetVector<const FunctionDecl *, 2> kernelsReaching(const FunctionDecl *F,
       Kernels.insert(Calls.Outermost.lookup_or(Root, F));
   // What a kernel hands to a library, such as the operator of a reduction.
   if (Kernels.empty() && Code.info(F).AddressTaken)
-    for (const FunctionDecl *Kernel : Code.kernels())
-      if (!isLibrary(Kernel) && Code.reachableFrom(Kernel).contains(F))
-        Kernels.insert(Kernel);
+    Kernels.insert_range(Code.kernelsAbove(F));
   return Kernels;
 }
 
