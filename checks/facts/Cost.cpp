@@ -17,6 +17,10 @@ constexpr unsigned MemoryCost = 4, DivisionCost = 8, MathCost = 20,
 /// In a kernel up to this size, everything matters.
 constexpr double SmallKernel = 3000;
 
+static bool readsTexture(const CallExpr *Call) {
+  return calleeName(Call).starts_with("tex");
+}
+
 static unsigned libraryCost(const CallExpr *Call) {
   StringRef Name = calleeName(Call);
   const FunctionDecl *Callee = Call->getDirectCallee();
@@ -38,9 +42,8 @@ static unsigned libraryCost(const CallExpr *Call) {
       .Case("sqrt", Fast ? FastMathCost : DivisionCost)
       .StartsWith("curand", MathCost)
       .StartsWith("atomic", MemoryCost)
-      .StartsWith("tex", MemoryCost)
       .StartsWith("__ld", MemoryCost)
-      .Default(1);
+      .Default(readsTexture(Call) ? MemoryCost : 1);
 }
 
 /// Whether \p S is arithmetic on literals, which the compiler does.
@@ -71,6 +74,10 @@ unsigned CostModel::callCost(const CallExpr *Call) {
       !all_of(Call->arguments(), isFolded) &&
       Call->getType()->isSpecificBuiltinType(BuiltinType::Double))
     return InDouble * Cost;
+  // The texture units filter four lanes in a cycle.
+  constexpr unsigned Fetch = 32;
+  if (Counted != Dearest && readsTexture(Call))
+    return Fetch;
   if (InLibrary && Cost == 1 && !Call->getType()->isFloatingType())
     return 0;
   return Cost >= DivisionCost && all_of(Call->arguments(), isFolded) ? 0 : Cost;
