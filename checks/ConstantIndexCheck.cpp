@@ -56,6 +56,15 @@ class ConstantIndexCheck : public WarpCheck {
     return Count > 1 && isa<DeclRefExpr>(Read) ? Count : WarpSize;
   }
 
+  /// Whether a warp reads one address, unless an edge of the grid has sent some
+  /// of its lanes another way, as by cutting a stencil's loop short.
+  bool differsAtEdge(const Stmt *Read, const ConstantRead &Fact) {
+    const auto Sampled =
+        facts().get<AccessFacts>().Classes.lookup(cast<Expr>(Read));
+    return !Fact.Address.perThread() && !Sampled.empty() &&
+           all_of(Sampled, [](const AccessFact &One) { return One.Ways == 1; });
+  }
+
   /// A read of one address is an operand in constant memory, and a load in
   /// global memory.
   Fix fixFor(const ConstantRead &Fact, unsigned Ways) {
@@ -78,7 +87,9 @@ class ConstantIndexCheck : public WarpCheck {
     const unsigned Ways =
         std::min({Fact.Ways, elementsReached(cast<Expr>(Read), Ctx),
                   Fact.IsByKind ? Kinds : unsigned(WarpSize)});
-    return {Fact.In, Read, {0, TurnCycles * (Ways - 1)}};
+    return {Fact.In,
+            Read,
+            {0, differsAtEdge(Read, Fact) ? 0 : TurnCycles * (Ways - 1)}};
   }
 
   TableShares sharesOfTable(const ConstantRead &Own, const ASTContext &Ctx) {
