@@ -282,7 +282,9 @@ class DivergentBranchCheck : public CostCheck<20> {
     // Neighbouring threads often have similar data. Where a long kernel tests
     // it, that is mostly for a mode or a regime which all of them are in.
     const bool ByData = Gate.DependsOn == Dependence::Data;
-    const bool MayAgree = ByData && isInLongKernel();
+    const bool MayAgree =
+        ByData ? kernelLength() > LongKernel
+               : factOf(Branch).DrawsBorder && kernelLength() > ShortKernel;
     const double Mixed = MayAgree ? WorthwhileShare : ByData ? 0.5 : 1;
     Result.weigh(shareOf(Branch, All - Most) * Mixed, /*Remediable=*/true);
     // A kernel that is little else has nothing better to mend.

@@ -1,5 +1,6 @@
 // warp-double-promotion: double literals and functions in float code.
 #include "WarpCheck.h"
+#include "fixes/BuildFlags.h"
 #include "fixes/Narrowing.h"
 
 using namespace clang;
@@ -42,10 +43,14 @@ class DoublePromotionCheck : public WarpCheck {
     weighRewrite(Result, E,
                  Result.IsWarning ? Found.extraCost(arithmetic()) : 0,
                  /*IsExtra=*/true);
-    // A kernel that is little else has nothing better to mend.
-    constexpr double LeastShare = 0.05, LargePart = 0.03;
-    Result.IsWarning &= Result.Share >= LeastShare ||
-                        workload().partOf(In.Function, E) >= LargePart;
+    // A kernel that is little else has nothing better to mend. But fast doubles
+    // have units of their own, which work beside the others.
+    constexpr double LargePart = 0.03;
+    Result.IsWarning &=
+        Result.Share >=
+            (hasFastDouble(In.Ctx) ? WorthwhileShare : NoticeableShare) ||
+        (kernelLength() <= ShortKernel &&
+         workload().partOf(In.Function, E) >= LargePart);
     Result.Rewritten = Found.fix();
     // One constant, declared as a float, mends all of its uses.
     const Decl *Named = variableOf(Cause);

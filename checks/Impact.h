@@ -9,8 +9,10 @@ namespace warplint {
 
 /// From this share of its kernel's time on, a remedy is worth a warning.
 constexpr double WorthwhileShare = 0.15;
-/// A smaller share is lost in the spread of the times.
-constexpr double Unmeasurable = 0.01;
+/// The rewrites with a smaller estimate have measured no gain.
+constexpr double NoticeableShare = 0.05;
+/// In statements and expressions: about 25 lines, and about 60.
+constexpr size_t ShortKernel = 450, LongKernel = 1000;
 /// What is left of a share where it is not known that any remedy applies.
 constexpr double UncertainRemedy = 0.2;
 

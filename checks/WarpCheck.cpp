@@ -174,17 +174,21 @@ void WarpCheck::emit(const Finding &Found) {
   Unit->Emitting = nullptr;
 }
 
-bool WarpCheck::isInLongKernel() {
-  // About sixty lines.
-  constexpr size_t Long = 1000;
-  const auto Roots = workload().rootsOf(Current);
-  return !Roots.empty() && all_of(Roots, [&](const FunctionDecl *Root) {
-    auto [Length, IsNew] = Lengths.try_emplace(Root);
+size_t WarpCheck::kernelLength() {
+  std::optional<size_t> Least;
+  for (const FunctionDecl *Root : workload().rootsOf(Current)) {
+    // A kernel hands it to a library's collective, whose code does not show.
+    const bool IsOperator = isa<CXXMethodDecl>(Root) &&
+                            !code().kernelsAbove(Root).empty() &&
+                            code().info(Root).AddressTaken;
+    auto [Length, IsNew] =
+        Lengths.try_emplace(Root, IsOperator ? LongKernel : 0);
     if (IsNew)
       for (const FunctionDecl *F : code().reachableFrom(Root))
-        Length->second += isLibrary(F) ? 0 : code().info(F).Size;
-    return Length->second > Long;
-  });
+        Length->second += code().info(F).Size;
+    Least = std::min(Length->second, Least.value_or(SIZE_MAX));
+  }
+  return Least.value_or(0);
 }
 
 void WarpCheck::weighRewrite(Finding &Found, const Stmt *At,
@@ -194,9 +198,8 @@ void WarpCheck::weighRewrite(Finding &Found, const Stmt *At,
   if (Found.IsWarning && workload().isRare(Current, At)) {
     Found.IsWarning = false;
     Found.note(Found.Loc, "this is on a path that seldom runs");
-  } else if (Found.IsWarning && Found.Share < Unmeasurable &&
-             isInLongKernel() &&
-             workload().partOf(Current, At) < 2 * Unmeasurable) {
+  } else if (Found.IsWarning && Found.Share < NoticeableShare &&
+             kernelLength() > ShortKernel) {
     Found.IsWarning = false;
     Found.note(Found.Loc,
                "this is too small a part of its kernel to gain time");

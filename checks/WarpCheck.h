@@ -49,10 +49,12 @@ protected:
         Workload::Part{Current, At, Traffic::ofInstructions(Instructions)},
         IsExtra);
   }
-  /// Whether each kernel that reaches the current function has much code.
-  bool isInLongKernel();
+  /// The statements and expressions of the shortest kernel that reaches the
+  /// current function, with all that it calls.
+  size_t kernelLength();
   /// For a rewrite that is cheap to make: \p Found keeps its level, unless \p
-  /// At is on a rare path, or too small a part of a long kernel to measure.
+  /// At is on a rare path, or saves too little to notice. In a short kernel
+  /// it is still the best that can be done.
   void weighRewrite(Finding &Found, const clang::Stmt *At, double Instructions,
                     bool IsExtra = false);
   DeclarationFixer declarations() {
@@ -74,7 +76,7 @@ private:
   const clang::SourceManager *SM = nullptr;
   const clang::FunctionDecl *Current = nullptr;
   const FunctionText *CurrentText = nullptr;
-  /// The nodes of the user's code that a root reaches.
+  /// By root.
   llvm::DenseMap<const clang::FunctionDecl *, size_t> Lengths;
   llvm::MapVector<clang::SourceLocation, Finding> Findings;
   llvm::DenseSet<clang::SourceLocation> WithoutFix;

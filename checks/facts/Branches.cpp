@@ -44,6 +44,14 @@ void BranchFacts::onArm(const State &Now) {
   const std::optional<LaneTable> Truth = Arm.Holds.asTable();
   Fact.Passing =
       Truth ? std::optional(Truth->nonZero().Warps[0]) : std::nullopt;
+  const ArrayRef<Comparison> Tests = comparisonsOf(Arm.Holds);
+  Fact.DrawsBorder =
+      !Truth && !Tests.empty() && all_of(Tests, [](const Comparison &Test) {
+        const ValueRange &Tested =
+            (Test.Left.uniformIn(Warp) ? Test.Right : Test.Left).Known;
+        return Test.IsReal ||
+               (Test.IsEquality && uint64_t(Tested.Hi) - Tested.Lo > WarpSize);
+      });
   noteSignTests(Arm);
 }
 

@@ -30,6 +30,9 @@ struct BranchFact {
   /// It asks if an index is negative. That marks a missing neighbour, so it is
   /// a bounds guard.
   bool GuardsIndex = false;
+  /// It compares real numbers, or looks for one among many integers. As a
+  /// function of the thread's index, that draws a border which few warps cross.
+  bool DrawsBorder = false;
   /// The lanes of the first warp for which it is true, if the index tells.
   std::optional<LaneMask> Passing;
   /// The loop in which it picks ever fewer threads, spread over all warps, to

@@ -1,6 +1,6 @@
-// A kernel reaches the operator that it hands to CUB.
+// A kernel reaches the operator that it hands to CUB. Beside the reduction, that gains nothing.
 // REQUIRES: nvcc
-// RUN: status 1 warplint %s --format=json -- | tr -d ' \n' | grep -F '"kernels":["largest"]'
+// RUN: status 0 warplint %s --format=json -- | tr -d ' \n' | grep -F '"kernels":["largest"]'
 #include <cub/block/block_reduce.cuh>
 
 struct Larger {
