@@ -78,6 +78,12 @@ unsigned CostModel::callCost(const CallExpr *Call) {
   constexpr unsigned Fetch = 32;
   if (Counted != Dearest && readsTexture(Call))
     return Fetch;
+  // All threads of the grid take turns at the heap.
+  constexpr unsigned Heap = 2000;
+  if (Counted != Dearest &&
+      is_contained({"malloc", "free", "cudaMalloc", "cudaFree"},
+                   calleeName(Call)))
+    return Heap;
   if (InLibrary && Cost == 1 && !Call->getType()->isFloatingType())
     return 0;
   return Cost >= DivisionCost && all_of(Call->arguments(), isFolded) ? 0 : Cost;

@@ -174,3 +174,15 @@ __global__ void packTriangle(const float *square, float *packed, int n) {
   if (row < column) packed[n * row - row * (row + 1) / 2 + column - row - 1] = square[column * n + row];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}as the kernel transposes it
 }
+
+// The heap and the texture units take far longer than these accesses.
+struct Curve { float2 *points; float2 corners[4]; };
+__global__ void release(Curve *all) { free(all[blockIdx.x * blockDim.x + threadIdx.x].points); }
+// CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: neighbouring lanes read
+__global__ void project(cudaTextureObject_t volume, float *out, int n) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  float sum = 0;
+  for (int i = 0; i < n; ++i) sum += tex3D<float>(volume, x, y, i);
+  out[x * n + y] = sum;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: neighbouring lanes write 'out'
+}
