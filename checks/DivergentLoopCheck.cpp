@@ -13,6 +13,9 @@ constexpr double LargeShare = 0.25;
 /// What is saved of a loop's time by a warp for each row, by the companion.
 constexpr double RowsSave = 0.5;
 constexpr unsigned LightRound = 100;
+/// The part of a round's cost that is arithmetic, from which on lanes are
+/// missed.
+constexpr double LeastArithmetic = 0.35;
 /// To leave a cheap loop early is only a search that has found its match.
 constexpr unsigned EarlyExitFactor = 4;
 
@@ -71,8 +74,13 @@ class DivergentLoopCheck : public CostCheck<9> {
         any_of(Fact.Uneven.hottest(), [](const Occurrence &One) {
           return !One.Runs.Loops || !One.Runs.Loops->Outer;
         });
+    // Idle lanes cost no bandwidth, so where a round is little but its loads,
+    // only very long rows would gain.
+    const bool Gains =
+        SharesRows && arithmetic().roundCost(Loop) >=
+                          LeastArithmetic * costs().roundCost(Loop);
     Result.weigh(workload().partOf(In.Function, Loop) * RowsSave *
-                     (SharesRows ? 1 : UncertainRemedy),
+                     (Gains ? 1 : UncertainRemedy),
                  SharesRows);
     Result.Extent = Loop->getSourceRange();
     Result.trace(Fact.Gate);

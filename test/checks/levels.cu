@@ -49,3 +49,13 @@ __global__ void stencil(const float *in, float *out, int w, int h) {
       // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: __constant__ 'Weights'
   out[y * w + x] = sum;
 }
+
+__global__ void sparseProduct(const int *start, const int *column, const float *value, const float *x, float *y) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0;
+  for (int i = start[row]; i < start[row + 1]; ++i) sum += value[i] * x[column[i]];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: each thread takes this loop's trip count
+  for (int i = start[row]; i < start[row + 1]; ++i) sum += expf(value[i]);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: each thread takes this loop's trip count
+  y[row] = sum;
+}
