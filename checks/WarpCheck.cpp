@@ -1,5 +1,6 @@
 #include "WarpCheck.h"
 #include "HostMacros.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 using namespace llvm;
@@ -174,21 +175,27 @@ void WarpCheck::emit(const Finding &Found) {
   Unit->Emitting = nullptr;
 }
 
+size_t WarpCheck::lengthOf(const FunctionDecl *Root) {
+  // Of a library's collective, only the operator shows, and of a header's
+  // function, not the kernels of other files.
+  const bool IsPart =
+      !isKernel(Root) &&
+      (isa<CXXMethodDecl>(Root) && code().info(Root).AddressTaken
+           ? !code().kernelsAbove(Root).empty()
+           : !SM->isInMainFile(Root->getLocation()) &&
+                 !code().kernels().empty());
+  auto [Length, IsNew] = Lengths.try_emplace(Root, IsPart ? ShortKernel : 0);
+  if (IsNew)
+    for (const FunctionDecl *F : code().reachableFrom(Root))
+      Length->second += code().info(F).Size;
+  return Length->second;
+}
+
 size_t WarpCheck::kernelLength() {
-  std::optional<size_t> Least;
-  for (const FunctionDecl *Root : workload().rootsOf(Current)) {
-    // A kernel hands it to a library's collective, whose code does not show.
-    const bool IsOperator = isa<CXXMethodDecl>(Root) &&
-                            !code().kernelsAbove(Root).empty() &&
-                            code().info(Root).AddressTaken;
-    auto [Length, IsNew] =
-        Lengths.try_emplace(Root, IsOperator ? LongKernel : 0);
-    if (IsNew)
-      for (const FunctionDecl *F : code().reachableFrom(Root))
-        Length->second += code().info(F).Size;
-    Least = std::min(Length->second, Least.value_or(SIZE_MAX));
-  }
-  return Least.value_or(0);
+  const auto Each =
+      map_to_vector(workload().rootsOf(Current),
+                    [&](const FunctionDecl *Root) { return lengthOf(Root); });
+  return Each.empty() ? 0 : *min_element(Each);
 }
 
 void WarpCheck::weighRewrite(Finding &Found, const Stmt *At,
@@ -202,7 +209,10 @@ void WarpCheck::weighRewrite(Finding &Found, const Stmt *At,
              kernelLength() > ShortKernel) {
     Found.IsWarning = false;
     Found.note(Found.Loc,
-               "this is too small a part of its kernel to gain time");
+               code().kernelsAbove(Current).empty() &&
+                       !SM->isInMainFile(Current->getLocation())
+                   ? "no kernel of this source runs it"
+                   : "this is too small a part of its kernel to gain time");
   }
 }
 

@@ -68,6 +68,7 @@ protected:
                                       const FunctionText &In);
 
 private:
+  size_t lengthOf(const clang::FunctionDecl *Root);
   void emit(const Finding &Found);
   bool fixSuitsAll(const Finding &Found) const;
 
