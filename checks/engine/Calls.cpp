@@ -202,15 +202,37 @@ Value Interpreter::callThrough(const CallExpr *Call, const Value &Target,
   return Here.Cells.get(Cell);
 }
 
+/// A host often picks a kernel's instantiation by testing the block's size. A
+/// caller's tests do not count, as one run of a function may serve several.
+ValueRange Interpreter::sizeAtLaunch(const Value &Size) const {
+  ValueRange Known = Size.Known;
+  auto Learn = [&](const Value &Tested, std::optional<int64_t> Equal) {
+    if (Equal > 0 && Equal <= int64_t(MaxBlockSize) &&
+        (Tested.Number == Size.Number ||
+         convert(Tested, Int32, UInt32).Number == Size.Number))
+      Known = ValueRange::constant(*Equal);
+  };
+  for (const Selection &Case : Selections)
+    if (Case.Depth == Stack.size())
+      Learn(*Case.Selector, Case.Label);
+  forEachFact([&](const Comparison &Test, bool Outcome, const Guard &From) {
+    if (Test.IsEquality && Outcome && From.Frame + 1 == Stack.size()) {
+      Learn(Test.Left, Test.Right.asConstant());
+      Learn(Test.Right, Test.Left.asConstant());
+    }
+  });
+  return Known;
+}
+
 /// \p Sizes is the value of \p BlockSize, a dim3 or an integer.
 void Interpreter::launch(const Value &Kernel, const Expr *BlockSize,
                          const Value &Sizes, ArrayRef<Value> Passed) {
   LaunchEvent Event{Kernel, {}, Passed};
   if (const RecordDecl *Class = BlockSize->getType()->getAsRecordDecl())
     for (auto [Size, Field] : zip(Event.BlockSize, Class->fields()))
-      Size = Sizes.member(fieldKey(Field)).Known;
+      Size = sizeAtLaunch(Sizes.member(fieldKey(Field)));
   else if (intType(BlockSize->getType()))
-    Event.BlockSize = {Sizes.Known, ValueRange::constant(1),
+    Event.BlockSize = {sizeAtLaunch(Sizes), ValueRange::constant(1),
                        ValueRange::constant(1)};
   announce(&Observer::onLaunch, Event);
 }

@@ -252,6 +252,7 @@ private:
   Value virtualTarget(const clang::CallExpr *Call,
                       const clang::CXXMethodDecl *Method,
                       const clang::Expr *Object, const Value &This);
+  ValueRange sizeAtLaunch(const Value &Size) const;
   void launch(const Value &Kernel, const clang::Expr *BlockSize,
               const Value &Sizes, llvm::ArrayRef<Value> Passed);
 
@@ -342,6 +343,13 @@ private:
   std::deque<JumpTarget> JumpTargets;
   /// The conditions that leave the innermost loop, in its current pass.
   std::vector<Value> Exits;
+  /// What a switch has selected, where only one label leads here.
+  struct Selection {
+    const Value *Selector;
+    int64_t Label;
+    size_t Depth; ///< Of the stack.
+  };
+  llvm::SmallVector<Selection> Selections;
   /// Cells whose address has gone where the analysis cannot follow it.
   llvm::DenseSet<unsigned> Escaped;
   /// Where each loop settled last, so that a nest of them is not exponential.

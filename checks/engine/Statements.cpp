@@ -227,6 +227,17 @@ void Interpreter::executeLoop(const Stmt *Loop, const Stmt *Variable,
   });
 }
 
+/// Nothing for a label other than a case with one known value.
+static std::optional<int64_t> valueOfLabel(const Stmt *Label,
+                                           const ASTContext &Ctx) {
+  const auto *Case = dyn_cast<CaseStmt>(Label);
+  Expr::EvalResult Result;
+  if (!Case || Case->getRHS() || Case->getLHS()->isValueDependent() ||
+      !Case->getLHS()->EvaluateAsInt(Result, Ctx))
+    return std::nullopt;
+  return Result.Val.getInt().extOrTrunc(64).getZExtValue();
+}
+
 void Interpreter::executeSwitch(const SwitchStmt *Switch) {
   execute(Switch->getInit());
   execute(Switch->getConditionVariableDeclStmt());
@@ -236,14 +247,10 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
     return;
   // Whether the selector may, and whether it must, choose this case.
   auto Chooses = [&](const CaseStmt *Case) -> std::pair<bool, bool> {
-    Expr::EvalResult Label;
-    if (Case->getRHS() || Case->getLHS()->isValueDependent() ||
-        !Case->getLHS()->EvaluateAsInt(Label, *Ctx) ||
-        !intType(Condition->getType()))
+    const std::optional<int64_t> Label = valueOfLabel(Case, *Ctx);
+    if (!Label || !intType(Condition->getType()))
       return {true, false};
-    auto Equal = binary(BO_EQ, Selector,
-                        Value::constant(
-                            Label.Val.getInt().extOrTrunc(64).getZExtValue()),
+    auto Equal = binary(BO_EQ, Selector, Value::constant(*Label),
                         intType(Condition->getType()))
                      .asConstant();
     return {Equal != 0, Equal == 1};
@@ -270,9 +277,14 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
   Here.Live = false;
   // Threads that return from one case are missed after the whole switch.
   Path Left, LastLive = Entry;
+  const size_t Selected = Selections.size();
   for (const Stmt *S : statementsOf(Switch->getBody())) {
-    bool Entered = false;
+    bool Entered = false, IsOnlyWay = !Here.Live && !frame().Jumps;
     const Stmt *Labelled = stripLabels(S, [&](const Stmt *Label) {
+      Selections.truncate(Selected);
+      if (const auto Own = valueOfLabel(Label, *Ctx);
+          std::exchange(IsOnlyWay, false) && Own)
+        Selections.push_back({&Selector, *Own, Stack.size()});
       const auto *Case = dyn_cast<CaseStmt>(Label);
       Entered |= Case ? Chooses(Case).first : !Decided || isa<LabelStmt>(Label);
     });
@@ -295,6 +307,7 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
     if (WasLive && !Here.Live)
       Ends.push_back(Here.Passed);
   }
+  Selections.truncate(Selected);
   if (Here.Live)
     Ends.push_back(Here.Passed);
   close();
