@@ -1,6 +1,7 @@
 // Barriers, shuffles, votes, and the libraries' collectives in a simulated
 // block.
 #include "simulation/Simulator.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -36,6 +37,16 @@ void Simulator::synchronizeLanes(const Stmt *At, const Numbers &Mask) {
          Numbers::generate(Threads, 0, [&](unsigned T) {
            return Named[T] & Alive.Warps[T / WarpSize];
          }));
+}
+
+void Simulator::exchange(const LibraryCall &Made, const PrimitiveCall &Kind) {
+  const bool SpansWarp =
+      Kind.TakesMask  ? operand(Made, 0).commonTo(Active) == AllLanes
+      : Kind.TileSize ? Kind.TileSize == WarpSize
+                      : Kind.Group == Warp;
+  if (Kind.Synchronizes && SpansWarp && !splitsWarp() && !Past.Events.empty() &&
+      Past.Events.back().isAccess())
+    record(Event::Exchange, Made.At);
 }
 
 void Simulator::synchronizeCounted(const Stmt *At, const Numbers &Name,
@@ -320,6 +331,8 @@ std::optional<Numbers> Simulator::callCollective(const LibraryCall &Made,
     synchronizeGroup(Made.At, groupSize(Made, Kind));
   if (Kind.Kind == P::Barrier)
     return Made.Result;
+  // An operand that is passed by reference is only read below.
+  const scope_exit Afterwards([&] { exchange(Made, Kind); });
   if (Kind.isShuffle() && (Kind.Group || Kind.TileSize) &&
       Made.Passed.size() > First) {
     const Numbers Lane = operand(Made, First + 1);

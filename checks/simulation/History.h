@@ -57,6 +57,9 @@ struct Event {
     BlockBarrier,
     /// Where is each thread's mask.
     WarpBarrier,
+    /// The lanes of whole warps pass each other values, so their reads so far
+    /// have arrived. Their writes need not have.
+    Exchange,
     /// Where names a barrier. These wait for What threads, in whole warps.
     CountedArrive,
     CountedBarrier,
@@ -78,6 +81,7 @@ struct Event {
 
   Site site() const { return {At, In, Is}; }
   bool isAccess() const { return Is < BlockBarrier; }
+  bool keepsToWarp() const { return Is == WarpBarrier || Is == Exchange; }
   bool reads() const { return Is == Read || Is == StorageEnd; }
   bool isAtomic() const { return Is == Atomic || Is == CompareAndSwap; }
 };

@@ -21,7 +21,7 @@ LaneMask Ordering::unordered(unsigned Time, unsigned Other, LaneMask Lanes,
     return 0;
   if (Other != Thread / WarpSize)
     return Lanes;
-  if (Own.IsTangled)
+  if (Own.IsTangled || (Time < Own.Exchanged && Run.Events[Time].reads()))
     return 0;
   Lanes &= ~(LaneMask(1) << Lane);
   if (!Own.Lanes.empty())
@@ -92,6 +92,9 @@ bool Ordering::pass(unsigned Warp, const Event &Step) {
     return false;
   case Event::WarpBarrier:
     synchronizeLanes(Warp, Step);
+    return true;
+  case Event::Exchange:
+    Own.Exchanged = Own.Next;
     return true;
   case Event::CountedArrive:
   case Event::CountedBarrier:

@@ -38,6 +38,8 @@ private:
   };
   struct WarpState : Knowledge {
     unsigned Next = 0;
+    /// Its reads before this time have arrived in all of its lanes.
+    unsigned Exchanged = 0;
     /// Empty until a part of the warp synchronises.
     std::vector<Clock> Lanes;
     /// Its lanes may have met at different calls.

@@ -213,6 +213,7 @@ private:
   void synchronizeUnknown(const clang::Stmt *At);
   bool splitsWarp() const { return Active.sharesWarpWith(Alive & ~Active); }
   void forgetShared();
+  void exchange(const LibraryCall &Made, const PrimitiveCall &Kind);
   std::optional<Numbers> callCollective(const LibraryCall &Made,
                                         const PrimitiveCall &Kind);
   Numbers shuffle(Primitive Kind, const Numbers &Data, const Numbers &Lane,

@@ -198,9 +198,11 @@ void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
   for (unsigned Count = 0; step(); ++Count) {
     for (; Seen < Past.Events.size(); ++Seen) {
       const Event &Last = Past.Events[Seen];
+      if (Last.Is == Event::Exchange)
+        continue;
       Limit =
           std::max(Limit, Last.isAccess() ? SharingSteps : SynchronizingSteps);
-      MeetsOtherWarps |= !Last.isAccess() && Last.Is != Event::WarpBarrier &&
+      MeetsOtherWarps |= !Last.isAccess() && !Last.keepsToWarp() &&
                          Last.Is != Event::Unknown;
     }
     const bool IsFixed =

@@ -1,5 +1,6 @@
 // RUN: check-file %s %t -rdc=true
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 #include <cuda_fp16.h>
 namespace cg = cooperative_groups;
 __device__ void elsewhere(float *);
@@ -141,4 +142,15 @@ __global__ void __launch_bounds__(64) geometryInMemory(int *v) {
   if (lane == 0) best[warp] = v[threadIdx.x];
   __syncthreads();
   v[threadIdx.x] = best[0];
+}
+
+// A lane has its value before it can pass it on.
+__global__ void readIntoShuffle(float *p) {
+  __shared__ float s[256];
+  s[threadIdx.x] = p[threadIdx.x];
+  __syncthreads();
+  s[threadIdx.x] = __shfl_xor_sync(~0u, s[threadIdx.x ^ 1], 2);
+  __syncthreads();
+  const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+  s[threadIdx.x] = cg::reduce(warp, s[threadIdx.x ^ 1], cg::plus<float>());
 }

@@ -63,6 +63,14 @@ __global__ void shuffleOrdersNothing(float *p) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread 0 reads s[1] here while thread 1
   // NOTE: input.cu:[[@LINE-2]]:{{.*}} note: add __syncwarp() before this statement
 }
+__global__ void shuffleOfOtherWarp(float *p) {
+  __shared__ float s[64];
+  s[threadIdx.x] = p[threadIdx.x];
+  __syncthreads();
+  const float v = __shfl_xor_sync(~0u, s[threadIdx.x ^ 32], 1);
+  s[threadIdx.x] = v;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{[0-9]+}} writes s[{{[0-9]+}}] here while thread
+}
 __global__ void otherHalf(float *p) {
   __shared__ float s[64];
   s[threadIdx.x] = p[threadIdx.x];
