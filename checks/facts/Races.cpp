@@ -170,6 +170,17 @@ void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
     for (const Conflict &One : Made.Conflicts)
       if (One.MayCrossWarps)
         Wide.insert(Made.Run.sitesOf(One));
+  // Rows that write over each other show a wrong guess at the block's shape
+  // sooner than a race.
+  auto RowsCollide = [&](const Trial &Made, const Conflict &One) {
+    return IsGuessed && One.First == One.Second &&
+           One.FirstThread / Made.Block[0] != One.SecondThread / Made.Block[0];
+  };
+  const bool IsTooWide = any_of(Trials, [&](const Trial &Made) {
+    return any_of(Made.Conflicts, [&](const Conflict &One) {
+      return RowsCollide(Made, One) && fillsOverlap(Made.Run, One);
+    });
+  });
   for (const Trial &Made : Trials)
     for (const Conflict &One : Made.Conflicts) {
       if (One.IsHarmless)
@@ -188,11 +199,6 @@ void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
           Wide.contains(Made.Run.sitesOf(One)) ||
           ((A.Where.From | B.Where.From) & OwnData && !HasOneWarp) ||
           (IsGuessed && (Made.Run.Threads <= WarpSize || Shape.Size[1].Hi > 1));
-      // Rows that write over each other show a wrong guess at the block's shape
-      // sooner than a race.
-      const bool RowsCollide =
-          IsGuessed && One.First == One.Second &&
-          One.FirstThread / Made.Block[0] != One.SecondThread / Made.Block[0];
       // Sizes in memory that are made up one by one need not fit together, so
       // the arrays that they carve out of dynamic memory may overlap.
       const bool IsCarved =
@@ -202,7 +208,7 @@ void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
           &Made, One,
           Race{sideOf(A, One.FirstThread), sideOf(B, One.SecondThread),
                Made.Run.Variables[Cell.Object], Cell.Offset, Made.Block,
-               IsGuessed, needsData(A, B) || RowsCollide || IsCarved,
+               IsGuessed, needsData(A, B) || IsTooWide || RowsCollide(Made, One) || IsCarved,
                NeedsBlock, One.First == One.Second, One.IsEarly});
     }
   // The surer races come first, and a barrier of the block can serve a warp.

@@ -15,9 +15,9 @@ using Dimensions = std::array<int64_t, 3>;
 
 /// The shapes to try where the launch is not known, in a line and in a plane.
 constexpr Dimensions Lines[] = {
-    {256, 1, 1}, {128, 1, 1}, {64, 1, 1}, {32, 1, 1}};
+    {256, 1, 1}, {128, 1, 1}, {64, 1, 1}, {32, 1, 1}, {16, 1, 1}, {8, 1, 1}};
 constexpr Dimensions Planes[] = {{32, 8, 1}, {16, 16, 1}, {32, 4, 1},
-                                 {32, 2, 1}, {8, 8, 1},   {4, 4, 1}};
+                                 {32, 2, 1}, {8, 8, 1},   {4, 4, 1}, {2, 2, 1}};
 /// What stands for each unknown size in the smallest example.
 constexpr int64_t SmallSize = 8;
 
@@ -41,6 +41,12 @@ bool isCrowded(const Trial &Made) {
     return A.site() == B.site() &&
            (A.Is == Event::Write || A.Is == Event::CopyStart) &&
            A.Depends == Chance::None && (!One.IsHarmless || RowsOverlap);
+  });
+}
+
+bool overflows(const Trial &Made) {
+  return any_of(Made.Conflicts, [&](const Conflict &One) {
+    return !One.IsHarmless && fillsOverlap(Made.Run, One);
   });
 }
 
@@ -92,7 +98,7 @@ public:
   explicit Refutations(const Trial &From) : Blind(blindReads(From.Run)) {
     unsigned Phase = 0;
     for (auto [Position, One] : enumerate(From.Run.Events)) {
-      Phase += !One.isAccess() && One.Is != Event::WarpBarrier;
+      Phase += !One.isAccess() && !One.keepsToWarp();
       if (One.isAccess() && !One.Threads.empty())
         Spans[One.site()].try_emplace(Phase, Position, 0).first->second.second =
             Position;
@@ -281,7 +287,7 @@ private:
         continue;
       Tried.push_back(Block);
       Trial Made = attempt({Block});
-      if (!Made.Run.Misfits && !isCrowded(Made))
+      if (!Made.Run.Misfits && !isCrowded(Made) && !overflows(Made))
         return Made;
       if (!Best || (Best->Run.Misfits && !Made.Run.Misfits))
         Best = std::move(Made);
@@ -302,6 +308,15 @@ private:
 };
 
 } // namespace
+
+bool fillsOverlap(const History &Run, const Conflict &One) {
+  auto Fills = [](const Event &Step) {
+    return Step.Is == Event::Write && Step.Depends == Chance::None &&
+           !Step.Where.commonTo(Step.Threads);
+  };
+  return Fills(Run.Events[One.First]) && Fills(Run.Events[One.Second]) &&
+         Run.Variables[Location::of(One.Address).Object]->hasExternalStorage();
+}
 
 std::vector<Trial> tryKernel(const DeviceCode &Code, const FunctionDecl *Kernel,
                              const BlockShape &Shape,

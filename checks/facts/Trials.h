@@ -25,6 +25,11 @@ std::vector<Trial> tryKernel(const DeviceCode &Code,
                              llvm::ArrayRef<LaunchArgument> Arguments,
                              simulation::CallChains &Chains, int64_t &Steps);
 
+/// Whether \p One is between writes in which each thread fills its own cell of
+/// dynamic memory. Too large a block runs from one such array into the next.
+bool fillsOverlap(const simulation::History &Run,
+                  const simulation::Conflict &One);
+
 } // namespace warplint
 
 #endif // WARPLINT_FACTS_TRIALS_H
