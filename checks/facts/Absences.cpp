@@ -234,15 +234,15 @@ void CollectiveFacts::onBranch(const State &, const BranchEvent &Branch) {
   });
 }
 
-/// Whether \p Test has one outcome in a block because a size divides all of it
-/// but the thread's own offset, as when a bound is rounded up to the block.
-static bool isRounded(const Comparison &Test) {
+/// Whether \p Test has one outcome in a \p Group because a size divides all of
+/// it but the thread's own offset, as when a bound is rounded up to the block.
+static bool isRounded(const Comparison &Test, Scope Group) {
   const std::optional<LaneForm> Difference =
       Test.Left.form().minus(Test.Right.form());
   if (!Difference || Test.IsEquality || Test.IsReal)
     return false;
-  auto IsCommon = [](const Term &T) {
-    return !T.Symbols.empty() && T.uniformIn(Block);
+  auto IsCommon = [&](const Term &T) {
+    return !T.Symbols.empty() && T.uniformIn(Group);
   };
   const Term Size = Difference->filter(IsCommon).commonFactor();
   const LaneForm Own = Difference->filter(std::not_fn(IsCommon));
@@ -252,21 +252,31 @@ static bool isRounded(const Comparison &Test) {
       (Lo >= 0 ? Own.table()[0] == 0 : Hi < 0 && Own.table()[0] == -1))
     return true;
   const auto Step = int64_t(Size.Factor.divisor());
-  return Step > 0 && divideFloorSigned(Lo, Step) == divideFloorSigned(Hi, Step);
+  if (Step <= 0)
+    return false;
+  if (Own.hasSymbols())
+    return divideFloorSigned(Lo, Step) == divideFloorSigned(Hi, Step);
+  const std::optional<LaneTable> Rounds =
+      Own.table().zip(Step, numberOf('/', 'f'), [](int64_t Offset, int64_t By) {
+        return divideFloorSigned(Offset, By);
+      });
+  return Rounds && Rounds->uniformIn(Group);
 }
 
 void CollectiveFacts::onJump(const State &Now, JumpKind Kind) {
   if (Kind != JumpKind::LeaveLoop)
     return;
-  auto IsEven = [](const Comparison &Test) {
-    return (Test.Left.uniformIn(Block) && Test.Right.uniformIn(Block)) ||
-           isRounded(Test);
+  auto IsEven = [](const Guard &G, Scope Group) {
+    return !G.Gate.perThread() && G.Holds.Comparisons &&
+           all_of(comparisonsOf(G.Holds), [&](const Comparison &Test) {
+             return (Test.Left.uniformIn(Group) && Test.Right.uniformIn(Group)) ||
+                    isRounded(Test, Group);
+           });
   };
   for (const Guard *G = Now.Guards; G && G->Loops == Now.Loops; G = G->Outer)
-    if (G->Gate.variesIn(Block) &&
-        (G->Gate.perThread() || !G->Holds.Comparisons ||
-         !all_of(comparisonsOf(G->Holds), IsEven)))
-      LeftUnevenly[Now.Loops] |= G->Gate.Varies;
+    if (G->Gate.variesIn(Block) && !IsEven(*G, Block))
+      LeftUnevenly[Now.Loops] |=
+          G->Gate.Varies & scopesFrom(IsEven(*G, Warp) ? Block : Warp);
   if (Now.Guards && any_of(comparisonsOf(Now.Guards->Holds), [&](auto &Test) {
         return Settings.count(Test.Left.recipe()) ||
                Settings.count(Test.Right.recipe());

@@ -96,3 +96,20 @@ __global__ void discarded(int *v) {
   v[threadIdx.x + 180] = __shfl_down_sync(~0u, x, 4) * (lane + 4 < present);
 }
 void launchDiscarded(int *v) { discarded<<<1, 180>>>(v); }
+
+// Four lanes share a key, so a warp takes eight at a time.
+template <int Multiple> __device__ void overKeys(float *v, int first, int last) {
+  const int end = (last - first + Multiple - 1) / Multiple * Multiple + first;
+  for (int key = first + threadIdx.x / 4; key < end; key += 32)
+    v[key] += __shfl_xor_sync(~0u, v[key + 99], 1);
+  v[threadIdx.x] = 0;
+}
+__global__ void roundedToWarp(float *v, int first, int last) { overKeys<8>(v, first, last); }
+__global__ void roundedTooLittle(float *v, int first, int last) {
+  const int end = (last - first + 3) / 4 * 4 + first;
+  for (int key = first + threadIdx.x / 4; key < end; key += 32)
+    v[key] += __shfl_xor_sync(~0u, v[key + 99], 1);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that have left the loop
+  v[threadIdx.x] = 0;
+}
+void launchKeys(float *v, int a, int b) { roundedToWarp<<<1, 128>>>(v, a, b), roundedTooLittle<<<1, 128>>>(v, a, b); }
