@@ -172,6 +172,14 @@ private:
     return Text && !hasCudaTokens(*Text);
   }
 
+  bool followsBuild(const std::string &File) {
+    const Database *Known = cantFail(databaseOf(File));
+    // An extension's build.ninja is about that extension alone.
+    return Known && !Known->Commands.empty() &&
+           (sys::path::filename(Known->Path) != NinjaName ||
+            Known->Commands.count(File));
+  }
+
   Expected<Flags> flagsOf(const std::string &File, const Command &One,
                           const Settings &Chosen, bool IsLinted) {
     Expected<Flags> Given = parseCommand(One.Words, One.Directory, readFile);
@@ -189,11 +197,7 @@ private:
     if (Error E =
             parseFlags(Chosen.ExtraArguments, One.Directory, readFile, *Given))
       return E;
-    // An extension's build.ninja is about that extension alone.
-    if (const Database *Known = cantFail(databaseOf(File));
-        !Known || Known->Commands.empty() ||
-        (sys::path::filename(Known->Path) == NinjaName &&
-         !Known->Commands.count(File)))
+    if (!followsBuild(File))
       Finder.complete(
           File,
           Translate.arguments(
@@ -283,6 +287,7 @@ private:
     Expected<std::vector<Command>> Commands = commandsFor(File);
     if (!Commands)
       return Commands.takeError();
+    New.FollowsBuild = Options.FixedFlags || followsBuild(File);
     if (!Options.LintsLibraries)
       findHome(New);
     std::set<std::vector<std::string>> Seen;

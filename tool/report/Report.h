@@ -130,7 +130,7 @@ enum class Status : uint8_t { Complete, Incomplete, Failed };
 
 /// In a problem's text, this comes before the macro that would mend it.
 constexpr llvm::StringLiteral NeedsMacro =
-    "; its declaration is under an #if on the undefined macro ";
+    " is under an #if on the undefined macro ";
 
 struct FileReport {
   std::string Path;

@@ -25,6 +25,7 @@ static json::Object keyFields(const Job &J) {
   return json::Object{
       {"paths", encode({J.File, J.Directory, J.Home, J.Functions})},
       {"guessed", J.HomeIsGuessed},
+      {"built", J.FollowsBuild},
       {"arguments", encode(J.Arguments)},
       {"checks", J.Chosen.Checks},
       {"options", std::move(Options)},
@@ -70,7 +71,7 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
     J.Texts[Texts[I]] = Texts[I + 1];
   return decode(In, "arguments", J.Arguments) &&
          decode(In, "requested", J.Requested) &&
-         In.map("guessed", J.HomeIsGuessed) &&
+         In.map("guessed", J.HomeIsGuessed) && In.map("built", J.FollowsBuild) &&
          In.map("checks", J.Chosen.Checks) &&
          In.map("options", J.Chosen.Options) &&
          In.map("excluded", J.Chosen.ExcludeHeaderFilter) &&

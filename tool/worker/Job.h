@@ -21,6 +21,8 @@ struct Job {
   std::string Home;
   /// Whether no repository has shown where that is.
   bool HomeIsGuessed = false;
+  /// Whether a database or the command line has given the build's macros.
+  bool FollowsBuild = false;
   bool WantsFindings = true, WantsConditions = false;
   /// If not empty, globs for the functions whose conditions are wanted.
   std::string Functions;

@@ -214,21 +214,12 @@ static StringRef macroBehind(StringRef Error, const ParseLog &Log,
     return "";
   const StringRef Name = Error.split('\'').first;
   const SourceManager &SM = Ctx.getSourceManager();
-  for (const SourceRange Skipped : Log.Skipped) {
+  for (const auto &[Skipped, Macro] : Log.Undecided) {
     const auto [File, Begin] = SM.getDecomposedLoc(Skipped.getBegin());
     RawTokens Tokens(SM.getBufferData(File), Begin);
-    StringRef Macro;
     RawToken Last = Tokens.next(), T = Tokens.next();
-    if (!is_contained({"if", "elif", "ifdef"}, T.Text))
-      continue;
-    for (T = Tokens.next(); T.Kind != tok::eof && !T.StartsLine;
-         T = Tokens.next())
-      if (Macro.empty() && T.Kind == tok::raw_identifier &&
-          T.Text != "defined" && !T.Text.starts_with("_") &&
-          !Ctx.Idents.get(T.Text).hasMacroDefinition())
-        Macro = T.Text;
-    for (bool InTypedef = false; !Macro.empty() && T.Kind != tok::eof &&
-                                 T.Offset < SM.getFileOffset(Skipped.getEnd());
+    for (bool InTypedef = false;
+         T.Kind != tok::eof && T.Offset < SM.getFileOffset(Skipped.getEnd());
          Last = std::exchange(T, Tokens.next())) {
       if ((T.Text == Name &&
            is_contained({"define", "using", "struct", "class"}, Last.Text)) ||
@@ -238,6 +229,29 @@ static StringRef macroBehind(StringRef Error, const ParseLog &Log,
     }
   }
   return "";
+}
+
+void assessSwitchedOff(const ParseLog &Log, const DeviceCode &Code,
+                       ASTContext &Ctx, ArrayRef<std::string> Arguments,
+                       FileReport &File) {
+  const SourceManager &SM = Ctx.getSourceManager();
+  if (any_of(Code.functions(), [&](const auto &Entry) {
+        return (isDeviceFunction(Entry.first) || Entry.second.Launches) &&
+               SM.isInMainFile(Entry.first->getLocation());
+      }))
+    return;
+  for (const auto &[Skipped, Macro] : Log.Undecided) {
+    const auto [Id, Begin] = SM.getDecomposedLoc(Skipped.getBegin());
+    if (Id != SM.getMainFileID() || is_contained(Arguments, "-U" + Macro) ||
+        !hasCudaTokens(SM.getBufferData(Id), Begin,
+                       SM.getFileOffset(Skipped.getEnd())))
+      continue;
+    File.State = Status::Incomplete;
+    File.Problems.push_back(
+        {spanOf(Skipped.getBegin(), SM, Ctx.getLangOpts()),
+         ("all of this file's device code" + NeedsMacro + Macro).str()});
+    return;
+  }
 }
 
 void assessLosses(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx,
@@ -255,7 +269,7 @@ void assessLosses(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx,
     if (const StringRef Macro = macroBehind(Log.Errors[0].Text, Log, Ctx);
         !Macro.empty())
       File.Problems[Log.MissingHeaders.size()].Text +=
-          (NeedsMacro + Macro).str();
+          ("; its declaration" + NeedsMacro + Macro).str();
   if (Log.Errors.size() > Shown)
     File.Problems.push_back(
         {{File.Path}, counted(Log.Errors.size() - Shown, "more error")});

@@ -275,7 +275,9 @@ private:
         return StringRef(Macro).starts_with_insensitive(
             libraryPrefix(Header).value_or(""));
       };
-      if (any_of(Log.MissingNames, MayDefine) && holdsDeviceCode(Skipped)) {
+      if (SM.isBeforeInTranslationUnit(Log.MissingHeaders.front().Loc,
+                                       Skipped.getBegin()) &&
+          any_of(Log.MissingNames, MayDefine) && holdsDeviceCode(Skipped)) {
         Hidden.Doubts.push_back(
             {Skipped.getBegin(), "this device code depends on '" + Macro +
                                      "', which a missing header may define"});

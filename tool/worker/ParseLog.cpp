@@ -105,7 +105,7 @@ private:
 
   /// \p Loc is the name of a directive in the chain that starts at \p IfLoc.
   void noteCondition(SourceLocation Loc, SourceLocation IfLoc) {
-    if (Log.MissingNames.empty() || !isUsers(Loc))
+    if (!isUsers(Loc))
       return;
     IfOf[Loc] = IfLoc;
     auto [File, Offset] = PP.getSourceManager().getDecomposedLoc(Loc);

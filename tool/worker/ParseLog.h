@@ -26,8 +26,7 @@ public:
   std::vector<std::string> MissingNames;
   /// The user's code from the first missing header on, with macros expanded.
   std::vector<clang::Token> Tokens;
-  /// What #if has left out from there on, with each undefined macro that its
-  /// condition names.
+  /// What #if has left out, with each undefined macro that its condition names.
   std::vector<std::pair<clang::SourceRange, std::string>> Undecided;
   /// Where the user's code says __global__ or __device__.
   std::vector<clang::SourceLocation> Specifiers;

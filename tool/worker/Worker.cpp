@@ -235,6 +235,8 @@ private:
 
     FileReport File{J.File};
     assessLosses(Log, Unit->analysis().code(), Ctx, File);
+    if (!J.FollowsBuild && File.State == Status::Complete)
+      assessSwitchedOff(Log, Unit->analysis().code(), Ctx, J.Arguments, File);
     for (const auto &[F, Reason] : Unit->analysis().givenUp()) {
       const std::string Name = F->getNameAsString();
       if (is_contained(File.Unanalysed, Name))
