@@ -14,7 +14,8 @@ constexpr double LeastShare = 0.04;
 /// The share of its instructions from which a branch warns whatever they take.
 constexpr double LargePart = 0.3;
 /// What a reduction saves of its loop's time, if the first threads do the work.
-constexpr double CompactingSaves = 0.6;
+/// It is far less where the compiler knows each gap, and so does not divide.
+constexpr double CompactingSaves = 0.6, CompactingKnownGapsSaves = 0.2;
 
 struct Arm {
   SourceLocation Loc;
@@ -80,9 +81,11 @@ class DivergentBranchCheck : public CostCheck<20> {
 
   void reportThinning(const IfStmt *If, const BranchFact &Fact,
                       const DeviceFunction &In) {
+    const Expr *Test = conditionOf(Fact.ThinsIn);
+    const Variance Rounds =
+        Test ? facts().of(Test).value_or(Variance()) : Variance();
     // In a loop that each thread starts at its own index, nothing thins out.
-    if (const Expr *Test = conditionOf(Fact.ThinsIn);
-        Test && facts().of(Test).value_or(Variance()).variesIn(Warp))
+    if (Rounds.variesIn(Warp))
       return;
     Finding Result{false,
                    If->getBeginLoc(),
@@ -90,8 +93,17 @@ class DivergentBranchCheck : public CostCheck<20> {
                    "this condition picks ever fewer lanes of each warp, so all "
                    "warps stay busy; let the first threads do the work, as in "
                    "'t < gap'"};
-    Result.weigh(workload().partOf(In.Function, Fact.ThinsIn) * CompactingSaves,
+    const double Part = workload().partOf(In.Function, Fact.ThinsIn);
+    // A size that only the launch makes constant is not so for the compiler.
+    const auto *Bound = dyn_cast_or_null<BinaryOperator>(
+        Test ? Test->IgnoreParenImpCasts() : nullptr);
+    const bool KnowsGaps = Bound && !(Rounds.Uses & RunTime) &&
+                           (constantValue(Bound->getLHS(), In.Ctx) ||
+                            constantValue(Bound->getRHS(), In.Ctx));
+    Result.weigh(Part * (KnowsGaps ? CompactingKnownGapsSaves : CompactingSaves),
                  /*Remediable=*/true);
+    // A kernel that is little else has nothing better to mend.
+    Result.IsWarning |= Part >= LargePart && kernelLength() <= ShortKernel;
     Result.Extent = Fact.ThinsIn->getSourceRange();
     Result.Picture.Unit = "arm";
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
