@@ -10,6 +10,8 @@ namespace warplint {
 struct BlockShape {
   /// What is known of blockDim.x, .y and .z.
   std::array<ValueRange, 3> Size;
+  /// Whether it is one of the sizes that the host tests for, and may never use.
+  bool IsListed = false;
 
   /// Any shape of at most \p Limit threads.
   static BlockShape any(int64_t Limit = MaxBlockSize);

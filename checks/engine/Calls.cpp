@@ -228,11 +228,16 @@ ValueRange Interpreter::sizeAtLaunch(const Value &Size) const {
 void Interpreter::launch(const Value &Kernel, const Expr *BlockSize,
                          const Value &Sizes, ArrayRef<Value> Passed) {
   LaunchEvent Event{Kernel, {}, Passed};
+  auto RangeOf = [&](const Value &Size) {
+    const ValueRange Known = sizeAtLaunch(Size);
+    Event.IsListed |= Known.isConstant() && !Size.Known.isConstant();
+    return Known;
+  };
   if (const RecordDecl *Class = BlockSize->getType()->getAsRecordDecl())
     for (auto [Size, Field] : zip(Event.BlockSize, Class->fields()))
-      Size = sizeAtLaunch(Sizes.member(fieldKey(Field)));
+      Size = RangeOf(Sizes.member(fieldKey(Field)));
   else if (intType(BlockSize->getType()))
-    Event.BlockSize = {sizeAtLaunch(Sizes), ValueRange::constant(1),
+    Event.BlockSize = {RangeOf(Sizes), ValueRange::constant(1),
                        ValueRange::constant(1)};
   announce(&Observer::onLaunch, Event);
 }

@@ -106,6 +106,8 @@ struct LaunchEvent {
   std::array<ValueRange, 3> BlockSize;
   /// Empty if they are not passed one by one.
   llvm::ArrayRef<Value> Arguments;
+  /// Whether a test around the launch has given one of the sizes.
+  bool IsListed = false;
 };
 
 /// What all launches of a kernel have in common in one argument.

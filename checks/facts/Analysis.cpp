@@ -81,6 +81,9 @@ SmallVector<BlockShape, 1> Analysis::shapesOf(const FunctionDecl *Root,
     Shapes.truncate(1);
   }
   for (BlockShape &Shape : Shapes) {
+    // A table of all sizes is no sign that a part of a warp is ever launched.
+    if (WholeWarps && Shape.IsListed && Shape.mostThreads() < WarpSize)
+      Shape = BlockShape::any();
     if (Given.Shape && Shape.Size[0].Lo != Shape.Size[0].Hi && !isLibrary(Root))
       Shape = *Given.Shape;
     Shape.limitTo(launchBound(Root));

@@ -40,7 +40,7 @@ static std::optional<int64_t> smallLimit(const State &Now,
 }
 
 void LaunchFinder::onLaunch(const State &Now, const LaunchEvent &Launch) {
-  BlockShape Shape{Launch.BlockSize};
+  BlockShape Shape{Launch.BlockSize, Launch.IsListed};
   Shape.limitTo(MaxBlockSize);
   SmallVector<LaunchArgument> Passed;
   for (const Value &V : Launch.Arguments) {

@@ -113,3 +113,14 @@ __global__ void roundedTooLittle(float *v, int first, int last) {
   v[threadIdx.x] = 0;
 }
 void launchKeys(float *v, int a, int b) { roundedToWarp<<<1, 128>>>(v, a, b), roundedTooLittle<<<1, 128>>>(v, a, b); }
+
+// A host that lists every size need not use the small ones.
+template <int Threads> __global__ void listed(float *v) {
+  v[threadIdx.x] = __shfl_down_sync(~0u, v[threadIdx.x], 16);
+}
+void launchListed(float *v, int threads) {
+  switch (threads) {
+  case 64: listed<64><<<1, threads>>>(v); break;
+  case 16: listed<16><<<1, threads>>>(v); break;
+  }
+}
