@@ -258,7 +258,10 @@ class SharedRaceCheck : public WarpCheck {
       Result.Causes.insert(Next->First.At->getBeginLoc());
     }
     Result.Rewritten = fixOf(Chain, In);
-    report(std::move(Result));
+    // Races within a warp have one cause: the function counts on lockstep.
+    const bool InStep = !One.NeedsBlock && !One.IsSimultaneous && !One.IsEarly;
+    report(std::move(Result),
+           InStep ? In.Function->getLocation() : SourceLocation());
   }
 };
 
