@@ -100,7 +100,8 @@ class DivergentBranchCheck : public CostCheck<20> {
     const bool KnowsGaps = Bound && !(Rounds.Uses & RunTime) &&
                            (constantValue(Bound->getLHS(), In.Ctx) ||
                             constantValue(Bound->getRHS(), In.Ctx));
-    Result.weigh(Part * (KnowsGaps ? CompactingKnownGapsSaves : CompactingSaves),
+    Result.weigh(Part *
+                     (KnowsGaps ? CompactingKnownGapsSaves : CompactingSaves),
                  /*Remediable=*/true);
     // A kernel that is little else has nothing better to mend.
     Result.IsWarning |= Part >= LargePart && kernelLength() <= ShortKernel;

@@ -269,7 +269,8 @@ void CollectiveFacts::onJump(const State &Now, JumpKind Kind) {
   auto IsEven = [](const Guard &G, Scope Group) {
     return !G.Gate.perThread() && G.Holds.Comparisons &&
            all_of(comparisonsOf(G.Holds), [&](const Comparison &Test) {
-             return (Test.Left.uniformIn(Group) && Test.Right.uniformIn(Group)) ||
+             return (Test.Left.uniformIn(Group) &&
+                     Test.Right.uniformIn(Group)) ||
                     isRounded(Test, Group);
            });
   };

@@ -204,12 +204,14 @@ void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
       const bool IsCarved =
           Made.Run.Variables[Cell.Object]->hasExternalStorage() && !A.reads() &&
           !B.reads() && (A.Where.From | B.Where.From) & CommonData;
-      All.emplace_back(
-          &Made, One,
-          Race{sideOf(A, One.FirstThread), sideOf(B, One.SecondThread),
-               Made.Run.Variables[Cell.Object], Cell.Offset, Made.Block,
-               IsGuessed, needsData(A, B) || IsTooWide || RowsCollide(Made, One) || IsCarved,
-               NeedsBlock, One.First == One.Second, One.IsEarly});
+      All.emplace_back(&Made, One,
+                       Race{sideOf(A, One.FirstThread),
+                            sideOf(B, One.SecondThread),
+                            Made.Run.Variables[Cell.Object], Cell.Offset,
+                            Made.Block, IsGuessed,
+                            needsData(A, B) || IsTooWide ||
+                                RowsCollide(Made, One) || IsCarved,
+                            NeedsBlock, One.First == One.Second, One.IsEarly});
     }
   // The surer races come first, and a barrier of the block can serve a warp.
   auto Rank = [](const auto &Entry) {

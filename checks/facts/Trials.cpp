@@ -14,10 +14,11 @@ namespace {
 using Dimensions = std::array<int64_t, 3>;
 
 /// The shapes to try where the launch is not known, in a line and in a plane.
-constexpr Dimensions Lines[] = {
-    {256, 1, 1}, {128, 1, 1}, {64, 1, 1}, {32, 1, 1}, {16, 1, 1}, {8, 1, 1}};
+constexpr Dimensions Lines[] = {{256, 1, 1}, {128, 1, 1}, {64, 1, 1},
+                                {32, 1, 1},  {16, 1, 1},  {8, 1, 1}};
 constexpr Dimensions Planes[] = {{32, 8, 1}, {16, 16, 1}, {32, 4, 1},
-                                 {32, 2, 1}, {8, 8, 1},   {4, 4, 1}, {2, 2, 1}};
+                                 {32, 2, 1}, {8, 8, 1},   {4, 4, 1},
+                                 {2, 2, 1}};
 /// What stands for each unknown size in the smallest example.
 constexpr int64_t SmallSize = 8;
 

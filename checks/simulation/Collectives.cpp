@@ -40,10 +40,10 @@ void Simulator::synchronizeLanes(const Stmt *At, const Numbers &Mask) {
 }
 
 void Simulator::exchange(const LibraryCall &Made, const PrimitiveCall &Kind) {
-  const bool SpansWarp =
-      Kind.TakesMask  ? operand(Made, 0).commonTo(Active) == AllLanes
-      : Kind.TileSize ? Kind.TileSize == WarpSize
-                      : Kind.Group == Warp;
+  const bool SpansWarp = Kind.TakesMask
+                             ? operand(Made, 0).commonTo(Active) == AllLanes
+                         : Kind.TileSize ? Kind.TileSize == WarpSize
+                                         : Kind.Group == Warp;
   if (Kind.Synchronizes && SpansWarp && !splitsWarp() && !Past.Events.empty() &&
       Past.Events.back().isAccess())
     record(Event::Exchange, Made.At);

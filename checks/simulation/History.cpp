@@ -6,11 +6,23 @@ using namespace llvm;
 namespace warplint::simulation {
 
 void History::dump(raw_ostream &Out, const clang::SourceManager &SM) const {
-  constexpr StringRef Names[] = {
-      "read",          "write",          "atomic",         "compare-and-swap",
-      "copy-start",    "copy-end",       "storage-start",  "storage-end",
-      "block-barrier", "warp-barrier", "exchange",  "counted-arrive", "counted-barrier",
-      "barrier-init",  "barrier-arrive", "barrier-wait",   "unknown"};
+  constexpr StringRef Names[] = {"read",
+                                 "write",
+                                 "atomic",
+                                 "compare-and-swap",
+                                 "copy-start",
+                                 "copy-end",
+                                 "storage-start",
+                                 "storage-end",
+                                 "block-barrier",
+                                 "warp-barrier",
+                                 "exchange",
+                                 "counted-arrive",
+                                 "counted-barrier",
+                                 "barrier-init",
+                                 "barrier-arrive",
+                                 "barrier-wait",
+                                 "unknown"};
   static_assert(std::size(Names) == Event::Unknown + 1);
   for (const Event &One : Events) {
     Out << "  " << SM.getExpansionLineNumber(One.At->getBeginLoc()) << ": "

@@ -202,7 +202,7 @@ void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
         continue;
       Limit =
           std::max(Limit, Last.isAccess() ? SharingSteps : SynchronizingSteps);
-      MeetsOtherWarps |= !Last.isAccess() && !Last.keepsToWarp() &&
+      MeetsOtherWarps |= !Last.isAccess() && Last.Is != Event::WarpBarrier &&
                          Last.Is != Event::Unknown;
     }
     const bool IsFixed =

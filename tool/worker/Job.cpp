@@ -71,8 +71,8 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
     J.Texts[Texts[I]] = Texts[I + 1];
   return decode(In, "arguments", J.Arguments) &&
          decode(In, "requested", J.Requested) &&
-         In.map("guessed", J.HomeIsGuessed) && In.map("built", J.FollowsBuild) &&
-         In.map("checks", J.Chosen.Checks) &&
+         In.map("guessed", J.HomeIsGuessed) &&
+         In.map("built", J.FollowsBuild) && In.map("checks", J.Chosen.Checks) &&
          In.map("options", J.Chosen.Options) &&
          In.map("excluded", J.Chosen.ExcludeHeaderFilter) &&
          In.map("findings", J.WantsFindings) &&
