@@ -197,13 +197,12 @@ void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
                    [](LaneMask Lanes) { return Lanes; }) == 1;
       const bool NeedsBlock =
           Wide.contains(Made.Run.sitesOf(One)) ||
-          ((A.Where.From | B.Where.From) & OwnData && !HasOneWarp) ||
+          (Made.Run.sourcesOf(One) & OwnData && !HasOneWarp) ||
           (IsGuessed && (Made.Run.Threads <= WarpSize || Shape.Size[1].Hi > 1));
       // Sizes in memory that are made up one by one need not fit together, so
       // the arrays that they carve out of dynamic memory may overlap.
-      const bool IsCarved =
-          Made.Run.Variables[Cell.Object]->hasExternalStorage() && !A.reads() &&
-          !B.reads() && (A.Where.From | B.Where.From) & CommonData;
+      const bool IsCarved = Made.Run.isDynamic(One) && !A.reads() &&
+                            !B.reads() && Made.Run.sourcesOf(One) & CommonData;
       All.emplace_back(&Made, One,
                        Race{sideOf(A, One.FirstThread),
                             sideOf(B, One.SecondThread),

@@ -64,16 +64,11 @@ bool isAny(const History &, const Conflict &) { return true; }
 bool isEarly(const History &, const Conflict &One) { return One.IsEarly; }
 
 bool restsOnSizes(const History &Run, const Conflict &One) {
-  return (Run.Events[One.First].Where.From |
-          Run.Events[One.Second].Where.From) &
-         Guess;
+  return Run.sourcesOf(One) & Guess;
 }
 
 bool isCarved(const History &Run, const Conflict &One) {
-  return (Run.Events[One.First].Where.From |
-          Run.Events[One.Second].Where.From) &
-             (Guess | CommonData) &&
-         Run.Variables[Location::of(One.Address).Object]->hasExternalStorage();
+  return Run.sourcesOf(One) & (Guess | CommonData) && Run.isDynamic(One);
 }
 
 /// The sites that read what no thread ever writes.
@@ -316,7 +311,7 @@ bool fillsOverlap(const History &Run, const Conflict &One) {
            !Step.Where.commonTo(Step.Threads);
   };
   return Fills(Run.Events[One.First]) && Fills(Run.Events[One.Second]) &&
-         Run.Variables[Location::of(One.Address).Object]->hasExternalStorage();
+         Run.isDynamic(One);
 }
 
 std::vector<Trial> tryKernel(const DeviceCode &Code, const FunctionDecl *Kernel,

@@ -137,6 +137,14 @@ struct History {
   SitePair sitesOf(const Conflict &One) const {
     return {Events[One.First].site(), Events[One.Second].site()};
   }
+  /// What was made up for either address.
+  Sources sourcesOf(const Conflict &One) const {
+    return Events[One.First].Where.From | Events[One.Second].Where.From;
+  }
+  /// Whether its cell is in the memory that the launch gives a size.
+  bool isDynamic(const Conflict &One) const {
+    return Variables[Location::of(One.Address).Object]->hasExternalStorage();
+  }
 };
 
 /// For each pair of sites that race, the first such conflict. The time is
