@@ -412,6 +412,28 @@ Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
   return R;
 }
 
+std::optional<LaneForm> asRemainder(const Value &Rest) {
+  if (Rest.Form)
+    return any_of(Rest.Form->terms(),
+                  [](const Term &T) {
+                    return T.Factor[0] < 0 && !T.Symbols.empty() &&
+                           (T.Factor[0] < -1 || T.Symbols.size() > 1);
+                  })
+               ? std::optional<LaneForm>(*Rest.Form)
+               : std::nullopt;
+  // The low bits of a symbol are a symbol of their own.
+  if (!Rest.From || !isMask_32(uint32_t(Rest.Known.Hi)))
+    return std::nullopt;
+  const LaneForm &Whole = Rest.From->Left;
+  if (!isMasked(Rest, Value::uniform(Whole.number()), Rest.From->Type))
+    return std::nullopt;
+  const std::optional<LaneForm> Multiple =
+      Value::uniform(numberOf(Rest.Number, BO_Shr))
+          .form()
+          .times(LaneTable(int64_t(~Rest.Known.Zero + 1)));
+  return Multiple ? Whole.minus(*Multiple) : std::nullopt;
+}
+
 Value minOrMax(bool IsMax, const Value &A, const Value &B, IntType Type) {
   const Value TakesSecond =
       IsMax ? compare(BO_LT, A, B, Type) : compare(BO_LT, B, A, Type);

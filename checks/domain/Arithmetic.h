@@ -23,6 +23,9 @@ Value convert(const Value &V, IntType From, IntType To);
 Value binary(clang::BinaryOperatorKind Op, const Value &A, const Value &B,
              IntType Type);
 
+/// \p Rest as a number less a multiple of its divisor, if it is a remainder.
+std::optional<LaneForm> asRemainder(const Value &Rest);
+
 Value minOrMax(bool IsMax, const Value &A, const Value &B, IntType Type);
 
 } // namespace warplint

@@ -115,30 +115,6 @@ Interpreter::Operand Interpreter::evaluateBinary(const BinaryOperator *Op) {
   return {Address, true};
 }
 
-/// \p V as a multiple, if \p Truth has this \p Outcome only where its remainder
-/// is zero. That is how `n % 256 ? n + 256 - n % 256 : n` rounds up.
-static Value asMultiple(Value V, const Value &Truth, bool Outcome,
-                        IntType Type) {
-  for (const Comparison &Test : comparisonsOf(Truth)) {
-    const Value &Rest = Test.Left.asConstant() == 0 ? Test.Right : Test.Left;
-    if (!Type || !Test.IsEquality || Test.OutcomeWhen[Outcome] != true ||
-        (Test.Left.asConstant() != 0 && Test.Right.asConstant() != 0))
-      continue;
-    if (binary(BO_And, V, Value::constant(Rest.Known.Hi), Type).Number ==
-        Rest.Number)
-      return binary(BO_And, V, Value::constant(Type.wrap(~Rest.Known.Hi)),
-                    Type);
-    // The form of `n % 256` is n - 256 * q.
-    const LaneForm Form = Rest.form();
-    for (const Term &T : Form.terms())
-      if (const Value Size = Value::constant(int64_t(T.Factor.divisor()));
-          Size.Known.Lo > 1 &&
-          binary(BO_Rem, V, Size, Type).Number == Rest.Number)
-        return binary(BO_Mul, binary(BO_Div, V, Size, Type), Size, Type);
-  }
-  return V;
-}
-
 Value Interpreter::evaluateChoice(const AbstractConditionalOperator *Op,
                                   bool AsAddress) {
   if (const auto *Short = dyn_cast<BinaryConditionalOperator>(Op)) {
@@ -147,15 +123,13 @@ Value Interpreter::evaluateChoice(const AbstractConditionalOperator *Op,
   }
   Value Truth = toBool(rvalue(Op->getCond()));
   unsigned Cell = allocate({});
-  auto Arm = [&](const Expr *E, bool Outcome) {
-    Value V = AsAddress ? lvalue(E)
-                        : asMultiple(rvalue(E), Truth, Outcome,
-                                     intType(E->getType()));
+  auto Arm = [&](const Expr *E) {
+    Value V = AsAddress ? lvalue(E) : rvalue(E);
     Here.Cells.set(Cell, std::move(V));
   };
   branch(
-      Op, Op->getCond(), Truth, [&] { Arm(Op->getTrueExpr(), true); },
-      [&] { Arm(Op->getFalseExpr(), false); });
+      Op, Op->getCond(), Truth, [&] { Arm(Op->getTrueExpr()); },
+      [&] { Arm(Op->getFalseExpr()); });
   return Here.Cells.get(Cell);
 }
 

@@ -86,6 +86,7 @@ void Interpreter::executeLabelled(const Stmt *S, Path &LastLive) {
     Here.SharedWritten = true;
     Here.Lanes = JumpTargets[frame().ReturnTarget].Entry.Lanes.widen();
     Here.EqualDimensions = 0;
+    Here.Round = {};
   }
   stripLabels(S, Arrive);
   execute(S);

@@ -236,9 +236,10 @@ void CollectiveFacts::onBranch(const State &, const BranchEvent &Branch) {
 
 /// Whether \p Test has one outcome in a \p Group because a size divides all of
 /// it but the thread's own offset, as when a bound is rounded up to the block.
-static bool isRounded(const Comparison &Test, Scope Group) {
+static bool isRounded(const Comparison &Test, const Multiples &Round,
+                      Scope Group) {
   const std::optional<LaneForm> Difference =
-      Test.Left.form().minus(Test.Right.form());
+      Round.factor(Test.Left).form().minus(Round.factor(Test.Right).form());
   if (!Difference || Test.IsEquality || Test.IsReal)
     return false;
   auto IsCommon = [&](const Term &T) {
@@ -266,12 +267,12 @@ static bool isRounded(const Comparison &Test, Scope Group) {
 void CollectiveFacts::onJump(const State &Now, JumpKind Kind) {
   if (Kind != JumpKind::LeaveLoop)
     return;
-  auto IsEven = [](const Guard &G, Scope Group) {
+  auto IsEven = [&](const Guard &G, Scope Group) {
     return !G.Gate.perThread() && G.Holds.Comparisons &&
            all_of(comparisonsOf(G.Holds), [&](const Comparison &Test) {
              return (Test.Left.uniformIn(Group) &&
                      Test.Right.uniformIn(Group)) ||
-                    isRounded(Test, Group);
+                    isRounded(Test, Now.Here.Round, Group);
            });
   };
   for (const Guard *G = Now.Guards; G && G->Loops == Now.Loops; G = G->Outer)

@@ -198,3 +198,57 @@ __global__ void __launch_bounds__(256) roundedByChoice(float *v, int n) {
   v[threadIdx.x] += v[0];
 }
 void launchRounded(float *v, int n) { roundedByChoice<<<1, 256>>>(v, n); }
+
+// A test of the remainder makes a multiple, however the rounding is written.
+#define STRIDE(bound, step) for (int i = threadIdx.x; i < (bound); i += (step)) __syncthreads(); v[threadIdx.x] += v[0]
+__global__ void roundedByIf(float *v, int n) {
+  if (n % 256) n += 256 - n % 256;
+  STRIDE(n, 256);
+}
+__global__ void roundedByMask(float *v, size_t n) {
+  const size_t rest = n & 255;
+  if (rest != 0) n = n - rest + 256;
+  STRIDE(n, 256);
+}
+__global__ void roundedByLoop(float *v, unsigned n) {
+  while (n % 256) ++n;
+  STRIDE(n, 256);
+}
+__device__ int roundUp(int n) {
+  if (n % 256 == 0) return n;
+  return (n / 256 + 1) * 256;
+}
+__global__ void roundedByCall(float *v, int n) {
+  n = roundUp(n);
+  STRIDE(n, 256);
+}
+__global__ void roundedToBlock(float *v, int n) {
+  if (n % blockDim.x > 0) n += blockDim.x - n % blockDim.x;
+  STRIDE(n, blockDim.x);
+}
+__global__ void testedInKernel(float *v, int n) {
+  if (n % 256) return;
+  STRIDE(3 * n, 256);
+}
+__global__ void testedByHost(float *v, int n) { STRIDE(n, 256); }
+__global__ void testedTooWeakly(float *v, int n) {
+  if (n % 16) return;
+  STRIDE(n, 256);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}unless the loop's bound is a multiple of its step
+}
+__global__ void testedInOneArm(float *v, int n) {
+  if (n % 256 == 0) v[1] = 0;
+  STRIDE(n, 256);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}unless the loop's bound is a multiple of its step
+}
+void launchMultiples(float *v, int n) {
+  roundedByIf<<<1, 256>>>(v, n);
+  roundedByMask<<<1, 256>>>(v, n);
+  roundedByLoop<<<1, 256>>>(v, n);
+  roundedByCall<<<1, 256>>>(v, n);
+  testedInKernel<<<1, 256>>>(v, n);
+  testedTooWeakly<<<1, 256>>>(v, n);
+  testedInOneArm<<<1, 256>>>(v, n);
+  if (n % 256 != 0) return;
+  testedByHost<<<1, 256>>>(v, n);
+}
