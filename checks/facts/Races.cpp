@@ -21,7 +21,19 @@ void ConvergenceFacts::onStatement(const State &Now, const Stmt *S) {
   Splits[S] |= Split;
 }
 
+/// Whether a number from memory picks the cell in a row of each thread's own.
+/// The one that is made up need not stay in that row.
+static bool picksInRow(const Event &Step) {
+  constexpr int64_t ShortestRow = 4;
+  const unsigned First = firstThread(Step.Threads);
+  return Step.Where.From & CommonData && First + 1 < MaxBlockSize &&
+         Step.Threads.contains(First + 1) &&
+         Step.Where[First + 1] - Step.Where[First] >= ShortestRow * Step.Bytes;
+}
+
 static bool needsData(const Event &A, const Event &B) {
+  if (picksInRow(A) || picksInRow(B))
+    return true;
   // Arguments that belong together, as a mask and a size do, keep writes apart.
   if ((A.Where.From | B.Where.From) & Guess && !A.reads() && !B.reads())
     return true;

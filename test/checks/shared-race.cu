@@ -233,3 +233,12 @@ __global__ void oneRowPerhaps(int *v) {
   __syncthreads();
   v[1 + threadIdx.y * blockDim.x + threadIdx.x] = job;
 }
+
+// The table may well keep each thread in its own row.
+__constant__ int Order[5];
+__global__ void __launch_bounds__(64) ownRowByTable(int *v) {
+  __shared__ int rows[5 * 64];
+  for (int k = 0; k < 5; ++k) rows[5 * threadIdx.x + k] = v[k * 64 + threadIdx.x];
+  v[threadIdx.x] = rows[5 * threadIdx.x + Order[0]];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: with some inputs
+}
