@@ -107,6 +107,11 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
   if (Found.Loc.isInvalid() || SM->isInSystemHeader(Found.Loc))
     return;
   Found.Group = Cause.isValid() ? SM->getSpellingLoc(Cause) : Found.Loc;
+  if (Found.Share && isIdle()) {
+    if (std::exchange(Found.IsWarning, false))
+      Found.note(Found.Loc, "no kernel of this source runs it");
+    Found.Share = 0;
+  }
   if (Found.Share > 0 && (Found.IsWarning || Found.Share >= 0.01))
     Found.Message += impactClaim(*Found.Share);
   if (Found.Rewritten)
@@ -175,15 +180,23 @@ void WarpCheck::emit(const Finding &Found) {
   Unit->Emitting = nullptr;
 }
 
+bool WarpCheck::isIdle() {
+  const auto Roots = workload().rootsOf(Current);
+  return !code().kernels().empty() && !Roots.empty() &&
+         all_of(Roots, [&](const FunctionDecl *Root) {
+           const FunctionInfo &Info = code().info(Root);
+           return !isKernel(Root) && !Info.AddressTaken &&
+                  (!SM->isInMainFile(Root->getLocation()) ||
+                   (isAlsoHostFunction(Root) && Info.Called &&
+                    !isRelocatable(Root->getASTContext())));
+         });
+}
+
 size_t WarpCheck::lengthOf(const FunctionDecl *Root) {
-  // Of a library's collective, only the operator shows, and of a header's
-  // function, not the kernels of other files.
-  const bool IsPart =
-      !isKernel(Root) &&
-      (isa<CXXMethodDecl>(Root) && code().info(Root).AddressTaken
-           ? !code().kernelsAbove(Root).empty()
-           : !SM->isInMainFile(Root->getLocation()) &&
-                 !code().kernels().empty());
+  // Of a library's collective, only the operator shows.
+  const bool IsPart = isa<CXXMethodDecl>(Root) &&
+                      code().info(Root).AddressTaken &&
+                      !code().kernelsAbove(Root).empty();
   auto [Length, IsNew] = Lengths.try_emplace(Root, IsPart ? ShortKernel : 0);
   if (IsNew)
     for (const FunctionDecl *F : code().reachableFrom(Root))
@@ -209,10 +222,7 @@ void WarpCheck::weighRewrite(Finding &Found, const Stmt *At,
              kernelLength() > ShortKernel) {
     Found.IsWarning = false;
     Found.note(Found.Loc,
-               code().kernelsAbove(Current).empty() &&
-                       !SM->isInMainFile(Current->getLocation())
-                   ? "no kernel of this source runs it"
-                   : "this is too small a part of its kernel to gain time");
+               "this is too small a part of its kernel to gain time");
   }
 }
 

@@ -68,6 +68,9 @@ protected:
                                       const FunctionText &In);
 
 private:
+  /// Whether the source has kernels, and the current function is there only for
+  /// other sources or for the host. Where a kernel runs it, its cost shows.
+  bool isIdle();
   size_t lengthOf(const clang::FunctionDecl *Root);
   void emit(const Finding &Found);
   bool fixSuitsAll(const Finding &Found) const;
