@@ -67,7 +67,10 @@ class DivergentBarrierCheck : public WarpCheck {
                   "arm; this works only while both arms pass equally many",
                   Subject);
     } else if (Fault.What == SyncFault::UnevenLoop) {
-      Result.IsWarning = !Fault.EndsBySetting;
+      // A template's arguments may round the bound up to the step.
+      Result.IsWarning =
+          !Fault.EndsBySetting &&
+          (Fault.Gate.perThread() || !Fault.Holder->isDependentContext());
       Result.Message = formatv("the threads of a {0} reach {1} a different "
                                "number of times, which can hang or race",
                                Group, Subject);

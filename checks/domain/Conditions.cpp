@@ -147,8 +147,14 @@ static Value equal(const Value &A, const Value &B, IntType Type) {
       !Type || R.uniformIn(Grid) ? std::nullopt : A.form().minus(B.form());
   if (!Difference)
     return R;
-  if (const auto Within = sameWithin(*Difference, Type))
+  if (const auto Within = sameWithin(*Difference, Type)) {
     R.Varying.makeUniformIn(*Within);
+  } else if (const auto Low = sameWithin(*Difference, UInt32);
+             Low && !R.uniformIn(*Low)) {
+    // Only an offset that wraps around in some threads could tell them apart.
+    R.Varying.makeUniformIn(*Low);
+    R.Varying.Doubts = scopesFrom(Warp);
+  }
   R.Varying.DeterminesWhen[1] = (B.uniformIn(Warp) ? A.Varying.Determines : 0) |
                                 (A.uniformIn(Warp) ? B.Varying.Determines : 0);
   R.normalize();

@@ -252,3 +252,22 @@ void launchMultiples(float *v, int n) {
   if (n % 256 != 0) return;
   testedByHost<<<1, 256>>>(v, n);
 }
+
+// Each thread's end lies equally far from its start.
+__global__ void ownEnds(float *v, const float *from, int n, int groups) {
+  const int group = blockIdx.x / (gridDim.x / groups);
+  from += threadIdx.y * 16 + threadIdx.x + __mul24(group, n) * 12;
+  const float *last = from + 12 * n;
+  do {
+    __syncthreads();
+    v[threadIdx.x] += *from;
+    from += 12;
+  } while (from != last);
+  v[threadIdx.x] += v[0];
+}
+
+template <class Index, unsigned Width> __global__ void neverInstantiated(float *v, Index n) {
+  const Index end = n - (n & (Width - 1));
+  STRIDE(end, Width);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}unless the loop's bound is a multiple of its step
+}
