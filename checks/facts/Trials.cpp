@@ -56,6 +56,19 @@ bool has(const Trial &Made, Event::Kind What) {
                 [&](const Event &One) { return One.Is == What; });
 }
 
+/// The greatest template argument of \p Kernel that is two warps or more, and
+/// whole ones; zero if there is none.
+int64_t templateSize(const FunctionDecl *Kernel) {
+  int64_t Most = 0;
+  if (const TemplateArgumentList *All = Kernel->getTemplateSpecializationArgs())
+    for (const TemplateArgument &One : All->asArray())
+      if (One.getKind() == TemplateArgument::Integral)
+        if (const int64_t Size = One.getAsIntegral().tryExtValue().value_or(0);
+            Size > WarpSize && Size <= MaxBlockSize && Size % WarpSize == 0)
+          Most = std::max(Most, Size);
+  return Most;
+}
+
 /// Which conflicts an example may refute.
 using Filter = bool (*)(const History &, const Conflict &);
 
@@ -270,6 +283,10 @@ private:
     const bool IsPlane = Shape.Size[1].Hi > 1;
     SmallVector<Dimensions> Shapes(IsPlane ? ArrayRef(Planes)
                                            : ArrayRef(Lines));
+    // A template may well be made for a block of that size, and no larger.
+    if (const int64_t Size = templateSize(Kernel);
+        Size && !IsPlane && Size < Shapes.front()[0])
+      Shapes.front() = {Size, 1, 1};
     // A kernel that declares a limit is mostly launched at it.
     if (const int64_t Bound = launchBound(Kernel); Bound < MaxBlockSize)
       Shapes.insert(
@@ -307,8 +324,9 @@ private:
 
 bool fillsOverlap(const History &Run, const Conflict &One) {
   auto Fills = [](const Event &Step) {
-    return Step.Is == Event::Write && Step.Depends == Chance::None &&
-           !Step.Where.commonTo(Step.Threads);
+    return is_contained({Event::Write, Event::CopyStart, Event::CopyEnd},
+                        Step.Is) &&
+           Step.Depends == Chance::None && !Step.Where.commonTo(Step.Threads);
   };
   return Fills(Run.Events[One.First]) && Fills(Run.Events[One.Second]) &&
          Run.isDynamic(One);

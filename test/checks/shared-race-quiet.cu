@@ -154,3 +154,14 @@ __global__ void readIntoShuffle(float *p) {
   const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
   s[threadIdx.x] = cg::reduce(warp, s[threadIdx.x ^ 1], cg::plus<float>());
 }
+
+// The launch is in another file, and only the template tells the block's size.
+template <int Threads> __global__ void sizedByTemplate(int *v) {
+  __shared__ int halves[1024];
+  halves[Threads + threadIdx.x] = v[threadIdx.x];
+  __syncthreads();
+  const int own = halves[Threads + (threadIdx.x + 64) % Threads];
+  halves[threadIdx.x] = own;
+  v[threadIdx.x] = halves[threadIdx.x];
+}
+template __global__ void sizedByTemplate<128>(int *);
