@@ -171,8 +171,24 @@ static uint64_t varyingBits(BinaryOperatorKind Op, const Value &A,
   }
 }
 
+/// Whether \p V is the index less a multiple of a quotient that seldom changes,
+/// as `i % (width * height)` is. In most warps it then rises with the index.
+static bool wrapsSeldom(const Value &V) {
+  if (!V.Form || V.Form->table().stride() != 1)
+    return false;
+  Dependence Most = Dependence::None;
+  for (const Term &T : V.Form->terms())
+    for (const Symbol &S : T.Symbols)
+      if (!S.uniformIn(Warp))
+        Most = std::max(Most, S.DependsOn);
+  return Most == Dependence::Coarse;
+}
+
 static Dependence dependenceOf(BinaryOperatorKind Op, const Value &A,
                                const Value &B, Dependence Joined) {
+  if (Joined == Dependence::Derived && Op == BO_Div && B.uniformIn(Warp) &&
+      B.Known.Hi >= WarpSize && wrapsSeldom(A))
+    return Dependence::Coarse;
   if (Joined != Dependence::Index)
     return Joined;
   const bool SecondVaries = B.Varying.Bits[Warp];

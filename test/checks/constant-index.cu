@@ -78,3 +78,10 @@ __global__ void few(const int *kind, float *v, int patch) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}up to 2 addresses
 }
 void launchFew(int *kind, float *v) { few<<<1, dim3(9, 9, 9)>>>(kind, v, 3); }
+
+__constant__ float ByRow[64];
+// The middle digit of the index seldom changes in a warp, however it is taken.
+__global__ void middleDigit(float *v, int width, int height) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  v[i] = ByRow[i % (width * height) / width] + ByRow[i / width % height];
+}
