@@ -74,7 +74,7 @@ class DivergentBranchCheck : public CostCheck<20> {
     const std::optional<Variance> Gate =
         Fact ? facts().of(conditionOf(Branch)) : std::nullopt;
     if (Gate && !(Gate->Uses & AddressBits) &&
-        (Gate->perThread() || Fact->SplitsNarrowBlock))
+        ((Gate->perThread() && !Fact->IsTailGuard) || Fact->SplitsNarrowBlock))
       return Gate;
     return std::nullopt;
   }

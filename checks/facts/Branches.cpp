@@ -25,6 +25,19 @@ static uint64_t pickOf(const Guard &Arm) {
   return 0;
 }
 
+static bool isPassedOnce(const Comparison &Test) {
+  const std::optional<LaneForm> Difference =
+      Test.Left.form().minus(Test.Right.form());
+  if (!Difference || Test.IsEquality || Test.IsReal ||
+      !Difference->withoutTable().uniformIn(Warp))
+    return false;
+  const auto [Lo, Hi] = Difference->table().bounds();
+  const uint64_t Span = uint64_t(Hi) - Lo;
+  return any_of(Difference->terms(), [&](const Term &T) {
+    return !T.Symbols.empty() && T.Factor.divisor() > Span;
+  });
+}
+
 void BranchFacts::onArm(const State &Now) {
   const Guard &Arm = *Now.Guards;
   if (!Arm.Gate.variesIn(Warp) || isLoop(Arm.Construct))
@@ -52,6 +65,7 @@ void BranchFacts::onArm(const State &Now) {
         return Test.IsReal ||
                (Test.IsEquality && uint64_t(Tested.Hi) - Tested.Lo > WarpSize);
       });
+  Fact.IsTailGuard = Tests.size() == 1 && isPassedOnce(Tests.front());
   noteSignTests(Arm);
 }
 

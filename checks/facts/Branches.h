@@ -33,6 +33,9 @@ struct BranchFact {
   /// It compares real numbers, or looks for one among many integers. As a
   /// function of the thread's index, that draws a border which few warps cross.
   bool DrawsBorder = false;
+  /// It only bounds a position that moves on by a warp's whole span, as `start
+  /// + 4 * lane < n` does. One round or block splits there, and no other.
+  bool IsTailGuard = false;
   /// The lanes of the first warp for which it is true, if the index tells.
   std::optional<LaneMask> Passing;
   /// The loop in which it picks ever fewer threads, spread over all warps, to

@@ -202,3 +202,13 @@ __global__ void alignedCopy(const char *in, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x)
     if ((size_t)(in + 16 * i) % 16 == 0) staged[i] = *(const int4 *)(in + 16 * i);
 }
+
+// Only the last round splits between the body and its tail.
+__global__ void bodyAndTail(float *v, int n) {
+  const int lane = threadIdx.x % 32;
+  for (int round = 0; round * 32 < n; ++round) {
+    const int i = round * 32 + lane;
+    if (i + 3 < n) v[i] = powf(v[i], v[i + 3]);
+    else v[i] = logf(v[i]) + expf(v[i]);
+  }
+}
