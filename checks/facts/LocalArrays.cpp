@@ -14,6 +14,8 @@ static const Facts::Register<LocalArrayFacts> Registration;
 constexpr double MostSelections = 50, MostInTable = 20;
 /// The lines that a warp is taken to read with an index of each lane's own.
 constexpr uint64_t LinesPerRead = 8;
+/// For each sector that a warp writes with such an index.
+constexpr double ScatterCycles = 3;
 
 void LocalArrayFacts::onIndex(const State &Now, const IndexEvent &Event) {
   if (!Event.Pointer.Pointees || Event.Index.asConstant())
@@ -26,10 +28,26 @@ void LocalArrayFacts::onIndex(const State &Now, const IndexEvent &Event) {
           Use{Event.Index, Now.varianceOf(Event.Index), Now.frequency()});
 }
 
-void LocalArrayFacts::onLocalAccess(const State &, const AccessEvent &Event) {
-  if (Event.What != AccessEvent::Read)
-    for (const Place &P : Event.Pointer.places())
-      Written.insert(P.Decl);
+void LocalArrayFacts::onLocalAccess(const State &Now,
+                                    const AccessEvent &Event) {
+  if (Event.What == AccessEvent::Read)
+    return;
+  for (const Place &P : Event.Pointer.places()) {
+    Written.insert(P.Decl);
+    // Behind several tests of the data, few lanes write at all.
+    if (Now.varianceOf(Event.Pointer).perThread() &&
+        Now.frequency().PerThreadGuards <= 1)
+      Scatters[P.Decl].insert_or_assign({Event.At, Now.Stack.back().Context},
+                                        Now.frequency());
+  }
+}
+
+/// The sectors that a warp writes with an index of each lane's own. A sector
+/// has one word of the array, for each of eight lanes.
+static double scatteredSectors(uint64_t Bytes) {
+  constexpr double Lanes = SectorBytes / double(BankBytes);
+  const auto Words = double(divideCeil(Bytes, BankBytes));
+  return WarpSize / Lanes * Words * (1 - std::pow(1 - 1 / Words, Lanes));
 }
 
 void LocalArrayFacts::onLoop(const State &, const LoopEvent &Loop) {
@@ -118,6 +136,11 @@ void LocalArrayFacts::judge(const VarDecl *Variable, const Uses &All,
   // Each element is stored once at least, and stores pass through the cache.
   Found.Cycles.Global =
       double(Found.Bytes * WarpSize) / SectorBytes * CacheWriteCycles;
+  for (const Frequency &Runs : make_second_range(Scatters[Variable])) {
+    Found.Cycles.Global +=
+        Runs.likely() * scatteredSectors(Found.Bytes) * ScatterCycles;
+    Found.Picks += Runs.likely();
+  }
   Found.Others = Places.size() - 1;
   Spills[Found.At].push_back(Found);
 }
@@ -126,6 +149,7 @@ void LocalArrayFacts::onFinish(const State &Now) {
   for (const auto &[Variable, All] : Indexed)
     judge(Variable, All, Now.Root);
   Indexed.clear();
+  Scatters.clear();
   Rolled.clear();
   Searched.clear();
 }

@@ -22,7 +22,7 @@ struct SpilledArray {
   unsigned Others;
   bool IsWritten;
   Traffic Cycles;
-  /// How often a thread uses such an index.
+  /// How often a thread uses such an index; a write counts twice.
   double Picks = 0;
 };
 
@@ -40,8 +40,9 @@ private:
     Variance Varies;
     Frequency Runs;
   };
-  /// By place and context.
-  using Uses = llvm::MapVector<std::pair<const clang::Expr *, uint64_t>, Use>;
+  /// A place and a context.
+  using Site = std::pair<const clang::Expr *, uint64_t>;
+  using Uses = llvm::MapVector<Site, Use>;
 
   void onIndex(const State &Now, const IndexEvent &Event) override;
   void onLocalAccess(const State &Now, const AccessEvent &Event) override;
@@ -52,6 +53,9 @@ private:
              const clang::FunctionDecl *Root);
 
   llvm::MapVector<const clang::VarDecl *, Uses> Indexed;
+  /// For each array, the writes in which each lane has an index of its own.
+  llvm::DenseMap<const clang::Decl *, llvm::MapVector<Site, Frequency>>
+      Scatters;
   /// The loops that are not unrolled, by the symbols that they change.
   std::unordered_map<uint64_t, const clang::Stmt *> Rolled;
   llvm::DenseMap<const Derivation *, const clang::Stmt *> Searched;

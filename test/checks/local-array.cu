@@ -79,3 +79,14 @@ __global__ void stack(const int *code, int *out) {
   // CHECK: input.cu:[[@LINE-1]]:3: remark: {{.*}}256 bytes of 'pending'
   out[t] = pending[3];
 }
+
+// Each lane's write goes to a sector of its own, however small the array is.
+__global__ void smallCounters(const char *codes, float *out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  char counts[16] = {};
+  for (int k = 0; k < 25; ++k) ++counts[codes[k * n + i]];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}16 bytes of 'counts'{{.*}}pick by a test
+  float sum = 0;
+  for (int k = 0; k < 16; ++k) sum += counts[k] * k;
+  out[i] = sum;
+}
