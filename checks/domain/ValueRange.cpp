@@ -103,6 +103,8 @@ ValueRange ValueRange::apply(BinaryOperatorKind Op, const ValueRange &A,
       Bits = Type.Signed ? KnownBits::srem(X, Y) : KnownBits::urem(X, Y);
     if (Positive)
       Range = P.urem(Q);
+    else if (Type.Signed && B.Lo > 0)
+      Range = P.srem(Q);
     break;
   case BO_Shl:
     Bits = KnownBits::shl(X, ShiftFits ? Y : KnownBits(64));

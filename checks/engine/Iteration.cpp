@@ -109,12 +109,24 @@ static std::optional<double> tripCountOf(const Induction &Counter) {
   return std::ceil(double(*Distance) / double(*Step));
 }
 
+std::optional<int64_t> Induction::fewRounds() const {
+  constexpr int64_t Few = 16;
+  const auto Each = Step ? Step->asConstant() : std::nullopt;
+  if (!Test || Each <= 0 || Start.Known.Lo < 0 ||
+      Test->Left.Number != Current.Number || Test->Right.Known.Hi / *Each > Few)
+    return std::nullopt;
+  return std::max<int64_t>(divideCeilSigned(Test->Right.Known.Hi, *Each), 1);
+}
+
 /// Where threads do not share a run-time range, each goes through all of it.
 static double likelyRounds(std::optional<double> TripCount,
                            ArrayRef<Induction> Inductions) {
   constexpr double WholeRange = 32;
   if (TripCount)
     return std::max(*TripCount, 1.);
+  for (const Induction &One : Inductions)
+    if (const auto Most = One.fewRounds())
+      return std::min(double(*Most), assumedRounds(std::nullopt));
   return any_of(Inductions,
                 [](const Induction &One) {
                   return One.Step && One.Bound &&

@@ -33,6 +33,10 @@ struct Induction {
   unsigned Unit = 1;
   /// Whether it is an element of a local array.
   bool InArray = false;
+
+  /// The most rounds, if the range of a bound such as `n % 8` allows only a
+  /// few.
+  std::optional<int64_t> fewRounds() const;
 };
 
 /// A loop, once its rounds have reached a fixed point.
