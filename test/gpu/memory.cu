@@ -85,6 +85,9 @@ void raceStrides(Bench &On) {
              fields<false, 8, 1>);
   On.kernels("allFieldsOf8", "field-array", {fields<true, 8, 8>, Blocks / 8},
              fields<false, 8, 8>);
+  On.kernels("recordsOf8", "vector-store", {records<false, 8>, Blocks / 8}, records<true, 8>);
+  On.kernels("recordsOf4", "vector-store", {records<false, 4>, Blocks / 4}, records<true, 4>);
+  On.kernels("hashesOf64", "vector-load", {hashes<false>, Blocks / 16}, hashes<true>);
   On.launches("rowsOf32", "share-rows", {rows<false, 32>, Blocks / 32},
               {rows<true, 32>, Blocks});
   On.launches("rowsOf256", "share-rows", {rows<false, 256>, Blocks / 256},
@@ -104,6 +107,11 @@ void raceBanks(Bench &On) {
              transposeBy<33>);
   On.kernels("transposeSwizzled", "swizzle", {transposeBy<32>, Tiles, Shape},
              transposeBy<32, true>);
+}
+
+void raceReductions(Bench &On) {
+  On.kernels("runTimeGaps", "uniform-branch", {blockSums<true, false>, Blocks}, blockSums<false, false>);
+  On.kernels("constantGaps", "uniform-branch", {blockSums<true, true>, Blocks}, blockSums<false, true>);
 }
 
 void raceTables(Bench &On) {
@@ -152,6 +160,7 @@ int main() {
   Bench On;
   raceStrides(On);
   raceBanks(On);
+  raceReductions(On);
   raceTables(On);
   raceAtomics(On);
   return endedWell() && On.Good ? 0 : 1;

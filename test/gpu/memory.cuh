@@ -25,6 +25,38 @@ template <bool Records, int Fields, int Used> KERNEL(fields) {
   out[thread()] = sum;
 }
 
+template <bool Vectors, int Fields> KERNEL(records) {
+  const float *from = in + thread() * Fields;
+  float *to = out + thread() * Fields;
+  for (int f = 0; f < Fields; f += Vectors ? 4 : 1)
+    if (Vectors) *reinterpret_cast<float4 *>(to + f) = make_float4(2 * from[f], 2 * from[f + 1], 2 * from[f + 2], 2 * from[f + 3]);
+    else to[f] = 2 * from[f];
+}
+
+// Each thread hashes 64 bytes, from a start that rests on data; in[0] is 16.
+template <bool Vectors> KERNEL(hashes) {
+  const float *from = in + thread() * int(in[0]);
+  unsigned hash = 0;
+  for (int k = 0; k < 4; ++k) {
+    const uint4 held = Vectors ? reinterpret_cast<const uint4 *>(from)[k] : uint4{};
+    const auto *bytes = Vectors ? reinterpret_cast<const unsigned char *>(&held) : reinterpret_cast<const unsigned char *>(from + 4 * k);
+    for (int b = 0; b < 16; ++b) hash = 31 * hash + bytes[b];
+  }
+  out[thread()] = hash >> 8;
+}
+
+template <bool ByRemainder, bool KnowsSize> KERNEL(blockSums) {
+  __shared__ float cells[256];
+  const int t = threadIdx.x, n = KnowsSize ? 256 : blockDim.x;
+  cells[t] = in[thread()];
+  __syncthreads();
+  for (int gap = ByRemainder ? 1 : n / 2; ByRemainder ? gap < n : gap > 0; gap = ByRemainder ? 2 * gap : gap / 2) {
+    if (ByRemainder ? t % (2 * gap) == 0 : t < gap) cells[t] += cells[t + gap];
+    __syncthreads();
+  }
+  if (t == 0) out[blockIdx.x] = cells[0];
+}
+
 template <bool Shared, int Width> KERNEL(rows) {
   int row = Shared ? thread() / 32 : thread();
   float sum = 0;
