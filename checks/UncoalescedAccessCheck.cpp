@@ -28,10 +28,16 @@ constexpr Explanation Explanations[] = {
      "give each row a warp, or store the rows as columns", Advice::ShareRows},
     {"though the kernel then uses most of those sectors",
      "a vector type, or an array for each field, would take fewer requests"},
+    {"as each thread writes its record piece by piece",
+     "write it in aligned vectors, or keep an array for each field",
+     Advice::VectorStore},
     {"and use only a part of each record",
      "keep that part in an array of its own", Advice::FieldArray},
     {"and the thread does not use what lies between",
      "store what neighbouring threads use side by side"},
+    {"as each thread walks through memory a byte or two at a time",
+     "align each thread's start, and read 16 bytes at a time",
+     Advice::VectorLoad},
     {"", "order the data so that neighbouring threads go to nearby places"}};
 
 class UncoalescedAccessCheck : public WarpCheck {
@@ -67,8 +73,12 @@ class UncoalescedAccessCheck : public WarpCheck {
     if (One.Why == StridedAccess::SwappedAxes && !One.IsWidthKnown &&
         code().info(One.Mended.Root).AddressTaken)
       return false;
-    return Explanations[One.Why].Kind && (One.Leads || One.Part >= LeastPart) &&
-           One.Shown.Count.ways() >= CostlyWays && gains(One.Mended);
+    return Explanations[One.Why].Kind && !One.IsBesideRange &&
+           (One.Leads ||
+            (One.Part >= LeastPart && One.Why != StridedAccess::Pieces)) &&
+           (One.Why == StridedAccess::Bytewise ||
+            One.Shown.Count.ways() >= CostlyWays) &&
+           gains(One.Mended);
   }
 
   void reportAccess(const StridedAccess &One, const FunctionText &In) {
@@ -76,6 +86,7 @@ class UncoalescedAccessCheck : public WarpCheck {
     Finding Result{warns(One), One.At->getBeginLoc(), One.At->getSourceRange()};
     const std::string Distance =
         One.Why == StridedAccess::Gather ? "at addresses that their data picks"
+        : One.Why == StridedAccess::Bytewise ? ("far apart, " + Cause).str()
         : One.Shown.Guessed
             ? ("a run-time stride apart, " + Cause).str()
             : formatv("{0} bytes apart, {1}", One.Shown.Stride, Cause).str();
@@ -84,7 +95,8 @@ class UncoalescedAccessCheck : public WarpCheck {
                 One.What == AccessEvent::Atomic ? "update" : nameOf(One.What),
                 quoteArray(One.At, In), Distance, Remedy);
     Result.HasRemedy = Kind.has_value();
-    Result.Share = workload().share(One.Mended) * (Kind ? 1 : UncertainRemedy);
+    Result.Share = workload().share(One.Mended) *
+                   (Kind && !One.IsBesideRange ? 1 : UncertainRemedy);
     Result.GroupKind = One.Why;
     showPattern(One.Shown, MemorySpace::Global, Result);
     if (One.Why == StridedAccess::Run && One.Shown.Guessed)

@@ -189,6 +189,8 @@ void AccessFacts::onLoop(const State &, const LoopEvent &Loop) {
     const auto Step = Run->Samples.first(*One.Step);
     if (Length && Step && *Step && isInt<32>(*Length))
       Rounds = std::max<int64_t>(divideCeilSigned(*Length, *Step), 1);
+    else if (const auto Most = One.fewRounds())
+      Rounds = Most;
   }
   for (const Induction &One : Loop.Inductions) {
     const auto Step = One.Step ? Run->Samples.first(*One.Step) : std::nullopt;
@@ -201,7 +203,7 @@ void AccessFacts::onLoop(const State &, const LoopEvent &Loop) {
                   !One.Start.uniformIn(Warp) && One.Bound &&
                       One.Bound->uniformIn(Warp) && Loop.Exits.size() == 1 &&
                       comparisonsOf(Loop.Exits[0]).size() == 1,
-                  Rounds, Loop.IsUnrolled, Accumulates});
+                  Rounds, Loop.IsUnrolled, Accumulates, Loop.Exits.size() > 1});
   }
 }
 

@@ -32,6 +32,8 @@ struct Counter {
   /// Whether the loop passes a value on, such as a sum, or has a length of each
   /// thread's own. Other threads cannot simply take its rounds over then.
   bool Accumulates;
+  /// Whether it has an exit beside its bound, as a search does.
+  bool LeavesEarly;
 };
 
 /// A loop that moves an address along by a few bytes in each round.

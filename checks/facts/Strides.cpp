@@ -157,15 +157,62 @@ static bool spansStride(const Access &One, const KernelRun &Run) {
   return Loops == 1 && !Loop->StartVaries;
 }
 
+/// Whether \p One writes so little of each sector at a time that it takes
+/// longer than the memory does. Five pieces of a record of 20 bytes do not.
+static bool writesPiecemeal(const Access &One) {
+  constexpr double ManyWays = 6;
+  return One.Event.What != AccessEvent::Read &&
+         (!One.isWasteful() || One.Count.ways() >= ManyWays ||
+          One.Count.Needed >= WarpSize);
+}
+
+/// What a thread's use of all that lies between the lanes comes to.
+static Cause usedTogether(const Access &One) {
+  // The layout of a library's record is not the user's to change.
+  const RecordDecl *Record = One.Event.At->getType()->getAsRecordDecl();
+  const bool IsForeign =
+      Record && One.stride() <= One.Event.Bytes &&
+      Record->getASTContext().getSourceManager().isInSystemHeader(
+          Record->getLocation());
+  return One.Event.What == AccessEvent::Write && !One.Guessed && !IsForeign &&
+                 One.Count.ways() >= CostlyWays && writesPiecemeal(One)
+             ? StridedAccess::Pieces
+             : StridedAccess::Together;
+}
+
+/// Whether the loops around \p One read through a long stretch of memory, in
+/// steps that are far smaller than a load can be.
+static bool readsBytewise(const Access &One, const KernelRun &Run) {
+  constexpr unsigned Narrow = 2;
+  if (One.Event.What != AccessEvent::Read || One.Event.Bytes > Narrow ||
+      One.Runs.PerThreadGuards > 1)
+    return false;
+  bool Steps = false, IsLong = false;
+  for (const Term &T : One.Where.Bytes.terms()) {
+    const auto Found = T.Symbols.size() == 1 && T.Factor.asConstant()
+                           ? Run.Counters.find(T.Symbols[0].Number)
+                           : Run.Counters.end();
+    if (Found == Run.Counters.end() || Found->second.LeavesEarly)
+      continue;
+    const Counter &Loop = Found->second;
+    const double Step = double(T.Factor[0]) * Loop.PerRound;
+    Steps |= Loop.Nest == One.Runs.Loops && Step == One.Event.Bytes;
+    IsLong |= Step <= WidestAccess &&
+              Step * double(Loop.Rounds.value_or(GuessedSize)) > SectorBytes;
+  }
+  return Steps && IsLong;
+}
+
 /// The cause that shows in \p One and its family alone.
 static Cause ownCause(const Access &One, const KernelRun &Run) {
   if (!One.isWasteful())
-    return StridedAccess::Gather;
+    return readsBytewise(One, Run) ? StridedAccess::Bytewise
+                                   : StridedAccess::Gather;
   const int64_t Stride = One.stride();
   const int64_t Enough = std::min(Stride, SectorBytes) / 2;
   if (Stride <= One.Event.Bytes || One.UsedAtOnce > Enough ||
       (One.Sweeps.empty() && One.Used > Enough))
-    return StridedAccess::Together;
+    return usedTogether(One);
   if (One.Sweeps.empty() || (One.Used <= Enough && One.Sweeps[0].By->Rounds))
     return One.Guessed || Stride > WidestRecord || othersFillGaps(One, Run) ||
                    !stepsEvenly(One)
@@ -181,8 +228,11 @@ static Cause ownCause(const Access &One, const KernelRun &Run) {
                                GuessedSize);
     Accumulates |= S.By->Accumulates;
   }
+  // A run ends where the next thread's begins.
+  if (!One.Guessed)
+    Rounds = std::min(Rounds, Stride / std::abs(One.Sweeps[0].Step));
   if (Rounds <= ShortRun || (Accumulates && Stride < LineBytes))
-    return StridedAccess::Together;
+    return usedTogether(One);
   return Accumulates ? StridedAccess::Row : StridedAccess::Run;
 }
 
@@ -212,9 +262,11 @@ static double cycles(const Access &One, Cause Why) {
     Busiest =
         std::max(Lines, One.FromMemory * Sectors * MemoryCycles * One.width() /
                             std::max(One.Used, One.width()));
-  // Writes of two or more lanes to each sector measure as fast as whole ones.
-  if (One.Event.What != AccessEvent::Read && 2 * Sectors > WarpSize)
+  if (writesPiecemeal(One))
     Busiest = std::max(Busiest, Sectors * CacheWriteCycles);
+  // nvcc may write a record once, where a loop writes it in each round.
+  if (Why == StridedAccess::Pieces)
+    Busiest *= One.FromMemory;
   return std::max(idealCycles(One), One.instructions() * Busiest);
 }
 
@@ -338,6 +390,16 @@ static void excuseFields(MutableArrayRef<Candidate> All,
       One.Why = StridedAccess::Together;
 }
 
+static bool isBesideRange(const Access &One, const KernelRun &Run) {
+  return any_of(make_second_range(Run.Counters), [&](const Counter &Loop) {
+    const LoopNest *Around = One.Runs.Loops;
+    while (Around && Around != Loop.Nest)
+      Around = Around->Outer;
+    return !Around && !Loop.Rounds && !Loop.StartVaries && Loop.PerRound == 1 &&
+           !Loop.Span.terms().empty() && Loop.Span.uniformIn(Warp);
+  });
+}
+
 std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total) {
   auto Global = make_filter_range(Run.Accesses, [](const Access &One) {
     return One.Where.Space == MemorySpace::Global;
@@ -372,13 +434,16 @@ std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total) {
     const double Own = One.Weight * (cycles(One, Why) - idealCycles(One));
     Excess[Why] += Own;
     Total.Global += Own;
-    Found.push_back({One.At,
-                     Why,
-                     One.Event.What,
-                     Pattern::of(One),
-                     Run.Shape.Size[0].isConstant(),
-                     {Run.Root},
-                     Own});
+    Found.push_back(
+        {One.At,
+         Why,
+         One.Event.What,
+         Pattern::of(One),
+         Run.Shape.Size[0].isConstant(),
+         {Run.Root},
+         Own,
+         (Why == StridedAccess::Pieces || Why == StridedAccess::Field) &&
+             isBesideRange(One, Run)});
   }
   std::array<StridedAccess *, StridedAccess::Gather + 1> Leaders{};
   for (StridedAccess &One : Found) {

@@ -21,10 +21,16 @@ struct StridedAccess {
     Row,
     /// The thread does at once: all fields of a record, or a short run.
     Together,
+    /// The same, for so many writes to each sector that they hold each other
+    /// up.
+    Pieces,
     /// Nobody does, and they are fields of the same record.
     Field,
     /// Nobody that the kernel shows.
     Stride,
+    /// The thread's own loop does, a byte or two at a time, from where its data
+    /// says.
+    Bytewise,
     /// Data picks the addresses.
     Gather
   };
@@ -37,6 +43,9 @@ struct StridedAccess {
   Saving Mended;
   /// Its own part of those saved cycles, from 0 to 1.
   double Part;
+  /// Whether it goes to a record once, beside a loop through a whole range that
+  /// may be any number of times as long.
+  bool IsBesideRange;
   /// Whether it is the first of those with the largest part.
   bool Leads = false;
 };

@@ -186,3 +186,64 @@ __global__ void project(cudaTextureObject_t volume, float *out, int n) {
   out[x * n + y] = sum;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: neighbouring lanes write 'out'
 }
+
+struct Wide {
+  float of[8];
+};
+struct Narrow {
+  float of[5];
+};
+struct __align__(16) Aligned {
+  float of[8];
+};
+__global__ void piecewise(Wide *out, const float *in) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float *to = out[i].of, x = in[i];
+  to[0] = x, to[1] = x, to[2] = x, to[3] = x, to[4] = x, to[5] = x, to[6] = x, to[7] = x;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}32 bytes apart, as each thread writes its record piece by piece
+}
+__global__ void assignedWhole(Wide *out, Wide with) {
+  out[blockIdx.x * blockDim.x + threadIdx.x] = with;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}piece by piece
+}
+__global__ void inVectors(Aligned *out, Aligned with) {
+  out[blockIdx.x * blockDim.x + threadIdx.x] = with;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}uses most of those sectors
+}
+__global__ void fewPieces(Narrow *out, Narrow with) {
+  out[blockIdx.x * blockDim.x + threadIdx.x] = with;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}uses most of those sectors
+}
+__global__ void besideAllPairs(Wide *out, const float *in, Wide with, int n) {
+  for (int j = 0; j < n; ++j) with.of[0] += in[j];
+  out[blockIdx.x * blockDim.x + threadIdx.x] = with;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}piece by piece
+}
+
+__global__ void bytewise(const unsigned char *text, const int *starts, unsigned *out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  unsigned hash = 0;
+  for (int k = starts[i]; k < starts[i + 1]; ++k) hash = 31 * hash + text[k];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}walks through memory a byte or two at a time
+  out[i] = hash;
+}
+__global__ void searchEndsEarly(const char *text, const int *starts, int *out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const char *own = text + starts[i];
+  for (int k = 0; k < n; ++k)
+    if (own[k] != 'a') return;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}at addresses that their data picks
+  out[i] = 1;
+}
+__global__ void onlyTheRest(const char *text, const int *starts, int *out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int sum = 0;
+  for (int k = 0; k < n % 8; ++k) sum += text[starts[i] + k];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}at addresses that their data picks
+  out[i] = sum;
+}
+__global__ void runEndsAtNext(const float *in, float *out, int n) {
+  const int i = 4 * (blockIdx.x * blockDim.x + threadIdx.x);
+  for (int k = 0; k < n; ++k) out[i + k] = in[i / 4];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}uses most of those sectors
+}
