@@ -98,7 +98,33 @@ static bool sameEdits(const Fix &A, const Fix &B) {
       });
 }
 
+/// The test of a template's arguments that decides whether \p Loc, in \p F,
+/// runs at all; null if there is none, or if \p F is an instantiation.
+static const Expr *openTest(const FunctionDecl *F, SourceLocation Loc) {
+  const SourceManager &SM = F->getASTContext().getSourceManager();
+  const Expr *Found = nullptr;
+  if (F->isDependentContext())
+    walk(F, [&](const Stmt *S) {
+      const auto *If = dyn_cast<IfStmt>(S);
+      if (If && If->getCond() && If->getCond()->isValueDependent() &&
+          (If->isConstexpr() || isMadeOfConstants(If->getCond())) &&
+          SM.isPointWithin(SM.getFileLoc(Loc),
+                           SM.getFileLoc(If->getThen()->getBeginLoc()),
+                           SM.getFileLoc(If->getEndLoc())))
+        Found = If->getCond();
+      return !Found;
+    });
+  return Found;
+}
+
 void WarpCheck::report(Finding Found, SourceLocation Cause) {
+  if (const Expr *Test =
+          Found.IsWarning ? openTest(Current, Found.Loc) : nullptr) {
+    Found.IsWarning = false;
+    Found.note(Test->getBeginLoc(),
+               "nothing in this source instantiates the template, and this "
+               "test may rule that out");
+  }
   // What a macro's body does, it does wherever the macro is used.
   if (Cause.isInvalid() && Found.Share)
     Cause = Found.Loc;

@@ -27,8 +27,9 @@ static std::optional<ContendedAtomic::Obstacle> obstacleTo(const Access &One) {
               [&](StringRef Word) { return Has(Word) && !Has("store"); }))
     return std::nullopt;
   if (!Call->getType()->isIntegerType())
-    return Call->getType()->isVoidType() ? std::nullopt
-                                         : std::optional(ContendedAtomic::Real);
+    return Call->getType()->isVoidType() || Call->isTypeDependent()
+               ? std::nullopt
+               : std::optional(ContendedAtomic::Real);
   if (One.Event.Bytes > BankBytes &&
       (!Adds || !One.Event.Data.uniformIn(Block)))
     return ContendedAtomic::Wide;

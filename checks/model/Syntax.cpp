@@ -173,4 +173,16 @@ uint64_t bytesOf(QualType Type, const ASTContext &Ctx) {
              : Ctx.getTypeSizeInChars(Type).getQuantity();
 }
 
+bool isMadeOfConstants(const Expr *E) {
+  return !contains(E, [](const Stmt *S) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+      const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+      return Variable ? !Variable->isConstexpr()
+                      : isa<BindingDecl>(Name->getDecl());
+    }
+    const auto *Call = dyn_cast<CallExpr>(S);
+    return isa<CXXThisExpr>(S) || (Call && !Call->getNumArgs());
+  });
+}
+
 } // namespace warplint

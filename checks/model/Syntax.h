@@ -55,6 +55,11 @@ const clang::Stmt *bodyOf(const clang::Stmt *Loop);
 /// Whether \p Arm ends in a break, a return or a goto.
 bool leavesLoop(const clang::Stmt *Arm);
 
+/// Whether \p E names no variable but `constexpr` ones, and no special
+/// register. It may be of a class such as `half`, or depend on a template's
+/// arguments.
+bool isMadeOfConstants(const clang::Expr *E);
+
 } // namespace warplint
 
 #endif // WARPLINT_MODEL_SYNTAX_H

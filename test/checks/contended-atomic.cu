@@ -44,3 +44,6 @@ __global__ void calm(const float *in, float *sum, unsigned long long *wide, int 
   if (threadIdx.x % 32 == 0) atomicAdd(sum, in[t]);
   if (t % n == 0) atomicAdd(sum, in[t]);
 }
+
+// The type may well be an integer.
+template <class Item> __global__ void ofAnyType(Item *best, const Item *v) { atomicMax(best, v[threadIdx.x]); }

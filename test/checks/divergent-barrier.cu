@@ -271,3 +271,14 @@ template <class Index, unsigned Width> __global__ void neverInstantiated(float *
   STRIDE(end, Width);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}unless the loop's bound is a multiple of its step
 }
+
+template <int Threads> __global__ void onlyForSomeArguments(float *v) {
+  constexpr int Warps = Threads / 32;
+  if (Warps > 8) {
+    if (threadIdx.x < 16) __syncthreads();
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: only some threads
+  }
+  if (threadIdx.x < Warps) __syncthreads();
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads
+  v[threadIdx.x] += v[0];
+}
