@@ -54,6 +54,13 @@ private:
         erase_if(Result->Notes,
                  [&](const Note &One) { return One.Loc != Result->Loc; });
       }
+      // For halves nvcc does not find the instruction, so this does gain a bit.
+      if (Better.Kind == Advice::MinMaxHalf && !Better.Repeated &&
+          !WarnOnConstants && Result->Share < NoticeableShare &&
+          count_if(
+              Found.Shape.Operands,
+              [](auto &O) { return !isMadeOfConstants(O.E); }) == 1)
+        Result->IsWarning = false;
       Result->Message = Found.What == Idiom::Clamp ? "hand-made clamp"
                         : Found.What == Idiom::Max ? "hand-made maximum"
                                                    : "hand-made minimum";

@@ -197,3 +197,9 @@ __global__ void hotInLongKernel(float *v, int n) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum
   v[threadIdx.x] = x;
 }
+
+__global__ void rectifiesHalves(__half *h) {
+  const __half x = h[threadIdx.x];
+  h[threadIdx.x] = x < (__half)0 ? (__half)0 : x;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: hand-made maximum{{.*}}__hmax
+}
