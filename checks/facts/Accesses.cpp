@@ -1,4 +1,5 @@
 #include "facts/Accesses.h"
+#include "facts/Odds.h"
 #include "facts/Reuse.h"
 #include "model/DeviceCode.h"
 #include "clang/AST/ASTLambda.h"
@@ -32,7 +33,7 @@ void AccessFacts::onIndex(const State &Now, const IndexEvent &Event) {
 }
 
 /// Whether a test for equality that is no table picks a few threads by their
-/// index, as `i == 0` and `i % n == 0` do.
+/// index, as `i == 0` and `i % n == 0` do, or they are in a vector's tail.
 static bool isSparse(const State &Now) {
   bool Found = false;
   Now.forEachFact([&](const Comparison &Test, bool Outcome, const Guard &G) {
@@ -40,6 +41,7 @@ static bool isSparse(const State &Now) {
              G.Gate.DependsOn < Dependence::Data &&
              !(Test.Left.asTable() && Test.Right.asTable()) &&
              !(Test.Left.uniformIn(Grid) && Test.Right.uniformIn(Grid));
+    Found |= G.Gate.variesIn(Warp) && isInTail(Test, Outcome);
   });
   return Found;
 }

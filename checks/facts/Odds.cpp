@@ -59,11 +59,39 @@ static std::optional<bool> degenerateWhen(const Expr *Condition,
   return std::nullopt;
 }
 
-/// The odds of the arm for \p Outcome, if only an equality leads there.
-static std::optional<double> oddsOfEquality(const Value &Truth, bool Outcome,
-                                            const Variance &Gate,
-                                            bool IsDispatch) {
+bool isInTail(const Comparison &Test, bool Outcome) {
+  const std::optional<LaneForm> Difference =
+      Test.IsEquality || Test.IsReal
+          ? std::nullopt
+          : Test.Left.form().minus(Test.Right.form());
+  if (!Difference)
+    return false;
+  const LaneTable Table = Difference->table();
+  const LaneForm Size = Difference->filter([](const Term &T) {
+    return T.Symbols.size() == 1 && T.uniformIn(Grid) &&
+           AbsoluteValue(T.Factor[0]) == 1;
+  });
+  std::optional<LaneForm> Start = Difference->minus(Size);
+  if (Start)
+    Start = Start->minus(LaneTable(Table[0]));
+  if (!Start || Size.terms().size() != 1 || Start->uniformIn(Warp))
+    return false;
+  const uint64_t Width = AbsoluteValue(Table[0]);
+  return Width > 1 && Width <= Start->commonFactor().Factor.divisor() &&
+         Outcome == (Size.terms().front().Factor[0] > 0);
+}
+
+/// The odds of the arm for \p Outcome, if only an equality or a tail leads
+/// there.
+static std::optional<double> oddsOfSpecialCase(const Value &Truth, bool Outcome,
+                                               const Variance &Gate,
+                                               bool IsDispatch) {
   const ArrayRef<Comparison> Tests = comparisonsOf(Truth);
+  if (any_of(Tests, [&](const Comparison &Test) {
+        return Test.OutcomeWhen[Outcome] &&
+               isInTail(Test, *Test.OutcomeWhen[Outcome]);
+      }))
+    return AtBoundary;
   const auto *Needed = find_if(Tests, [&](const Comparison &Test) {
     return Test.IsEquality && Test.OutcomeWhen[Outcome] == true &&
            !(Test.Left.uniformIn(Grid) && Test.Right.uniformIn(Grid));
@@ -108,7 +136,7 @@ void OddsFacts::onBranch(const State &Now, const BranchEvent &Branch) {
   } else {
     for (const bool Outcome : {true, false})
       if (const auto Rare =
-              oddsOfEquality(Branch.Selector, Outcome, Gate, HasTwoArms)) {
+              oddsOfSpecialCase(Branch.Selector, Outcome, Gate, HasTwoArms)) {
         Taken.fill(1);
         Taken[!Outcome] = *Rare;
       }

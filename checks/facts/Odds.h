@@ -19,6 +19,10 @@ struct Odds {
 /// An arm with these odds, or lower ones, is a rare path.
 constexpr double RareOdds = 0.05;
 
+/// Whether \p Test has this \p Outcome only where a thread's vector no longer
+/// fits under a size, as `4 * i + 3 < n` is false for one thread of a row.
+bool isInTail(const Comparison &Test, bool Outcome);
+
 class OddsFacts : public Observer {
 public:
   struct Caller {
