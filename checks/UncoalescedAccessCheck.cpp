@@ -40,6 +40,29 @@ constexpr Explanation Explanations[] = {
      Advice::VectorLoad},
     {"", "order the data so that neighbouring threads go to nearby places"}};
 
+/// Whether \p Access casts a pointer to a template's argument to one of a type
+/// that the template fixes.
+bool isPunned(const Expr *Access) {
+  auto PointsToArgument = [](const Expr *E) {
+    return E->getType()->isPointerType() &&
+           E->getType()->getPointeeType()->getAs<SubstTemplateTypeParmType>();
+  };
+  return contains(Access, [&](const Stmt *S) {
+    const auto *Cast = dyn_cast<ExplicitCastExpr>(S);
+    return Cast && Cast->getType()->isPointerType() &&
+           !PointsToArgument(Cast) &&
+           PointsToArgument(Cast->getSubExprAsWritten());
+  });
+}
+
+std::string nameWithArguments(const FunctionDecl *F) {
+  std::string Name;
+  raw_string_ostream Out(Name);
+  F->getNameForDiagnostic(Out, F->getASTContext().getPrintingPolicy(),
+                          /*Qualified=*/isa<CXXMethodDecl>(F));
+  return Name;
+}
+
 class UncoalescedAccessCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
 
@@ -81,6 +104,21 @@ class UncoalescedAccessCheck : public WarpCheck {
            gains(One.Mended);
   }
 
+  bool suitsOtherInstance(const StridedAccess &One, const FunctionText &In) {
+    const AccessFacts &All = facts().get<AccessFacts>();
+    return any_of(
+        code().instancesLike(In.Function), [&](const FunctionDecl *F) {
+          return F != In.Function && contains(F->getBody(), [&](const Stmt *S) {
+                   if (S->getSourceRange() != One.At->getSourceRange() ||
+                       !All.Classes.contains(S))
+                     return false;
+                   const auto Own = All.Strides.find(S);
+                   return Own == All.Strides.end() ||
+                          Own->second.front().Why == StridedAccess::Together;
+                 });
+        });
+  }
+
   void reportAccess(const StridedAccess &One, const FunctionText &In) {
     const auto &[Cause, Remedy, Kind] = Explanations[One.Why];
     Finding Result{warns(One), One.At->getBeginLoc(), One.At->getSourceRange()};
@@ -102,6 +140,14 @@ class UncoalescedAccessCheck : public WarpCheck {
     if (One.Why == StridedAccess::Run && One.Shown.Guessed)
       Result.note(Result.Loc, "if the runs are long and few, give each to a "
                               "warp or a block, and launch that many");
+    if (suitsOtherInstance(One, In)) {
+      Result.note(Result.Loc, "that holds for '" +
+                                  nameWithArguments(In.Function) +
+                                  "', and not for every instantiation");
+      // A template that reads its argument as a fixed type is meant for the
+      // arguments of that size, and the host picks among such templates.
+      Result.IsWarning &= !isPunned(One.At);
+    }
     Result.dependOn(One.At);
     const FunctionDecl *Root = One.Mended.Root;
     report(std::move(Result),

@@ -247,3 +247,23 @@ __global__ void runEndsAtNext(const float *in, float *out, int n) {
   for (int k = 0; k < n; ++k) out[i + k] = in[i / 4];
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}uses most of those sectors
 }
+
+__global__ void scalarTail(float *out, float4 with, int n) {
+  const int i = 8 * (blockIdx.x * blockDim.x + threadIdx.x);
+  if (i + 8 <= n) {
+    reinterpret_cast<float4 *>(out + i)[0] = reinterpret_cast<float4 *>(out + i)[1] = with;
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}uses most of those sectors
+  } else {
+    for (int k = 0; k < 8 && i + k < n; ++k) out[i + k] = with.x;
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}
+  }
+}
+
+// The host calls this only for elements of two bytes.
+template <class Item> __global__ void pairsOfShorts(const Item *in, float *out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = *(const int *)(in + 2 * i);
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}16 bytes apart, and use only a part
+}
+template __global__ void pairsOfShorts(const short *, float *);
+template __global__ void pairsOfShorts(const double *, float *);
