@@ -108,8 +108,7 @@ static const Expr *openTest(const FunctionDecl *F, SourceLocation Loc) {
       const auto *If = dyn_cast<IfStmt>(S);
       if (If && If->getCond() && If->getCond()->isValueDependent() &&
           (If->isConstexpr() || isMadeOfConstants(If->getCond())) &&
-          SM.isPointWithin(SM.getFileLoc(Loc),
-                           SM.getFileLoc(If->getThen()->getBeginLoc()),
+          SM.isPointWithin(Loc, SM.getFileLoc(If->getThen()->getBeginLoc()),
                            SM.getFileLoc(If->getEndLoc())))
         Found = If->getCond();
       return !Found;
@@ -118,13 +117,6 @@ static const Expr *openTest(const FunctionDecl *F, SourceLocation Loc) {
 }
 
 void WarpCheck::report(Finding Found, SourceLocation Cause) {
-  if (const Expr *Test =
-          Found.IsWarning ? openTest(Current, Found.Loc) : nullptr) {
-    Found.IsWarning = false;
-    Found.note(Test->getBeginLoc(),
-               "nothing in this source instantiates the template, and this "
-               "test may rule that out");
-  }
   // What a macro's body does, it does wherever the macro is used.
   if (Cause.isInvalid() && Found.Share)
     Cause = Found.Loc;
@@ -133,6 +125,13 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
   if (Found.Loc.isInvalid() || SM->isInSystemHeader(Found.Loc))
     return;
   Found.Group = Cause.isValid() ? SM->getSpellingLoc(Cause) : Found.Loc;
+  if (const Expr *Test =
+          Found.IsWarning ? openTest(Current, Found.Loc) : nullptr) {
+    Found.IsWarning = false;
+    Found.note(Test->getBeginLoc(),
+               "nothing in this source instantiates the template, and this "
+               "test may rule that out");
+  }
   if (Found.Share && isIdle()) {
     if (std::exchange(Found.IsWarning, false))
       Found.note(Found.Loc, "no kernel of this source runs it");
