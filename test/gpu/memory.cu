@@ -85,9 +85,12 @@ void raceStrides(Bench &On) {
              fields<false, 8, 1>);
   On.kernels("allFieldsOf8", "field-array", {fields<true, 8, 8>, Blocks / 8},
              fields<false, 8, 8>);
-  On.kernels("recordsOf8", "vector-store", {records<false, 8>, Blocks / 8}, records<true, 8>);
-  On.kernels("recordsOf4", "vector-store", {records<false, 4>, Blocks / 4}, records<true, 4>);
-  On.kernels("hashesOf64", "vector-load", {hashes<false>, Blocks / 16}, hashes<true>);
+  On.kernels("recordsOf8", "vector-store", {records<false, 8>, Blocks / 8},
+             records<true, 8>);
+  On.kernels("recordsOf4", "vector-store", {records<false, 4>, Blocks / 4},
+             records<true, 4>);
+  On.kernels("hashesOf64", "vector-load", {hashes<false>, Blocks / 16},
+             hashes<true>);
   On.launches("rowsOf32", "share-rows", {rows<false, 32>, Blocks / 32},
               {rows<true, 32>, Blocks});
   On.launches("rowsOf256", "share-rows", {rows<false, 256>, Blocks / 256},
@@ -110,8 +113,10 @@ void raceBanks(Bench &On) {
 }
 
 void raceReductions(Bench &On) {
-  On.kernels("runTimeGaps", "uniform-branch", {blockSums<true, false>, Blocks}, blockSums<false, false>);
-  On.kernels("constantGaps", "uniform-branch", {blockSums<true, true>, Blocks}, blockSums<false, true>);
+  On.kernels("runTimeGaps", "uniform-branch", {blockSums<true, false>, Blocks},
+             blockSums<false, false>);
+  On.kernels("constantGaps", "uniform-branch", {blockSums<true, true>, Blocks},
+             blockSums<false, true>);
 }
 
 void raceTables(Bench &On) {
