@@ -5,6 +5,12 @@ using namespace llvm;
 
 namespace warplint {
 
+bool LoopNest::encloses(const LoopNest *Inner) const {
+  while (Inner && Inner != this)
+    Inner = Inner->Outer;
+  return Inner;
+}
+
 double assumedRounds(std::optional<double> TripCount) {
   constexpr double Usual = 8, Many = 1024;
   const double Count = TripCount.value_or(Usual);

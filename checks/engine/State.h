@@ -18,6 +18,9 @@ struct LoopNest {
   std::optional<double> TripCount;
   /// The best guess at its rounds, for impacts.
   double Likely = 1;
+
+  /// Whether this is \p Inner, or one of those around it.
+  bool encloses(const LoopNest *Inner) const;
 };
 
 /// How often a loop is taken to run: a few times, unless constants say fewer or

@@ -147,9 +147,8 @@ void CollectiveFacts::suspectWarps(const State &Now,
 static bool isAway(const State &Now, const Absence &Missing) {
   if (!Missing.Left)
     return Missing.Cause->encloses(Now.Guards);
-  for (const LoopNest *Around = Now.Loops; Around; Around = Around->Outer)
-    if (Around == Missing.Loop)
-      return true;
+  if (Missing.Loop && Missing.Loop->encloses(Now.Loops))
+    return true;
   const unsigned Frame = Missing.Cause->Frame;
   return Frame < Now.Stack.size() &&
          Now.Stack[Frame].Context == Missing.Context;

@@ -392,10 +392,8 @@ static void excuseFields(MutableArrayRef<Candidate> All,
 
 static bool isBesideRange(const Access &One, const KernelRun &Run) {
   return any_of(make_second_range(Run.Counters), [&](const Counter &Loop) {
-    const LoopNest *Around = One.Runs.Loops;
-    while (Around && Around != Loop.Nest)
-      Around = Around->Outer;
-    return !Around && !Loop.Rounds && !Loop.StartVaries && Loop.PerRound == 1 &&
+    return !Loop.Nest->encloses(One.Runs.Loops) && !Loop.Rounds &&
+           !Loop.StartVaries && Loop.PerRound == 1 &&
            !Loop.Span.terms().empty() && Loop.Span.uniformIn(Warp);
   });
 }
