@@ -10,6 +10,7 @@ namespace warplint {
 /// `if (n % 256) n += 256 - n % 256` gives a multiple in both arms.
 class Multiples {
 public:
+  bool empty() const { return !Zeros; }
   /// Adds what follows from \p Holds being true.
   void assume(const Value &Holds);
   /// Keeps what holds on \p Other's path too.

@@ -36,9 +36,10 @@ void Interpreter::mergeInto(Path &Into, const Path &From, uint64_t Site,
     Into = From;
     return;
   }
+  const bool HasMultiples = !Into.Round.empty() || !From.Round.empty();
   Into.Cells.combine(
       From.Cells, Top, [&](unsigned Cell, const Value &A, const Value &B) {
-        Value J = A.Number == B.Number
+        Value J = !HasMultiples || A.Number == B.Number
                       ? choose(A, B, numberOf(Site, Cell), By)
                       : choose(Into.Round.factor(A), From.Round.factor(B),
                                numberOf(Site, Cell), By);
