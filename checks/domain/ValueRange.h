@@ -51,6 +51,12 @@ struct ValueRange {
   }
   bool fits(IntType Type) const;
   void wrap(IntType Type);
+  /// Cuts the range to [\p From, \p To]. Nothing may be left.
+  void narrow(int64_t From, int64_t To) {
+    Lo = std::max(Lo, From);
+    Hi = std::min(Hi, To);
+  }
+  bool isEmpty() const { return Lo > Hi; }
   /// Lets the bits and the range narrow each other.
   void normalize();
 

@@ -36,22 +36,24 @@ void Interpreter::mergeInto(Path &Into, const Path &From, uint64_t Site,
     Into = From;
     return;
   }
-  const bool HasMultiples = !Into.Round.empty() || !From.Round.empty();
-  Into.Cells.combine(
-      From.Cells, Top, [&](unsigned Cell, const Value &A, const Value &B) {
-        Value J = !HasMultiples || A.Number == B.Number
-                      ? choose(A, B, numberOf(Site, Cell), By)
-                      : choose(Into.Round.factor(A), From.Round.factor(B),
-                               numberOf(Site, Cell), By);
-        if (J.Undefined && !By.Condition)
-          J.Undefined = undefinedAmong(A, Into.Lanes.possible(), B,
-                                       From.Lanes.possible());
-        return J;
-      });
+  const bool HasMultiples = !Into.Divisible.empty() || !From.Divisible.empty();
+  Into.Cells.combine(From.Cells, Top,
+                     [&](unsigned Cell, const Value &A, const Value &B) {
+                       Value J = !HasMultiples || A.Number == B.Number
+                                     ? choose(A, B, numberOf(Site, Cell), By)
+                                     : choose(Into.Divisible.factor(A),
+                                              From.Divisible.factor(B),
+                                              numberOf(Site, Cell), By);
+                       if (J.Undefined && !By.Condition)
+                         J.Undefined = undefinedAmong(A, Into.Lanes.possible(),
+                                                      B, From.Lanes.possible());
+                       return J;
+                     });
   for (const Departure &D : From.Gone)
     Into.add(D);
   Into.Lanes = Into.Lanes.join(From.Lanes);
-  Into.Round.join(From.Round);
+  Into.Divisible.join(From.Divisible);
+  Into.Tested.join(From.Tested);
   Into.Passed.join(From.Passed);
   Into.Marks |= From.Marks;
   Into.SharedWritten |= From.SharedWritten;
@@ -91,7 +93,8 @@ void Interpreter::branch(const Stmt *Construct, const Expr *Condition,
   const Variance Gate = varianceOf(Truth);
   auto RunArm = [&](const Value &Holds, bool Negated) {
     const unsigned ExitsBefore = ExitCount;
-    Here.Round.assume(Holds);
+    Here.Divisible.assume(Holds);
+    Here.Tested.assume(Holds);
     enterArm(Construct, Condition, Holds, Negated);
     Negated ? Else() : Then();
     Guards = Outer;

@@ -3,6 +3,7 @@
 #define WARPLINT_ENGINE_STATE_H
 
 #include "domain/BlockShape.h"
+#include "domain/Bounds.h"
 #include "domain/Multiples.h"
 #include "domain/Phase.h"
 #include "engine/Store.h"
@@ -86,7 +87,8 @@ struct Path {
   /// The dimensions of threadIdx in which a warp's lanes here agree. This finds
   /// a single lane in blocks whose shape is not known.
   uint8_t EqualDimensions = 0;
-  Multiples Round;
+  Multiples Divisible;
+  Bounds Tested;
   Phase Passed;
   /// The marks of the collectives that may lie on the way here.
   uint64_t Marks = 0;

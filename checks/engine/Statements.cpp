@@ -86,7 +86,8 @@ void Interpreter::executeLabelled(const Stmt *S, Path &LastLive) {
     Here.SharedWritten = true;
     Here.Lanes = JumpTargets[frame().ReturnTarget].Entry.Lanes.widen();
     Here.EqualDimensions = 0;
-    Here.Round = {};
+    Here.Divisible = {};
+    Here.Tested = {};
   }
   stripLabels(S, Arrive);
   execute(S);

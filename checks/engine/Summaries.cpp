@@ -65,6 +65,7 @@ Value Interpreter::call(const FunctionDecl *F, const Expr *Call,
   // A summary must hold for whichever threads make the call.
   const ActiveLanes Callers = Here.Lanes;
   const uint8_t CallersAgree = Here.EqualDimensions;
+  const Bounds CallersTested = Here.Tested;
   if (Summarise) {
     for (auto [Index, V] : enumerate(Passed))
       V = generalizeParts(detach(V, Call), numberOf(site(Call), Index));
@@ -75,6 +76,7 @@ Value Interpreter::call(const FunctionDecl *F, const Expr *Call,
         return replay(Old, Call);
     Here.Lanes = {ThreadSet::firstOf(Tables.threads()), false};
     Here.EqualDimensions = New.SingleLane ? LaneDimensions : 0;
+    Here.Tested = {};
     Recording.push_back(&New);
   }
 
@@ -89,6 +91,7 @@ Value Interpreter::call(const FunctionDecl *F, const Expr *Call,
   Recording.pop_back();
   Here.Lanes = Callers;
   Here.EqualDimensions = CallersAgree;
+  Here.Tested = CallersTested;
   if (!Here.Live)
     return {};
   New.Passed = std::move(Passed);

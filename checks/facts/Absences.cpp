@@ -235,10 +235,11 @@ void CollectiveFacts::onBranch(const State &, const BranchEvent &Branch) {
 
 /// Whether \p Test has one outcome in a \p Group because a size divides all of
 /// it but the thread's own offset, as when a bound is rounded up to the block.
-static bool isRounded(const Comparison &Test, const Multiples &Round,
+static bool isRounded(const Comparison &Test, const Multiples &Divisible,
                       Scope Group) {
   const std::optional<LaneForm> Difference =
-      Round.factor(Test.Left).form().minus(Round.factor(Test.Right).form());
+      Divisible.factor(Test.Left).form().minus(
+          Divisible.factor(Test.Right).form());
   if (!Difference || Test.IsEquality || Test.IsReal)
     return false;
   auto IsCommon = [&](const Term &T) {
@@ -271,7 +272,7 @@ void CollectiveFacts::onJump(const State &Now, JumpKind Kind) {
            all_of(comparisonsOf(G.Holds), [&](const Comparison &Test) {
              return (Test.Left.uniformIn(Group) &&
                      Test.Right.uniformIn(Group)) ||
-                    isRounded(Test, Now.Here.Round, Group);
+                    isRounded(Test, Now.Here.Divisible, Group);
            });
   };
   for (const Guard *G = Now.Guards; G && G->Loops == Now.Loops; G = G->Outer)

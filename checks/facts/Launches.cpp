@@ -50,7 +50,7 @@ void LaunchFinder::onLaunch(const State &Now, const LaunchEvent &Launch) {
     Own.Tried = V.asConstant();
     if (Own.Tried)
       continue;
-    Own.Alignment = std::min(Now.Here.Round.factor(V).Known.alignment(),
+    Own.Alignment = std::min(Now.Here.Divisible.factor(V).Known.alignment(),
                              Log2_32(MaxBlockSize));
     if (const auto Limit = smallLimit(Now, V))
       Own.Tried = *Limit >> Own.Alignment << Own.Alignment;
