@@ -12,6 +12,9 @@ constexpr uint64_t MostBuiltElements = 64;
 
 void Simulator::build(const Expr *E, const Numbers &Address) {
   E = E->IgnoreParens();
+  // What the parser could not resolve may have no type at all.
+  if (E->containsErrors())
+    return stop();
   const QualType Type = E->getType();
   if (isa<clang::StringLiteral>(E))
     return;
