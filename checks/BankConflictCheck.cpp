@@ -93,11 +93,12 @@ class BankConflictCheck : public WarpCheck {
           facts().get<AccessFacts>().UsedFlat.contains(One.Array)
               ? Fix::withheld(Advice::PadRows,
                               "an index may run on into the next rows")
-              : declarations().padRows(One.Array, Better.Padding);
+              : declarations().padRows(One.Array, Better.Padding,
+                                       fixTools().Rows);
     if (Better.Padding && Better.Swizzled && Result.IsWarning &&
         !isa<CallExpr>(One.At) &&
         (!Result.Rewritten || Result.Rewritten->isWithheld() ||
-         Result.Rewritten->Differs))
+         Result.Rewritten->Differs & InSharedMemory))
       Result.note(Result.Loc, "with no more memory, put each element at '" +
                                   swizzleOf(Better) + "'");
     report(std::move(Result),

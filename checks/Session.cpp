@@ -1,5 +1,4 @@
 #include "Session.h"
-#include "fixes/Safety.h"
 
 using namespace clang;
 using namespace llvm;
@@ -63,14 +62,6 @@ const std::deque<DeviceFunction> &Session::functions() {
         Functions->emplace_back(F);
   }
   return *Functions;
-}
-
-void Session::checkSafety(Fix &Made, const FunctionText &In) {
-  if (Made.isWithheld() || Made.Subjects.empty())
-    return;
-  checkMacros(Made, In);
-  if (!Made.isWithheld())
-    checkOtherBuilds(Made, In, arms(In.Ctx));
 }
 
 } // namespace warplint

@@ -7,6 +7,7 @@
 #include "facts/Workload.h"
 #include "fixes/Declarations.h"
 #include "fixes/Idiom.h"
+#include "fixes/Safety.h"
 #include <deque>
 
 namespace warplint {
@@ -78,9 +79,18 @@ public:
   Analysis &analysis() { return *Analysed; }
   const Facts &facts() { return Analysed->facts(); }
   const std::deque<DeviceFunction> &functions();
-  /// Withholds \p Made or makes it unsafe, if macros or other builds call for
-  /// that.
-  void checkSafety(Fix &Made, const FunctionText &In);
+  /// What fixes need; it is built when the first one asks.
+  struct FixTools {
+    FixTools(const clang::ASTContext &Ctx, const DeviceCode &Code)
+        : Arms(Ctx), Uses(Ctx, Code, Arms), Rows(Code), Gate(Arms) {}
+    const ConditionalText Arms;
+    UseIndex Uses;
+    RowProver Rows;
+    SafetyGate Gate;
+  };
+  FixTools &fixTools(const clang::ASTContext &Ctx) {
+    return Tools ? *Tools : Tools.emplace(Ctx, Analysed->code());
+  }
 
   CostModel &costs() { return Costs ? *Costs : Costs.emplace(facts()); }
   /// The same, with loads and stores for free.
@@ -89,9 +99,6 @@ public:
                       : Arithmetic.emplace(facts(), /*CountsMemory=*/false);
   }
   Workload &workload() { return Work ? *Work : Work.emplace(facts()); }
-  const ConditionalText &arms(const clang::ASTContext &Ctx) {
-    return Arms ? *Arms : Arms.emplace(Ctx);
-  }
   /// In clang-tidy, the check that does what is needed once for a file.
   const void *Leader = nullptr;
   /// The finding whose diagnostics are being emitted.
@@ -102,7 +109,7 @@ private:
   std::optional<CostModel> Costs, Arithmetic;
   std::optional<Workload> Work;
   std::optional<std::deque<DeviceFunction>> Functions;
-  std::optional<ConditionalText> Arms;
+  std::optional<FixTools> Tools;
 };
 
 } // namespace warplint

@@ -94,7 +94,8 @@ class TernaryChainCheck : public CostCheck<20> {
         Found.Arms.size());
     weighRewrite(Result, First, double(Found.Arms.size()), /*IsExtra=*/true);
     if (Result.HasRemedy) {
-      Result.Rewritten = Found.writeTable(nameForTable(First, In), In, costs());
+      Result.Rewritten = Found.writeTable(nameForTable(First, In), In, costs(),
+                                          fixTools().Uses);
       Result.trace(Gate);
     }
     report(std::move(Result));

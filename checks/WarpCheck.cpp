@@ -139,8 +139,8 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
   }
   if (Found.Share > 0 && (Found.IsWarning || Found.Share >= 0.01))
     Found.Message += impactClaim(*Found.Share);
-  if (Found.Rewritten)
-    Unit->checkSafety(*Found.Rewritten, *CurrentText);
+  if (Found.Rewritten && !Found.Rewritten->isWithheld())
+    fixTools().Gate.prove(*Found.Rewritten, *CurrentText);
   Reporters.insert({Found.Loc, Current});
   auto [Entry, New] = Findings.try_emplace(Found.Loc, Found);
   if (New)
@@ -148,10 +148,8 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
   Finding &Old = Entry->second;
   if (Old.Rewritten && Found.Rewritten &&
       sameEdits(*Old.Rewritten, *Found.Rewritten)) {
-    Found.Rewritten->Differs = Old.Rewritten->Differs |=
-        Found.Rewritten->Differs;
-    Found.Rewritten->OptedIn = Old.Rewritten->OptedIn &=
-        Found.Rewritten->OptedIn;
+    Old.Rewritten->add(*Found.Rewritten);
+    Found.Rewritten = Old.Rewritten;
   } else if (Old.Range == Found.Range ||
              SM->getSpellingLoc(Old.Range.getEnd()) ==
                  SM->getSpellingLoc(Found.Range.getEnd()))
@@ -178,7 +176,7 @@ void WarpCheck::emit(const Finding &Found) {
   const std::optional<Fix> &Rewritten = Found.Rewritten;
   // clang-tidy applies the fix of a note only with --fix-notes.
   const bool Automatic = Rewritten && !Rewritten->IsSlower &&
-                         (!Rewritten->Differs || Rewritten->OptedIn);
+                         (!Rewritten->changes() || Rewritten->OptedIn);
   Unit->Emitting = &Found;
   {
     DiagnosticBuilder Main =
@@ -192,10 +190,10 @@ void WarpCheck::emit(const Finding &Found) {
   }
   for (const Note &N : Found.Notes)
     diag(SM->getFileLoc(N.Loc), "%0", DiagnosticIDs::Note) << N.Message;
-  if (Rewritten && Rewritten->Differs) {
+  if (Rewritten && Rewritten->changes()) {
     DiagnosticBuilder Caveat =
         diag(Found.Loc, "the fix is unsafe: %0", DiagnosticIDs::Note);
-    Caveat << describe(Rewritten->Differs);
+    Caveat << describe(Rewritten->changes());
     if (!Automatic)
       Caveat << ArrayRef(Rewritten->Edits);
   } else if (Rewritten && !Automatic) {

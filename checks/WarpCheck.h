@@ -57,8 +57,9 @@ protected:
   /// it is still the best that can be done.
   void weighRewrite(Finding &Found, const clang::Stmt *At, double Instructions,
                     bool IsExtra = false);
+  Session::FixTools &fixTools() { return Unit->fixTools(CurrentText->Ctx); }
   DeclarationFixer declarations() {
-    return {*CurrentText, code(), Unit->arms(CurrentText->Ctx)};
+    return {*CurrentText, code(), fixTools().Arms, fixTools().Uses};
   }
   /// The findings with one \p Cause form a group.
   void report(Finding Found, clang::SourceLocation Cause = {});

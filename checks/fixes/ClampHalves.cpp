@@ -196,7 +196,7 @@ std::vector<Remedy> remediesFor(ArrayRef<Idiom> Idioms, const FunctionText &In,
         Made.Reasons.emplace_back(
             "this is one half of a clamp, and the other's fix is unsafe");
       Made.Differs |= Partner.Differs;
-      append_range(Made.Subjects, Partner.Subjects);
+      append_range(Made.Given.Subjects, Partner.Given.Subjects);
     }
   }
   return All;

@@ -2,6 +2,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTReader.h"
 
 using namespace clang;
@@ -52,6 +53,16 @@ const MacroInfo *findMacro(StringRef Name, SourceLocation At,
       .getMacroDefinitionAtLoc(Identifier,
                                Ctx.getSourceManager().getExpansionLoc(At))
       .getMacroInfo();
+}
+
+std::vector<std::pair<StringRef, StringRef>>
+commandLineMacros(const ASTContext &Ctx) {
+  std::vector<std::pair<StringRef, StringRef>> All;
+  for (const auto &[Text, IsUndef] :
+       compilerOf(Ctx).getPreprocessorOpts().Macros)
+    if (!IsUndef)
+      All.push_back(StringRef(Text).split('='));
+  return All;
 }
 
 std::vector<FileEntryRef> projectFiles(const ASTContext &Ctx) {

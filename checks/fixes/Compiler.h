@@ -18,6 +18,10 @@ const clang::MacroInfo *findMacro(llvm::StringRef Name,
                                   clang::SourceLocation At,
                                   const clang::ASTContext &Ctx);
 
+/// The name and the body of each -D.
+std::vector<std::pair<llvm::StringRef, llvm::StringRef>>
+commandLineMacros(const clang::ASTContext &Ctx);
+
 /// The files that were read, precompiled or not, and are no system headers.
 std::vector<clang::FileEntryRef> projectFiles(const clang::ASTContext &Ctx);
 

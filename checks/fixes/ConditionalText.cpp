@@ -1,6 +1,8 @@
 #include "fixes/ConditionalText.h"
 #include "fixes/Compiler.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace llvm;
@@ -62,8 +64,9 @@ static bool isForCuda(const Lexemes &Start, const Lexemes &Arm) {
 /// it drops a group that holds no directive.
 class ConditionalText::Reader {
 public:
-  Reader(ConditionalText &Out, const FileEntry *File, StringRef Text)
-      : Out(Out), File(File), Size(Text.size()),
+  Reader(ConditionalText &Out, FileEntryRef File, StringRef Text)
+      : Out(Out), File(File), Name(sys::path::filename(File.getName())),
+        Size(Text.size()),
         AllCode(lexemesIn(Text, 0, Size, Out.Ctx, &Directives)) {}
 
   void read() {
@@ -72,8 +75,10 @@ public:
         }))
       return;
     const size_t First = Out.Groups.size();
-    for (const Lexemes &D : Directives)
+    for (const Lexemes &D : Directives) {
+      index(D);
       take(D);
+    }
     readCommonCode(ArrayRef(Out.Groups).drop_front(First));
   }
 
@@ -96,19 +101,49 @@ private:
     return {From(Text.Begin), From(Text.End)};
   }
 
+  void noteFlag(bool IsInteger) {
+    (IsInteger ? Out.HasSizeFlags : Out.HasOtherFlags) = true;
+  }
+
+  void noteWord(const Lexeme &T) {
+    if (const auto Flag = Out.CommandLine.find(T.Text);
+        Flag != Out.CommandLine.end())
+      noteFlag(Flag->second);
+  }
+
+  /// Notes what \p D includes or defines, whatever is around it.
+  void index(const Lexemes &D) {
+    if (word(D, 1) == "include" && D.size() > 2) {
+      // In angle brackets, the name is several tokens.
+      const StringRef Spelled(D[2].Text.begin(),
+                              D.back().Text.end() - D[2].Text.begin());
+      Out.Includes[Name].push_back(sys::path::filename(Spelled.trim("<\">")));
+    } else if (word(D, 1) == "define" && D.size() > 3) {
+      for (const Lexeme &T : drop_begin(D, 3))
+        if (T.isWord()) {
+          Out.MacroWords[word(D, 2)].push_back(T.Text);
+          noteWord(T);
+        }
+      if (!Open.empty() && word(D, 2) == missingMacro(*Open.back().Start))
+        noteFlag(all_of(drop_begin(D, 3), [](const Lexeme &T) {
+          return !T.isWord() && !T.Text.contains('.');
+        }));
+    }
+  }
+
   void take(const Lexemes &D) {
-    const StringRef Name = word(D, 1);
-    if (Name == "include" || (Name == "define" && word(D, 2) == "__device__"))
+    const StringRef Kind = word(D, 1);
+    if (Kind == "include" || (Kind == "define" && word(D, 2) == "__device__"))
       Out.MayDefineSpecifiers.insert(File);
-    if (Name.starts_with("if"))
+    if (Kind.starts_with("if"))
       Open.push_back({&D, &D, {{File, D.front().Offset, 0}}});
     else if (Open.empty())
       return;
-    else if (Name.starts_with("el") || Name == "endif")
+    else if (Kind.starts_with("el") || Kind == "endif")
       endArm(D);
-    else if (Name == "define" || Name == "undef")
+    else if (Kind == "define" || Kind == "undef")
       takeMacro(D);
-    else if (Name == "include")
+    else if (Kind == "include")
       Open.back().Found.HasCode |= word(D, 2) != "<";
   }
 
@@ -146,8 +181,8 @@ private:
     Group &Found = Out.Groups.emplace_back(G.Found);
     Found.Text.End = G.Arms.back().End;
     Found.HasCode |= !G.Macros.empty();
-    for (StringRef Name : G.Macros)
-      Out.Defined[Name].push_back(Index);
+    for (StringRef Macro : G.Macros)
+      Out.Defined[Macro].push_back(Index);
     for (const Span &Arm : G.Arms) {
       const ArrayRef<Lexeme> Code = codeIn(Arm);
       if (Code.empty())
@@ -163,12 +198,20 @@ private:
           Out.Declared[T.Text].push_back(Index);
       }
     }
+    if (!Found.SplitsStatement)
+      return;
+    const ArrayRef<Lexeme> Rest =
+        codeIn({File, Found.Text.End, Size}).drop_until([](const Lexeme &T) {
+          return T.is(tok::semi, tok::l_brace);
+        });
+    Found.StatementEnd = Rest.empty() ? Size : Rest.front().Offset;
   }
 
   /// Reads the code that stands outside \p Own, the file's groups.
   void readCommonCode(ArrayRef<Group> Own) {
     bool NeedsCuda = false;
     for (const Lexeme &T : AllCode) {
+      noteWord(T);
       // libcu++'s macros choose code by the target, without an #if here.
       Out.VariesOtherwise |= is_contained(
           {"NV_IF_TARGET", "NV_IF_ELSE_TARGET", "NV_DISPATCH_TARGET"}, T.Text);
@@ -185,6 +228,7 @@ private:
 
   ConditionalText &Out;
   const FileEntry *const File;
+  const StringRef Name;
   const unsigned Size;
   std::vector<Lexemes> Directives;
   const Lexemes AllCode;
@@ -193,6 +237,10 @@ private:
 
 ConditionalText::ConditionalText(const ASTContext &Ctx) : Ctx(Ctx) {
   auto &SM = const_cast<SourceManager &>(Ctx.getSourceManager());
+  // The names with an underscore are the compiler's.
+  for (const auto &[Name, Body] : commandLineMacros(Ctx))
+    if (!Name.starts_with("_"))
+      CommandLine[Name] = all_of(Body, llvm::isDigit);
   for (FileEntryRef File : projectFiles(Ctx))
     if (auto Buffer = SM.getMemoryBufferForFileOrNone(File))
       Reader(*this, File, Buffer->getBuffer()).read();
@@ -263,6 +311,49 @@ bool ConditionalText::splitsStatement(SourceRange Within) const {
   return any_of(Groups, [&](const Group &G) {
     return G.SplitsStatement && Text.holds(G.Text);
   });
+}
+
+bool ConditionalText::endsInPartBefore(SourceLocation Loc) const {
+  const Span At = spanOf(Loc);
+  return any_of(Groups, [&](const Group &G) {
+    return Span{G.Text.File, G.Text.End, G.StatementEnd}.holds(At);
+  });
+}
+
+bool ConditionalText::isInArm(const FileEntry *File, unsigned Offset) const {
+  return any_of(Groups, [&](const Group &G) {
+    return G.Text.holds({File, Offset, Offset});
+  });
+}
+
+/// Whether \p Links lead from \p From to one of \p Wanted.
+template <typename Map>
+static bool leadsTo(const Map &Links, StringRef From,
+                    ArrayRef<StringRef> Wanted) {
+  SmallSetVector<StringRef, 8> Reached;
+  Reached.insert(From);
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    if (is_contained(Wanted, Reached[I]))
+      return true;
+    if (const auto Next = Links.find(Reached[I]); Next != Links.end())
+      Reached.insert_range(Next->second);
+  }
+  return false;
+}
+
+bool ConditionalText::mayExpandTo(StringRef Word,
+                                  ArrayRef<StringRef> Wanted) const {
+  return leadsTo(MacroWords, Word, Wanted);
+}
+
+bool ConditionalText::comesFromIncluder(SourceLocation Loc,
+                                        SourceLocation Site) const {
+  const SourceManager &SM = Ctx.getSourceManager();
+  auto NameOf = [&](SourceLocation At) {
+    return sys::path::filename(SM.getFilename(SM.getExpansionLoc(At)));
+  };
+  return Loc.isValid() && !SM.isInMainFile(Site) &&
+         !leadsTo(Includes, NameOf(Site), NameOf(Loc));
 }
 
 bool ConditionalText::startsIn(SourceRange Within) const {

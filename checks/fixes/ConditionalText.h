@@ -34,10 +34,28 @@ public:
   bool importsBefore(clang::SourceLocation Site) const;
   /// Whether an arm in \p Within holds only a part of a statement.
   bool splitsStatement(clang::SourceRange Within) const;
+  /// Whether an arm holds a part of the statement in which \p Loc follows it.
+  bool endsInPartBefore(clang::SourceLocation Loc) const;
+  /// Whether some arm holds the byte at \p Offset of \p File.
+  bool isInArm(const clang::FileEntry *File, unsigned Offset) const;
   /// Whether a group begins in \p Within.
   bool startsIn(clang::SourceRange Within) const;
   /// Whether builds can differ in any code, and so in what they instantiate.
   bool variesAnyCode(clang::SourceLocation Site) const;
+
+  /// Whether the user's code names a macro that a -D can set; with \p ButSizes,
+  /// one that is no integer.
+  bool hasFlags(bool ButSizes = false) const {
+    return HasOtherFlags || (HasSizeFlags && !ButSizes);
+  }
+  /// Whether \p Word is one of \p Wanted, or a macro that has one of them in
+  /// some build.
+  bool mayExpandTo(llvm::StringRef Word,
+                   llvm::ArrayRef<llvm::StringRef> Wanted) const;
+  /// Whether \p Site is in a header that does not itself include the text at
+  /// \p Loc, so that each includer can supply its own.
+  bool comesFromIncluder(clang::SourceLocation Loc,
+                         clang::SourceLocation Site) const;
 
   /// Whether only a CUDA compiler can read \p Site: it is under
   /// `#ifdef __CUDACC__` or the like, or its file always uses `threadIdx` or
@@ -60,6 +78,8 @@ private:
   struct Group {
     Span Text;
     bool HasCode = false, Imports = false, SplitsStatement = false;
+    /// If it splits one, where that statement ends.
+    unsigned StatementEnd = 0;
   };
   class Reader;
 
@@ -74,6 +94,13 @@ private:
   /// For each name, the macros that declare it.
   llvm::StringMap<llvm::SmallVector<llvm::StringRef, 1>> DeclaringMacros;
   llvm::StringSet<> Defaults;
+  /// The words in all definitions of each macro.
+  llvm::StringMap<llvm::SmallVector<llvm::StringRef, 2>> MacroWords;
+  /// By the last name of a file, those of the files that it includes.
+  llvm::StringMap<llvm::SmallVector<llvm::StringRef>> Includes;
+  /// The macros of the command line, each with whether it is an integer.
+  llvm::StringMap<bool> CommandLine;
+  bool HasSizeFlags = false, HasOtherFlags = false;
   std::vector<Span> CudaOnly;
   llvm::DenseSet<const clang::FileEntry *> MayDefineSpecifiers;
   /// Set if something other than a group can vary the code.

@@ -3,7 +3,7 @@
 #define WARPLINT_FIXES_DECISION_H
 
 #include "fixes/Fix.h"
-#include "fixes/FunctionText.h"
+#include "fixes/Uses.h"
 #include "model/Effects.h"
 
 namespace warplint {
@@ -25,7 +25,7 @@ public:
 
   /// Replaces it with a lookup in a new table of this \p Name.
   Fix writeTable(llvm::StringRef Name, const FunctionText &In,
-                 EffectFinder &Effects) const;
+                 EffectFinder &Effects, UseIndex &Uses) const;
 
 private:
   explicit Decision(const clang::ASTContext &Ctx) : Ctx(&Ctx) {}

@@ -1,8 +1,7 @@
 // Writes a decision as a table and a lookup.
 #include "fixes/Decision.h"
-#include "fixes/Lexeme.h"
+#include "fixes/Fusion.h"
 #include "fixes/Rewrite.h"
-#include "fixes/Uses.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -16,8 +15,10 @@ constexpr int64_t MostEntries = 256, EntriesInLine = 8;
 
 class Decision::Writer {
 public:
-  Writer(const Decision &Found, const FunctionText &In, EffectFinder &Effects)
-      : Found(Found), In(In), Effects(Effects), Obstacle(Found.Obstacle) {}
+  Writer(const Decision &Found, const FunctionText &In, EffectFinder &Effects,
+         UseIndex &Uses)
+      : Found(Found), In(In), Effects(Effects), Uses(Uses),
+        Obstacle(Found.Obstacle) {}
 
   Fix write(StringRef Name) {
     if (!indexByBits())
@@ -49,7 +50,14 @@ public:
     if (!Made.isWithheld() && !StartsStatement)
       Made.Edits.insert(Made.Edits.begin(),
                         FixItHint::CreateInsertion(Start, Table));
-    Made.Subjects.assign(Found.Parts.begin(), Found.Parts.end());
+    Made.Given.Subjects.assign(Found.Parts.begin(), Found.Parts.end());
+    // A macro in an arm decides the type, and one in a test the index.
+    append_range(Made.Given.Values, Found.Arms);
+    Made.Given.DeclaresStatic = true;
+    if (Root           ? mayBeFused(Root, In.Function, Uses)
+        : Found.Target ? mayBeFusedAfterStore(Found.Target, In.Function, Uses)
+                       : mayBeFusedByCallers(In.Function, Uses))
+      Made.Differs |= InFusion;
     return Made;
   }
 
@@ -149,7 +157,7 @@ private:
     if (!isa_and_nonnull<CompoundStmt>(In.parent(Statement)) ||
         In.mustStayConstexpr())
       abandon("a static table cannot be declared before this statement");
-    if (!Found.Type->isBuiltinType() || Found.Type->isBooleanType())
+    if (!Found.Type->getAs<BuiltinType>() || Found.Type->isBooleanType())
       abandon("the constants are no plain numbers");
     if (const auto *Root = dyn_cast<Expr>(Found.Parts.front());
         Root && !isa_and_nonnull<ImplicitCastExpr, BinaryOperator, CallExpr,
@@ -162,11 +170,42 @@ private:
       abandon("an operand has a side effect");
     if (Target && TestsAgain &&
         (!variableOf(Target) || !isLocalObject(Target) ||
-         contains(Selector, [&](const Stmt *S) {
-           const auto *Name = dyn_cast<DeclRefExpr>(S);
-           return Name && Name->getDecl() == variableOf(Target);
-         })))
+         isSeenBySelector(cast<ValueDecl>(variableOf(Target)))))
       abandon("an assignment can change what a later test sees");
+  }
+
+  /// By its name, or through a reference, a pointer or a capture.
+  bool isSeenBySelector(const ValueDecl *Assigned) {
+    return !isa<VarDecl>(Assigned) || Assigned->getType()->isReferenceType() ||
+           Uses.hasUnseenUses(Assigned) ||
+           any_of(Uses.of(Assigned), [&](const NameUse &One) {
+             return Uses.kindOf(One) > ElementUse::Assigned ||
+                    One.Name->refersToEnclosingVariableOrCapture() ||
+                    contains(Selector,
+                             [&](const Stmt *S) { return S == One.Name; });
+           });
+  }
+
+  /// The type of the constants, as the author names it.
+  std::string typeName() {
+    const Stmt *First = Found.Parts.front();
+    const DeclaratorDecl *Holder = isa<Expr>(First) ? nullptr : In.Function;
+    QualType Type = Holder ? In.Function->getReturnType() : Found.Type;
+    if (Found.Target) {
+      const Expr *Whole = bare(arrayOf(Found.Target));
+      const auto *Member = dyn_cast<MemberExpr>(Whole);
+      Holder = dyn_cast_or_null<DeclaratorDecl>(Member ? Member->getMemberDecl()
+                                                       : variableOf(Whole));
+      Type = Found.Target->getType();
+    }
+    const std::string Name =
+        In.spell(Type, Holder ? Holder->getTypeSourceInfo() : nullptr,
+                 First->getBeginLoc());
+    // A long literal such as 0x100000000 is a long long on Windows.
+    if (Name.empty() || !In.Ctx.hasSameUnqualifiedType(Type, Found.Type) ||
+        (!Holder && is_contained({"long", "unsigned long"}, Name)))
+      abandon("the constants' type has no name here that suits all builds");
+    return Name;
   }
 
   /// In braces, a constant must fit its type.
@@ -195,9 +234,7 @@ private:
         (In.SM.getBufferData(In.SM.getFileID(Start)).detectEOL() +
          Lexer::getIndentationForLine(Start, In.SM))
             .str();
-    const std::string TypeName =
-        Found.Type.getCanonicalType().getUnqualifiedType().getAsString(
-            In.Ctx.getPrintingPolicy());
+    const std::string TypeName = typeName();
     std::string Text = formatv("static const {0} {1}[{2}] = {{", TypeName, Name,
                                Entries.size());
     for (auto [Position, Arm] : enumerate(Entries)) {
@@ -231,6 +268,7 @@ private:
   const Decision &Found;
   const FunctionText &In;
   EffectFinder &Effects;
+  UseIndex &Uses;
   StringRef Obstacle;
   const Expr *Selector = nullptr;
   std::vector<const Expr *> Entries;
@@ -239,8 +277,8 @@ private:
 };
 
 Fix Decision::writeTable(StringRef Name, const FunctionText &In,
-                         EffectFinder &Effects) const {
-  return Writer(*this, In, Effects).write(Name);
+                         EffectFinder &Effects, UseIndex &Uses) const {
+  return Writer(*this, In, Effects, Uses).write(Name);
 }
 
 } // namespace warplint

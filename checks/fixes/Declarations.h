@@ -2,9 +2,9 @@
 #ifndef WARPLINT_FIXES_DECLARATIONS_H
 #define WARPLINT_FIXES_DECLARATIONS_H
 
-#include "fixes/ConditionalText.h"
+#include "facts/Rows.h"
 #include "fixes/Fix.h"
-#include "fixes/FunctionText.h"
+#include "fixes/Uses.h"
 
 namespace warplint {
 
@@ -13,9 +13,12 @@ struct DeclarationFixer {
   const FunctionText &In;
   const DeviceCode &Code;
   const ConditionalText &Arms;
+  UseIndex &Uses;
 
-  /// Adds \p Padding elements to each row of the shared \p Array.
-  Fix padRows(const clang::VarDecl *Array, int64_t Padding) const;
+  /// Adds \p Padding elements to each row of the shared \p Array. This is in
+  /// Padding.cpp.
+  Fix padRows(const clang::VarDecl *Array, int64_t Padding,
+              RowProver &Rows) const;
   /// Makes a local table of constants `static const`.
   Fix makeStatic(const clang::VarDecl *Table) const;
   /// Turns `__constant__` into `__device__`.
@@ -24,11 +27,19 @@ struct DeclarationFixer {
 private:
   bool isInReach(clang::SourceLocation Loc) const;
   bool isInMainSource(clang::SourceLocation Loc) const;
-  /// Whether another build can give \p Declared another size.
-  bool mayGrow(const clang::VarDecl *Declared) const;
   void checkSharedLimit(Fix &Made, const clang::VarDecl *Array,
+                        const clang::FunctionDecl *Kernel,
                         uint64_t Added) const;
+  bool provesRowsAtLaunches(Fix &Made, const clang::VarDecl *Array,
+                            const clang::FunctionDecl *Kernel,
+                            RowProver &Rows) const;
 };
+
+constexpr llvm::StringLiteral OutOfReach =
+    "the declaration is in a macro, or in another file";
+std::string namedElsewhere(const clang::VarDecl *Variable);
+clang::FixItHint replacement(clang::SourceLocation At, size_t Length,
+                             llvm::StringRef Text);
 
 /// Whether \p Variable is an array whose initializer has only constants.
 bool isConstantTable(const clang::VarDecl *Variable);

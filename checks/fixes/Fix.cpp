@@ -29,6 +29,16 @@ void Fix::doubt(Change How, const Twine &Why) {
   OptedIn = false;
 }
 
+void Fix::add(const Fix &Twin) {
+  if (Twin.changes() & ~changes())
+    for (const std::string &Reason : Twin.Reasons)
+      if (!is_contained(Reasons, Reason))
+        Reasons.push_back(Reason);
+  Differs = changes() | Twin.changes();
+  OptedIn &= Twin.OptedIn;
+  append_range(Given.Private, Twin.Given.Private);
+}
+
 namespace {
 struct ChangeText {
   Change Bit;
@@ -60,6 +70,12 @@ static constexpr ChangeText Texts[] = {
     {InSynchronization, "synchronization",
      "the threads now wait there, so all of them must reach it in other builds "
      "and launches too"},
+    {InIndices, "indices",
+     "an index that leaves its row would select another element"},
+    {InFusion, "fusion",
+     "nvcc may now fuse a product with a sum, where it rounded the product"},
+    {InOtherFiles, "other-files",
+     "another file may use what it changes or relies on"},
 };
 
 SmallVector<StringRef> namesOf(Changes Set) {
@@ -68,6 +84,14 @@ SmallVector<StringRef> namesOf(Changes Set) {
     if (Set & Text.Bit)
       Names.push_back(Text.Name);
   return Names;
+}
+
+Changes changesNamed(ArrayRef<std::string> Names) {
+  Changes Set = 0;
+  for (const ChangeText &Text : Texts)
+    if (is_contained(Names, Text.Name))
+      Set |= Text.Bit;
+  return Set;
 }
 
 std::string describe(Changes Set) {

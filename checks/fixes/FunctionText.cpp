@@ -1,4 +1,5 @@
 #include "fixes/FunctionText.h"
+#include "fixes/Compiler.h"
 #include "fixes/Lexeme.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
@@ -220,6 +221,37 @@ std::optional<std::string> FunctionText::variableType(const Expr *E) const {
   if (Parameter && Parameter->getDecl() && !Parameter->getDecl()->isImplicit())
     return nameAt(Parameter->getDecl(), At);
   return Original ? std::optional<std::string>("") : std::nullopt;
+}
+
+std::string FunctionText::spell(QualType Type, const TypeSourceInfo *Written,
+                                SourceLocation At) const {
+  TypeLoc Specifier = Written ? Written->getTypeLoc() : TypeLoc();
+  while (Specifier && Specifier.getNextTypeLoc())
+    Specifier = Specifier.getNextTypeLoc();
+  if (Specifier && Specifier.getBeginLoc().isMacroID() &&
+      Ctx.hasSameUnqualifiedType(Specifier.getType(), Type)) {
+    const StringRef Name = text(Lexer::makeFileCharRange(
+        CharSourceRange::getTokenRange(Specifier.getSourceRange()), SM,
+        Ctx.getLangOpts()));
+    const MacroInfo *Macro = findMacro(Name, At, Ctx);
+    if (Macro && Macro == findMacro(Name, Specifier.getBeginLoc(), Ctx))
+      return Name.str();
+  }
+  for (const clang::Type *T = Type.getTypePtr(); !isa<BuiltinType>(T);) {
+    if (const auto *Alias = dyn_cast<TypedefType>(T))
+      return nameAt(Alias->getDecl(), At);
+    if (const auto *Argument = dyn_cast<SubstTemplateTypeParmType>(T))
+      return isInTemplate(Argument->getAssociatedDecl())
+                 ? nameAt(Argument->getReplacedParameter(), At)
+                 : "";
+    const clang::Type *Next =
+        T->getLocallyUnqualifiedSingleStepDesugaredType().getTypePtr();
+    if (isa<DecltypeType>(T) || Next == T)
+      return "";
+    T = Next;
+  }
+  return Type.getCanonicalType().getUnqualifiedType().getAsString(
+      Ctx.getPrintingPolicy());
 }
 
 bool isFloat(QualType Type) {

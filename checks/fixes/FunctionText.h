@@ -36,6 +36,11 @@ public:
   /// How the source names the type of \p E, if that is a typedef or depends on
   /// a template's argument: another build can then have another type.
   std::optional<std::string> variableType(const clang::Expr *E) const;
+  /// How to write the arithmetic \p Type at \p At, so that it follows the
+  /// author's macro, typedef or parameter. \p Written, if it is given, is the
+  /// declaration's. Empty if there is no such way.
+  std::string spell(clang::QualType Type, const clang::TypeSourceInfo *Written,
+                    clang::SourceLocation At) const;
   bool dependsOnTemplate(const clang::Expr *E) const;
   /// Whether the function is an instantiation of \p Template, or lies in one.
   bool isInTemplate(const clang::Decl *Template) const;

@@ -99,7 +99,7 @@ private:
 
 void checkMacros(Fix &Made, const FunctionText &In) {
   const SourceLocation Start =
-      In.SM.getExpansionLoc(Made.Subjects.front()->getBeginLoc());
+      In.SM.getExpansionLoc(Made.Given.Subjects.front()->getBeginLoc());
   MacroReader Macros(In.Ctx, Start);
   auto Withhold = [&](const Lexeme &Macro, StringRef How) {
     Made = Fix::withheld(Made.Kind, "the macro '" + Macro.Text + "' " + How);
@@ -132,7 +132,7 @@ void checkMacros(Fix &Made, const FunctionText &In) {
          lexemesIn(Edit.CodeToInsert, 0, Edit.CodeToInsert.size(), In.Ctx))
       Kept.insert(T.Text);
   for (const Lexeme &T :
-       lexemesIn(In.surroundingRange(Made.Subjects.front()), In.Ctx))
+       lexemesIn(In.surroundingRange(Made.Given.Subjects.front()), In.Ctx))
     if (!RemovedOffsets.contains(T.Offset))
       Kept.insert(T.Text);
   for (const Lexeme &T : Removed) {

@@ -138,8 +138,9 @@ NameLookup::Results NameLookup::findGlobal(StringRef Name) const {
   return resultsOf(Found);
 }
 
-std::optional<std::string> NameLookup::callee(StringRef Name,
-                                              SourceLocation At) const {
+std::optional<std::string>
+NameLookup::callee(StringRef Name, SourceLocation At,
+                   ArrayRef<Expr *> Arguments) const {
   const Results Global = findGlobal(Name);
   const MacroInfo *Macro = findMacro(Name, At, Ctx);
   if (Global.empty() || (Macro && Macro->isObjectLike()) ||
@@ -148,7 +149,12 @@ std::optional<std::string> NameLookup::callee(StringRef Name,
       }))
     return std::nullopt;
   // After `using namespace std`, its templates lose to the toolkit's overloads.
-  const Results Here = find(Name, At);
+  Results Here = find(Name, At);
+  ADLResult ByArguments;
+  semaOf(Ctx).ArgumentDependentLookup(&Ctx.Idents.get(Name), At, Arguments,
+                                      ByArguments);
+  copy_if(ByArguments, std::back_inserter(Here),
+          [](const NamedDecl *D) { return !isModelled(D); });
   const bool FindsLibrary =
       all_of(Global,
              [&](const NamedDecl *D) { return is_contained(Here, D); }) &&

@@ -21,9 +21,11 @@ public:
   Results findGlobal(llvm::StringRef Name) const;
 
   /// How to call the library's function \p Name at \p At, past the user's own
-  /// declarations and macros of that name.
-  std::optional<std::string> callee(llvm::StringRef Name,
-                                    clang::SourceLocation At) const;
+  /// declarations and macros of that name, and past those that the type of one
+  /// of \p Arguments would bring in.
+  std::optional<std::string>
+  callee(llvm::StringRef Name, clang::SourceLocation At,
+         llvm::ArrayRef<clang::Expr *> Arguments) const;
 
 private:
   /// A parameter, or a declaration in a function's body.

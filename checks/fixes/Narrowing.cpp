@@ -183,7 +183,7 @@ std::optional<Fix> Narrowing::fix() const {
     return Fix::withheld(advice(), "the operands' type has no name here");
   const std::string Open = TypeName.value_or("float") + "(";
   Fix Result{advice()};
-  Result.Subjects.push_back(Whole);
+  Result.Given.Subjects.push_back(Whole);
   StringRef Obstacle;
   auto Wrap = [&](const Expr *E) {
     CharSourceRange Range = In.range(E);

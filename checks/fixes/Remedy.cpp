@@ -98,9 +98,9 @@ public:
     if (!Result.Kind || !infoOf(*Result.Kind).HasFix)
       return Result;
     Fix &Made = Result.Rewritten.emplace(Out.finish(*Result.Kind, Differs));
-    append_range(Made.Subjects, Found.Shape.Conditions);
+    append_range(Made.Given.Subjects, Found.Shape.Conditions);
     if (Where.Sequel)
-      Made.Subjects.push_back(Where.Sequel);
+      Made.Given.Subjects.push_back(Where.Sequel);
     return Result;
   }
 

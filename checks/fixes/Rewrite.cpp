@@ -87,8 +87,15 @@ Rewrite &Rewrite::operand(const Expr *E) {
 }
 
 Rewrite &Rewrite::call(StringRef Function) {
+  SmallVector<Expr *> Operands;
+  walk(Subject, [&](const Stmt *S) {
+    if (const auto *E = dyn_cast<Expr>(S);
+        E && !E->isTypeDependent() && E->getType()->getAsTagDecl())
+      Operands.push_back(const_cast<Expr *>(E));
+    return true;
+  });
   std::optional<std::string> Name =
-      In.names().callee(Function, Subject->getBeginLoc());
+      In.names().callee(Function, Subject->getBeginLoc(), Operands);
   if (!Name)
     abandon("'" + Function + "' is not the library's function alone here");
   Calls.push_back(Function.str());
@@ -134,8 +141,8 @@ Fix Rewrite::finish(Advice Kind, Changes Differs) const {
   Fix Result{Kind, edits(), Differs};
   if (Result.isWithheld())
     return Fix::withheld(Kind, "a directive stands inside the code");
-  Result.Subjects.push_back(Subject);
-  Result.Calls = Calls;
+  Result.Given.Subjects.push_back(Subject);
+  Result.Given.Calls = Calls;
   return Result;
 }
 

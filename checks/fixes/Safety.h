@@ -2,20 +2,32 @@
 #ifndef WARPLINT_FIXES_SAFETY_H
 #define WARPLINT_FIXES_SAFETY_H
 
-#include "fixes/ConditionalText.h"
 #include "fixes/Fix.h"
-#include "fixes/FunctionText.h"
+#include "fixes/Premises.h"
 
 namespace warplint {
+
+/// Every fix passes here, and is unsafe unless what it needs is the same to a
+/// host compiler, for each architecture, under each #if and flag, and in each
+/// instantiation.
+class SafetyGate {
+public:
+  explicit SafetyGate(const ConditionalText &Arms) : Arms(Arms) {}
+
+  /// \p In is where the finding stands.
+  void prove(Fix &Made, const FunctionText &In);
+
+private:
+  void checkInstances(Fix &Made, const Doubts &Found, const FunctionText &In);
+  Doubts doubtsOfBody(const clang::FunctionDecl *F);
+
+  const ConditionalText &Arms;
+  llvm::DenseMap<const clang::FunctionDecl *, Doubts> Bodies;
+};
 
 /// Withholds \p Made if it edits an argument whose spelling a macro sees, or
 /// removes a macro that does more than its expansion shows.
 void checkMacros(Fix &Made, const FunctionText &In);
-
-/// Withholds \p Made, or makes it unsafe, unless it means the same to a host
-/// compiler, for each architecture, under each #if and in each instantiation.
-void checkOtherBuilds(Fix &Made, const FunctionText &In,
-                      const ConditionalText &Arms);
 
 } // namespace warplint
 

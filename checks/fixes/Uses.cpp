@@ -1,5 +1,5 @@
 #include "fixes/Uses.h"
-#include "fixes/Lexeme.h"
+#include "fixes/Compiler.h"
 #include "model/Primitives.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -9,19 +9,53 @@ using namespace llvm;
 
 namespace warplint {
 
-static void collect(const Stmt *S, const VarDecl *Variable,
-                    const FunctionDecl *In, SmallVector<const Stmt *> &Around,
-                    std::vector<VariableUses::Use> &All) {
-  if (const auto *Name = dyn_cast<DeclRefExpr>(S);
-      Name && Name->getDecl()->getCanonicalDecl() == Variable)
-    All.push_back({Name, In, {Around.rbegin(), Around.rend()}});
-  const size_t Depth = Around.size();
-  if (!isa<ParenExpr>(S))
-    Around.push_back(S);
-  for (const Stmt *Child : S->children())
-    if (Child)
-      collect(Child, Variable, In, Around, All);
-  Around.truncate(Depth);
+/// One declaration for all of a name's, and for a template's instances.
+static const Decl *keyOf(const Decl *D) {
+  if (const FunctionDecl *F = D->getAsFunction()) {
+    const FunctionDecl *Pattern = F->getTemplateInstantiationPattern(false);
+    D = Pattern ? Pattern : F;
+  }
+  return D->getCanonicalDecl();
+}
+
+static const FunctionDecl *ownerOf(const Decl *D) {
+  return isa<VarDecl>(D)
+             ? dyn_cast_or_null<FunctionDecl>(D->getParentFunctionOrMethod())
+             : nullptr;
+}
+
+void UseIndex::scan(const FunctionDecl *F, bool TakesLocals) {
+  SmallVector<const Stmt *> Pending{F->getBody()};
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      Pending.push_back(Init->getInit());
+  while (!Pending.empty()) {
+    const Stmt *S = Pending.pop_back_val();
+    if (!S)
+      continue;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+        Name && ownerOf(Name->getDecl()) == (TakesLocals ? F : nullptr))
+      Uses[keyOf(Name->getDecl())].push_back({Name, F});
+    const size_t First = Pending.size();
+    append_range(Pending, S->children());
+    std::reverse(Pending.begin() + First, Pending.end());
+  }
+}
+
+ArrayRef<NameUse> UseIndex::of(const ValueDecl *D) {
+  const FunctionDecl *Owner = ownerOf(D);
+  if (Scanned.insert(Owner).second) {
+    if (Owner)
+      scan(Owner, /*TakesLocals=*/true);
+    else
+      for (const FunctionDecl *F : make_first_range(Code.functions()))
+        scan(F, /*TakesLocals=*/false);
+  }
+  return Uses[keyOf(D)];
+}
+
+const FunctionText &UseIndex::textOf(const FunctionDecl *F) {
+  return Texts.try_emplace(F, F).first->second;
 }
 
 /// Whether \p Directive is `#define MACRO(..., Name, ...)`.
@@ -35,42 +69,91 @@ static bool hasParameter(ArrayRef<Lexeme> Directive, StringRef Name) {
                 [&](const Lexeme &T) { return T.Text == Name; });
 }
 
-VariableUses::VariableUses(const VarDecl *Variable, const DeviceCode &Code) {
-  const ASTContext &Ctx = Variable->getASTContext();
-  const SourceManager &SM = Ctx.getSourceManager();
-  const auto *Owner =
-      dyn_cast_or_null<FunctionDecl>(Variable->getParentFunctionOrMethod());
-  SmallVector<const Stmt *> Around;
-  auto Search = [&](const FunctionDecl *F) {
-    if (F->getBody())
-      collect(F->getBody(), Variable->getCanonicalDecl(), F, Around, All);
+void UseIndex::readFiles() {
+  if (!Files.empty())
+    return;
+  auto NoteSpace = [&](const Lexeme &T) {
+    NamesConstantSpace |=
+        T.Text == "__isConstant" || T.Text == "__cvta_generic_to_constant" ||
+        (T.is(tok::string_literal) && T.Text.contains(".const") &&
+         !T.Text.contains(".constant"));
   };
-  if (Owner)
-    Search(Owner);
-  else
-    for_each(make_first_range(Code.functions()), Search);
+  auto &SM = const_cast<SourceManager &>(Ctx.getSourceManager());
+  for (FileEntryRef File : projectFiles(Ctx)) {
+    const auto Buffer = SM.getMemoryBufferForFileOrNone(File);
+    if (!Buffer)
+      continue;
+    FileWords &Own = Files[File];
+    std::vector<Lexemes> Directives;
+    Own.Code = lexemesIn(Buffer->getBuffer(), 0, Buffer->getBufferSize(), Ctx,
+                         &Directives);
+    for (const Lexeme &T : Own.Code) {
+      NoteSpace(T);
+      if (T.isWord())
+        Own.InCode[T.Text].push_back(T.Offset);
+    }
+    for (const Lexemes &Directive : Directives)
+      if (Directive.size() > 2 && Directive[1].Text == "define")
+        for (const Lexeme &T : drop_begin(Directive, 2)) {
+          NoteSpace(T);
+          if (T.isWord() && !hasParameter(Directive, T.Text))
+            Own.InMacros[T.Text].push_back(T.Offset);
+        }
+  }
+}
 
-  const auto [File, Declared] =
-      SM.getDecomposedLoc(SM.getFileLoc(Variable->getLocation()));
-  DenseSet<unsigned> Known{Declared};
-  for (const Use &One : All)
-    if (const auto [Own, Offset] =
-            SM.getDecomposedSpellingLoc(One.Name->getLocation());
-        Own == File)
-      Known.insert(Offset);
-  const StringRef Text = SM.getBufferData(File);
+bool UseIndex::namesConstantSpace() {
+  readFiles();
+  return NamesConstantSpace;
+}
+
+ArrayRef<Lexeme> UseIndex::lexemesBefore(SourceLocation Loc) {
+  readFiles();
+  const SourceManager &SM = Ctx.getSourceManager();
+  const auto [File, Offset] = SM.getDecomposedLoc(Loc);
+  const ArrayRef<Lexeme> All = Files[SM.getFileEntryForID(File)].Code;
+  return {All.begin(), partition_point(All, [Offset = Offset](const Lexeme &T) {
+            return T.Offset < Offset;
+          })};
+}
+
+bool UseIndex::hasUnseenUses(const ValueDecl *D) {
+  readFiles();
+  const SourceManager &SM = Ctx.getSourceManager();
+  auto PlaceOf = [&](SourceLocation Loc) {
+    const auto [File, Offset] = SM.getDecomposedSpellingLoc(Loc);
+    return std::pair(SM.getFileEntryForID(File), Offset);
+  };
+  DenseSet<std::pair<const FileEntry *, unsigned>> Known;
+  for (const Decl *Again : keyOf(D)->redecls())
+    Known.insert(PlaceOf(Again->getLocation()));
+  for (const NameUse &One : of(D))
+    Known.insert(PlaceOf(One.Name->getLocation()));
+  const FunctionDecl *Owner = ownerOf(D);
+  const auto [Home, Declared] = PlaceOf(SM.getFileLoc(D->getLocation()));
   const unsigned End =
-      Owner ? SM.getFileOffset(SM.getFileLoc(Owner->getEndLoc())) : Text.size();
-  std::vector<Lexemes> Directives;
-  Lexemes Words = lexemesIn(Text, 0, End, Ctx, &Directives);
-  erase_if(Words,
-           [First = Declared](const Lexeme &T) { return T.Offset < First; });
-  for (const Lexemes &Directive : Directives)
-    if (!hasParameter(Directive, Variable->getName()))
-      append_range(Words, Directive);
-  HasOthers = any_of(Words, [&](const Lexeme &T) {
-    return T.Text == Variable->getName() && !Known.contains(T.Offset);
-  });
+      Owner ? SM.getFileOffset(SM.getFileLoc(Owner->getEndLoc())) : UINT_MAX;
+  auto Offsets = [&](const StringMap<std::vector<unsigned>> &Words) {
+    const auto Found = Words.find(D->getName());
+    return Found == Words.end() ? ArrayRef<unsigned>()
+                                : ArrayRef(Found->second);
+  };
+  for (const auto &[File, Words] : Files) {
+    auto IsUnseen = [&, File = File](unsigned Offset) {
+      return !Known.contains({File, Offset});
+    };
+    // A macro from elsewhere can only name a local in a body that uses it.
+    if ((File == Home || !Owner) && any_of(Offsets(Words.InMacros), IsUnseen))
+      return true;
+    const ArrayRef<unsigned> All = Offsets(Words.InCode);
+    if (File == Home ? std::any_of(lower_bound(All, Declared),
+                                   upper_bound(All, End), IsUnseen)
+                     : !Owner && any_of(All, [&, File = File](unsigned Offset) {
+                         return IsUnseen(Offset) && Arms.isInArm(File, Offset);
+                       }))
+      return true;
+  }
+  return false;
 }
 
 static bool isCast(const Stmt *S, CastKind Kind) {
@@ -78,8 +161,13 @@ static bool isCast(const Stmt *S, CastKind Kind) {
   return Cast && Cast->getCastKind() == Kind;
 }
 
-ElementUse elementUse(const VariableUses::Use &Use) {
-  ArrayRef<const Stmt *> Around = Use.Around;
+ElementUse UseIndex::kindOf(const NameUse &Use) {
+  constexpr size_t Deepest = 32;
+  const FunctionText &In = textOf(Use.In);
+  SmallVector<const Stmt *> Users;
+  for (const Stmt *S = Use.Name; Users.size() < Deepest && (S = In.user(S));)
+    Users.push_back(S);
+  ArrayRef<const Stmt *> Around = Users;
   const Expr *Part = Use.Name;
   // Goes out to the element, and on to the part of it that is used.
   for (; !Around.empty(); Part = cast<Expr>(Around.consume_front())) {
@@ -122,17 +210,25 @@ ElementUse elementUse(const VariableUses::Use &Use) {
       Call && !isa<CXXOperatorCallExpr>(Call) &&
       userDefinition(Call->getDirectCallee()))
     return ElementUse::Other;
-  return isa<BinaryOperator, UnaryOperator, CallExpr, MemberExpr>(User)
-             ? ElementUse::Changed
-             : ElementUse::Other;
+  // The result of `a = b` or `++a` is the element again, and can be kept too.
+  if (isa<BinaryOperator, UnaryOperator>(User))
+    return Around.size() > 1 && cast<Expr>(User)->isGLValue() &&
+                   isa<Expr, DeclStmt, ReturnStmt>(Around[1]) &&
+                   !isa<BinaryOperator>(Around[1]) &&
+                   !isCast(Around[1], CK_LValueToRValue)
+               ? ElementUse::Other
+               : ElementUse::Assigned;
+  return isa<CallExpr, MemberExpr>(User) ? ElementUse::Changed
+                                         : ElementUse::Other;
 }
 
-bool isDeclaredWithOthers(const VarDecl *Variable) {
-  return any_of(Variable->getLexicalDeclContext()->noload_decls(),
-                [&](const Decl *Other) {
-                  return Other != Variable && isa<VarDecl>(Other) &&
-                         Other->getBeginLoc() == Variable->getBeginLoc();
-                });
+bool UseIndex::isDeclaredWithOthers(const VarDecl *Variable) {
+  const DeclContext *Context = Variable->getLexicalDeclContext();
+  auto [Entry, New] = Starts.try_emplace(Context);
+  if (New)
+    for (const Decl *Other : Context->noload_decls())
+      Entry->second[Other->getBeginLoc()] += isa<VarDecl>(Other);
+  return Entry->second.lookup(Variable->getBeginLoc()) > 1;
 }
 
 bool isPlainConstant(const Expr *E, const ASTContext &Ctx) {

@@ -5,7 +5,8 @@
 
 KERNEL(column) {
   __shared__ float tile[32][1 << 5];
-  // SAFE: __shared__ float tile[32][(1 << 5) + 1];
+  // SAFE: __shared__ float tile[32][1 << 5];
+  // FIXED: __shared__ float tile[32][(1 << 5) + 1];
   FILL(tile);
   WALK(tile[threadIdx.x][k]);
   // CHECK: input.cu:[[@LINE-1]]:8: warning: this read of 'tile' has a bank conflict of 32 ways; pad its rows from 32 to 33 elements
@@ -34,7 +35,7 @@ KERNEL(merged) {
 
 KERNEL(wide) {
   __shared__ float4 tile[32][8];
-  // SAFE: __shared__ float4 tile[32][8 + 1];
+  // FIXED: __shared__ float4 tile[32][8 + 1];
   tile[threadIdx.y][threadIdx.x % 8] = make_float4(sum, sum, sum, sum);
   __syncthreads();
   for (int k = 0; k < n; ++k) {
@@ -120,7 +121,7 @@ KERNEL(flatInAnyShape) {
 
 KERNEL(inAnyShape) {
   __shared__ float rows[32][32];
-  // SAFE: __shared__ float rows[32][32 + 1];
+  // FIXED: __shared__ float rows[32][32 + 1];
   FILL(rows);
   WALK(rows[threadIdx.x][k]);
   // CHECK: input.cu:[[@LINE-1]]:8: warning:

@@ -7,8 +7,8 @@
 __device__ float chain(int c) {
   return 2 * (c == 0 ? -1 : c == 1 ? .5f : 2 == c ? 3 : c == 3 ? 7 : c == 4 ? 9 : c == 5 ? 11 : c == 7 ? 12 : 13);
   // CHECK: input.cu:[[@LINE-1]]:15: warning: each thread picks one of 8 constants here{{.*}}look it up in a table{{.*}}[warp-ternary-chain]
-  // SAFE: static const float choices[9] = {
-  // SAFE: return 2 * (choices[c >= 0 && c <= 7 ? c : 8]);
+  // FIXED: static const float choices[9] = {
+  // FIXED: return 2 * (choices[c >= 0 && c <= 7 ? c : 8]);
 }
 
 __device__ int ranges(int c) {
@@ -20,7 +20,7 @@ __device__ int ranges(int c) {
   if (c < 4) return 9;
   else if (c < 5) return 10;
   return c >= 12 ? 11 : 12;
-  // SAFE: return choices[c < -2 ? 0 : c > 11 ? 15 : c + 3];
+  // FIXED: return choices[c < -2 ? 0 : c > 11 ? 15 : c + 3];
 }
 
 __device__ unsigned char bits(int c) {
@@ -32,8 +32,8 @@ __device__ unsigned char bits(int c) {
   } else {
     v = c & 8 ? (c & 4 ? 5 : 6) : (c & 4 ? 7 : 8);
   }
-  // SAFE: (unsigned char)-4
-  // SAFE: v = choices[(c >> 2) & 7];
+  // FIXED: (unsigned char)-4
+  // FIXED: v = choices[(c >> 2) & 7];
   return v;
 }
 
@@ -50,7 +50,7 @@ __device__ double cases(int c) {
   case 8: v = 6.5; break;
   case 9: v = 7.5; break;
   }
-  // SAFE: if (c >= 1 && c <= 9) v = choices[c - 1];
+  // FIXED: if (c >= 1 && c <= 9) v = choices[c - 1];
   return v;
 }
 

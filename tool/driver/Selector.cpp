@@ -1,4 +1,5 @@
 #include "driver/Selector.h"
+#include "driver/OtherFiles.h"
 #include "support/Errors.h"
 
 using namespace llvm;
@@ -20,6 +21,7 @@ void Selector::noteChecks(const Plan &Work) {
 }
 
 Error Selector::select(Report &Found, const Overlay &Texts) const {
+  settleAcrossFiles(Found, Texts);
   if (Options.ReportsUnusedNolint && Found.exitStatus() != NotDone) {
     Sources Text(Texts);
     addUnusedSuppressions(Checks, Text, Found);

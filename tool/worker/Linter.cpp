@@ -184,9 +184,11 @@ static Reported convert(const Finding &Found, StringRef Check, Session &Unit) {
     return Out;
   ReportedFix &Fix = Out.Fix.emplace();
   Fix.Kind = infoOf(Found.Rewritten->Kind).Name;
-  for (StringRef Name : namesOf(Found.Rewritten->Differs))
+  for (StringRef Name : namesOf(Found.Rewritten->changes()))
     Fix.Changes.push_back(Name.str());
-  Fix.Caveat = describe(Found.Rewritten->Differs);
+  Fix.Caveat = describe(Found.Rewritten->changes());
+  for (const NamedDecl *D : Found.Rewritten->Given.Private)
+    Fix.PrivateNames.push_back(D->getName().str());
   Fix.OptedIn = Found.Rewritten->OptedIn;
   Fix.IsSlower = Found.Rewritten->IsSlower;
   for (const FixItHint &Hint : Found.Rewritten->Edits) {

@@ -1,27 +1,50 @@
-// Checks that what a fix relies on is the same in every build of its code.
+#include "fixes/Premises.h"
 #include "fixes/Compiler.h"
-#include "fixes/Safety.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/MacroInfo.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
+
+/// The words between \p Loc and the end of the declaration or statement before
+/// it. They include macros that are empty here, and the arms that are skipped.
+static SmallVector<StringRef> headBefore(SourceLocation Loc,
+                                         const ASTContext &Ctx) {
+  const SourceManager &SM = Ctx.getSourceManager();
+  const auto [File, End] = SM.getDecomposedLoc(Loc);
+  const StringRef Text = SM.getBufferData(File);
+  // A comment or a default argument in the head may hold these characters too.
+  for (size_t Begin = End;;) {
+    const size_t Stop = Text.find_last_of(";{}", Begin);
+    Begin = Stop == StringRef::npos ? 0 : Text.rfind('\n', Stop) + 1;
+    SmallVector<StringRef> Words;
+    const Lexemes All = lexemesIn(Text, Begin, End, Ctx);
+    int Depth = 0;
+    for (const Lexeme &T : reverse(All)) {
+      Depth += T.is(tok::r_paren) - T.is(tok::l_paren);
+      if (Depth <= 0 && T.is(tok::semi, tok::l_brace, tok::r_brace))
+        return Words;
+      if (Depth <= 0 && T.isWord())
+        Words.push_back(T.Text);
+    }
+    if (!Begin)
+      return Words;
+  }
+}
+
 namespace {
 
-/// Follows a fix's subjects to the macros and declarations that give them their
-/// types and constant values.
 class Premises : public ConstDynamicRecursiveASTVisitor {
 public:
-  Premises(const Fix &Made, const FunctionText &In, const ConditionalText &Arms,
-           SourceLocation Site)
-      : Made(Made), In(In), Arms(Arms), Site(Site) {}
+  Premises(ArrayRef<FixItHint> Edits, const FunctionText &In,
+           const ConditionalText &Arms, SourceLocation Site)
+      : Edits(Edits), In(In), Arms(Arms), Site(Site) {}
 
   void addSubject(const Stmt *S) {
     const CharSourceRange Text = In.surroundingRange(S);
@@ -36,14 +59,53 @@ public:
     addConsumer(S);
   }
 
-  /// The first name that another build can give another meaning.
-  StringRef Varying;
-  bool UsesTemplateType = false, UsesTemplateValue = false;
+  void addExactly(const Stmt *S) {
+    const SaveAndRestore Inside(Flags, MayChooseNothing);
+    addValue(S);
+  }
+
+  void addSpecifiers(const VarDecl *Variable) {
+    const SourceLocation Name = In.SM.getExpansionLoc(Variable->getLocation());
+    // An arm can hold a specifier alone, and so end before the declaration.
+    if (Arms.endsInPartBefore(Name))
+      doubt(Variable->getName());
+    for (const StringRef Word : headBefore(Name, In.Ctx))
+      if (Arms.mayExpandTo(Word, {"static", "extern", "const", "constexpr",
+                                  "volatile", "register", "thread_local",
+                                  "__shared__", "__device__", "__constant__",
+                                  "__managed__"}) ||
+          isEmptyMacro(Word))
+        addWord(Word, Name);
+  }
+
+  void addVariable(const VarDecl *Variable) {
+    const SaveAndRestore Inside(Flags, MayChooseNothing);
+    addSpecifiers(Variable);
+    addText(In.SM.getExpansionRange(Variable->getSourceRange()));
+    addDeclaration(Variable);
+  }
+
+  void addBody(const FunctionDecl *F) {
+    const SaveAndRestore Inside(Flags, MayChooseNothing);
+    if (Arms.startsIn(F->getSourceRange()))
+      doubt(F->getIdentifier() ? F->getName() : "operator");
+    addParameters(F);
+    addValue(F->getBody());
+  }
+
+  Doubts Result;
 
 private:
-  void doubt(StringRef Name) {
-    if (Varying.empty())
-      Varying = Name;
+  /// What a -D, or a default under #ifndef, may decide without harm.
+  enum Freedom : uint8_t { MayChooseNothing, MayChooseSize, MayChooseAll };
+
+  void doubt(StringRef Name) { Result.add({Name}); }
+
+  /// Whether this is the first time that \p Item is looked at so strictly.
+  template <typename Map, typename T> bool isNew(Map &Seen, T Item) {
+    auto [Entry, New] = Seen.try_emplace(Item, Flags);
+    return New ||
+           std::exchange(Entry->second, std::min(Entry->second, Flags)) > Flags;
   }
 
   /// `#ifndef N` and -DN are the usual ways to choose a size, which changes no
@@ -63,8 +125,18 @@ private:
            });
   }
 
+  bool isEmptyMacro(StringRef Name) const {
+    const MacroInfo *Macro = findMacro(Name, Site, In.Ctx);
+    return Macro && Macro->tokens_empty();
+  }
+
+  bool mayChoose(const MacroInfo &Macro) const {
+    return Flags == MayChooseAll ||
+           (Flags == MayChooseSize && (!Macro.isObjectLike() || isSize(Macro)));
+  }
+
   void addWord(StringRef Name, SourceLocation At) {
-    if (!Words.insert(Name).second)
+    if (!isNew(Words, Name))
       return;
     if (Name.starts_with("__CUDA_ARCH") || Arms.redefines(Name, Site))
       return doubt(Name);
@@ -75,8 +147,9 @@ private:
         Arms.hasDefault(Name) ||
         In.SM.isWrittenInCommandLineFile(Macro->getDefinitionLoc());
     if (Arms.isOptional(Macro->getDefinitionLoc(), Site) ||
-        (SetByFlag && !FlagsMayChoose && Macro->isObjectLike() &&
-         !isSize(*Macro)))
+        ((SetByFlag ||
+          Arms.comesFromIncluder(Macro->getDefinitionLoc(), Site)) &&
+         !mayChoose(*Macro)))
       return doubt(Name);
     for (const Lexeme &T : bodyOf(*Macro))
       if (T.isWord() && !parameterNumber(*Macro, T))
@@ -107,11 +180,9 @@ private:
     while (After && (After->is(tok::comment) || (IsIf && After->is(tok::semi))))
       After = Lexer::findNextToken(After->getLocation(), In.SM, Lang);
     for (const std::optional<Token> &T : {Before, After})
-      if (T && T->is(tok::raw_identifier))
-        if (const MacroInfo *Macro =
-                findMacro(T->getRawIdentifier(), Site, In.Ctx);
-            Macro && Macro->tokens_empty())
-          addWord(T->getRawIdentifier(), Site);
+      if (T && T->is(tok::raw_identifier) &&
+          isEmptyMacro(T->getRawIdentifier()))
+        addWord(T->getRawIdentifier(), Site);
   }
 
   /// The type's specifier: an array's length and a function's parameters aside.
@@ -119,8 +190,16 @@ private:
     if (!Written)
       return;
     TypeLoc Specifier = Written->getTypeLoc();
-    while (TypeLoc Next = Specifier.getNextTypeLoc())
-      Specifier = Next;
+    for (; TypeLoc Next = Specifier.getNextTypeLoc(); Specifier = Next)
+      if (const auto Array = Specifier.getAs<ArrayTypeLoc>();
+          Array && Flags == MayChooseNothing)
+        addValue(Array.getSizeExpr());
+    // An integer can choose a number's type: conditional_t<WIDE, double,
+    // float>.
+    const SaveAndRestore Inside(
+        Flags, Flags == MayChooseSize && Specifier.getType()->isArithmeticType()
+                   ? MayChooseNothing
+                   : Flags);
     if (Specifier.getSourceRange().isValid()) {
       const CharSourceRange Text =
           In.SM.getExpansionRange(Specifier.getSourceRange());
@@ -143,14 +222,14 @@ private:
   /// -DREAL=double.
   bool suitsEitherPrecision(const TypedefNameDecl *Alias) const {
     return isFloat(Alias->getUnderlyingType()) &&
-           any_of(Made.Edits, [&](const FixItHint &Edit) {
+           any_of(Edits, [&](const FixItHint &Edit) {
              return StringRef(Edit.CodeToInsert)
                  .contains((Alias->getName() + "(").str());
            });
   }
 
   void addDeclaration(const NamedDecl *D) {
-    if (!D || isLibrary(D) || !Declarations.insert(D).second)
+    if (!D || isLibrary(D) || !isNew(Declarations, D))
       return;
     // Variables share their names widely, so only one nearby can hide another.
     const StringRef Name = D->getIdentifier() ? D->getName() : "";
@@ -163,16 +242,19 @@ private:
               F->getDeclaredReturnType()->getContainedDeducedType());
     // An #if can also stand inside the declaration, around a type or a value.
     const bool HasArms =
-        (isa<VarDecl, FieldDecl, TypedefNameDecl>(D) || BodyCounts) &&
+        (isa<VarDecl, FieldDecl, TypedefNameDecl>(D) || BodyCounts ||
+         (isa<TagDecl>(D) && Flags == MayChooseNothing)) &&
         Arms.startsIn(D->getSourceRange());
     const bool MayBeImported =
         D->getDeclContext()->isNamespace() && Arms.importsBefore(Site);
     if (HasArms || MayBeImported || Arms.isOptional(D->getLocation(), Site) ||
-        Arms.declares(Name, Site, Within))
+        Arms.declares(Name, Site, Within) ||
+        Arms.comesFromIncluder(D->getLocation(), Site))
       doubt(Name.empty() ? "operator" : Name);
 
     if (const auto *Alias = dyn_cast<TypedefNameDecl>(D)) {
-      const SaveAndRestore Inside(FlagsMayChoose, suitsEitherPrecision(Alias));
+      const SaveAndRestore Inside(
+          Flags, suitsEitherPrecision(Alias) ? MayChooseAll : Flags);
       addType(Alias->getTypeSourceInfo());
     } else if (const auto *Typed = dyn_cast<DeclaratorDecl>(D)) {
       addType(Typed->getTypeSourceInfo());
@@ -181,7 +263,8 @@ private:
     if (const auto *Variable = dyn_cast<VarDecl>(D)) {
       const Expr *Init =
           isa<ParmVarDecl>(D) ? nullptr : Variable->getAnyInitializer();
-      if (Init && (Variable->getType()->getContainedDeducedType() ||
+      if (Init && (Flags == MayChooseNothing ||
+                   Variable->getType()->getContainedDeducedType() ||
                    (Variable->getType().isConstant(In.Ctx) &&
                     !Init->isValueDependent() && Init->isEvaluatable(In.Ctx))))
         addValue(Init);
@@ -189,11 +272,29 @@ private:
       addValue(F->getBody());
     } else if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D)) {
       addValue(Enumerator->getInitExpr());
+      // Its value can follow from those before it.
+      if (Flags == MayChooseNothing)
+        addDeclaration(cast<EnumDecl>(Enumerator->getDeclContext()));
+    } else if (const auto *Tag = dyn_cast<TagDecl>(D)) {
+      if (Flags == MayChooseNothing && Tag->getDefinition())
+        addParts(Tag->getDefinition());
     } else if (const auto *Binding = dyn_cast<BindingDecl>(D)) {
       addDeclaration(Binding->getDecomposedDecl());
     } else if (const auto *Template = dyn_cast<TypeAliasTemplateDecl>(D)) {
       addDeclaration(Template->getTemplatedDecl());
     }
+  }
+
+  /// All that decides the layout of a class, or the values of an enumeration.
+  void addParts(const TagDecl *Definition) {
+    addDeclaration(Definition);
+    addText(In.SM.getExpansionRange(Definition->getSourceRange()));
+    for (const Decl *Part : Definition->decls())
+      if (isa<FieldDecl, EnumConstantDecl>(Part))
+        addDeclaration(cast<NamedDecl>(Part));
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Definition))
+      for (const CXXBaseSpecifier &Base : Class->bases())
+        addType(Base.getTypeSourceInfo());
   }
 
   void addParameters(const FunctionDecl *F) {
@@ -237,7 +338,8 @@ private:
 
   // An index has no say in an element's type.
   bool TraverseArraySubscriptExpr(const ArraySubscriptExpr *E) override {
-    return VisitExpr(E) && TraverseStmt(E->getBase());
+    return VisitExpr(E) && TraverseStmt(E->getBase()) &&
+           (Flags != MayChooseNothing || TraverseStmt(E->getIdx()));
   }
   bool
   TraverseNestedNameSpecifierLoc(NestedNameSpecifierLoc Qualifier) override {
@@ -250,8 +352,12 @@ private:
         Qualifier);
   }
   bool VisitExpr(const Expr *E) override {
-    UsesTemplateValue |= isa<SubstNonTypeTemplateParmExpr>(E);
-    UsesTemplateType |= !isa<CXXThisExpr>(bare(E)) && In.dependsOnTemplate(E);
+    if (isa<SubstNonTypeTemplateParmExpr>(E) || E->isValueDependent()) {
+      Result.UsesTemplateValue |= !E->isValueDependent();
+      Result.RestsOnArgument |= Flags == MayChooseNothing;
+    }
+    Result.UsesTemplateType |=
+        !isa<CXXThisExpr>(bare(E)) && In.dependsOnTemplate(E);
     if (const auto *Name = dyn_cast<DeclRefExpr>(E))
       addDeclaration(Name->getDecl());
     else if (const auto *Member = dyn_cast<MemberExpr>(E))
@@ -272,86 +378,65 @@ private:
     else if (const auto *Instance = dyn_cast<TemplateSpecializationType>(T))
       addDeclaration(Instance->getTemplateName().getAsTemplateDecl());
     else if (const auto *Argument = dyn_cast<SubstTemplateTypeParmType>(T))
-      UsesTemplateType |= In.isInTemplate(Argument->getAssociatedDecl());
+      Result.UsesTemplateType |= In.isInTemplate(Argument->getAssociatedDecl());
+    else if (isa<TemplateTypeParmType>(T))
+      Result.UsesTemplateType |= Flags == MayChooseNothing;
+    // The class behind a template's argument or name has a size too.
+    if (Flags == MayChooseNothing && !T->isDependentType())
+      addDeclaration(T->getAsTagDecl());
     return true;
   }
 
-  const Fix &Made;
+  const ArrayRef<FixItHint> Edits;
   const FunctionText &In;
   const ConditionalText &Arms;
   const SourceLocation Site;
-  StringSet<> Words;
-  bool FlagsMayChoose = false;
-  DenseSet<const Decl *> Declarations;
+  Freedom Flags = MayChooseSize;
+  StringMap<Freedom> Words;
+  DenseMap<const Decl *, Freedom> Declarations;
 };
 
 } // namespace
 
-/// Whether the fix is right for any value of a template's integer argument.
-static bool suitsAnyValue(Advice Kind) {
-  return is_contained({Advice::MinMaxInteger, Advice::MergeCalls,
-                       Advice::SignFactor, Advice::SignBit, Advice::ZeroTerm},
-                      Kind);
+void Doubts::add(const Doubts &Other) {
+  if (Varying.empty())
+    Varying = Other.Varying;
+  UsesTemplateType |= Other.UsesTemplateType;
+  UsesTemplateValue |= Other.UsesTemplateValue;
+  RestsOnArgument |= Other.RestsOnArgument;
 }
 
-void checkOtherBuilds(Fix &Made, const FunctionText &In,
-                      const ConditionalText &Arms) {
-  const SourceLocation Site = Made.Edits.front().RemoveRange.getBegin();
-  Premises Found(Made, In, Arms, Site);
-  SourceRange All = Site;
-  for (const Stmt *S : Made.Subjects) {
+Doubts doubtsOf(const Fix &Made, SourceLocation Site, const FunctionText &In,
+                const ConditionalText &Arms) {
+  Premises Found(Made.Edits, In, Arms, Site);
+  for (const Stmt *S : Made.Given.Subjects)
     Found.addSubject(S);
-    const CharSourceRange Text = In.surroundingRange(S);
-    All = {std::min(All.getBegin(), Text.getBegin()),
-           std::max(All.getEnd(), Text.getEnd())};
-  }
+  for (const Stmt *S : Made.Given.Values)
+    Found.addExactly(S);
+  for (const VarDecl *Variable : Made.Given.Specified)
+    Found.addSpecifiers(Variable);
+  for (const VarDecl *Variable : Made.Given.Variables)
+    Found.addVariable(Variable);
+  return Found.Result;
+}
 
-  const SourceRange Function = In.outermostFunction()->getSourceRange();
-  // Optional parameters are no concern of the body's statements.
-  const SourceRange Body = In.outermostFunction()->getBody()->getSourceRange();
-  const bool InBody = In.SM.getExpansionLoc(Body.getBegin()) < Site;
-  if (Arms.startsIn(All) || Arms.splitsStatement(InBody ? Body : Function)) {
-    Made = Fix::withheld(
-        Made.Kind,
-        "an #if in this function can change the statements around it");
-    return;
-  }
-  for (const std::string &Name : Made.Calls)
-    if (Arms.declares(Name, Site, Function)) {
-      Made = Fix::withheld(Made.Kind,
-                           "an #if in this function declares '" + Name + "'");
-      return;
-    }
+Doubts doubtsOf(const FunctionText &Body, const ConditionalText &Arms) {
+  const FunctionDecl *F = Body.Function;
+  Premises Found({}, Body, Arms, Body.SM.getExpansionLoc(F->getLocation()));
+  Found.addBody(F);
+  return Found.Result;
+}
 
-  auto Doubt = [&](StringRef Name) {
-    Made.doubt(InOtherBuilds,
-               "an #if or a flag can give '" + Name + "' another meaning");
+bool mayBeConstexpr(const FunctionText &In, const ConditionalText &Arms) {
+  auto HeadSays = [&](const FunctionDecl *F) {
+    const SourceLocation Body =
+        In.SM.getExpansionLoc(F->getBody()->getBeginLoc());
+    return any_of(headBefore(Body, In.Ctx), [&](StringRef Word) {
+      return Arms.mayExpandTo(Word, {"constexpr", "consteval"});
+    });
   };
-  if (!Found.Varying.empty())
-    Doubt(Found.Varying);
-  for (const std::string &Name : Made.Calls)
-    if (Arms.redefines(Name, Site) || Arms.declares(Name, Site) ||
-        Arms.importsBefore(Site))
-      Doubt(Name);
-
-  const bool IsCudaSource =
-      sys::path::extension(In.SM.getFilename(Site)) == ".cu";
-  if (Found.UsesTemplateType ||
-      (Found.UsesTemplateValue && !suitsAnyValue(Made.Kind) &&
-       In.outermostFunction()->isTemplateInstantiation())) {
-    if (!IsCudaSource || !In.SM.isInMainFile(Site))
-      Made.doubt(InOtherInstances, "other files can instantiate this template");
-    else if (Arms.variesAnyCode(Site))
-      Made.doubt(InOtherInstances,
-                 "code under an #if can instantiate this template");
-  }
-
-  // The toolkit's headers define __device__ as nothing for a host compiler.
-  if (!Made.Calls.empty() && !IsCudaSource && !Arms.needsCudaCompiler(Site) &&
-      (isAlsoHostFunction(In.Function) || Arms.canDefineSpecifiers(Site)))
-    Made.doubt(ForHostCompiler,
-               "a host compiler can read this file alone, and may not know '" +
-                   Made.Calls.front() + "'");
+  return HeadSays(In.outermostFunction()) ||
+         (In.Function != In.outermostFunction() && HeadSays(In.Function));
 }
 
 } // namespace warplint
