@@ -3,6 +3,7 @@
 #include "facts/Traffic.h"
 #include "support/Paths.h"
 #include "support/Sources.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -76,13 +77,14 @@ struct Matches {
             formatv("line {0} of '{1}' is not what was profiled, so the "
                     "profile is stale, or of another file of that name",
                     Line, displayPath(Local)));
-      Example = Example.empty() ? Path : Example;
+      if (!Common)
+        Foreign.insert(Path);
     }
   }
 
   std::map<std::string, std::vector<std::string>> Names;
   std::vector<std::string> Stale;
-  std::string Example;
+  std::set<std::string> Foreign;
 };
 
 enum class Waste : uint8_t {
@@ -227,13 +229,14 @@ static void replaceEstimate(Reported &One, double Share, double KernelShare,
 Expected<std::vector<std::string>> applyProfile(const Profile &Taken,
                                                 Report &Found) {
   const Matches Files(Taken, Found);
+  for (const auto &[Path, Sources] : Taken.SourcesOf)
+    if (!Sources.empty() && set_is_subset(Sources, Files.Foreign))
+      return failure("cannot use the profile '" + Path +
+                     "': it is of other files than these, such as '" +
+                     *Sources.begin() + "'; " + ProfileRecipe);
   if (Files.Names.empty())
-    return failure("cannot use the profile: " +
-                   (Files.Stale.empty()
-                        ? "it is of other files than these, such as '" +
-                              Files.Example + "'"
-                        : Files.Stale.front()) +
-                   "; " + ProfileRecipe);
+    return failure("cannot use the profile '" + Taken.SourcesOf.begin()->first +
+                   "': " + Files.Stale.front() + "; " + ProfileRecipe);
   // Samples come at equal intervals, so they can stand in for durations.
   const bool IsTimed = all_of(make_second_range(Taken.Kernels),
                               [](auto &K) { return K.Microseconds > 0; });

@@ -22,6 +22,7 @@ constexpr std::pair<StringLiteral, double Counts::*> Metrics[] = {
     {"L1 Wavefronts Shared", &Counts::Wavefronts},
     {"L1 Wavefronts Shared Ideal", &Counts::IdealWavefronts},
     {"# Samples", &Counts::Samples},
+    {"smsp__pcsamp_sample_count", &Counts::Samples},
     {"stall_short_sb", &Counts::OnChipWaits},
     {"stall_mio", &Counts::OnChipWaits}};
 
@@ -41,14 +42,23 @@ Counts ProfiledKernel::total() const {
   return Sum;
 }
 
-/// Zero for "-".
-static double numberIn(StringRef Field) {
+/// Zero for "-". Another locale's "1.234" or "4,77" would be misread, and so
+/// is none; a count has no more than two decimals.
+static std::optional<double> numberIn(StringRef Field, bool IsCount) {
+  if (Field.empty() || Field == "-")
+    return 0;
+  const auto [Whole, Fraction] = Field.split('.');
+  SmallVector<StringRef> Groups;
+  Whole.split(Groups, ',');
   std::string Digits = Field.str();
   erase(Digits, ',');
   double Number = 0;
-  return to_float(Digits, Number) && std::isfinite(Number) && Number > 0
-             ? Number
-             : 0;
+  if (!all_of(Groups, [](StringRef G) { return all_of(G, isDigit); }) ||
+      !all_of(drop_begin(Groups), [](StringRef G) { return G.size() == 3; }) ||
+      !all_of(Fraction, isDigit) || (IsCount && Fraction.size() > 2) ||
+      !to_float(Digits, Number) || !std::isfinite(Number))
+    return std::nullopt;
+  return Number;
 }
 
 namespace {
@@ -57,7 +67,8 @@ namespace {
 /// columns. The details page has one row for each metric.
 class Reader {
 public:
-  explicit Reader(Profile &Into) : Into(Into) {}
+  Reader(Profile &Into, std::set<std::string> &Sources)
+      : Into(Into), Sources(Sources) {}
 
   Error read(StringRef Text) {
     Text.consume_front(ByteOrderMark);
@@ -66,6 +77,10 @@ public:
       LacksLines |= Line.contains("No lineinfo");
       if (!(Line = Line.rtrim()).consume_front("\""))
         continue;
+      // Nsight ends each row with a line break.
+      if (Line.end() == Text.end() && !Columns.empty() &&
+          Line.count("\",\"") + 1 < Columns.size())
+        return cutShort();
       Line.consume_back(",");
       if (!Line.consume_back("\""))
         return cutShort();
@@ -77,9 +92,12 @@ public:
     return AwaitsRows ? cutShort() : Error::success();
   }
 
-  /// What keeps all that was read from being of use, if anything does.
+  /// Whether it is a details page, which is of use beside a source page.
+  bool HasDurations = false;
+
+  /// What keeps it from being of use alone, if anything does.
   StringRef shortcoming() const {
-    if (any_of(Into.Kernels, [](auto &K) { return !K.second.Code.empty(); }))
+    if (!Sources.empty())
       return "";
     return LacksCounts  ? "it lacks the section SourceCounters"
            : LacksLines ? "it has no line information"
@@ -92,6 +110,30 @@ public:
 private:
   Error cutShort() const {
     return failure("it is cut short in line " + Twine(Number));
+  }
+  Error unclear(StringRef What, StringRef Text) const {
+    return failure("the " + What + " '" + Text + "' in line " + Twine(Number) +
+                   " is not understood; export it with LC_ALL=C");
+  }
+  /// Nsight leaves out the columns of a space that a file does not use.
+  Error checkColumns() const {
+    const StringRef Space = field("Address Space");
+    auto Has = [&](double Counts::*Field) {
+      return any_of(Metrics, [&](const auto &One) {
+        return One.second == Field && is_contained(Columns, One.first);
+      });
+    };
+    SmallVector<double Counts::*> Needed{&Counts::ThreadInstructions,
+                                         &Counts::Samples};
+    if (Space == "Global" || Has(&Counts::Sectors))
+      append_values(Needed, &Counts::Sectors, &Counts::IdealSectors);
+    if (Space == "Shared" || Has(&Counts::Wavefronts))
+      append_values(Needed, &Counts::Wavefronts, &Counts::IdealWavefronts);
+    for (const auto &[Name, Field] : Metrics)
+      if (is_contained(Needed, Field) && !Has(Field))
+        return failure("line " + Twine(Number) + " has no column '" + Name +
+                       "'");
+    return Error::success();
   }
   size_t columnOf(StringRef Name) const {
     return find(Columns, Name) - Columns.begin();
@@ -121,12 +163,18 @@ private:
       return readSourceRow();
     } else if (field("Metric Name") == "Duration") {
       const StringRef Unit = field("Metric Unit");
-      Into.Kernels[field("Kernel Name").str()].Microseconds +=
-          numberIn(field("Metric Value")) * StringSwitch<double>(Unit)
-                                                .StartsWith("n", 1e-3)
-                                                .StartsWith("u", 1)
-                                                .StartsWith("m", 1e3)
-                                                .Default(1e6);
+      const double Scale = StringSwitch<double>(Unit)
+                               .Cases({"ns", "nsecond"}, 1e-3)
+                               .Cases({"us", "usecond"}, 1)
+                               .Cases({"ms", "msecond"}, 1e3)
+                               .Cases({"s", "second"}, 1e6)
+                               .Default(0);
+      const auto Time = numberIn(field("Metric Value"), /*IsCount=*/false);
+      if (!Scale || !Time)
+        return Time ? unclear("unit", Unit)
+                    : unclear("number", field("Metric Value"));
+      Into.Kernels[field("Kernel Name").str()].Microseconds += *Time * Scale;
+      HasDurations = true;
     }
     return Error::success();
   }
@@ -151,15 +199,23 @@ private:
     uint64_t Address = 0;
     if (!to_integer(field("Address"), Address))
       return Error::success();
+    if (Error E = checkColumns())
+      return E;
+    Sources.insert(File.str());
     ProfiledKernel &Own = Into.Kernels[Kernel.str()];
     Own.Lines[File.str()][SourceLine].insert(Address);
     if (Seen.insert(Address).second)
-      for (const auto &[Name, Field] : Metrics)
-        Own.Code[Address].*Field += numberIn(field(Name));
+      for (const auto &[Name, Field] : Metrics) {
+        const auto Count = numberIn(field(Name), /*IsCount=*/true);
+        if (!Count)
+          return unclear("number", field(Name));
+        Own.Code[Address].*Field += *Count;
+      }
     return Error::success();
   }
 
   Profile &Into;
+  std::set<std::string> &Sources;
   unsigned Number = 0, SourceLine = 0;
   SmallVector<StringRef, 0> Row, Columns;
   StringRef File, Kernel;
@@ -207,21 +263,26 @@ Expected<Profile> Profile::read(ArrayRef<std::string> Paths) {
                    ProfileRecipe);
   };
   Profile Result;
-  StringRef Shortcoming;
   for (const std::string &Path : Paths) {
     Expected<std::string> Text = readFile(Path);
     if (!Text)
       return Text.takeError();
-    if (StringRef(*Text).starts_with("NVR") && !(Text = exportReport(Path)))
+    // A .ncu-repz is a report in a frame of Zstandard.
+    const bool IsReport = StringRef(*Text).starts_with("NVR") ||
+                          StringRef(*Text).starts_with("\x28\xB5\x2F\xFD");
+    if (IsReport && !(Text = exportReport(Path)))
       return Useless(Path, toString(Text.takeError()));
-    Reader One(Result);
+    Reader One(Result, Result.SourcesOf[Path]);
     if (Error E = One.read(*Text))
       return Useless(Path, toString(std::move(E)));
-    if (One.shortcoming().empty() || Shortcoming.empty())
-      Shortcoming = One.shortcoming();
+    const bool IsLastHope =
+        &Path == &Paths.back() &&
+        all_of(make_second_range(Result.SourcesOf),
+               [](const auto &Sources) { return Sources.empty(); });
+    if (!One.shortcoming().empty() &&
+        (IsReport || !One.HasDurations || IsLastHope))
+      return Useless(Path, One.shortcoming());
   }
-  if (!Shortcoming.empty())
-    return Useless(Paths.front(), Shortcoming);
   return Result;
 }
 

@@ -38,6 +38,9 @@ struct Profile {
   /// The text of the lines, as far as it was imported.
   std::map<std::string, std::map<unsigned, std::string>> Texts;
 
+  /// By each file that was read, the sources that it has counts for.
+  std::map<std::string, std::set<std::string>> SourcesOf;
+
   /// Each of \p Paths is a report, or the CSV of its source or details page.
   static llvm::Expected<Profile> read(llvm::ArrayRef<std::string> Paths);
 };
