@@ -1,7 +1,7 @@
 #include "driver/BuildFolders.h"
+#include "driver/Presets.h"
 #include "driver/Project.h"
 #include "support/Files.h"
-#include "support/Json.h"
 #include "support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -9,31 +9,6 @@
 using namespace llvm;
 
 namespace warplint {
-
-/// The binaryDir of each of CMake's presets in \p Folder. Where it depends on
-/// the preset's name, the folder that holds those of all presets.
-static std::vector<std::string> presetFolders(StringRef Folder) {
-  std::vector<std::string> Found;
-  for (const StringRef Name : {"CMakePresets.json", "CMakeUserPresets.json"}) {
-    const auto Parsed = expectedToOptional(
-        parseJson(readSource(joinPath(Folder, Name)).value_or("")));
-    const json::Object *Top = Parsed ? Parsed->getAsObject() : nullptr;
-    const json::Array *Presets =
-        Top ? Top->getArray("configurePresets") : nullptr;
-    if (!Presets)
-      continue;
-    for (const json::Value &One : *Presets)
-      if (const json::Object *Preset = One.getAsObject()) {
-        StringRef Place = Preset->getString("binaryDir").value_or("");
-        Place.consume_front("${sourceDir}/");
-        if (const size_t Macro = Place.find('$'); Macro != StringRef::npos)
-          Place = Place.take_front(Place.rfind('/', Macro) + 1);
-        if (!Place.empty())
-          Found.push_back(absolutePath(Place, Folder));
-      }
-  }
-  return Found;
-}
 
 bool isExtensionBuild(StringRef Path) {
   return StringRef(readSource(Path).value_or(""))
@@ -61,7 +36,7 @@ static std::vector<std::string> buildsIn(StringRef Folder) {
   constexpr unsigned Depth = 2;
   std::vector<std::string> Found;
   for (const std::string &Build : presetFolders(Folder))
-    collect(Build, 1, Found);
+    collect(Build, 0, Found);
   for (const std::string &Entry : entriesOf(Folder))
     if (const StringRef Name = sys::path::filename(Entry);
         Name == "out" || Name.starts_with("build") ||
