@@ -16,7 +16,9 @@ struct TorchFlags {
 
 struct Environment {
   /// Both are empty if there is none.
-  std::string Prefix, Packages;
+  std::string Prefix;
+  /// In the order in which Python searches them.
+  std::vector<std::string> Packages;
 
   /// The one that is activated, or else the one of the python3 on the path.
   static Environment active();
