@@ -4,6 +4,7 @@
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace llvm;
@@ -116,6 +117,18 @@ void adaptDialect(std::string &Text) {
                           All[I - 1].Text))
       Text.replace(T.Offset, T.Text.size(), "__ALGNS");
   }
+}
+
+/// In `pair = {a, b}`, nvcc prefers the copy to the assignment of a raw pair,
+/// and Clang finds the two ambiguous. A raw pair converts, so its own can go.
+void adaptToolkitHeader(StringRef Path, std::string &Text) {
+  if (!is_contained({"cuda_fp16", "cuda_bf16"}, sys::path::stem(Path)))
+    return;
+  constexpr StringRef Renamed = "__fromRaw";
+  for (const StringRef Head : {"operator=(const __half2_raw &",
+                               "operator=(const __nv_bfloat162_raw &"})
+    if (const size_t At = Text.find(Head); At != std::string::npos)
+      Text.replace(At, Renamed.size(), Renamed);
 }
 
 bool isHarmlessError(unsigned Id) {

@@ -12,6 +12,10 @@ bool mayNeedAdapting(llvm::StringRef Text);
 /// Respells them in place. Every other token keeps its line and column.
 void adaptDialect(std::string &Text);
 
+/// The same for a header of the toolkit, which is only adapted at \p Path if it
+/// declares the pairs of halves.
+void adaptToolkitHeader(llvm::StringRef Path, std::string &Text);
+
 /// Whether nvcc accepts what the error \p Id is about, and Clang loses nothing
 /// in recovering from it.
 bool isHarmlessError(unsigned Id);
