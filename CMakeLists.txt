@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
 # pip builds it with the compiler that comes with LLVM, where Debian puts that.
+# pyproject.toml keeps scikit-build-core from setting CXX, so one that is set is the user's.
 if(SKBUILD AND NOT DEFINED ENV{CXX} AND EXISTS /usr/lib/llvm-22/bin/clang++)
   set(CMAKE_C_COMPILER /usr/lib/llvm-22/bin/clang)
   set(CMAKE_CXX_COMPILER /usr/lib/llvm-22/bin/clang++)

@@ -9,6 +9,7 @@ install(DIRECTORY ${real_headers}/ DESTINATION share/warplint/clang/include PATT
 # conda-forge has a link in this header's place.
 get_filename_component(omp_header ${real_headers}/omp.h REALPATH)
 install(FILES ${omp_header} DESTINATION share/warplint/clang/include OPTIONAL)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/LICENSE.txt DESTINATION share/doc/warplint)
 install(FILES packaging/warplint.1 DESTINATION share/man/man1)
 install(FILES packaging/completion.bash RENAME warplint
         DESTINATION share/bash-completion/completions)

@@ -15,3 +15,4 @@ requirements:
 about:
   summary: A linter for CUDA that knows what varies within a warp
   license: Apache-2.0 WITH LLVM-exception
+  license_file: share/doc/warplint/LICENSE.txt
