@@ -31,7 +31,7 @@ namespace {
 /// Registers the options, which then write into the request.
 class CommandLine {
 public:
-  Request Asked;
+  Invocation Asked;
   std::string Shard, Order, Top, InputName;
   bool NoCache = false, NoShortcuts = false, ClearsCache = false;
   bool ListsChecks = false, ListsAdvice = false, SkipsHostFiles = false;
@@ -189,7 +189,7 @@ private:
 } // namespace
 
 static CommandResult run(std::vector<const char *> Words) {
-  static const StringMap<CommandResult (*)(const Request &)> Subcommands{
+  static const StringMap<CommandResult (*)(const Invocation &)> Subcommands{
       {"variance", runVariance},
       {"explain", runExplain},
       {"lsp", runServer},
@@ -206,6 +206,11 @@ static CommandResult run(std::vector<const char *> Words) {
   Words.front() = "warplint";
   if (Error E = Line.parse(Words))
     return E;
+  // After an option, a file of that name comes first.
+  if (std::vector<std::string> &Paths = Line.Asked.Paths;
+      !Run && !Paths.empty() && !sys::fs::exists(Paths.front()) &&
+      (Run = Subcommands.lookup(Paths.front())))
+    Paths.erase(Paths.begin());
 
   if (Line.ClearsCache)
     Cache(Cache::defaultFolder(), {}).trim(0);

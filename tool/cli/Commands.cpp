@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
 #include "Registry.h"
+#include "cli/Shards.h"
 #include "driver/FixLoop.h"
 #include "driver/Project.h"
 #include "lsp/Server.h"
@@ -16,11 +17,15 @@ using namespace llvm;
 
 namespace warplint {
 
-static Expected<Plan> plan(const Request &Asked) {
+static Expected<Plan> plan(const Invocation &Asked) {
   Expected<Plan> Work = makePlan(Asked.Paths, Asked.Planning, Asked.Texts);
   if (!Work)
     return Work;
-  keepShard(*Work, Asked.Shard, Asked.Shards);
+  if (Asked.Shards > 1) {
+    auto Run = describeRun(Asked, *Work);
+    keepShard(*Work, Asked.Shard, Asked.Shards);
+    Work->Refused.Run = std::move(Run);
+  }
   for (const std::string &Notice : Work->Notices)
     errs() << "warplint: " << printable(Notice) << "\n";
   if (Work->UsesBuiltIns)
@@ -29,7 +34,7 @@ static Expected<Plan> plan(const Request &Asked) {
   return Work;
 }
 
-static void writeForPrograms(const Request &Asked, Report &Found,
+static void writeForPrograms(const Invocation &Asked, Report &Found,
                              Sources &Text) {
   // The summary and the exit status count all findings, so the rest come back.
   const auto Last = Found.Findings.begin() +
@@ -53,7 +58,7 @@ static void keepOwnFixes(Project Own, Report &Found) {
       One.Fix.reset();
 }
 
-static CommandResult present(const Request &Asked, Report &Found,
+static CommandResult present(const Invocation &Asked, Report &Found,
                              const Suppliers &Choices = {}) {
   Sources Text(Asked.Texts);
   Found.Shard = Asked.Shard;
@@ -115,7 +120,7 @@ static void writePatch(const Fixer &Edited) {
               "with 'patch -d / -p1'\n";
 }
 
-static CommandResult fix(const Request &Asked, const Plan &Work,
+static CommandResult fix(const Invocation &Asked, const Plan &Work,
                          const Selector &Wanted,
                          const std::vector<Report> &Reports,
                          const Report &Before) {
@@ -174,7 +179,7 @@ static CommandResult fix(const Request &Asked, const Plan &Work,
 }
 
 /// None if the user has named none.
-static Expected<std::optional<Profile>> readProfile(const Request &Asked) {
+static Expected<std::optional<Profile>> readProfile(const Invocation &Asked) {
   if (Asked.Profiles.empty())
     return std::nullopt;
   if (Asked.Fixes || Asked.FixesUnsafe || Asked.Diffs)
@@ -196,7 +201,7 @@ static Error measure(const std::optional<Profile> &Taken, Report &Found) {
   return Error::success();
 }
 
-CommandResult runLint(const Request &Asked) {
+CommandResult runLint(const Invocation &Asked) {
   Expected<Selector> Wanted = Selector::create(Asked.Selecting);
   if (!Wanted)
     return Wanted.takeError();
@@ -226,7 +231,7 @@ CommandResult runLint(const Request &Asked) {
   return fix(Asked, *Work, *Wanted, Reports, Found);
 }
 
-CommandResult runVariance(const Request &Asked) {
+CommandResult runVariance(const Invocation &Asked) {
   if (Asked.Output != Format::Text && Asked.Output != Format::Json)
     return failure("'variance' writes text or json");
   Expected<Plan> Work = plan(Asked);
@@ -269,54 +274,16 @@ CommandResult runVariance(const Request &Asked) {
   return Found.exitStatus();
 }
 
-static Expected<Report> readReport(const std::string &Path) {
-  Expected<std::string> Text = readFile(Path);
-  if (!Text)
-    return Text.takeError();
-  Expected<Report> Found = pruneDeepJson(*Text)
-                               ? failure("it is nested too deeply")
-                               : json::parse<Report>(*Text);
-  if (!Found)
-    return failure("'" + Path + "' is not a report of --format=json: " +
-                   toString(Found.takeError()));
-  if (Found->LeftOut)
-    return failure("'" + Path +
-                   "' was cut by --top; give that to 'merge' instead");
-  return Found;
-}
-
-/// Says which shard \p Reports lack; empty if they are a whole set.
-static std::string missingShard(ArrayRef<Report> Reports) {
-  for (const Report &One : Reports)
-    if (!One.Gap.empty())
-      return One.Gap;
-  for (const Report &One : Reports)
-    for (unsigned Index = 1; Index <= One.Shards; ++Index)
-      if (none_of(Reports, [&](const Report &Other) {
-            return Other.Shard == Index && Other.Shards == One.Shards;
-          }))
-        return formatv("the report of shard {0}/{1} is missing", Index,
-                       One.Shards);
-  return "";
-}
-
-CommandResult runMerge(const Request &Asked) {
+CommandResult runMerge(const Invocation &Asked) {
   Expected<Selector> Wanted = Selector::create(Asked.Selecting);
   if (!Wanted)
     return Wanted.takeError();
   if (Asked.Paths.empty())
     return failure("'merge' needs the JSON reports of the shards");
-  std::vector<Report> Reports;
-  std::string Gap;
-  for (const std::string &Path : Asked.Paths)
-    if (Expected<Report> One = readReport(Path))
-      Reports.push_back(std::move(*One));
-    else
-      Gap += (Gap.empty() ? "" : "; ") + toString(One.takeError());
-  if (Reports.empty())
-    return failure(Gap);
-  if (Gap.empty())
-    Gap = missingShard(Reports);
+  Expected<Shards> Read = Shards::read(Asked.Paths);
+  if (!Read)
+    return Read.takeError();
+  const auto &[Reports, Gap] = *Read;
   if (!Gap.empty() && !Asked.NewBaseline.empty())
     return failure("the baseline was not written, as " + Gap);
   for (const CheckInfo &Check : allChecks())
@@ -339,7 +306,7 @@ CommandResult runMerge(const Request &Asked) {
                                 : std::move(Status);
 }
 
-CommandResult runTranslate(const Request &Asked) {
+CommandResult runTranslate(const Invocation &Asked) {
   Expected<Plan> Work = plan(Asked);
   if (!Work)
     return Work.takeError();
@@ -358,11 +325,11 @@ CommandResult runTranslate(const Request &Asked) {
   return Work->Refused.exitStatus();
 }
 
-CommandResult runServer(const Request &Asked) {
+CommandResult runServer(const Invocation &Asked) {
   return serve({Asked.Planning, Asked.Running, Asked.Selecting});
 }
 
-CommandResult runExplain(const Request &Asked) {
+CommandResult runExplain(const Invocation &Asked) {
   if (Asked.Paths.size() != 1)
     return failure("'explain' needs the name of one check; 'warplint "
                    "--list-checks' names them all");

@@ -11,7 +11,7 @@ namespace warplint {
 
 enum class Format : uint8_t { Text, Json, Sarif, GitHub, Html };
 
-struct Request {
+struct Invocation {
   std::vector<std::string> Paths, Profiles;
   PlanOptions Planning;
   RunOptions Running;
@@ -28,14 +28,14 @@ struct Request {
 
 using CommandResult = llvm::Expected<ExitStatus>;
 
-CommandResult runLint(const Request &Asked);
-CommandResult runVariance(const Request &Asked);
+CommandResult runLint(const Invocation &Asked);
+CommandResult runVariance(const Invocation &Asked);
 /// Joins the JSON reports of shards.
-CommandResult runMerge(const Request &Asked);
+CommandResult runMerge(const Invocation &Asked);
 /// Prints a compile_commands.json with which clang-tidy reads nvcc's files.
-CommandResult runTranslate(const Request &Asked);
-CommandResult runExplain(const Request &Asked);
-CommandResult runServer(const Request &Asked);
+CommandResult runTranslate(const Invocation &Asked);
+CommandResult runExplain(const Invocation &Asked);
+CommandResult runServer(const Invocation &Asked);
 
 } // namespace warplint
 

@@ -2,6 +2,7 @@
 #include "driver/BuildFolders.h"
 #include "support/Errors.h"
 #include "support/Files.h"
+#include "support/Git.h"
 #include "support/Json.h"
 #include "support/Paths.h"
 #include "support/Text.h"
@@ -103,6 +104,56 @@ Expected<Database> Database::load(StringRef Path) {
           {Entry.Directory, std::move(Entry.CommandLine)});
   }
   return Result;
+}
+
+std::string Relocation::apply(StringRef Text) const {
+  const size_t Start = Text.find('/');
+  if (From.empty() || Start == StringRef::npos)
+    return Text.str();
+  const std::string Path = canonicalPath(Text.drop_front(Start));
+  // One checkout can lie inside the other.
+  if (!isBelow(Path + "/", From) ||
+      (isBelow(To, From) && isBelow(Path + "/", To)))
+    return Text.str();
+  const std::string Own = To + Path.substr(From.size());
+  return sys::fs::exists(Own) || !sys::fs::exists(Path)
+             ? Text.take_front(Start).str() + Own
+             : Text.str();
+}
+
+Relocation Database::moveTo(StringRef Root) {
+  // Each file votes for the folder below which it has a twin in Root.
+  std::map<std::string, size_t> Votes;
+  for (const StringRef File : make_first_range(Commands)) {
+    const std::string Repository = repositoryOf(sys::path::parent_path(File));
+    if (isBelow(File, Root) && !isBelow(Repository, Root))
+      return {};
+    for (size_t Slash = 0;
+         (Slash = File.find('/', Slash + 1)) != StringRef::npos;)
+      if (File.take_front(Slash) != Root &&
+          sys::fs::is_regular_file(Root + File.drop_front(Slash))) {
+        ++Votes[File.take_front(Slash).str()];
+        break;
+      }
+  }
+  if (Votes.empty())
+    return {};
+  const Relocation Moved{max_element(Votes, less_second())->first, Root.str()};
+  if (2 * Votes[Moved.From] <
+      size_t(count_if(
+          Commands,
+          [&](const auto &One) { return isBelow(One.first, Moved.From); })))
+    return {};
+  for (auto &[File, Own] : std::exchange(Commands, {})) {
+    const std::string Twin = Moved.apply(File);
+    // A source that this checkout has deleted, or does not have yet.
+    if (Twin == File && isBelow(File, Moved.From))
+      continue;
+    for (Command &One : Own)
+      Commands[canonicalPath(Twin)].push_back(
+          {Moved.apply(One.Directory), std::move(One.Words), Moved});
+  }
+  return Moved;
 }
 
 std::string Database::nearest(StringRef File) const {

@@ -8,9 +8,21 @@
 
 namespace warplint {
 
+/// From the checkout that a database was written in, to the one at hand.
+struct Relocation {
+  /// Both are empty if the two are one.
+  std::string From, To;
+
+  /// \p Text may have an option before its path. What only the other checkout
+  /// has, such as a header that its build has generated, stays there.
+  std::string apply(llvm::StringRef Text) const;
+};
+
 struct Command {
   std::string Directory;
   std::vector<std::string> Words;
+  /// For the paths in the words, and in their response files.
+  Relocation Moved;
 };
 
 struct Database {
@@ -20,6 +32,9 @@ struct Database {
 
   /// \p Path is the file or its folder, or a PyTorch extension's build.ninja.
   static llvm::Expected<Database> load(llvm::StringRef Path);
+  /// If its files lie in another checkout of the project at \p Root, makes them
+  /// that project's own.
+  Relocation moveTo(llvm::StringRef Root);
   /// The file whose path has most in common with \p File.
   std::string nearest(llvm::StringRef File) const;
 };

@@ -62,8 +62,6 @@ public:
     // The C++ library's headers have no extension.
     if (!sys::path::has_extension(Name) || !homeOf(Name, System).empty())
       return "";
-    if (const StringRef Home = homeOf(Name, Guessed); !Home.empty())
-      return Home.str();
     auto [Root, IsNew] = Finder.Roots.try_emplace(parent_path(File));
     if (IsNew)
       Root->second = projectRoot(File, "");
@@ -73,17 +71,38 @@ public:
       if (const auto Homes = Finder.suppliers(Root->second, Template);
           !Homes.empty()) {
         Finder.Ambiguous[Name.str()] = {joinPath(Homes.front(), Template)};
+        Open.insert(Name.str());
         return "";
       }
     }
-    std::vector<std::string> Found = Finder.suppliers(Root->second, Name);
-    if (Found.size() == 1)
-      return Guessed.emplace_back(Found.front());
+    std::vector<std::string> Rivals = Finder.rivals(Root->second, Name);
+    if (Rivals.size() <= 1) {
+      if (const StringRef Home = homeOf(Name, Guessed); !Home.empty())
+        return Home.str();
+      if (const auto Found = Finder.suppliers(Root->second, Name);
+          Found.size() == 1)
+        return Guessed.emplace_back(Found.front());
+      // Equal copies can include different neighbours.
+      Rivals = Finder.suppliers(Root->second, Name);
+    } else {
+      Open.insert(Name.str());
+    }
     if (Finder.torch() && !homeOf(Name, Finder.torch()->Folders).empty())
       NeedsTorch = true;
-    else if (!Found.empty())
-      Finder.Ambiguous[Name.str()] = std::move(Found);
+    else if (!Rivals.empty())
+      Finder.Ambiguous[Name.str()] = std::move(Rivals);
     return "";
+  }
+
+  /// The headers in the guessed folders that no guess may settle.
+  std::vector<std::string> unsettled() const {
+    std::vector<std::string> Paths;
+    for (const std::string &Name : Open)
+      for (const std::string &Folder : Guessed)
+        if (std::string Path = absolutePath(Name, Folder);
+            sys::fs::exists(Path))
+          Paths.push_back(std::move(Path));
+    return Paths;
   }
 
   std::vector<std::string> Guessed;
@@ -92,21 +111,44 @@ public:
 private:
   HeaderFinder &Finder;
   std::vector<std::string> System;
+  std::set<std::string> Open;
 };
 
-std::vector<std::string> HeaderFinder::suppliers(StringRef Root,
-                                                 StringRef Name) {
+std::vector<std::string> HeaderFinder::homesOf(StringRef Root, StringRef Name) {
   auto [Listing, New] = Listings.try_emplace(Root);
   // What cannot be listed supplies nothing, and the header is then missed.
   if (New)
-    consumeError(Filter.scan(Root, [&, &All = Listing->second](StringRef Path) {
-      All[filename(Path)].push_back(Path.str());
-    }));
+    consumeError(
+        WithIgnored.scan(Root, [&, &All = Listing->second](StringRef Path) {
+          All[filename(Path)].push_back(Path.str());
+        }));
   std::set<std::string> Folders;
   for (StringRef Path : Listing->second[filename(Name)])
     if (Path.consume_back(("/" + Name).str()) && Path.size() >= Root.size())
       Folders.insert(Path.str());
   return {Folders.begin(), Folders.end()};
+}
+
+std::vector<std::string> HeaderFinder::suppliers(StringRef Root,
+                                                 StringRef Name) {
+  std::vector<std::string> Folders = homesOf(Root, Name);
+  erase_if(Folders, [&](StringRef Folder) {
+    return Filter.skips(Root, joinPath(Folder, Name));
+  });
+  return Folders;
+}
+
+std::vector<std::string> HeaderFinder::rivals(StringRef Root, StringRef Name) {
+  auto [Entry, New] = Rivals.try_emplace(joinPath(Root, Name));
+  if (!New)
+    return Entry->second;
+  const std::vector<std::string> Folders = homesOf(Root, Name);
+  StringSet<> Texts;
+  for (const std::string &Folder : Folders)
+    if (Folders.size() == 1 ||
+        Texts.insert(readSource(joinPath(Folder, Name)).value_or("")).second)
+      Entry->second.push_back(Folder);
+  return Entry->second;
 }
 
 const std::optional<TorchFlags> &HeaderFinder::torch() {
@@ -115,9 +157,9 @@ const std::optional<TorchFlags> &HeaderFinder::torch() {
   return *Torch;
 }
 
-void HeaderFinder::complete(const std::string &File,
-                            ArrayRef<std::string> Arguments, Flags &Given,
-                            bool IsLinted) {
+std::vector<std::string> HeaderFinder::complete(const std::string &File,
+                                                ArrayRef<std::string> Arguments,
+                                                Flags &Given, bool IsLinted) {
   Search Needs(*this, Arguments);
   Graph.transitiveIncludes(File, Arguments, [&](StringRef Spelled) {
     return Needs.locate(Spelled.drop_front(), File);
@@ -129,7 +171,7 @@ void HeaderFinder::complete(const std::string &File,
     UsesTorch |= Needs.NeedsTorch;
   }
   if (!Needs.NeedsTorch)
-    return;
+    return Needs.unsettled();
   // These come first, so that a given -D or -U undoes them.
   Given.Parser.insert(Given.Parser.begin(), torch()->Macros.begin(),
                       torch()->Macros.end());
@@ -137,6 +179,7 @@ void HeaderFinder::complete(const std::string &File,
     Given.Parser.push_back("-isystem" + Folder);
   if (Given.Standard.empty())
     Given.Standard = torch()->Standard;
+  return Needs.unsettled();
 }
 
 std::string HeaderFinder::notice() const {

@@ -16,8 +16,11 @@ public:
 
   /// Adds to \p Given what \p File needs, behind what is there. \p Arguments
   /// are Clang's for \p Given, and so name the toolkit's folders too.
-  void complete(const std::string &File, llvm::ArrayRef<std::string> Arguments,
-                Flags &Given, bool IsLinted);
+  /// Returns the headers that the added folders have, and that must yet not be
+  /// taken from there.
+  std::vector<std::string> complete(const std::string &File,
+                                    llvm::ArrayRef<std::string> Arguments,
+                                    Flags &Given, bool IsLinted);
 
   /// One line for all that it has added to linted files; empty if that is
   /// nothing.
@@ -29,15 +32,21 @@ public:
 private:
   class Search;
 
-  /// The folders below \p Root in which \p Name is a file.
+  /// The folders below \p Root in which \p Name is a file. Those that git
+  /// ignores count, as the build may write the right one there.
+  std::vector<std::string> homesOf(llvm::StringRef Root, llvm::StringRef Name);
+  /// Those that git does not ignore.
   std::vector<std::string> suppliers(llvm::StringRef Root,
                                      llvm::StringRef Name);
+  /// One for each text that the file has.
+  std::vector<std::string> rivals(llvm::StringRef Root, llvm::StringRef Name);
   const std::optional<TorchFlags> &torch();
 
   IncludeGraph &Graph;
-  FolderFilter Filter;
+  FolderFilter Filter, WithIgnored{/*ObeysGit=*/false};
   /// By a root: its files, by their last name.
   llvm::StringMap<llvm::StringMap<std::vector<std::string>>> Listings;
+  llvm::StringMap<std::vector<std::string>> Rivals;
   /// By a file's folder.
   llvm::StringMap<std::string> Roots;
   std::optional<std::optional<TorchFlags>> Torch;

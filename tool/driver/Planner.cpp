@@ -4,6 +4,7 @@
 #include "driver/IncludeGraph.h"
 #include "driver/Project.h"
 #include "driver/SettingsReader.h"
+#include "driver/Unread.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "support/Git.h"
@@ -55,6 +56,7 @@ public:
     for (auto &[Key, Own] : Units)
       if (Error E = addJobs(Key.first, Own.Configured, Own.Requested))
         return E;
+    notePassedOver(Paths);
     if (SkippedFolder && Result.Jobs.empty() && Result.Refused.Files.empty())
       return failure("no checks are enabled");
     Result.Notices.merge(Reader.Notices);
@@ -66,37 +68,51 @@ public:
   }
 
 private:
+  /// The database at \p Path, for the checkout that holds \p Folder.
+  Expected<const Database *> open(const std::string &Path, StringRef Folder) {
+    const std::string Root = checkoutOf(Folder, Path);
+    auto [Entry, Unread] = Databases.try_emplace({Path, Root});
+    Database &Own = Entry->second;
+    if (!Unread)
+      return &Own;
+    if (Error E = Database::load(Path).moveInto(Own))
+      return E;
+    if (const Relocation Moved = Own.moveTo(Root); !Moved.From.empty())
+      Result.Notices.insert(displayPath(Own.Path) +
+                            " was written for the checkout in " + Moved.From +
+                            "; reading the files of this one");
+    return &Own;
+  }
+
   /// Nobody has named it, so it has to be readable, and of CUDA files that are
   /// there.
   std::string otherDatabase(StringRef Folder) {
-    for (const std::string &Path : otherDatabases(Folder)) {
-      auto [Entry, Unread] = Databases.try_emplace(Path);
-      if (Unread)
-        consumeError(Database::load(Path).moveInto(Entry->second));
-      if (any_of(make_first_range(Entry->second.Commands),
+    for (const std::string &Path : otherDatabases(Folder))
+      if (const auto Found = expectedToOptional(open(Path, Folder));
+          Found &&
+          any_of(make_first_range((*Found)->Commands),
                  [](StringRef File) { return sys::fs::exists(File); })) {
         Result.Notices.insert("taking the flags from " + displayPath(Path));
         return Path;
       }
-    }
     return "";
   }
 
   Expected<const Database *> databaseFor(StringRef Folder) {
     if (Options.FixedFlags)
       return nullptr;
-    auto [Place, New] = DatabasePaths.try_emplace(Folder, Options.BuildFolder);
-    if (New && Place->second.empty())
-      Place->second = findDatabase(Folder);
-    if (New && Place->second.empty())
-      Place->second = otherDatabase(Folder);
-    if (Place->second.empty())
-      return nullptr;
-    auto [Entry, Unread] = Databases.try_emplace(Place->second);
-    if (Unread)
-      if (Error E = Database::load(Place->second).moveInto(Entry->second))
+    auto [Entry, New] = ByFolder.try_emplace(Folder);
+    if (!New)
+      return Entry->second;
+    std::string Path = Options.BuildFolder;
+    if (Path.empty())
+      Path = findDatabase(Folder);
+    if (Path.empty())
+      Path = otherDatabase(Folder);
+    if (!Path.empty())
+      if (Error E = open(Path, Folder).moveInto(Entry->second))
         return E;
-    return &Entry->second;
+    return Entry->second;
   }
 
   Error addDatabase() {
@@ -119,7 +135,10 @@ private:
   Error addPaths(ArrayRef<std::string> Paths) {
     for (const std::string &Path : Paths) {
       if (!sys::fs::is_directory(Path)) {
-        Wanted.insert(canonicalPath(Path));
+        if (const StringRef Why = unreadableKind(Path); Why.empty())
+          Wanted.insert(canonicalPath(Path));
+        else
+          Result.Refused.append(Report::failed(canonicalPath(Path), Why));
         continue;
       }
       const std::string Folder = canonicalPath(Path);
@@ -135,10 +154,38 @@ private:
               !Filter.skips(Folder, Entry.first))
             Files.insert(Entry.first);
       if (Files.empty())
-        return failure("no CUDA file in '" + Path + "'");
+        return lacksCudaFiles(Path);
       Wanted.merge(Files);
     }
     return Error::success();
+  }
+
+  Error lacksCudaFiles(StringRef Folder) {
+    const std::vector<Message> Others = unreadKernels(
+        canonicalPath(Folder), Filter, [](auto &) { return false; });
+    std::string Text = ("no CUDA file in '" + Folder + "'").str();
+    if (!Others.empty())
+      Text += "; the kernels in " + namesOf(Others) +
+              " are passed over: " + Others.front().Text;
+    return failure(Text);
+  }
+
+  void notePassedOver(ArrayRef<std::string> Paths) {
+    std::set<std::string> Folders;
+    if (Paths.empty())
+      Folders = Project({}, Result.Wanted).roots();
+    for (const std::string &Path : Paths)
+      if (sys::fs::is_directory(Path))
+        Folders.insert(canonicalPath(Path));
+    auto IsRead = [&](const std::string &File) {
+      return Wanted.count(File) ||
+             (hasSourceName(File) && any_of(Wanted, [&](const auto &Other) {
+                return includedBy(Other).contains(File);
+              }));
+    };
+    for (const std::string &Folder : Folders)
+      append_range(Result.Refused.PassedOver,
+                   unreadKernels(Folder, Filter, IsRead));
   }
 
   Expected<const Database *> databaseOf(StringRef File) {
@@ -181,10 +228,12 @@ private:
   }
 
   Expected<Flags> flagsOf(const std::string &File, const Command &One,
-                          const Settings &Chosen, bool IsLinted) {
+                          const Settings &Chosen, Job *Linted) {
     Expected<Flags> Given = parseCommand(One.Words, One.Directory, readFile);
     if (!Given)
       return Given;
+    for (std::string &Flag : Given->Parser)
+      Flag = One.Moved.apply(Flag);
     const auto OwnFlags = ptrdiff_t(Given->Parser.size());
     const std::string OwnStandard = Given->Standard;
     if (Error E =
@@ -197,12 +246,15 @@ private:
     if (Error E =
             parseFlags(Chosen.ExtraArguments, One.Directory, readFile, *Given))
       return E;
-    if (!followsBuild(File))
-      Finder.complete(
-          File,
-          Translate.arguments(
-              *Given, Translate.architectures(*Given, /*All=*/false).front()),
-          *Given, IsLinted);
+    if (followsBuild(File))
+      return Given;
+    std::vector<std::string> Unsettled = Finder.complete(
+        File,
+        Translate.arguments(
+            *Given, Translate.architectures(*Given, /*All=*/false).front()),
+        *Given, Linted);
+    if (Linted)
+      Linted->Unsettled = std::move(Unsettled);
     return Given;
   }
 
@@ -213,7 +265,7 @@ private:
         if (auto Given = expectedToOptional(flagsOf(
                 File, Commands->front(),
                 expectedToOptional(Reader.forFile(File)).value_or(Settings()),
-                /*IsLinted=*/false)))
+                /*Linted=*/nullptr)))
           Entry->second = Graph.transitiveIncludes(File, Given->Parser);
     return Entry->second;
   }
@@ -292,7 +344,7 @@ private:
       findHome(New);
     std::set<std::vector<std::string>> Seen;
     for (const Command &One : *Commands) {
-      Expected<Flags> Given = flagsOf(File, One, New.Chosen, /*IsLinted=*/true);
+      Expected<Flags> Given = flagsOf(File, One, New.Chosen, &New);
       if (!Given) {
         Result.Refused.append(
             Report::failed(Requested, toString(Given.takeError())));
@@ -318,8 +370,9 @@ private:
   IncludeGraph Graph;
   HeaderFinder Finder;
   FolderFilter Filter;
-  StringMap<std::string> DatabasePaths;
-  std::map<std::string, Database> Databases;
+  /// By the path, and the checkout that it is read for.
+  std::map<std::pair<std::string, std::string>, Database> Databases;
+  StringMap<const Database *> ByFolder;
   /// The database of a run without paths.
   const Database *WholeDatabase = nullptr;
   std::map<std::string, StringSet<>> Included;
@@ -339,16 +392,21 @@ Expected<Plan> makePlan(ArrayRef<std::string> Paths, const PlanOptions &Options,
   return Planner(Options, Texts, std::move(*Translate)).plan(Paths);
 }
 
-void keepShard(Plan &Work, unsigned Index, unsigned Count) {
+std::vector<std::string> dealingOrder(const Plan &Work) {
   std::set<std::pair<uint64_t, std::string>, std::greater<>> BySize;
   for (const Job &J : Work.Jobs)
     BySize.emplace(fileSize(J.File), J.File);
+  const auto Files = make_second_range(BySize);
+  return {Files.begin(), Files.end()};
+}
+
+void keepShard(Plan &Work, unsigned Index, unsigned Count) {
   // Deal them out forward and back, so that no share gets all the larger ones.
   StringSet<> Mine;
-  for (auto [Position, File] : enumerate(BySize)) {
+  for (auto [Position, File] : enumerate(dealingOrder(Work))) {
     const size_t Column = Position % Count;
     if ((Position / Count % 2 ? Count - Column : Column + 1) == Index)
-      Mine.insert(File.second);
+      Mine.insert(File);
   }
   erase_if(Work.Jobs, [&](const Job &J) { return !Mine.contains(J.File); });
   if (Index != 1)

@@ -34,7 +34,7 @@ struct PlanOptions {
 
 struct Plan {
   std::vector<Job> Jobs;
-  /// The files for which no job could be made.
+  /// The files for which no job could be made, and those that are passed over.
   Report Refused;
   /// The files that were asked for, each with the path of its database, if any.
   std::map<std::string, std::string> Wanted;
@@ -52,6 +52,8 @@ llvm::Expected<Plan> makePlan(llvm::ArrayRef<std::string> Paths,
                               const PlanOptions &Options,
                               const Overlay &Texts = {});
 
+/// The files of the jobs, in the order in which they are dealt out to shards.
+std::vector<std::string> dealingOrder(const Plan &Work);
 /// Keeps share \p Index of \p Count, which counts from 1. Shares are of about
 /// equal size, and depend only on the files' names and sizes.
 void keepShard(Plan &Work, unsigned Index, unsigned Count);

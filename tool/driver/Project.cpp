@@ -20,6 +20,14 @@ bool hasCudaName(StringRef Path) {
   return isCudaSource(Path) || Path.ends_with(".cuh");
 }
 
+bool hasSourceName(StringRef Path) {
+  return hasCudaName(Path) ||
+         is_contained({".hip", ".c", ".cc", ".cpp", ".cxx", ".C", ".c++", ".h",
+                       ".hh", ".hpp", ".hxx", ".H", ".inl", ".inc", ".ipp",
+                       ".tcc"},
+                      sys::path::extension(Path));
+}
+
 static bool isEnvironment(StringRef Folder) {
   return sys::fs::exists(Folder + "/pyvenv.cfg") ||
          sys::fs::exists(Folder + "/conda-meta");
@@ -31,6 +39,8 @@ bool FolderFilter::skipsEntry(StringRef Root, StringRef Path, bool IsFolder) {
       (IsFolder &&
        (Name == "CMakeFiles" || holdsPackages(Name) || isEnvironment(Path))))
     return true;
+  if (!ObeysGit)
+    return false;
   StringRef Top = parent_path(Path);
   while (isBelow(Top, Root) && Top != Root && !isRepository(Top))
     Top = parent_path(Top);
@@ -67,19 +77,7 @@ Error FolderFilter::scan(StringRef Root, StringRef Folder,
                             "': " + Failed.message()));
 }
 
-static bool isHeaderWithKernel(StringRef Path) {
-  if (!is_contained({".h", ".hh", ".hpp", ".hxx", ".inl"},
-                    sys::path::extension(Path)))
-    return false;
-  constexpr StringLiteral Kernel = "__global__";
-  const std::string Text = readSource(Path).value_or("");
-  // HIP's kernels are spelled alike.
-  if (const StringRef All = Text;
-      !All.contains(Kernel) ||
-      (All.contains("hip/hip_") && !All.contains("__HIP") &&
-       !All.contains_insensitive("cuda")))
-    return false;
-  // A definition, and neither a declaration nor a macro.
+bool definesKernel(StringRef Text) {
   RawTokens Tokens(Text);
   bool InDirective = false, InHead = false;
   for (RawToken T = Tokens.next(); T.Kind != clang::tok::eof;
@@ -89,9 +87,23 @@ static bool isHeaderWithKernel(StringRef Path) {
     if (InHead && T.Kind == clang::tok::l_brace)
       return true;
     InHead = (InHead && T.Kind != clang::tok::semi) ||
-             (!InDirective && T.Text == Kernel);
+             (!InDirective && T.Text == "__global__");
   }
   return false;
+}
+
+static bool isHeaderWithKernel(StringRef Path) {
+  if (!is_contained({".h", ".hh", ".hpp", ".hxx", ".inl"},
+                    sys::path::extension(Path)))
+    return false;
+  const std::string Text = readSource(Path).value_or("");
+  // HIP's kernels are spelled alike.
+  if (const StringRef All = Text;
+      !All.contains("__global__") ||
+      (All.contains("hip/hip_") && !All.contains("__HIP") &&
+       !All.contains_insensitive("cuda")))
+    return false;
+  return definesKernel(Text);
 }
 
 Error FolderFilter::listCudaFiles(StringRef Root,
@@ -126,6 +138,32 @@ std::string nearestRoot(StringRef File, StringRef Database) {
   return Root.empty() ? guessedRoot(File, Database) : Root;
 }
 
+std::string checkoutOf(StringRef Folder, StringRef Database) {
+  const std::string Root = repositoryOf(Folder);
+  std::string Build = canonicalPath(Database);
+  if (!sys::fs::is_directory(Build))
+    Build = parent_path(Build).str();
+  if (filename(Build) == "build" || sys::fs::exists(Build + "/CMakeCache.txt"))
+    Build = parent_path(Build).str();
+  if (isBelow(Folder.str() + "/", Build) && Build.size() > Root.size())
+    return Build;
+  return Root.empty() ? Folder.str() : Root;
+}
+
+/// Whether a run in the working directory, with \p Database and no path, is
+/// about the project at \p Root. One in a build folder that lies in no project
+/// is about the sources of that build.
+static bool isStartedIn(StringRef Root, StringRef Database) {
+  const std::string Here = canonicalPath(".");
+  const std::string Build = canonicalPath(parent_path(Database));
+  if (const std::string Own = repositoryOf(Here); !Own.empty())
+    return isBelow(Root.str() + "/", Own);
+  return isBelow(Here + "/", Root) || isBelow(Root, Here) ||
+         isBelow(Build + "/", Root) ||
+         (isBelow(Here + "/", Build) &&
+          sys::fs::exists(Build + "/CMakeCache.txt"));
+}
+
 Project::Project(ArrayRef<std::string> Named,
                  const std::map<std::string, std::string> &Linted) {
   for (const std::string &Path : Named)
@@ -133,9 +171,18 @@ Project::Project(ArrayRef<std::string> Named,
   // A folder comes before those in it.
   std::set<std::string> Candidates;
   StringSet<> Folders;
-  for (const auto &[File, Database] : Linted)
-    if (Folders.insert(parent_path(File)).second)
-      Candidates.insert(projectRoot(File, Database));
+  for (const auto &[File, Database] : Linted) {
+    // A link in a named folder can lead anywhere.
+    const bool IsNamed = any_of(NamedPaths, [&, &File = File](StringRef Path) {
+      return isBelow(File + "/", Path);
+    });
+    if ((!Named.empty() && !IsNamed) ||
+        !Folders.insert(parent_path(File)).second)
+      continue;
+    if (std::string Root = projectRoot(File, Database);
+        IsNamed || isStartedIn(Root, Database))
+      Candidates.insert(std::move(Root));
+  }
   // A database also lists the sources of libraries that the build has fetched.
   for (const std::string &Root : Candidates)
     if (!Named.empty() ||

@@ -14,11 +14,17 @@ namespace warplint {
 bool isCudaSource(llvm::StringRef Path);
 /// A .cu or .cuh file.
 bool hasCudaName(llvm::StringRef Path);
+/// A source or a header of CUDA, HIP, C or C++.
+bool hasSourceName(llvm::StringRef Path);
+/// Whether \p Text has a kernel's body; a declaration or a macro is none.
+bool definesKernel(llvm::StringRef Text);
 
 /// What a scan of a folder leaves out: hidden folders, CMake's own, virtual
 /// environments and other homes of packages, and what git ignores.
 class FolderFilter {
 public:
+  explicit FolderFilter(bool ObeysGit = true) : ObeysGit(ObeysGit) {}
+
   /// Whether a scan of \p Root passes over \p Path, which lies below it.
   bool skips(llvm::StringRef Root, llvm::StringRef Path);
   /// Visits each file below \p Root that is not passed over.
@@ -35,6 +41,7 @@ private:
   /// As skips(), for an entry whose own folder is not passed over.
   bool skipsEntry(llvm::StringRef Root, llvm::StringRef Path, bool IsFolder);
 
+  const bool ObeysGit;
   /// What git ignores, by the root or the inner repository that it is below.
   llvm::StringMap<llvm::StringSet<>> Ignored;
 };
@@ -47,6 +54,10 @@ std::string projectRoot(llvm::StringRef File, llvm::StringRef Database);
 /// program.
 std::string nearestRoot(llvm::StringRef File, llvm::StringRef Database);
 
+/// The top of the checkout that holds \p Folder: its repository, or the
+/// folder that also holds the build with \p Database, whichever is nearer.
+std::string checkoutOf(llvm::StringRef Folder, llvm::StringRef Database);
+
 /// The files that --fix may change.
 class Project {
 public:
@@ -56,6 +67,7 @@ public:
           const std::map<std::string, std::string> &Linted);
 
   bool owns(llvm::StringRef File);
+  const std::set<std::string> &roots() const { return Roots; }
 
 private:
   std::set<std::string> NamedPaths, Roots;

@@ -41,6 +41,9 @@ void writeGitHub(raw_ostream &Out, const Report &Found) {
     if (File.State != Status::Complete)
       annotate(Out, Root, "error", {File.Path}, "warplint", Text);
   }
+  for (const Message &One : Found.PassedOver)
+    annotate(Out, Root, "notice", One.At, "warplint",
+             "passed over: " + One.Text);
   for (const Reported &One : Found.Findings) {
     std::string Text = One.Text;
     for (const Message &Note : One.Notes)

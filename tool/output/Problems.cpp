@@ -67,7 +67,8 @@ static Cause causeOf(const FileReport &File) {
 static std::string stepFor(const Cause &Why, const Suppliers &Choices) {
   if (Why.Kind == Cause::Macro)
     return "add 'ExtraArgs: [-D" + Why.Name +
-           "=...]' to .clang-tidy, or record the build with Bear";
+           "=...]' to .clang-tidy, or -U if it is off; or record the build "
+           "with Bear";
   if (const auto Folders = Choices.find(Why.Name); Folders != Choices.end()) {
     const ArrayRef<std::string> All = Folders->second;
     if (!sys::fs::is_directory(All.front()))
@@ -123,12 +124,37 @@ static void writeCauses(raw_ostream &Out, const Report &Found,
         << "\n";
 }
 
+static void writePassedOver(raw_ostream &Out, const Report &Found,
+                            bool IsVerbose) {
+  if (IsVerbose || Found.PassedOver.size() <= MostCauses) {
+    for (const Message &One : Found.PassedOver)
+      writeHeading(Out, One.At, "note", raw_ostream::CYAN,
+                   "passed over: " + One.Text);
+    return;
+  }
+  std::map<StringRef, std::vector<Message>> ByCause;
+  for (const Message &One : Found.PassedOver)
+    ByCause[One.At.Line ? "they are under an #if on an undefined macro; "
+                          "--verbose names them"
+                        : StringRef(One.Text)]
+        .push_back(One);
+  for (const auto &[Why, Places] : ByCause)
+    Out << "warplint: passed over kernels in "
+        << printable(namesOf(Places) + ": " + Why.str()) << "\n";
+}
+
 void writeProblems(raw_ostream &Out, const Report &Found, bool IsVerbose,
                    const Suppliers &Choices) {
   std::vector<Line> Lines;
   std::set<std::string> Said;
+  std::vector<Message> OnHost;
   for (const FileReport &File : Found.Files) {
     const bool Matters = File.State != Status::Complete;
+    if (!Matters && !IsVerbose) {
+      if (!File.Problems.empty())
+        OnHost.push_back({{File.Via.empty() ? File.Path : File.Via}});
+      continue;
+    }
     for (const Message &Problem : File.Problems)
       if (Said.insert(toText(Problem)).second)
         Lines.push_back({Problem.At.Path.empty() ? Span{File.Path} : Problem.At,
@@ -139,17 +165,18 @@ void writeProblems(raw_ostream &Out, const Report &Found, bool IsVerbose,
       Lines.push_back({{File.Path}, "no device code was lost to this", false});
   }
   const size_t All = Lines.size();
-  if (!IsVerbose && All > MostLines) {
-    std::stable_partition(Lines.begin(), Lines.end(),
-                          std::mem_fn(&Line::IsError));
+  if (!IsVerbose && All > MostLines)
     Lines.resize(MostLines);
-  }
   for (const Line &One : Lines)
     writeHeading(Out, One.At, One.IsError ? "error" : "note",
                  One.IsError ? raw_ostream::RED : raw_ostream::CYAN, One.Text);
   if (All > Lines.size())
     Out << "warplint: --verbose shows "
         << counted(All - Lines.size(), "more line") << " of problems\n";
+  if (!OnHost.empty())
+    Out << "warplint: errors in the host code of " << printable(namesOf(OnHost))
+        << " lost no device code; --verbose shows them\n";
+  writePassedOver(Out, Found, IsVerbose);
   writeCauses(Out, Found, Choices);
 }
 

@@ -163,6 +163,10 @@ void writeSarif(raw_ostream &Out, const Report &Found, Sources &Text) {
     Notices.push_back(
         Object{{"level", "error"}, {"message", message(Found.Gap)}});
   const bool Complete = Notices.empty();
+  for (const Message &One : Found.PassedOver)
+    Notices.push_back(Object{{"level", "note"},
+                             {"message", message("passed over: " + One.Text)},
+                             {"locations", Array{Writer.location(One.At)}}});
   Object Run{
       {"tool", Object{{"driver", Object{{"name", "warplint"},
                                         {"version", WARPLINT_VERSION},

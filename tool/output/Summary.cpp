@@ -91,6 +91,9 @@ void writeSummary(raw_ostream &Out, const Report &Found, size_t LeftOut) {
   if (Lost)
     Parts.push_back(formatv("{0} of {1} not analysed in full", Lost,
                             counted(Found.Files.size(), "file")));
+  if (!Found.PassedOver.empty())
+    Parts.push_back("kernels in " + printable(namesOf(Found.PassedOver)) +
+                    " were passed over");
   Out << "warplint: " << join(Parts, "; ") << "\n";
 }
 

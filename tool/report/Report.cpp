@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <set>
 
 using namespace llvm;
 
@@ -22,6 +23,18 @@ StringRef nameOf(Status State) {
   return Names[size_t(State)];
 }
 
+std::string namesOf(ArrayRef<Message> Places) {
+  constexpr size_t Named = 3;
+  std::set<std::string> Paths;
+  for (const Message &One : Places)
+    Paths.insert(displayPath(One.At.Path));
+  const std::vector<std::string> Sorted(Paths.begin(), Paths.end());
+  std::string Text = join(ArrayRef(Sorted).take_front(Named), ", ");
+  if (Sorted.size() > Named)
+    Text += " and " + counted(Sorted.size() - Named, "more file");
+  return Text;
+}
+
 void Report::append(Report Other) {
   auto Take = [](auto &Into, auto &From) {
     std::move(From.begin(), From.end(), std::back_inserter(Into));
@@ -32,6 +45,7 @@ void Report::append(Report Other) {
   Take(Conditions, Other.Conditions);
   Take(Accesses, Other.Accesses);
   Take(Functions, Other.Functions);
+  Take(PassedOver, Other.PassedOver);
   for (auto &[Path, Digest] : Other.Digests)
     if (auto [Entry, New] = Digests.try_emplace(Path, Digest);
         Entry->second != Digest)
@@ -82,7 +96,9 @@ static void joinFindings(Reported &Into, Reported &Other) {
   // is in the worst of them.
   std::optional<ReportedFix> Fix;
   auto Danger = [](const ReportedFix &F) {
-    return std::tuple(F.Changes.size(), F.Caveat, F.Kind);
+    // The doubt about other files may yet be lifted.
+    return std::tuple(F.Changes.size() - !F.PrivateNames.empty(), F.Caveat,
+                      F.Kind);
   };
   if (Into.Fix && Other.Fix && sameEdits(*Into.Fix, *Other.Fix))
     Fix = Danger(*Into.Fix) < Danger(*Other.Fix) ? Other.Fix : Into.Fix;
@@ -188,6 +204,17 @@ void Report::normalize() {
     sort(One.Kernels);
   joinByKey(
       Functions, [](const Outline &F) { return F.At.start(); }, joinOutlines);
+  joinByKey(
+      PassedOver,
+      [](const Message &M) { return std::tie(M.At.Path, M.At.Line, M.Text); },
+      [](Message &, Message &) {});
+  // Another file may have the macro that a header's kernel needs.
+  erase_if(PassedOver, [&](const Message &M) {
+    return any_of(Functions, [&](const Outline &F) {
+      return F.At.Line <= M.At.Line && M.At.Line <= F.At.EndLine &&
+             F.At.Path == M.At.Path;
+    });
+  });
 }
 
 Report joined(ArrayRef<Report> Reports, Report All) {
@@ -221,6 +248,7 @@ void Report::forEachSpan(function_ref<void(Span &)> Visit) {
   for_each(Conditions, VisitClassified);
   for_each(Accesses, VisitClassified);
   VisitAll(Functions);
+  VisitAll(PassedOver);
   for (FileReport &File : Files)
     VisitAll(File.Problems);
 }

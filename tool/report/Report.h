@@ -36,6 +36,8 @@ struct ReportedFix {
   bool OptedIn = false;
   std::vector<TextEdit> Edits;
   bool IsSlower = false;
+  /// The variables and kernels that no other file may use, if that is open.
+  std::vector<std::string> PrivateNames;
 
   bool isSafe() const { return Changes.empty(); }
   /// Whether plain --fix applies it.
@@ -147,10 +149,14 @@ struct Report {
   std::vector<Condition> Conditions;
   std::vector<ReportedAccess> Accesses;
   std::vector<Outline> Functions;
+  /// Kernels that the run has not read, and why; they change no status.
+  std::vector<Message> PassedOver;
   /// The digest of each of the user's files as it was read.
   std::map<std::string, std::string> Digests;
   /// Which share of the files it is about, from 1.
   unsigned Shard = 1, Shards = 1;
+  /// Digests of what all shards of one run have in common: "files", "options".
+  std::map<std::string, std::string> Run;
   /// How many findings --top has cut off.
   uint64_t LeftOut = 0;
   /// If it is a merge that lacks a shard, what says so.
@@ -172,6 +178,8 @@ struct Report {
 Report joined(llvm::ArrayRef<Report> Reports, Report All = {});
 
 llvm::StringRef nameOf(Status State);
+/// The first few files of \p Places, and how many more there are.
+std::string namesOf(llvm::ArrayRef<Message> Places);
 
 // These write paths for display, and read them back as absolute ones.
 llvm::json::Value toJSON(const Message &M);

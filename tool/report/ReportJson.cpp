@@ -81,6 +81,8 @@ json::Value toJSON(const ReportedFix &F) {
                       {"edits", F.Edits}};
   if (F.IsSlower)
     Fields["slower"] = true;
+  if (!F.PrivateNames.empty())
+    Fields["private"] = F.PrivateNames;
   return Fields;
 }
 
@@ -88,7 +90,8 @@ bool fromJSON(const json::Value &Value, ReportedFix &F, json::Path At) {
   json::ObjectMapper In(Value, At);
   return In && In.map("kind", F.Kind) && In.map("changes", F.Changes) &&
          In.map("caveat", F.Caveat) && In.map("optedIn", F.OptedIn) &&
-         In.mapOptional("slower", F.IsSlower) && In.map("edits", F.Edits);
+         In.mapOptional("slower", F.IsSlower) && In.map("edits", F.Edits) &&
+         In.mapOptional("private", F.PrivateNames);
 }
 
 static json::Value toJSON(const Span &At) { return located(At, {}); }
@@ -254,6 +257,14 @@ json::Value toJSON(const Report &R) {
     Fields["suppressed"] = R.Suppressed;
   if (R.Shards > 1)
     Fields["shard"] = json::Object{{"index", R.Shard}, {"count", R.Shards}};
+  if (R.Shards > 1 && !R.Run.empty()) {
+    json::Object Digests;
+    for (const auto &[Part, Digest] : R.Run)
+      Digests[Part] = Digest;
+    Fields["run"] = std::move(Digests);
+  }
+  if (!R.PassedOver.empty())
+    Fields["passedOver"] = R.PassedOver;
   if (R.LeftOut)
     Fields["leftOut"] = R.LeftOut;
   if (!R.Gap.empty())
@@ -282,7 +293,8 @@ bool fromJSON(const json::Value &Value, Report &R, json::Path At) {
       !In.mapOptional("sources", Digests) ||
       !In.mapOptional("sourcesHex", HexDigests) ||
       !In.mapOptional("leftOut", R.LeftOut) || !In.mapOptional("gap", R.Gap) ||
-      !In.mapOptional("shard", Share))
+      !In.mapOptional("shard", Share) || !In.mapOptional("run", R.Run) ||
+      !In.mapOptional("passedOver", R.PassedOver))
     return false;
   R.Shard = Share["index"];
   R.Shards = Share["count"];

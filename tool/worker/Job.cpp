@@ -27,6 +27,7 @@ static json::Object keyFields(const Job &J) {
       {"guessed", J.HomeIsGuessed},
       {"built", J.FollowsBuild},
       {"arguments", encode(J.Arguments)},
+      {"unsettled", encode(J.Unsettled)},
       {"checks", J.Chosen.Checks},
       {"options", std::move(Options)},
       {"excluded", J.Chosen.ExcludeHeaderFilter},
@@ -70,6 +71,7 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
   for (size_t I = 0; I + 1 < Texts.size(); I += 2)
     J.Texts[Texts[I]] = Texts[I + 1];
   return decode(In, "arguments", J.Arguments) &&
+         decode(In, "unsettled", J.Unsettled) &&
          decode(In, "requested", J.Requested) &&
          In.map("guessed", J.HomeIsGuessed) &&
          In.map("built", J.FollowsBuild) && In.map("checks", J.Chosen.Checks) &&

@@ -13,6 +13,9 @@ struct Job {
   std::string File, Directory;
   /// For Clang's driver, without the file.
   std::vector<std::string> Arguments;
+  /// Headers that the parser must not find: a guessed folder has them, and so
+  /// do others.
+  std::vector<std::string> Unsettled;
   Settings Chosen;
   /// The files that the user asked for: File, or some that it includes.
   std::vector<std::string> Requested;

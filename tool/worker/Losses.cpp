@@ -231,29 +231,6 @@ static StringRef macroBehind(StringRef Error, const ParseLog &Log,
   return "";
 }
 
-void assessSwitchedOff(const ParseLog &Log, const DeviceCode &Code,
-                       ASTContext &Ctx, ArrayRef<std::string> Arguments,
-                       FileReport &File) {
-  const SourceManager &SM = Ctx.getSourceManager();
-  if (any_of(Code.functions(), [&](const auto &Entry) {
-        return (isDeviceFunction(Entry.first) || Entry.second.Launches) &&
-               SM.isInMainFile(Entry.first->getLocation());
-      }))
-    return;
-  for (const auto &[Skipped, Macro] : Log.Undecided) {
-    const auto [Id, Begin] = SM.getDecomposedLoc(Skipped.getBegin());
-    if (Id != SM.getMainFileID() || is_contained(Arguments, "-U" + Macro) ||
-        !hasCudaTokens(SM.getBufferData(Id), Begin,
-                       SM.getFileOffset(Skipped.getEnd())))
-      continue;
-    File.State = Status::Incomplete;
-    File.Problems.push_back(
-        {spanOf(Skipped.getBegin(), SM, Ctx.getLangOpts()),
-         ("all of this file's device code" + NeedsMacro + Macro).str()});
-    return;
-  }
-}
-
 void assessLosses(const ParseLog &Log, const DeviceCode &Code, ASTContext &Ctx,
                   FileReport &File) {
   constexpr size_t Shown = 3;

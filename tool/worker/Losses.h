@@ -12,12 +12,6 @@ namespace warplint {
 void assessLosses(const ParseLog &Log, const DeviceCode &Code,
                   clang::ASTContext &Ctx, FileReport &File);
 
-/// Marks \p File as incomplete if an #if has left out all of its device code
-/// for want of a macro that \p Arguments do not undefine on purpose.
-void assessSwitchedOff(const ParseLog &Log, const DeviceCode &Code,
-                       clang::ASTContext &Ctx,
-                       llvm::ArrayRef<std::string> Arguments, FileReport &File);
-
 } // namespace warplint
 
 #endif // WARPLINT_TOOL_WORKER_LOSSES_H

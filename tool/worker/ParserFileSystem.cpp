@@ -68,6 +68,8 @@ bool ParserFileSystem::isToolkitHeader(StringRef Path) const {
 ErrorOr<vfs::Status> ParserFileSystem::lookUp(const Twine &Name,
                                               bool WillRead) {
   const std::string Path = absolutePath(Name.str(), J.Directory);
+  if (is_contained(J.Unsettled, Path))
+    return std::errc::no_such_file_or_directory;
   ErrorOr<vfs::Status> Info = ProxyFileSystem::status(Name);
   std::optional<StringRef> Text;
   if (auto Found = Provided.find(Path); Found != Provided.end())
@@ -128,6 +130,7 @@ ParserFileSystem::openFileForRead(const Twine &Name) {
   if (Adapts && !isToolkitHeader(Path) &&
       !StringRef(Path).contains("/include/c++/") && mayNeedAdapting(*Text))
     adaptDialect(*Text);
+  adaptToolkitHeader(Path, *Text);
   return std::make_unique<MemoryFile>(
       *Info, MemoryBuffer::getMemBufferCopy(*Text, Path));
 }

@@ -9,6 +9,7 @@
 #include "worker/Linter.h"
 #include "worker/Parser.h"
 #include "worker/Prefix.h"
+#include "worker/SwitchedOff.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
 #include <csignal>
@@ -73,6 +74,7 @@ static void keepWanted(const Job &J, Report &Result) {
   erase_if(Result.Conditions, Unwanted);
   erase_if(Result.Accesses, Unwanted);
   erase_if(Result.Functions, Unwanted);
+  erase_if(Result.PassedOver, Unwanted);
 }
 
 namespace {
@@ -178,7 +180,7 @@ private:
                  : "";
     });
     for (size_t Index : J.Precompile)
-      if (Index < All.size())
+      if (Index < All.size() && (J.Unsettled.empty() || All[Index].isPlain()))
         if (auto Start = precompile(J, All[Index], *Disk))
           return Start;
     return std::nullopt;
@@ -222,7 +224,6 @@ private:
                  const ParseLog &Log, const Precompiled *Start) {
     Report Result;
     lint(J, Ctx, Unit, Result);
-    keepWanted(J, Result);
     std::vector<std::string> Read = userFiles(Ctx.getSourceManager());
     if (Start)
       append_range(Read, Start->UserFiles);
@@ -235,8 +236,8 @@ private:
 
     FileReport File{J.File};
     assessLosses(Log, Unit->analysis().code(), Ctx, File);
-    if (!J.FollowsBuild && File.State == Status::Complete)
-      assessSwitchedOff(Log, Unit->analysis().code(), Ctx, J.Arguments, File);
+    assessSwitchedOff(J, Log, Unit->analysis().code(), Ctx, File,
+                      Result.PassedOver);
     for (const auto &[F, Reason] : Unit->analysis().givenUp()) {
       const std::string Name = F->getNameAsString();
       if (is_contained(File.Unanalysed, Name))
@@ -247,6 +248,7 @@ private:
           {spanOf(F->getLocation(), Ctx.getSourceManager(), Ctx.getLangOpts()),
            ("'" + Name + "' " + Reason).str()});
     }
+    keepWanted(J, Result);
     for (const std::string &Wanted : J.Requested)
       if (Result.Digests.count(Wanted) || Wanted == J.File) {
         Result.Files.push_back(File);
