@@ -3,7 +3,7 @@
 #define WARPLINT_ACCESSWORDING_H
 
 #include "Session.h"
-#include "facts/Footprint.h"
+#include "cost/Footprint.h"
 
 namespace warplint {
 

@@ -2,12 +2,12 @@
 #ifndef WARPLINT_SESSION_H
 #define WARPLINT_SESSION_H
 
-#include "Impact.h"
-#include "facts/Analysis.h"
-#include "facts/Workload.h"
+#include "Analysis.h"
+#include "cost/Workload.h"
 #include "fixes/Declarations.h"
 #include "fixes/Idiom.h"
 #include "fixes/Safety.h"
+#include "verdict/Verdict.h"
 #include <deque>
 
 namespace warplint {

@@ -1,8 +1,8 @@
 // warp-shared-race: two threads touch one cell of shared memory, one of them
 // writes, and nothing orders them.
 #include "WarpCheck.h"
-#include "facts/Races.h"
 #include "fixes/Barrier.h"
+#include "search/Races.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;

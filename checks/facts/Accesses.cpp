@@ -1,6 +1,6 @@
 #include "facts/Accesses.h"
+#include "cost/Reuse.h"
 #include "facts/Odds.h"
-#include "facts/Reuse.h"
 #include "model/DeviceCode.h"
 #include "clang/AST/ASTLambda.h"
 

@@ -2,9 +2,9 @@
 #ifndef WARPLINT_FACTS_ACCESSES_H
 #define WARPLINT_FACTS_ACCESSES_H
 
-#include "facts/Banks.h"
-#include "facts/Contention.h"
-#include "facts/Strides.h"
+#include "cost/Banks.h"
+#include "cost/Contention.h"
+#include "cost/Strides.h"
 
 namespace warplint {
 

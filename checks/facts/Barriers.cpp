@@ -1,5 +1,5 @@
 #include "facts/Barriers.h"
-#include "domain/Sample.h"
+#include "launch/Sample.h"
 #include "model/DeviceCode.h"
 
 using namespace clang;

@@ -2,7 +2,7 @@
 #ifndef WARPLINT_FACTS_LOCALARRAYS_H
 #define WARPLINT_FACTS_LOCALARRAYS_H
 
-#include "facts/Traffic.h"
+#include "cost/Traffic.h"
 #include "llvm/ADT/MapVector.h"
 #include <unordered_map>
 

@@ -2,7 +2,7 @@
 #ifndef WARPLINT_FIXES_CHAIN_H
 #define WARPLINT_FIXES_CHAIN_H
 
-#include "facts/Cost.h"
+#include "cost/Cost.h"
 #include "fixes/Fix.h"
 #include "fixes/Rewrite.h"
 

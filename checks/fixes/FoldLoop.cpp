@@ -1,5 +1,5 @@
 // Writes out a loop that accumulates terms, and leaves out those that are zero.
-#include "facts/Cost.h"
+#include "cost/Cost.h"
 #include "fixes/CountedLoop.h"
 #include "fixes/Rewrite.h"
 #include "model/DeviceCode.h"

@@ -2,7 +2,7 @@
 #ifndef WARPLINT_FIXES_IDIOM_H
 #define WARPLINT_FIXES_IDIOM_H
 
-#include "facts/Cost.h"
+#include "cost/Cost.h"
 #include "fixes/Formula.h"
 
 namespace warplint {

@@ -1,6 +1,5 @@
 // One self-contained page: the ranking, and then each function once. Its script
 // only hides parts, to filter them or to show one kernel.
-#include "Impact.h"
 #include "output/Formats.h"
 #include "output/Listing.h"
 #include "output/WarpPicture.h"
@@ -8,6 +7,7 @@
 #include "support/Files.h"
 #include "support/Paths.h"
 #include "support/Text.h"
+#include "verdict/Verdict.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <set>

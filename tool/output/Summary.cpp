@@ -1,9 +1,9 @@
 // What a run ends with: the priorities, and the counts.
-#include "Impact.h"
 #include "output/Formats.h"
 #include "report/Ranking.h"
 #include "support/Paths.h"
 #include "support/Text.h"
+#include "verdict/Verdict.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"

@@ -1,5 +1,5 @@
 #include "report/Ranking.h"
-#include "Impact.h"
+#include "verdict/Verdict.h"
 #include "llvm/ADT/StringMap.h"
 
 using namespace llvm;

@@ -1,0 +1,77 @@
+// The analysis of one translation unit, computed on first use.
+#ifndef WARPLINT_ANALYSIS_H
+#define WARPLINT_ANALYSIS_H
+
+#include "facts/Facts.h"
+#include "launch/Launches.h"
+#include "model/DeviceCode.h"
+#include "search/Races.h"
+
+namespace warplint {
+
+struct ConditionClass {
+  const clang::FunctionDecl *Function;
+  const clang::Expr *Condition;
+  VarianceClass Class;
+  const Step *Why;
+};
+
+struct AccessFact;
+struct ClassifiedAccess {
+  const clang::FunctionDecl *Function;
+  const clang::Expr *At;
+  const AccessFact *Fact;
+};
+
+/// What the user says of the launches that a file does not show.
+struct LaunchOptions {
+  std::optional<BlockShape> Shape;
+  Launchers Table;
+};
+
+class Analysis {
+public:
+  Analysis(clang::ASTContext &Ctx, LaunchOptions Options);
+
+  const DeviceCode &code() const { return Code; }
+  /// For the checks. They take a block's width, where it is not known, to be a
+  /// multiple of 32, and so stay quiet in case of doubt.
+  const Facts &facts();
+  /// Each condition of each instantiation. This makes no such assumption.
+  std::vector<ConditionClass> conditions();
+  /// Each access, at its worst over the instantiations. This rests on facts().
+  std::vector<ClassifiedAccess> accesses();
+  /// Those to show in \p F. This rests on facts().
+  llvm::ArrayRef<Race> races(const clang::FunctionDecl *F);
+  /// The functions that these could not follow to their end. The text says
+  /// why, after the function's name.
+  const auto &givenUp() const { return GivenUp; }
+
+private:
+  void findLaunches();
+  bool spreadsWorkOverX(const clang::FunctionDecl *Kernel);
+  llvm::SmallVector<BlockShape, 1> shapesOf(const clang::FunctionDecl *Root,
+                                            bool WholeWarps);
+  llvm::SmallVector<LaunchArgument>
+  argumentsOf(const clang::FunctionDecl *Root) const;
+  void analyse(bool WholeWarps, VarianceFacts &Out,
+               std::vector<Observer *> Observers);
+
+  clang::ASTContext &Ctx;
+  const LaunchOptions Given;
+  const DeviceCode Code;
+  llvm::MapVector<const clang::FunctionDecl *, llvm::StringRef> GivenUp;
+  LaunchFinder Launches;
+  /// Holds what facts point to.
+  llvm::BumpPtrAllocator Kept;
+  std::optional<Facts> Likely;
+  std::optional<VarianceFacts> Strict;
+  std::optional<RaceFinder> Races;
+};
+
+/// Runs \p Work on a stack that is deep enough for any input within the limits.
+void runOnLargeStack(llvm::function_ref<void()> Work);
+
+} // namespace warplint
+
+#endif // WARPLINT_ANALYSIS_H
