@@ -2,17 +2,13 @@
 #include "engine/Interpreter.h"
 #include "facts/Accesses.h"
 #include "facts/Trace.h"
+#include "launch/Scenario.h"
 #include "llvm/Support/thread.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
-
-/// A kernel with more launch shapes is analysed once, for their union.
-constexpr size_t MaxShapes = 4;
-/// On the host, larger or deeper functions are entered only if they launch.
-constexpr unsigned HostHelperSize = 150, HostHelperDepth = 15;
 
 void runOnLargeStack(function_ref<void()> Work) {
   constexpr unsigned StackBytes = 512 << 20;
@@ -26,82 +22,9 @@ void runOnLargeStack(function_ref<void()> Work) {
 }
 
 Analysis::Analysis(ASTContext &Ctx, LaunchOptions Options)
-    : Ctx(Ctx), Given(std::move(Options)), Code(Ctx, Given.Table) {
-  runOnLargeStack([&] { findLaunches(); });
-}
-
-void Analysis::findLaunches() {
-  Observer *const Listener = &Launches;
-  for (const auto &[F, Info] : Code.functions()) {
-    if (!Info.Launches || F->isDependentContext() ||
-        (Info.Called && !Info.AddressTaken && !isKernel(F)))
-      continue;
-    Interpreter Host(Code, BlockShape::any(), Listener, Kept);
-    Host.Enters = [&](const FunctionDecl *Callee, size_t Depth) {
-      return Code.info(Callee).Launches ||
-             (Code.info(Callee).Size <= HostHelperSize &&
-              Depth < HostHelperDepth);
-    };
-    Host.run(F);
-    for (const FunctionDecl *Lost : make_first_range(Host.GivenUp))
-      for (const FunctionDecl *Kernel : Code.reachableFrom(Lost))
-        if (isKernel(Kernel))
-          Launches.Kernels[Kernel].add(BlockShape::any());
-  }
-}
-
-/// A library's kernel can read threadIdx.x for its own ends, and yet give the
-/// user's code only what follows from y, as Kokkos does in its blocks of 1 x N.
-bool Analysis::spreadsWorkOverX(const FunctionDecl *Kernel) {
-  struct Probe : Observer {
-    bool Reaches = false;
-    void onValue(const State &Now, const Expr *E, const Value &V) override {
-      Reaches |= !Now.Stack.back().IsLibrary && E->getType()->isIntegerType() &&
-                 V.variance().variesIn(Warp) &&
-                 V.Varying.DependsOn == Dependence::Index;
-    }
-  } Listener;
-  if (!Code.info(Kernel).ReadsX || !isLibrary(Kernel))
-    return Code.info(Kernel).ReadsX;
-  Observer *const Only = &Listener;
-  Interpreter(Code, *BlockShape::parse("32x2"), Only, Kept).run(Kernel);
-  return Listener.Reaches;
-}
-
-SmallVector<BlockShape, 1> Analysis::shapesOf(const FunctionDecl *Root,
-                                              bool WholeWarps) {
-  if (const std::optional<BlockShape> Declared = declaredShape(Root))
-    return {*Declared};
-  SmallVector<BlockShape, 1> Shapes = Launches.Kernels.lookup(Root).Shapes;
-  if (Shapes.empty() || Code.info(Root).AddressTaken)
-    Shapes.push_back(BlockShape::any());
-  if (Shapes.size() > MaxShapes) {
-    for (const BlockShape &Other : drop_begin(Shapes))
-      Shapes.front().join(Other);
-    Shapes.truncate(1);
-  }
-  for (BlockShape &Shape : Shapes) {
-    // A table of all sizes is no sign that a part of a warp is ever launched.
-    if (WholeWarps && Shape.IsListed && Shape.mostThreads() < WarpSize)
-      Shape = BlockShape::any();
-    if (Given.Shape && Shape.Size[0].Lo != Shape.Size[0].Hi && !isLibrary(Root))
-      Shape = *Given.Shape;
-    Shape.limitTo(launchBound(Root));
-    if (!Code.info(Root).ReadsOtherDimensions)
-      Shape.assumeOneDimension();
-    else if (WholeWarps && isKernel(Root) && !spreadsWorkOverX(Root))
-      Shape.assumeOneColumn();
-    if (WholeWarps)
-      Shape.assumeWholeWarps();
-  }
-  return Shapes;
-}
-
-SmallVector<LaunchArgument>
-Analysis::argumentsOf(const FunctionDecl *Root) const {
-  if (Code.info(Root).AddressTaken)
-    return {};
-  return Launches.Kernels.lookup(Root).Arguments;
+    : Ctx(Ctx), Given(std::move(Options)),
+      Code(Ctx, Given.Table, Given.Wanted) {
+  runOnLargeStack([&] { Host.emplace(Code, Given); });
 }
 
 void Analysis::analyse(bool WholeWarps, VarianceFacts &Out,
@@ -120,12 +43,18 @@ void Analysis::analyse(bool WholeWarps, VarianceFacts &Out,
         Out.doubt(F, Why);
   };
   auto Run = [&](const FunctionDecl *Root) {
-    SmallVector<LaunchArgument> Arguments;
-    if (WholeWarps)
-      Arguments = argumentsOf(Root);
-    for (const BlockShape &Shape : shapesOf(Root, WholeWarps)) {
+    SmallVector<BlockShape, 1> Done;
+    for (const auto &[Contract, Shape] : Host->of(Root, WholeWarps)) {
+      // A promise must hold for any arguments.
+      const bool Starts = WholeWarps && isKernel(Root);
+      if (!Starts && is_contained(Done, Shape))
+        continue;
+      Done.push_back(Shape);
       Interpreter Device(Code, Shape, Observers, Kept);
-      Device.run(Root, Arguments);
+      if (Starts)
+        Device.run(Root, valuesOf(Root, Contract, Shape));
+      else
+        Device.run(Root);
       for (const auto &[F, Reason] : Device.GivenUp)
         Abandon(F, Reason);
     }
@@ -184,8 +113,8 @@ ArrayRef<Race> Analysis::races(const FunctionDecl *F) {
         if (!Kernel->isDependentContext() &&
             (isLibrary(Kernel) ? any_of(Code.reachableFrom(Kernel), UsesShared)
                                : UsesShared(Kernel)))
-          for (const BlockShape &Shape : shapesOf(Kernel, /*WholeWarps=*/false))
-            Races->search(Kernel, Shape, argumentsOf(Kernel));
+          for (const KernelLaunch &One : Host->of(Kernel, /*WholeWarps=*/false))
+            Races->search(Kernel, One.Shape, One.Given);
     });
   const auto Own = Races->Found.find(F);
   return Own == Races->Found.end() ? ArrayRef<Race>() : ArrayRef(Own->second);

@@ -23,17 +23,12 @@ struct ClassifiedAccess {
   const AccessFact *Fact;
 };
 
-/// What the user says of the launches that a file does not show.
-struct LaunchOptions {
-  std::optional<BlockShape> Shape;
-  Launchers Table;
-};
-
 class Analysis {
 public:
   Analysis(clang::ASTContext &Ctx, LaunchOptions Options);
 
   const DeviceCode &code() const { return Code; }
+  Launches &launches() { return *Host; }
   /// For the checks. They take a block's width, where it is not known, to be a
   /// multiple of 32, and so stay quiet in case of doubt.
   const Facts &facts();
@@ -48,12 +43,6 @@ public:
   const auto &givenUp() const { return GivenUp; }
 
 private:
-  void findLaunches();
-  bool spreadsWorkOverX(const clang::FunctionDecl *Kernel);
-  llvm::SmallVector<BlockShape, 1> shapesOf(const clang::FunctionDecl *Root,
-                                            bool WholeWarps);
-  llvm::SmallVector<LaunchArgument>
-  argumentsOf(const clang::FunctionDecl *Root) const;
   void analyse(bool WholeWarps, VarianceFacts &Out,
                std::vector<Observer *> Observers);
 
@@ -61,7 +50,7 @@ private:
   const LaunchOptions Given;
   const DeviceCode Code;
   llvm::MapVector<const clang::FunctionDecl *, llvm::StringRef> GivenUp;
-  LaunchFinder Launches;
+  std::optional<Launches> Host;
   /// Holds what facts point to.
   llvm::BumpPtrAllocator Kept;
   std::optional<Facts> Likely;

@@ -48,7 +48,8 @@ class BankConflictCheck : public WarpCheck {
   void inspect(const DeviceFunction &In) override {
     auto All = foundIn(In.Function, facts().get<AccessFacts>().Conflicts);
     stable_sort(All, [&](const BankConflict *A, const BankConflict *B) {
-      return std::pair(warns(*A), A->Part) > std::pair(warns(*B), B->Part);
+      return std::pair(warns(evidenceOf(*A)), A->Part) >
+             std::pair(warns(evidenceOf(*B)), B->Part);
     });
     // An array warns once in a line, and remarks once in a function.
     SmallDenseSet<std::pair<const VarDecl *, unsigned>> Said;
@@ -56,22 +57,26 @@ class BankConflictCheck : public WarpCheck {
       const bool IsFirst = Said.insert({One->Array, 0}).second;
       const unsigned Line =
           In.SM.getExpansionLineNumber(One->At->getBeginLoc());
-      if (warns(*One) ? Said.insert({One->Array, Line}).second : IsFirst)
+      if (warns(evidenceOf(*One)) ? Said.insert({One->Array, Line}).second
+                                  : IsFirst)
         reportConflict(*One, In);
     }
   }
 
-  static bool isCostly(const BankConflict &One) {
-    return One.Shown.Count.ways() >= CostlyWays;
-  }
-
-  bool warns(const BankConflict &One) {
-    return (One.Better.Padding || One.Better.Swizzled) &&
-           One.Part >= LeastPart && isCostly(One) && gains(One.Mended);
+  Evidence evidenceOf(const BankConflict &One) {
+    Evidence Given = Category::Speed;
+    Given.HasRemedy = One.Better.Padding || One.Better.Swizzled;
+    Given.Share =
+        workload().share(One.Mended) * (Given.HasRemedy ? 1 : UncertainRemedy);
+    Given.IsMinorPart =
+        One.Part < LeastPart || One.Shown.Count.ways() < CostlyWays;
+    Given.assume(One.Shown.Assumes);
+    return Given;
   }
 
   void reportConflict(const BankConflict &One, const FunctionText &In) {
-    Finding Result{warns(One), One.At->getBeginLoc(), One.At->getSourceRange()};
+    Finding Result{evidenceOf(One), One.At->getBeginLoc(),
+                   One.At->getSourceRange()};
     const Layout &Better = One.Better;
     Result.Message = formatv(
         "this {0} of {1} {2} {3:F0} ways; {4}",
@@ -81,21 +86,18 @@ class BankConflictCheck : public WarpCheck {
             ? "has a run-time stride, and so can have a bank conflict of up to"
             : "has a bank conflict of",
         One.Shown.Count.ways(), remedyOf(One));
-    Result.HasRemedy = Better.Padding || Better.Swizzled;
-    Result.Share =
-        workload().share(One.Mended) * (Result.HasRemedy ? 1 : UncertainRemedy);
     showPattern(One.Shown, MemorySpace::Shared, Result);
     Result.dependOn(One.At);
     if (One.Array)
       Result.Causes.insert(One.Array->getLocation());
-    if (Result.IsWarning && Better.Padding && Better.IsDeclared)
+    if (Result.isWarning() && Better.Padding && Better.IsDeclared)
       Result.Rewritten =
           facts().get<AccessFacts>().UsedFlat.contains(One.Array)
               ? Fix::withheld(Advice::PadRows,
                               "an index may run on into the next rows")
               : declarations().padRows(One.Array, Better.Padding,
                                        fixTools().Rows);
-    if (Better.Padding && Better.Swizzled && Result.IsWarning &&
+    if (Better.Padding && Better.Swizzled && Result.isWarning() &&
         !isa<CallExpr>(One.At) &&
         (!Result.Rewritten || Result.Rewritten->isWithheld() ||
          Result.Rewritten->Differs & InSharedMemory))

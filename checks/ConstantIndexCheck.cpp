@@ -127,7 +127,8 @@ class ConstantIndexCheck : public WarpCheck {
     const bool Brief = Read->getType()->isPointerType()
                            ? Ways <= 4
                            : Ways <= 2 && Ways < Fact.Ways;
-    Finding Result{false, Read->getBeginLoc(), Read->getSourceRange()};
+    Finding Result{Category::Speed, Read->getBeginLoc(),
+                   Read->getSourceRange()};
     const auto [Whole, Sum, Most, Hottest] = sharesOfTable(Fact, Ctx);
     const double Own = workload().share(waitAt(Read, Fact, Ctx), true);
     // A read beside far hotter ones, or one of dozens, stands for itself alone.
@@ -147,7 +148,7 @@ class ConstantIndexCheck : public WarpCheck {
                      ? "parameters lie in constant memory; pass a pointer to "
                        "the table, or copy it to shared memory"
                      : "declare it __device__, or copy it to shared memory"));
-    if (Result.IsWarning && !IsParameter && isa<VarDecl>(Fact.Table))
+    if (Result.isWarning() && !IsParameter && isa<VarDecl>(Fact.Table))
       Result.Rewritten = fixFor(Fact, Ways);
     report(std::move(Result), Fact.Table->getLocation());
   }

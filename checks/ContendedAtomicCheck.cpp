@@ -22,7 +22,8 @@ class ContendedAtomicCheck : public WarpCheck {
   void inspect(const DeviceFunction &In) override {
     for (const ContendedAtomic *One :
          foundIn(In.Function, facts().get<AccessFacts>().Atomics)) {
-      Finding Result{false, One->At->getBeginLoc(), One->At->getSourceRange()};
+      Finding Result{Category::Speed, One->At->getBeginLoc(),
+                     One->At->getSourceRange()};
       // Where data lets few lanes through, few of them queue up.
       Result.weigh(workload().share(One->Mended) * (One->MayBeFewer ? 0.1 : 1),
                    /*Remediable=*/true);

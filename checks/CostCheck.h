@@ -6,17 +6,19 @@
 
 namespace warplint {
 
-template <unsigned DefaultThreshold> class CostCheck : public WarpCheck {
+template <unsigned DefaultThreshold, typename Base = WarpCheck>
+class CostCheck : public Base {
 public:
-  using WarpCheck::WarpCheck;
+  using Base::Base;
 
   void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) override {
-    WarpCheck::storeOptions(Map);
-    Options.store(Map, "CostThreshold", CostThreshold);
+    Base::storeOptions(Map);
+    this->Options.store(Map, "CostThreshold", CostThreshold);
   }
 
 protected:
-  const unsigned CostThreshold = Options.get("CostThreshold", DefaultThreshold);
+  const unsigned CostThreshold =
+      this->Options.get("CostThreshold", DefaultThreshold);
 };
 
 } // namespace warplint

@@ -40,15 +40,14 @@ class DivergentBarrierCheck : public WarpCheck {
                             : Fault.Expected && Fault.Gate.variesIn(Warp)
                                 ? "warp"
                                 : "block";
-    Finding Result{Fault.What != SyncFault::Exited, Call->getBeginLoc(),
-                   Call->getSourceRange()};
+    Finding Result{Category::Bug, Call->getBeginLoc(), Call->getSourceRange()};
     StringRef Remedy;
     if (Fault.What == SyncFault::Exited) {
-      Result.IsWarning =
-          Fault.Primitive.Group == Grid && Fault.Gate.variesIn(Grid);
+      Result.Given.IsHarmless =
+          Fault.Primitive.Group != Grid || !Fault.Gate.variesIn(Grid);
       Result.Message = formatv(
           "some threads of the {0} exit before {1}{2}", Group, Subject,
-          Result.IsWarning
+          Result.isWarning()
               ? ", which can hang"
               : "; NVIDIA hardware does not wait for them, but what they "
                 "would have written is missing");
@@ -61,21 +60,15 @@ class DivergentBarrierCheck : public WarpCheck {
       Remedy = "let all of those threads reach it, or wait for fewer";
     } else if (Fault.What == SyncFault::EachArm ||
                meetsAfterReturn(Fault, All)) {
-      Result.IsWarning = false;
+      Result.Given.IsHarmless = true;
       Result.Message =
           formatv("the warps of a block meet at {0} and at one in the other "
                   "arm; this works only while both arms pass equally many",
                   Subject);
     } else if (Fault.What == SyncFault::UnevenLoop) {
-      // A template's arguments may round the bound up to the step.
-      Result.IsWarning =
-          !Fault.EndsBySetting &&
-          (Fault.Gate.perThread() || !Fault.Holder->isDependentContext());
       Result.Message = formatv("the threads of a {0} reach {1} a different "
                                "number of times, which can hang or race",
                                Group, Subject);
-      if (!Fault.Gate.perThread())
-        Result.Message += ", unless the loop's bound is a multiple of its step";
       Remedy = "run the loop equally often in all threads, and guard the work "
                "inside it";
     } else {

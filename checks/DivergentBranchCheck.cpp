@@ -87,7 +87,7 @@ class DivergentBranchCheck : public CostCheck<20> {
     // In a loop that each thread starts at its own index, nothing thins out.
     if (Rounds.variesIn(Warp))
       return;
-    Finding Result{false,
+    Finding Result{Category::Speed,
                    If->getBeginLoc(),
                    {If->getBeginLoc(), If->getCond()->getEndLoc()},
                    "this condition picks ever fewer lanes of each warp, so all "
@@ -104,7 +104,8 @@ class DivergentBranchCheck : public CostCheck<20> {
                      (KnowsGaps ? CompactingKnownGapsSaves : CompactingSaves),
                  /*Remediable=*/true);
     // A kernel that is little else has nothing better to mend.
-    Result.IsWarning |= Part >= LargePart && kernelLength() <= ShortKernel;
+    Result.Given.LeadsKernel =
+        !KnowsGaps && Part >= LargePart && kernelLength() <= ShortKernel;
     Result.Extent = Fact.ThinsIn->getSourceRange();
     Result.Picture.Unit = "arm";
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
@@ -271,7 +272,7 @@ class DivergentBranchCheck : public CostCheck<20> {
     if (Others * Outweighs < Dearest ||
         !costs().matters(Others, factOf(Branch).Places, LeastShare))
       return false;
-    Finding Result{true,
+    Finding Result{Category::Speed,
                    Branch->getBeginLoc(),
                    {Branch->getBeginLoc(), conditionOf(Branch)->getEndLoc()}};
     Result.Message =
@@ -301,8 +302,9 @@ class DivergentBranchCheck : public CostCheck<20> {
     const double Mixed = MayAgree ? WorthwhileShare : ByData ? 0.5 : 1;
     Result.weigh(shareOf(Branch, All - Most) * Mixed, /*Remediable=*/true);
     // A kernel that is little else has nothing better to mend.
-    Result.IsWarning |=
-        !MayAgree && Result.Share >= LeastShare &&
+    Result.Count = savesInstructions(All - Most);
+    Result.Given.LeadsKernel =
+        !MayAgree && Result.Given.Share >= LeastShare &&
         workload().partOf(Function, Branch) * (All - Most) >= LargePart * All;
     Result.Extent = {Branch->getBeginLoc(),
                      Arms.back().Parts.empty()

@@ -57,7 +57,7 @@ class DivergentLoopCheck : public CostCheck<9> {
   void reportLoop(const Stmt *Loop, const DeviceFunction &In) {
     const LoopFact &Fact = *factOf(Loop);
     const Expr *Condition = conditionOf(Loop);
-    Finding Result{true,
+    Finding Result{Category::Speed,
                    Loop->getBeginLoc(),
                    {Loop->getBeginLoc(), isa<DoStmt>(Loop) || !Condition
                                              ? Loop->getBeginLoc()

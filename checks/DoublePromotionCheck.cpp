@@ -30,8 +30,9 @@ class DoublePromotionCheck : public WarpCheck {
       return;
     const Expr *Cause = Found.cause();
     const Advice Kind = Found.advice();
-    Finding Result{gainsSpeed(Kind) && !Gate->uniformIn(Warp),
-                   Cause->getBeginLoc(), Cause->getSourceRange()};
+    Finding Result{Category::Speed, Cause->getBeginLoc(),
+                   Cause->getSourceRange()};
+    Result.Given.HasRemedy = gainsSpeed(Kind) && !Gate->uniformIn(Warp);
     Result.Message = Found.describeCause();
     Result.Message += Kind == Advice::FloatExact
                           ? " is a double, though the compiler narrows this "
@@ -40,17 +41,16 @@ class DoublePromotionCheck : public WarpCheck {
                           ? " makes this a comparison of doubles; use float"
                           : " makes this float arithmetic run in double; use "
                             "float";
-    weighRewrite(Result, E,
-                 Result.IsWarning ? Found.extraCost(arithmetic()) : 0,
+    weighRewrite(Result, Cause,
+                 Result.Given.HasRemedy ? Found.extraCost(arithmetic()) : 0,
                  /*IsExtra=*/true);
     // A kernel that is little else has nothing better to mend. But fast doubles
     // have units of their own, which work beside the others.
     constexpr double LargePart = 0.03;
-    Result.IsWarning &=
-        Result.Share >=
-            (hasFastDouble(In.Ctx) ? WorthwhileShare : NoticeableShare) ||
-        (kernelLength() <= ShortKernel &&
-         workload().partOf(In.Function, E) >= LargePart);
+    Result.Given.LeadsKernel = Result.Given.LeadsKernel &&
+                               workload().partOf(In.Function, E) >= LargePart;
+    if (hasFastDouble(In.Ctx))
+      Result.Given.Threshold = WorthwhileShare;
     Result.Rewritten = Found.fix();
     // One constant, declared as a float, mends all of its uses.
     const Decl *Named = variableOf(Cause);

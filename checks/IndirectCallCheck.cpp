@@ -50,7 +50,9 @@ class IndirectCallCheck : public WarpCheck {
     const size_t Count = Fact.Candidates.size();
     const auto *Method =
         dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
-    Finding Result{true, Call->getBeginLoc(), Call->getSourceRange()};
+    Finding Result{Category::Speed, Call->getBeginLoc(),
+                   Call->getSourceRange()};
+    Result.Given.HasRemedy = true;
     Result.Message = formatv(
         "the target of this {0} varies within a warp, which then runs {1} one "
         "after the other",

@@ -40,7 +40,8 @@ class LocalArrayCheck : public WarpCheck {
     } else {
       Remediable = false;
     }
-    Finding Result{false, One.At->getBeginLoc(), One.At->getSourceRange()};
+    Finding Result{Category::Speed, One.At->getBeginLoc(),
+                   One.At->getSourceRange()};
     Result.weigh(
         workload().share(facts().get<AccessFacts>().without(One.Root, Saved)) *
             (Remediable ? 1 : UncertainRemedy),
@@ -56,7 +57,7 @@ class LocalArrayCheck : public WarpCheck {
       Result.Rewritten = declarations().makeStatic(One.Variable);
     if (One.RolledLoop)
       Result.note(One.RolledLoop->getBeginLoc(), "the loop is here");
-    else if (Result.IsWarning && One.Index.variesIn(Warp))
+    else if (Result.isWarning() && One.Index.variesIn(Warp))
       Result.trace(One.Index);
     Result.note(One.Variable->getLocation(),
                 One.Others

@@ -1,5 +1,5 @@
 // warp-minmax: min and max spelled as a macro, a ternary or a one-line if.
-#include "WarpCheck.h"
+#include "IdiomCheck.h"
 #include "Wording.h"
 #include "facts/Branches.h"
 #include "fixes/ClampHalves.h"
@@ -11,11 +11,11 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
-class MinMaxCheck : public WarpCheck {
+class MinMaxCheck : public IdiomCheck {
 public:
   MinMaxCheck(StringRef Name, tidy::ClangTidyContext *Context,
               std::shared_ptr<Session> Unit)
-      : WarpCheck(Name, Context, std::move(Unit)) {
+      : IdiomCheck(Name, Context, std::move(Unit)) {
     // GCC and Clang give Options.get<bool> different symbols, so it would not
     // link against an LLVM that the other one built.
     const StringRef Text = Options.get("WarnOnConstants", "false");
@@ -29,7 +29,7 @@ public:
 
 private:
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
-    WarpCheck::storeOptions(Map);
+    IdiomCheck::storeOptions(Map);
     Options.store(Map, "WarnOnConstants",
                   StringRef(WarnOnConstants ? "true" : "false"));
   }
@@ -45,22 +45,21 @@ private:
         continue;
       const BranchFact *Test = facts().get<BranchFacts>().of(Found.Where.Whole);
       const bool KeepsTest =
-          Result->HasRemedy && Test && Needed.contains(Test->Recipe);
+          Result->Given.HasRemedy && Test && Needed.contains(Test->Recipe);
       if (KeepsTest || (Better.Kind == Advice::MinMaxConstant &&
                         !Better.Repeated && !WarnOnConstants)) {
-        Result->IsWarning = Result->HasRemedy = false;
-        Result->Share = 0;
+        Result->weigh(0, /*Remediable=*/false);
+        Result->Count.clear();
         // Why the operands vary is of no interest then.
         erase_if(Result->Notes,
                  [&](const Note &One) { return One.Loc != Result->Loc; });
       }
       // For halves nvcc does not find the instruction, so this does gain a bit.
       if (Better.Kind == Advice::MinMaxHalf && !Better.Repeated &&
-          !WarnOnConstants && Result->Share < NoticeableShare &&
-          count_if(
-              Found.Shape.Operands,
-              [](auto &O) { return !isMadeOfConstants(O.E); }) == 1)
-        Result->IsWarning = false;
+          !WarnOnConstants && count_if(Found.Shape.Operands, [](auto &O) {
+                                return !isMadeOfConstants(O.E);
+                              }) == 1)
+        Result->Given.LeadsKernel = false;
       Result->Message = Found.What == Idiom::Clamp ? "hand-made clamp"
                         : Found.What == Idiom::Max ? "hand-made maximum"
                                                    : "hand-made minimum";

@@ -5,25 +5,6 @@ using namespace llvm;
 
 namespace warplint {
 
-void Finding::dependOn(const Expr *Condition) {
-  constexpr size_t MostDefinitions = 16;
-  SmallSetVector<const Expr *, 8> Texts;
-  Texts.insert(Condition);
-  for (size_t I = 0; I < std::min(Texts.size(), MostDefinitions); ++I)
-    walk(Texts[I], [&](const Stmt *S) {
-      if (isa<IntegerLiteral>(S) && S->getBeginLoc().isMacroID())
-        Causes.insert(S->getBeginLoc());
-      const auto *Name = dyn_cast<DeclRefExpr>(S);
-      if (!Name || !isa<VarDecl, EnumConstantDecl>(Name->getDecl()) ||
-          isa<ParmVarDecl>(Name->getDecl()))
-        return true;
-      Causes.insert(Name->getDecl()->getLocation());
-      if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
-        Texts.insert(Variable->getInit());
-      return true;
-    });
-}
-
 DeviceFunction::DeviceFunction(const FunctionDecl *F) : FunctionText(F) {
   // Only the first copy of an operand is searched further.
   std::function<bool(const Stmt *)> Search = [&](const Stmt *S) {

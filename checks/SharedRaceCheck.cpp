@@ -2,6 +2,7 @@
 // writes, and nothing orders them.
 #include "WarpCheck.h"
 #include "fixes/Barrier.h"
+#include "fixes/BuildFlags.h"
 #include "search/Races.h"
 #include "llvm/Support/Path.h"
 
@@ -11,6 +12,9 @@ using warplint::simulation::Event;
 
 namespace warplint {
 namespace {
+
+/// The first architecture whose lanes need not run in step.
+constexpr unsigned IndependentLanes = 70;
 
 /// Such as `tile[3][0]` or `state.count`.
 std::string cellOf(const Race &One) {
@@ -110,13 +114,13 @@ class SharedRaceCheck : public WarpCheck {
                              const FunctionText &In) {
     if (One.Shown.At == Other.Shown.At)
       return true;
-    if (One.NeedsData == Other.NeedsData && countsOnLockstep(One) &&
+    if (One.isAssumed() == Other.isAssumed() && countsOnLockstep(One) &&
         countsOnLockstep(Other))
       return true;
-    if (One.Variable != Other.Variable || One.NeedsData < Other.NeedsData)
+    if (One.Variable != Other.Variable || One.isAssumed() < Other.isAssumed())
       return false;
     if (!One.BarrierBefore && !Other.BarrierBefore)
-      return !One.IsSimultaneous || One.NeedsData;
+      return !One.IsSimultaneous || One.isAssumed();
     return !One.NeedsBlock && !Other.NeedsBlock &&
            is_contained(
                {statementOf(One.First, In), statementOf(One.Shown, In)},
@@ -140,13 +144,11 @@ class SharedRaceCheck : public WarpCheck {
       return formatv(
           "{0} reads {1} here, but {2} has not waited for its copy on {3}",
           Here, Cell, There, Line);
-    const StringRef Doubt = One.NeedsData ? "with some inputs, " : "";
     if (One.IsSimultaneous)
-      return formatv("{0}{1} and {2} write different values to {3} here", Doubt,
-                     There, Here, Cell);
-    return formatv("{0}{1} {2}s {3} here while {4} may still {5} it on {6}",
-                   Doubt, Here, verbOf(One.Second), Cell, There,
-                   verbOf(One.First), Line);
+      return formatv("{0} and {1} write different values to {2} here", There,
+                     Here, Cell);
+    return formatv("{0} {1}s {2} here while {3} may still {4} it on {5}", Here,
+                   verbOf(One.Second), Cell, There, verbOf(One.First), Line);
   }
 
   static void showCalls(const RacingAccess &Side, Finding &Result) {
@@ -177,7 +179,7 @@ class SharedRaceCheck : public WarpCheck {
                            const FunctionText &In) {
     std::map<SourceLocation, FixItHint> Edits;
     for (const Race *One : Chain) {
-      if (!One->BarrierBefore || One->NeedsData)
+      if (!One->BarrierBefore || One->isAssumed())
         return std::nullopt;
       Fix Part = fixOf(*One, Chain.front()->Shown.At->getBeginLoc(), In);
       if (Part.isWithheld())
@@ -227,8 +229,15 @@ class SharedRaceCheck : public WarpCheck {
   void reportChain(ArrayRef<const Race *> Chain, const FunctionText &In) {
     const Race &One = *Chain.front();
     const Stmt *At = One.Shown.At;
-    Finding Result{!One.NeedsData, At->getBeginLoc(), At->getSourceRange(),
+    Finding Result{Category::Bug, At->getBeginLoc(), At->getSourceRange(),
                    messageOf(One, In)};
+    Result.Given.assume(One.Assumes.str());
+    if (namesGpu(In.Ctx) && architecturesOf(In.Ctx).Parsed < IndependentLanes &&
+        all_of(make_pointee_range(Chain), countsOnLockstep)) {
+      Result.Given.IsHarmless = true;
+      Result.note(Result.Loc,
+                  "below sm_70 a warp runs in step, which orders them");
+    }
     if (One.Second.At != At)
       Result.note(One.Second.At->getBeginLoc(),
                   formatv("the {0} is here", verbOf(One.Second)));

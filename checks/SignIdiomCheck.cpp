@@ -1,5 +1,5 @@
 // warp-sign-idiom: hand-made sign, sign transfer, absolute value and sign bit.
-#include "WarpCheck.h"
+#include "IdiomCheck.h"
 #include "Wording.h"
 #include "fixes/Rewrite.h"
 
@@ -41,8 +41,8 @@ std::optional<Pun> punOf(const Expr *Read, const ASTContext &Ctx) {
   return Result;
 }
 
-class SignIdiomCheck : public WarpCheck {
-  using WarpCheck::WarpCheck;
+class SignIdiomCheck : public IdiomCheck {
+  using IdiomCheck::IdiomCheck;
 
   void inspect(const DeviceFunction &In) override {
     for (const Idiom &Found : In.Idioms) {
@@ -159,9 +159,12 @@ class SignIdiomCheck : public WarpCheck {
       Out << Read->Object;
     Out << (Casts ? "))" : ")");
 
-    Finding Result{!Gate->uniformIn(Warp), placeOf(Op), Op->getSourceRange(),
+    Finding Result{Category::Idiom, placeOf(Op), Op->getSourceRange(),
                    "reading the sign bit through a cast breaks the aliasing "
                    "rules; 'signbit' is well defined, "};
+    // It is worth mending whatever it saves.
+    Result.Given.HasRemedy = !Gate->uniformIn(Warp);
+    Result.Given.LeadsKernel = true;
     Result.Rewritten = Out.finish(Advice::SignBit);
     Result.Rewritten->IsSlower = !isCondition(Op, In);
     Result.Message += Result.Rewritten->IsSlower ? "but slower as a value"

@@ -101,8 +101,9 @@ class SyncMaskCheck : public WarpCheck {
   void inspectFault(const SyncFault &Fault, const FunctionText &In) {
     const Stmt *Call = Fault.Calls.front();
     auto [Message, Remedy] = wording(Fault, In);
-    Finding Result{Fault.What != SyncFault::Exited, Call->getBeginLoc(),
-                   Call->getSourceRange(), Message};
+    Finding Result{Category::Bug, Call->getBeginLoc(), Call->getSourceRange(),
+                   Message};
+    Result.Given.IsHarmless = Fault.What == SyncFault::Exited;
     if (Fault.MaskSource)
       Result.note(Fault.MaskSource->getBeginLoc(), "the mask is taken here");
     if (Fault.Arriving && Fault.Mask)

@@ -1,6 +1,7 @@
 // warp-ternary-chain: nested ?: on per-thread conditions, and long choices
 // among constants in any spelling.
 #include "CostCheck.h"
+#include "IdiomCheck.h"
 #include "Wording.h"
 #include "fixes/Chain.h"
 #include "fixes/Compiler.h"
@@ -16,7 +17,7 @@ namespace {
 /// With fewer constants, a table measures little faster than the choices.
 constexpr size_t TableArms = 8;
 
-class TernaryChainCheck : public CostCheck<20> {
+class TernaryChainCheck : public CostCheck<20, IdiomCheck> {
   using CostCheck::CostCheck;
 
   void inspect(const DeviceFunction &In) override {
@@ -86,14 +87,14 @@ class TernaryChainCheck : public CostCheck<20> {
     if (!Gate.perThread())
       return false;
     const Stmt *First = Found.Parts.front();
-    Finding Result{Gate.DependsOn == Dependence::Data, placeOf(First),
-                   First->getSourceRange()};
+    Finding Result{Category::Speed, placeOf(First), First->getSourceRange()};
+    Result.Given.HasRemedy = Gate.DependsOn == Dependence::Data;
     Result.Message = formatv(
         "each thread picks one of {0} constants here, and its warp goes "
         "through the tests for all of them; look it up in a table",
         Found.Arms.size());
     weighRewrite(Result, First, double(Found.Arms.size()), /*IsExtra=*/true);
-    if (Result.HasRemedy) {
+    if (Result.Given.HasRemedy) {
       Result.Rewritten = Found.writeTable(nameForTable(First, In), In, costs(),
                                           fixTools().Uses);
       Result.trace(Gate);
@@ -117,25 +118,25 @@ class TernaryChainCheck : public CostCheck<20> {
     const auto Costly = count_if(Found.Arms, [&](const Expr *Arm) {
       return facts().of(Arm) && costs().cost(Arm) >= CostThreshold;
     });
-    Finding Result{Costly >= 2, placeOf(Root), Root->getSourceRange()};
+    Finding Result{Category::Speed, placeOf(Root), Root->getSourceRange()};
+    bool &Gains = Result.Given.HasRemedy = Costly >= 2;
     Result.Message =
-        Result.IsWarning
-            ? formatv("a warp runs up to {0} costly arms of this chain one "
-                      "after the other",
-                      Costly)
-                  .str()
-            : "this chain chooses per thread, but its arms are too cheap to "
-              "cost much";
+        Gains ? formatv("a warp runs up to {0} costly arms of this chain one "
+                        "after the other",
+                        Costly)
+                    .str()
+              : "this chain chooses per thread, but its arms are too cheap to "
+                "cost much";
     if (Found.commonCallee(In)) {
       Result.Message += "; call '" + Found.commonCallee(In)->getNameAsString() +
                         "' once, on a selected argument";
       Result.Rewritten = Found.mergeCalls(In, costs());
     } else if (Found.differsInSign(In)) {
-      Result.IsWarning &= gainsSpeed(Advice::SignFactor);
+      Gains &= gainsSpeed(Advice::SignFactor);
       Result.Message = "the arms of this chain differ only in sign; compute "
                        "the value once, and select a factor";
       Result.Rewritten = Found.factorSign(In, costs());
-    } else if (Result.IsWarning) {
+    } else if (Gains) {
       Result.Message += "; group the data so that each warp takes one arm";
     } else if (all_of(Found.Arms, [&](const Expr *Arm) {
                  return constantValue(Arm, In.Ctx);
@@ -143,10 +144,9 @@ class TernaryChainCheck : public CostCheck<20> {
       Result.Message += "; a table or arithmetic may read better";
     }
     const double All = workload().instructions(Root);
-    weighRewrite(Result, Root,
-                 Result.IsWarning ? All - All / double(Costly) : 0);
+    weighRewrite(Result, Root, Gains ? All - All / double(Costly) : 0);
     Result.Picture = armsPicture(Found.Arms.size());
-    if (Result.IsWarning)
+    if (Result.isWarning())
       Result.trace(Gate);
     report(std::move(Result));
   }

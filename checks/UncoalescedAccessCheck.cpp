@@ -41,7 +41,7 @@ constexpr Explanation Explanations[] = {
     {"", "order the data so that neighbouring threads go to nearby places"}};
 
 /// Whether \p Access casts a pointer to a template's argument to one of a type
-/// that the template fixes.
+/// that the template fixes. It is then meant for the arguments of that size.
 bool isPunned(const Expr *Access) {
   auto PointsToArgument = [](const Expr *E) {
     return E->getType()->isPointerType() &&
@@ -69,8 +69,8 @@ class UncoalescedAccessCheck : public WarpCheck {
   void inspect(const DeviceFunction &In) override {
     auto All = foundIn(In.Function, facts().get<AccessFacts>().Strides);
     stable_sort(All, [&](const StridedAccess *A, const StridedAccess *B) {
-      return std::tuple(warns(*A), pays(*A), A->Part) >
-             std::tuple(warns(*B), pays(*B), B->Part);
+      return std::tuple(warns(evidenceOf(*A)), pays(*A), A->Part) >
+             std::tuple(warns(evidenceOf(*B)), pays(*B), B->Part);
     });
     // A cause is named once in a line, or once in a function if its remedy
     // gains little.
@@ -84,18 +84,29 @@ class UncoalescedAccessCheck : public WarpCheck {
     }
   }
 
-  /// One change mends all accesses with a cause, so a small part of them stands
-  /// back behind the others.
-  bool warns(const StridedAccess &One) {
+  Evidence evidenceOf(const StridedAccess &One) {
     constexpr double LargePart = 0.1;
-    return (One.Leads || One.Part >= LargePart) && pays(One);
+    const std::optional<Advice> Kind = Explanations[One.Why].Kind;
+    Evidence Given = Category::Speed;
+    Given.HasRemedy = Kind.has_value();
+    Given.ChangesLayout = Kind == Advice::FieldArray ||
+                          (Kind == Advice::VectorStore && !One.FitsVectors);
+    Given.Share = workload().share(One.Mended) *
+                  (Kind && !One.IsBesideRange ? 1 : UncertainRemedy);
+    // One change mends all accesses with a cause, so a small part of them
+    // stands back behind the others.
+    Given.IsMinorPart = !(One.Leads || One.Part >= LargePart) || !pays(One);
+    // Swapped axes cannot lose, whatever the sizes. Where other threads take
+    // the rest of a row, the grid is divided over its length.
+    if (Kind != Advice::SwapAxes && !One.GridFillsRows)
+      Given.assume(One.Shown.Assumes);
+    if (One.Why == StridedAccess::SwappedAxes && !One.IsWidthKnown &&
+        code().info(One.Mended.Root).AddressTaken)
+      Given.assume("a block is more than one thread wide");
+    return Given;
   }
 
   bool pays(const StridedAccess &One) {
-    // A launch that is not understood may make the blocks one thread wide.
-    if (One.Why == StridedAccess::SwappedAxes && !One.IsWidthKnown &&
-        code().info(One.Mended.Root).AddressTaken)
-      return false;
     return Explanations[One.Why].Kind && !One.IsBesideRange &&
            (One.Leads ||
             (One.Part >= LeastPart && One.Why != StridedAccess::Pieces)) &&
@@ -121,7 +132,8 @@ class UncoalescedAccessCheck : public WarpCheck {
 
   void reportAccess(const StridedAccess &One, const FunctionText &In) {
     const auto &[Cause, Remedy, Kind] = Explanations[One.Why];
-    Finding Result{warns(One), One.At->getBeginLoc(), One.At->getSourceRange()};
+    Finding Result{evidenceOf(One), One.At->getBeginLoc(),
+                   One.At->getSourceRange()};
     const std::string Distance =
         One.Why == StridedAccess::Gather ? "at addresses that their data picks"
         : One.Why == StridedAccess::Bytewise ? ("far apart, " + Cause).str()
@@ -132,9 +144,9 @@ class UncoalescedAccessCheck : public WarpCheck {
         formatv("neighbouring lanes {0} {1} {2}; {3}",
                 One.What == AccessEvent::Atomic ? "update" : nameOf(One.What),
                 quoteArray(One.At, In), Distance, Remedy);
-    Result.HasRemedy = Kind.has_value();
-    Result.Share = workload().share(One.Mended) *
-                   (Kind && !One.IsBesideRange ? 1 : UncertainRemedy);
+    if (!One.Shown.Addresses.empty())
+      Result.Count = formatv("{0:F0} sectors where {1:F0} would do",
+                             One.Shown.Count.Needed, One.Shown.Count.Fewest);
     Result.GroupKind = One.Why;
     showPattern(One.Shown, MemorySpace::Global, Result);
     if (One.Why == StridedAccess::Run && One.Shown.Guessed)
@@ -144,9 +156,8 @@ class UncoalescedAccessCheck : public WarpCheck {
       Result.note(Result.Loc, "that holds for '" +
                                   nameWithArguments(In.Function) +
                                   "', and not for every instantiation");
-      // A template that reads its argument as a fixed type is meant for the
-      // arguments of that size, and the host picks among such templates.
-      Result.IsWarning &= !isPunned(One.At);
+      if (isPunned(One.At))
+        Result.Given.assume("the host picks this instantiation");
     }
     Result.dependOn(One.At);
     const FunctionDecl *Root = One.Mended.Root;

@@ -2,14 +2,14 @@
 #ifndef WARPLINT_WARPCHECK_H
 #define WARPLINT_WARPCHECK_H
 
+#include "FindingSet.h"
 #include "Registry.h"
 #include "Session.h"
 #include "clang-tidy/ClangTidyCheck.h"
 
 namespace warplint {
 
-/// A check looks at the whole translation unit once. Its findings are merged
-/// by their place in the file, over all instantiations and macro expansions.
+/// A check looks at the whole translation unit once.
 class WarpCheck : public clang::tidy::ClangTidyCheck {
 public:
   WarpCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context,
@@ -49,12 +49,9 @@ protected:
         Workload::Part{Current, At, Traffic::ofInstructions(Instructions)},
         IsExtra);
   }
-  /// The statements and expressions of the shortest kernel that reaches the
-  /// current function, with all that it calls.
-  size_t kernelLength();
-  /// For a rewrite that is cheap to make: \p Found keeps its level, unless \p
-  /// At is on a rare path, or saves too little to notice. In a short kernel
-  /// it is still the best that can be done.
+  size_t kernelLength() { return workload().kernelLength(Current); }
+  /// For a rewrite that is cheap to make, and saves so many instructions at \p
+  /// At. In a short kernel it is the best that can be done, whatever its share.
   void weighRewrite(Finding &Found, const clang::Stmt *At, double Instructions,
                     bool IsExtra = false);
   Session::FixTools &fixTools() { return Unit->fixTools(CurrentText->Ctx); }
@@ -64,41 +61,16 @@ protected:
   /// The findings with one \p Cause form a group.
   void report(Finding Found, clang::SourceLocation Cause = {});
 
-  /// A finding for an idiom, but for its message; none in unreachable code.
-  std::optional<Finding> idiomFinding(const Idiom &Found, const Remedy &Better,
-                                      const FunctionText &In);
-
 private:
-  /// Whether the source has kernels, and the current function is there only for
-  /// other sources or for the host. Where a kernel runs it, its cost shows.
-  bool isIdle();
-  size_t lengthOf(const clang::FunctionDecl *Root);
   void emit(const Finding &Found);
-  bool fixSuitsAll(const Finding &Found) const;
 
   std::shared_ptr<Session> Unit;
-  const std::string ShapeText, LaunchersText;
+  const std::string ShapeText, LaunchersText, FailOnText;
   const clang::SourceManager *SM = nullptr;
   const clang::FunctionDecl *Current = nullptr;
   const FunctionText *CurrentText = nullptr;
-  /// By root.
-  llvm::DenseMap<const clang::FunctionDecl *, size_t> Lengths;
-  llvm::MapVector<clang::SourceLocation, Finding> Findings;
-  llvm::DenseSet<clang::SourceLocation> WithoutFix;
-  llvm::DenseSet<std::pair<clang::SourceLocation, const clang::FunctionDecl *>>
-      Reporters;
+  FindingSet Findings;
 };
-
-/// The option that gives the shape of blocks whose launch is in another file.
-constexpr llvm::StringLiteral BlockShapeOption = "warplint.BlockShape";
-/// The option that adds to the table of launchers.
-constexpr llvm::StringLiteral LaunchersOption = "warplint.Launchers";
-/// What the values of the two say. A malformed one says nothing.
-LaunchOptions launchOptions(llvm::StringRef Shape, llvm::StringRef List);
-
-/// Where a finding about \p S stands: at its start, or at the macro that makes
-/// it.
-clang::SourceLocation placeOf(const clang::Stmt *S);
 
 } // namespace warplint
 

@@ -7,6 +7,7 @@ using namespace llvm;
 namespace warplint {
 
 void explainSplit(const SyncFault &Fault, Finding &Found) {
+  Found.Given.assume(Fault.Assumes);
   if (Fault.Calls.size() > 1) {
     const auto *Call = dyn_cast<CallExpr>(Fault.Calls.back());
     StringRef Name = Call ? calleeName(Call) : "asm";
@@ -26,6 +27,15 @@ void explainSplit(const SyncFault &Fault, Finding &Found) {
   Found.trace(Fault.Gate);
   Found.dependOn(Fault.Condition);
   Found.Causes.insert(Fault.Construct->getEndLoc());
+}
+
+std::string savesInstructions(double Count) {
+  const long Whole = std::lround(Count);
+  return Whole < 1
+             ? ""
+             : formatv("saves {0}{1} instruction{2}", Whole > 4 ? "about " : "",
+                       Whole, Whole > 1 ? "s" : "")
+                   .str();
 }
 
 LanePicture armsPicture(size_t Count) {
@@ -49,10 +59,10 @@ std::string recommend(const Remedy &Better, const Finding &Found) {
   if (Better.EmulatedHere)
     return "; " + Name + " is plainer, at no gain in speed below sm_" +
            std::to_string(NativeHalfMinMax);
-  if (Found.HasRemedy && *Better.Kind == Advice::MinMaxConstant)
+  if (Found.Given.HasRemedy && *Better.Kind == Advice::MinMaxConstant)
     return "; " + Name +
            " asks for the one instruction that nvcc now has to find itself";
-  if (Found.HasRemedy)
+  if (Found.Given.HasRemedy)
     return " takes more instructions than " + Name;
   return "; " + Name + " is plainer" +
          (gainsSpeed(*Better.Kind) ? " (its operands are uniform in a warp)"

@@ -17,6 +17,9 @@ std::string recommend(const Remedy &Better, const Finding &Found);
 /// An example of a warp whose lanes take \p Count arms, as their data has it.
 LanePicture armsPicture(size_t Count);
 
+/// Such as "saves 2 instructions"; empty for less than one.
+std::string savesInstructions(double Count);
+
 } // namespace warplint
 
 #endif // WARPLINT_WORDING_H

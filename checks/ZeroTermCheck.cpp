@@ -144,10 +144,11 @@ class ZeroTermCheck : public WarpCheck {
     std::optional<Variance> Gate = facts().of(Work);
     if (!Gate)
       return std::nullopt;
-    Finding Result{!Gate->uniformIn(Warp), placeOf(At), At->getSourceRange(),
+    Finding Result{Category::Idiom, placeOf(At), At->getSourceRange(),
                    (Subject + ", but IEEE rules for infinity, NaN and -0 keep "
                               "the compiler from dropping the operation")
                        .str()};
+    Result.Given.HasRemedy = !Gate->uniformIn(Warp);
     weighRewrite(Result, At, 1);
     return Result;
   }
@@ -185,7 +186,7 @@ class ZeroTermCheck : public WarpCheck {
         return false;
       Result->Rewritten = foldTerm(Op, Operand, In);
       // Adding to a product is free: the two are one instruction.
-      if (Result->IsWarning && Result->Rewritten &&
+      if (Result->isWarning() && Result->Rewritten &&
           !Result->Rewritten->isWithheld() && !isProduct(Op->getLHS()) &&
           !isProduct(Op->getRHS()))
         Result->Message += "; fold it";

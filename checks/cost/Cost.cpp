@@ -46,6 +46,21 @@ static unsigned libraryCost(const CallExpr *Call) {
       .Default(readsTexture(Call) ? MemoryCost : 1);
 }
 
+/// For a collective of CUB that passes through shared memory: each of a
+/// thread's items is stored and loaded, and a sort does that in each of its
+/// passes.
+static unsigned collectiveCost(const CallExpr *Call) {
+  constexpr unsigned PerItem = 4 * MemoryCost, SortPasses = 24;
+  if (!isa<CXXMemberCallExpr>(Call) || !Call->getNumArgs() ||
+      !classifyCall(Call).Storage)
+    return 0;
+  const auto *Items = dyn_cast<ConstantArrayType>(
+      Call->getArg(0)->getType().getCanonicalType().getTypePtr());
+  return PerItem *
+         (Items ? std::min<uint64_t>(Items->getZExtSize(), MaxBlockSize) : 1) *
+         (calleeName(Call).contains("Sort") ? SortPasses : 1);
+}
+
 /// Whether \p S is arithmetic on literals, which the compiler does.
 static bool isFolded(const Stmt *S) {
   bool Folded = true;
@@ -67,6 +82,9 @@ unsigned CostModel::callCost(const CallExpr *Call) {
     const double Words = constantValue(Call->getArg(2), Ctx).value_or(4) / 4;
     return unsigned(std::clamp<double>(Words * MemoryCost, 1, MaxCost));
   }
+  if (const unsigned Collective = collectiveCost(Call);
+      Collective && Counted != Dearest)
+    return Collective;
   const unsigned Cost = libraryCost(Call);
   // The thresholds of the checks go by the plain weights.
   constexpr unsigned InDouble = 4;

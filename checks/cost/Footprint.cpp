@@ -1,4 +1,5 @@
 #include "cost/Footprint.h"
+#include "launch/Sizes.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include <map>
@@ -37,7 +38,8 @@ std::optional<double> Access::ways() const {
 }
 
 Pattern Pattern::of(const Access &One) {
-  Pattern Shown{{}, One.Count, One.stride(), One.Guessed, One.Call};
+  Pattern Shown{{},          One.Count, One.stride(),
+                One.Guessed, One.Call,  One.Assumes};
   if (!One.Warps.empty())
     append_range(Shown.Addresses, One.Warps[0].active());
   return Shown;
@@ -84,7 +86,8 @@ static unsigned alignmentOf(const Address &Where) {
 static unsigned widthOf(const AccessEvent &Event, const ASTContext &Ctx) {
   if (!Event.Bytes)
     return BankBytes;
-  const unsigned Divisor = std::min(Event.Bytes & -Event.Bytes, WidestAccess);
+  const unsigned Divisor = std::min<unsigned>(
+      Event.Bytes & -Event.Bytes, Event.IsWhole ? SectorBytes : WidestAccess);
   // The argument of a library call may be all that has the type.
   return Event.IsWhole || (isa<CallExpr>(Event.At) && Event.At->isPRValue())
              ? Divisor
@@ -303,7 +306,28 @@ private:
 
 } // namespace
 
-void KernelRun::measure() {
+static std::string assumptionOf(const Access &One, unsigned Threads,
+                                const SizeTable &Sizes) {
+  const LaneForm Varying =
+      One.Where.Bytes.filter([](const Term &T) { return !T.uniformIn(Warp); });
+  const unsigned Index = warpsToSample(One.Threads).front();
+  auto Measure = [&](Sampler &Samples) {
+    Sample Found = Samples.of(Varying, Index);
+    for (int64_t &Address : Found.Lanes)
+      Address = SignExtend64<48>(Address);
+    return count({Found.Lanes, One.Threads.Warps[Index], One.OwnWidth},
+                 One.Where.Space)
+        .ways();
+  };
+  Sampler Usual(Threads);
+  // From there on each lane has a sector of its own.
+  const double Ways = std::min(Measure(Usual), double(SectorBytes) / BankBytes);
+  return One.Where.Space == MemorySpace::Shared
+             ? assumeMultiple(Measure, Ways, Threads, Sizes)
+             : assumeLarge(Measure, Ways, Threads, Sizes);
+}
+
+void KernelRun::measure(const SizeTable &Sizes) {
   Neighbourhoods Around(*this);
   for (Access &One : Accesses) {
     One.Where = One.Event.address();
@@ -318,6 +342,8 @@ void KernelRun::measure() {
       One.Class = AccessClass::Unknown;
     if (One.isWasteful() && One.Where.Space != MemorySpace::Constant)
       Around.add(One);
+    if (One.isWasteful() && One.Guessed)
+      One.Assumes = assumptionOf(One, Shape.mostThreads(), Sizes);
   }
   Around.finish();
 }

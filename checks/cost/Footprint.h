@@ -71,6 +71,8 @@ struct Access {
   llvm::SmallVector<Request, 0> Warps;
   /// Whether a stride in them is only known at run time.
   bool Guessed = false;
+  /// What has to hold of it for the access to be so wasteful.
+  std::string Assumes;
   /// Whether data picks among a few lines, which the cache then holds.
   bool IsNarrow = false;
   /// For one instruction, the mean over those warps.
@@ -127,7 +129,7 @@ struct KernelRun {
   llvm::SmallPtrSet<const LoopNest *, 4> InStep;
 
   /// Completes the accesses, once the run has ended.
-  void measure();
+  void measure(const SizeTable &Sizes);
 };
 
 /// What a finding shows of an access.
@@ -138,6 +140,7 @@ struct Pattern {
   int64_t Stride = 0;
   bool Guessed = false;
   const clang::Expr *Call = nullptr;
+  std::string Assumes;
 
   static Pattern of(const Access &One);
 };

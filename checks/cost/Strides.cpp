@@ -398,6 +398,13 @@ static bool isBesideRange(const Access &One, const KernelRun &Run) {
   });
 }
 
+static bool fitsVectors(const Access &One) {
+  constexpr int64_t MostVectors = 4;
+  const int64_t Stride = One.stride();
+  return Stride <= MostVectors * WidestAccess &&
+         (Stride % WidestAccess == 0 || isPowerOf2_64(Stride));
+}
+
 std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total) {
   auto Global = make_filter_range(Run.Accesses, [](const Access &One) {
     return One.Where.Space == MemorySpace::Global;
@@ -441,7 +448,10 @@ std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total) {
          {Run.Root},
          Own,
          (Why == StridedAccess::Pieces || Why == StridedAccess::Field) &&
-             isBesideRange(One, Run)});
+             isBesideRange(One, Run),
+         Why == StridedAccess::Transpose && One.Sweeps.empty() &&
+             !Across.ByQuotient,
+         fitsVectors(One)});
   }
   std::array<StridedAccess *, StridedAccess::Gather + 1> Leaders{};
   for (StridedAccess &One : Found) {

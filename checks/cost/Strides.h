@@ -46,6 +46,10 @@ struct StridedAccess {
   /// Whether it goes to a record once, beside a loop through a whole range that
   /// may be any number of times as long.
   bool IsBesideRange;
+  /// Whether the next row of threads takes the elements next to the lanes' own.
+  bool GridFillsRows;
+  /// Whether its records, as they lie, are a few aligned vectors each.
+  bool FitsVectors;
   /// Whether it is the first of those with the largest part.
   bool Leads = false;
 };

@@ -18,10 +18,9 @@ Traffic Traffic::operator*(double Times) const {
 
 /// The paths overlap, but not in full: the slowest decides, and those that come
 /// close to it add a part of their time.
-static double cyclesOf(const Traffic &Work) {
-  return std::max(std::hypot(std::max(Work.Global, 0.),
-                             std::max(Work.OnChip, 0.),
-                             std::max(Work.Instructions / Schedulers, 0.)),
+double Traffic::cycles() const {
+  return std::max(std::hypot(std::max(Global, 0.), std::max(OnChip, 0.),
+                             std::max(Instructions / Schedulers, 0.)),
                   1.);
 }
 
@@ -30,7 +29,7 @@ double Traffic::shareOf(const Traffic &Saved) const {
   constexpr double Most = 0.95;
   Traffic After = *this;
   After += Saved * -1;
-  return std::clamp(1 - cyclesOf(After) / cyclesOf(*this), 0., Most);
+  return std::clamp(1 - After.cycles() / cycles(), 0., Most);
 }
 
 } // namespace warplint

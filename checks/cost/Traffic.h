@@ -26,6 +26,7 @@ struct Traffic {
   static Traffic ofInstructions(double Count) { return {0, 0, Count}; }
   Traffic &operator+=(const Traffic &Other);
   Traffic operator*(double Times) const;
+  double cycles() const;
   /// The share of the time for all this that goes with \p Saved.
   double shareOf(const Traffic &Saved) const;
 };

@@ -1,15 +1,18 @@
 #include "cost/Workload.h"
 #include "facts/Accesses.h"
 #include "facts/Loops.h"
+#include "facts/Volumes.h"
 #include "model/DeviceCode.h"
+#include "verdict/Verdict.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
 
-Workload::Workload(const Facts &Known)
-    : Known(Known), Typical(Known, CostModel::Typical),
+Workload::Workload(const Facts &Known, const DeviceCode &Code)
+    : Known(Known), Code(Code), Typical(Known, CostModel::Typical),
       Sparse(Known, CostModel::Sparse), Common(Known, CostModel::Common),
       WithMemory(Known, /*CountsMemory=*/true, CostModel::Typical) {}
 
@@ -105,6 +108,41 @@ bool Workload::isRare(const FunctionDecl *In, const Stmt *S) {
   return !Roots.empty() && all_of(Roots, [&](const FunctionDecl *Root) {
     return runs(Common, Root, In, S) == 0;
   });
+}
+
+bool Workload::knowsSizes(const FunctionDecl *F) const {
+  const auto Roots = rootsOf(F);
+  return !Roots.empty() && all_of(Roots, [&](const FunctionDecl *Root) {
+    return Known.get<VolumeFacts>().of(Root).IsCounted;
+  });
+}
+
+bool Workload::isTiny(const FunctionDecl *F, double Extra) {
+  // About a microsecond, on a single multiprocessor.
+  constexpr double LaunchCycles = 2000;
+  return knowsSizes(F) && all_of(rootsOf(F), [&](const FunctionDecl *Root) {
+           return Known.get<VolumeFacts>().of(Root).Warps *
+                      total(Typical, Root).cycles() <
+                  LaunchCycles * (1 - Extra);
+         });
+}
+
+size_t Workload::lengthOf(const FunctionDecl *Root) {
+  // Of a library's collective, only the operator shows.
+  const bool IsPart = isa<CXXMethodDecl>(Root) &&
+                      Code.info(Root).AddressTaken &&
+                      !Code.kernelsAbove(Root).empty();
+  auto [Length, IsNew] = Lengths.try_emplace(Root, IsPart ? ShortKernel : 0);
+  if (IsNew)
+    for (const FunctionDecl *F : Code.reachableFrom(Root))
+      Length->second += Code.info(F).Size;
+  return Length->second;
+}
+
+size_t Workload::kernelLength(const FunctionDecl *F) {
+  const auto Each = map_to_vector(
+      rootsOf(F), [&](const FunctionDecl *Root) { return lengthOf(Root); });
+  return Each.empty() ? 0 : *min_element(Each);
 }
 
 } // namespace warplint

@@ -7,9 +7,11 @@
 
 namespace warplint {
 
+class DeviceCode;
+
 class Workload {
 public:
-  explicit Workload(const Facts &Known);
+  Workload(const Facts &Known, const DeviceCode &Code);
 
   /// The share that \p Mended saves.
   double share(const Saving &Mended);
@@ -29,6 +31,15 @@ public:
   double partOf(const clang::FunctionDecl *In, const clang::Stmt *S);
   /// Whether each way to \p S leads through an arm that seldom runs.
   bool isRare(const clang::FunctionDecl *In, const clang::Stmt *S);
+
+  /// Whether the launches show all the sizes of the kernels that reach \p F.
+  bool knowsSizes(const clang::FunctionDecl *F) const;
+  /// Whether each of those launches takes less time than it takes to start one.
+  /// \p Extra is a share that the cost model may not count.
+  bool isTiny(const clang::FunctionDecl *F, double Extra);
+  /// The statements and expressions of the shortest kernel that reaches \p F,
+  /// with all that it calls.
+  size_t kernelLength(const clang::FunctionDecl *F);
 
   /// The kernels that reach \p F, and the functions that stand in for one.
   llvm::SmallVector<const clang::FunctionDecl *>
@@ -60,7 +71,12 @@ private:
               const clang::FunctionDecl *In, const clang::Stmt *S);
   Traffic total(Scenario &Guess, const clang::FunctionDecl *Root);
 
+  size_t lengthOf(const clang::FunctionDecl *Root);
+
   const Facts &Known;
+  const DeviceCode &Code;
+  /// By root.
+  llvm::DenseMap<const clang::FunctionDecl *, size_t> Lengths;
   /// A costly arm that data guards can be most of a kernel, or next to nothing.
   /// A remedy is given the benefit of that doubt.
   Scenario Typical, Sparse, Common;

@@ -123,7 +123,8 @@ Value convert(const Value &V, IntType From, IntType To) {
   wrap(R, To);
   applyForm(R, std::move(Form), To);
   if (R.wantsDerivation())
-    R.From = freeze(Derivation{V.form(), {}, BO_Add, To});
+    R.From = freeze(
+        Derivation{V.form(), {}, BO_Add, To, V.form().Exact || To.Width <= 32});
   return R;
 }
 
@@ -360,7 +361,8 @@ Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
   const std::optional<int64_t> C = B.asConstant();
   if (Type && C && A.asConstant())
     if (auto Folded = fold(Op, A.Known.Lo, *C, Type))
-      return Value::constant(*Folded);
+      return Value::constant(*Folded,
+                             (A.Varying.Uses | B.Varying.Uses) & RunTime);
   if (Type && (Op == BO_And || Op == BO_Or) && A.Known.isTruth() &&
       B.Known.isTruth() && !A.Pointees && !B.Pointees)
     return logical(Op == BO_And, A, B);
@@ -424,7 +426,9 @@ Value binary(BinaryOperatorKind Op, const Value &A, const Value &B,
         return Low;
   applyForm(R, std::move(Form), Type);
   if (R.wantsDerivation() && !R.From)
-    R.From = freeze(Derivation{A.form(), B.form(), Op, Type});
+    R.From = freeze(
+        Derivation{A.form(), B.form(), Op, Type,
+                   Type.Width <= 32 || (A.form().Exact && B.form().Exact)});
   return R;
 }
 

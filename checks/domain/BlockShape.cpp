@@ -162,17 +162,19 @@ Value BlockShape::threadIdx(unsigned Dimension, TablePool &Tables) const {
   return V;
 }
 
-Value BlockShape::blockIdx(unsigned Dimension) {
-  Value V = uniformRange(0, INT32_MAX - 1,
+Value BlockShape::blockIdx(unsigned Dimension, const ValueRange &Blocks) {
+  // In a grid of one block too, it marks an index as that of the grid.
+  Value V = uniformRange(0, std::clamp<int64_t>(Blocks.Hi, 2, INT32_MAX) - 1,
                          numberOf(StringRef("blockIdx"), Dimension));
   V.Varying.Bits[Grid] = AllBits;
   V.Varying.Uses = BlockIndex;
   return V;
 }
 
-Value BlockShape::gridDim(unsigned Dimension) {
-  Value V =
-      uniformRange(1, INT32_MAX, numberOf(StringRef("gridDim"), Dimension));
+Value BlockShape::gridDim(unsigned Dimension, const ValueRange &Blocks) {
+  Value V = uniformRange(std::clamp<int64_t>(Blocks.Lo, 1, INT32_MAX),
+                         std::clamp<int64_t>(Blocks.Hi, 1, INT32_MAX),
+                         numberOf(StringRef("gridDim"), Dimension));
   V.Varying.Uses = RunTime;
   return V;
 }

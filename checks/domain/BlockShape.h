@@ -10,8 +10,6 @@ namespace warplint {
 struct BlockShape {
   /// What is known of blockDim.x, .y and .z.
   std::array<ValueRange, 3> Size;
-  /// Whether it is one of the sizes that the host tests for, and may never use.
-  bool IsListed = false;
 
   /// Any shape of at most \p Limit threads.
   static BlockShape any(int64_t Limit = MaxBlockSize);
@@ -33,8 +31,9 @@ struct BlockShape {
   Value threadIdx(unsigned Dimension, TablePool &Tables) const;
   /// Its number, where it is no table.
   static uint64_t threadIdxSymbol(unsigned Dimension);
-  static Value blockIdx(unsigned Dimension);
-  static Value gridDim(unsigned Dimension);
+  /// \p Blocks is what is known of the grid's size in that dimension.
+  static Value blockIdx(unsigned Dimension, const ValueRange &Blocks = {});
+  static Value gridDim(unsigned Dimension, const ValueRange &Blocks = {});
   /// The thread's position in its block, by which warps are formed.
   Value threadRank(TablePool &Tables) const;
   Value blockSize() const;

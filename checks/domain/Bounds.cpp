@@ -15,14 +15,19 @@ void Bounds::add(const Value &V, int64_t Lo, int64_t Hi) {
     return;
   Value Narrowed = V;
   Narrowed.Known.narrow(Lo, Hi);
+  // Its bits outlast a join: 32 or 96 is a multiple of 32.
+  if (Lo == Hi)
+    Narrowed.Known.meet(ValueRange::constant(Lo));
   push(std::move(Narrowed));
 }
 
 void Bounds::assume(const Value &Holds) {
-  if (Holds.uniformIn(Grid)) {
+  if (Holds.uniformIn(Grid) && !Holds.Comparisons) {
     add(Holds, 1, 1);
     // It may be the negation of a flag.
-    add(Value::uniform(~Holds.Number), 0, 0);
+    Value Opposite = Value::uniform(~Holds.Number);
+    Opposite.Recipe = ~Holds.recipe();
+    add(Opposite, 0, 0);
   }
   for (const Comparison &Test : comparisonsOf(Holds)) {
     const std::optional<bool> Outcome = Test.OutcomeWhen[true];
@@ -52,6 +57,21 @@ void Bounds::assume(const Value &Holds) {
   }
 }
 
+void Bounds::forget(uint64_t Recipe) {
+  SmallVector<const Value *> Others;
+  const Immutable<Link> Old = Last;
+  size_t Newer = 0;
+  for (const Link *One = Old.get(); One; One = One->Earlier.get())
+    if (One->Tested.recipe() != Recipe) {
+      Others.push_back(&One->Tested);
+    } else {
+      Last = One->Earlier;
+      Newer = Others.size();
+    }
+  for (const Value *V : reverse(ArrayRef(Others).take_front(Newer)))
+    push(*V);
+}
+
 void Bounds::join(const Bounds &Other) {
   SmallVector<const Value *> Own, Others;
   Immutable<Link> A = Last, B = Other.Last;
@@ -66,7 +86,7 @@ void Bounds::join(const Bounds &Other) {
     ValueRange Range;
     for (const Value *One : All)
       if (One->Number == V.Number)
-        Range.narrow(One->Known.Lo, One->Known.Hi);
+        Range.meet(One->Known);
     return Range;
   };
   for (const Value *V : Own) {
@@ -83,7 +103,7 @@ ValueRange Bounds::of(const Value &V) const {
   ValueRange Range = V.Known;
   forEach([&](const Value &One) {
     if (One.Number == V.Number)
-      Range.narrow(One.Known.Lo, One.Known.Hi);
+      Range.meet(One.Known);
   });
   return Range;
 }

@@ -13,6 +13,8 @@ public:
   /// Adds what follows from the comparisons in \p Holds being true.
   void assume(const Value &Holds);
   void add(const Value &V, int64_t Lo, int64_t Hi);
+  /// Drops what is known of the values with this recipe.
+  void forget(uint64_t Recipe);
   /// Keeps what holds on \p Other's path too.
   void join(const Bounds &Other);
 

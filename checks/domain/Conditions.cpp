@@ -185,7 +185,8 @@ static Value withComparison(Value R, Value Left, Value Right, bool IsEquality,
 Value compare(BinaryOperatorKind Op, const Value &A, const Value &B,
               IntType Type) {
   if (Type && A.asConstant() && B.asConstant() && (Op == BO_EQ || Op == BO_LT))
-    return Value::constant(*fold(Op, A.Known.Lo, B.Known.Lo, Type));
+    return Value::constant(*fold(Op, A.Known.Lo, B.Known.Lo, Type),
+                           (A.Varying.Uses | B.Varying.Uses) & RunTime);
   switch (Op) {
   case BO_LT:
     return withComparison(less(A, B, Type), A, B, false, Type);

@@ -44,7 +44,13 @@ static bool hasStructure(const Value &V) {
 
 Immutable<Derivation> eitherOf(const Value &A, const Value &B) {
   const Value &One = A.variance().Varies > B.variance().Varies ? A : B;
-  return One.From ? One.From : freeze(Derivation{One.form()});
+  if (!One.From)
+    return freeze(Derivation{One.form()});
+  if (!One.From->IsExact)
+    return One.From;
+  Derivation Example = *One.From;
+  Example.IsExact = false;
+  return freeze(std::move(Example));
 }
 
 /// The join of \p A and \p B without their members.

@@ -184,6 +184,15 @@ Term LaneForm::commonFactor() const {
   return Common;
 }
 
+uint8_t LaneForm::laneBits() const {
+  const LaneTable Table = table();
+  uint8_t Bits = 0;
+  for (unsigned Lane = 1; Lane < std::min<unsigned>(WarpSize, Table.size());
+       Lane *= 2)
+    Bits |= Table[Lane] != Table[0] ? Lane : 0;
+  return Bits;
+}
+
 unsigned LaneForm::alignment() const {
   unsigned Least = Exact ? 64 : 32;
   for (const Term &T : Terms) {

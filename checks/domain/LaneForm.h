@@ -89,6 +89,8 @@ public:
   Term commonFactor() const;
   /// How many low bits are zero.
   unsigned alignment() const;
+  /// The bits of a lane's number that surely change it in the first lanes.
+  uint8_t laneBits() const;
   /// If \p Divisor divides the factor of every term.
   std::optional<LaneForm> dividedBy(int64_t Divisor) const;
   /// With symbols taken to be one if they have the same recipe.
@@ -120,11 +122,13 @@ private:
 };
 
 /// The operation behind a symbol, such as `i / width`; or, for a choice, one of
-/// its alternatives. It serves to work an example out, and promises nothing.
+/// its alternatives. It serves to work an example out.
 struct Derivation {
   LaneForm Left, Right;
   clang::BinaryOperatorKind Op = clang::BO_Add;
   IntType Type = Int64;
+  /// Whether it is that operation, and not only an example.
+  bool IsExact = false;
 };
 
 } // namespace warplint

@@ -25,7 +25,7 @@ struct Transactions {
 struct Request {
   std::array<int64_t, WarpSize> Addresses;
   LaneMask Active;
-  /// The bytes for each lane: a power of two, up to WidestAccess.
+  /// The bytes for each lane: a power of two, up to a sector.
   unsigned Width;
 
   /// Those of the active lanes, in their order.

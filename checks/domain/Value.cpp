@@ -5,8 +5,9 @@ using namespace llvm;
 
 namespace warplint {
 
-Value Value::constant(int64_t C) {
+Value Value::constant(int64_t C, Ingredients Uses) {
   Value V = uniform(numberOf(C));
+  V.Varying.Uses = Uses;
   V.Known = ValueRange::constant(C);
   return V;
 }
@@ -119,7 +120,7 @@ void Value::normalize() {
   Known.normalize();
   if (Known.isConstant() && !Pointees && !Members) {
     const MaskOrigin *Origin = Mask;
-    *this = constant(Known.Lo);
+    *this = constant(Known.Lo, Varying.Uses & RunTime);
     Mask = Origin;
     return;
   }

@@ -52,7 +52,8 @@ struct Value {
   /// For a pointer that has been stepped, the size of what it points to.
   uint32_t ElementSize = 0;
 
-  static Value constant(int64_t C);
+  /// \p Uses is RunTime for one that only the launch makes constant.
+  static Value constant(int64_t C, Ingredients Uses = 0);
   static Value uniform(uint64_t Number);
   static Value pointerTo(Place P, uint64_t Number);
 

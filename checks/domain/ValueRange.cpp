@@ -97,6 +97,8 @@ ValueRange ValueRange::apply(BinaryOperatorKind Op, const ValueRange &A,
   case BO_Div:
     if (Positive)
       Range = P.udiv(Q);
+    else if (Type.Signed && B.Lo > 0)
+      Range = P.sdiv(Q);
     break;
   case BO_Rem:
     if (!Y.isZero())
@@ -154,6 +156,19 @@ void ValueRange::normalize() {
   }
   if ((Zero | One) == AllBits)
     Lo = Hi = int64_t(One);
+}
+
+bool ValueRange::tighten() {
+  const int64_t Low = maskTrailingOnes<uint64_t>(std::min(alignment(), 62U));
+  if (Lo < INT64_MAX - Low)
+    Lo = (Lo + Low) & ~Low;
+  Hi &= ~Low;
+  if (Lo > Hi || Zero & One || (isConstant() && !contains(Lo)))
+    return false;
+  normalize();
+  if (isConstant())
+    *this = constant(Lo);
+  return Lo <= Hi;
 }
 
 ValueRange ValueRange::join(const ValueRange &Other) const {

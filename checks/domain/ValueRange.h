@@ -56,7 +56,15 @@ struct ValueRange {
     Lo = std::max(Lo, From);
     Hi = std::min(Hi, To);
   }
-  bool isEmpty() const { return Lo > Hi; }
+  /// Adds what \p Other knows of the same number.
+  void meet(const ValueRange &Other) {
+    narrow(Other.Lo, Other.Hi);
+    Zero |= Other.Zero;
+    One |= Other.One;
+  }
+  /// Moves the bounds to multiples of the alignment, and returns whether any
+  /// number is left.
+  bool tighten();
   /// Lets the bits and the range narrow each other.
   void normalize();
 

@@ -37,11 +37,20 @@ void VaryingBits::absorb(const VaryingBits &Other) {
     Inputs = LogWarpSize;
   Doubts |= Other.Doubts;
   Uses = mix(Uses, DependsOn, Other.Uses, Other.DependsOn);
+  DataLanes |= Other.DataLanes;
+  if (Other.DependsOn == Dependence::None)
+    return;
   const bool Butterfly =
-      std::min(DependsOn, Other.DependsOn) != Dependence::None &&
+      DependsOn != Dependence::None &&
       std::max(DependsOn, Other.DependsOn) == Dependence::Swapped;
-  DependsOn =
-      Butterfly ? Dependence::Reduced : std::max(DependsOn, Other.DependsOn);
+  OpenLanes = Other.OpenLanes | (DependsOn == Dependence::None ? 0 : OpenLanes);
+  if (Other.DependsOn == Dependence::Swapped)
+    SwappedLanes = Other.SwappedLanes;
+  DependsOn = std::max(DependsOn, Other.DependsOn);
+  if (Butterfly) {
+    OpenLanes &= ~SwappedLanes;
+    DependsOn = OpenLanes ? Dependence::Data : Dependence::Reduced;
+  }
 }
 
 void VaryingBits::makeUniformIn(Scope S) {
@@ -77,6 +86,9 @@ VaryingBits VaryingBits::join(const VaryingBits &Other, bool Widen) const {
                                  Other.DependsOn == Dependence::Reduced);
   J.DependsOn =
       Reduces ? Dependence::Reduced : std::max(DependsOn, Other.DependsOn);
+  // Where either has folded a bit, the paths are those of one reduction.
+  J.OpenLanes &= Other.OpenLanes;
+  J.DataLanes &= Other.DataLanes;
   J.Determines &= Other.Determines;
   J.DeterminesWhen[0] &= Other.DeterminesWhen[0];
   J.DeterminesWhen[1] &= Other.DeterminesWhen[1];

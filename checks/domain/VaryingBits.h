@@ -24,6 +24,12 @@ struct VaryingBits {
   /// For a condition, those that lanes share if it is false, or true, in both:
   /// `threadIdx.x == n` determines x where it is true.
   std::array<uint8_t, 2> DeterminesWhen{};
+  // Sets of the bits of a lane's number. They decide what is worth saying.
+  /// Those that no step of a butterfly has folded, and those that pick other
+  /// data.
+  uint8_t OpenLanes = WarpSize - 1, DataLanes = 0;
+  /// For one half of a butterfly, those that it was exchanged across.
+  uint8_t SwappedLanes = WarpSize - 1;
 
   bool uniformIn(Scope S) const { return !Bits[S] && !(Doubts >> S & 1); }
   /// A warp holds at most 2 to this power different values.

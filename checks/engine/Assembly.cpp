@@ -94,12 +94,15 @@ void Interpreter::accessInAsm(const GCCAsmStmt *Asm, const Instruction &One,
     const SaveAndRestore All(Here.Lanes, Here.Lanes.where(Giving, true));
     access({What, At, Pointer, {}, unsigned(Bytes), /*IsWhole=*/true});
   };
-  const StringRef Opcode = One.opcode();
-  if (Opcode == "ld" || Opcode == "ldmatrix") {
-    Announce(AccessEvent::Read, 1, One.bytesMoved());
-  } else if (Opcode == "st" || Opcode == "stmatrix") {
-    Announce(AccessEvent::Write, 0, One.bytesMoved());
-  } else if (Opcode == "cp" && !One.has("bulk") && One.Operands.size() > 2) {
+  const InstructionAccess Kind = accessOf(One);
+  if (Kind.Does == InstructionAccess::Read) {
+    Announce(AccessEvent::Read, Kind.Address, One.bytesMoved());
+  } else if (Kind.Does == InstructionAccess::Write) {
+    Announce(AccessEvent::Write, Kind.Address, One.bytesMoved());
+  } else if (Kind.Does == InstructionAccess::Atomic) {
+    Announce(AccessEvent::Atomic, Kind.Address, One.bytesMoved());
+  } else if (Kind.Does == InstructionAccess::AsyncCopy &&
+             One.Operands.size() > 2) {
     const int64_t Bytes =
         operandOf(Asm, One, 2, Inputs).asConstant().value_or(0);
     Announce(AccessEvent::Read, 1, Bytes);

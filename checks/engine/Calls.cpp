@@ -22,6 +22,8 @@ static const FunctionProtoType *prototypeOf(const CallExpr *Call) {
 }
 
 Interpreter::Operand Interpreter::evaluateCall(const CallExpr *Call) {
+  if (auto Result = isHost() ? callRuntime(Call) : std::nullopt)
+    return *Result;
   const FunctionDecl *Callee = Call->getDirectCallee();
   const Expr *CalleeExpr = Call->getCallee()->IgnoreParens();
   ArrayRef<const Expr *> Written(Call->getArgs(), Call->getNumArgs());
@@ -69,13 +71,25 @@ Interpreter::Operand Interpreter::evaluateCall(const CallExpr *Call) {
     return {};
 
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Call)) {
-    if (const CallExpr *Sizes = Launch->getConfig(); Sizes->getNumArgs() > 1)
-      launch(Target ? *Target : evaluate(CalleeExpr).V, Sizes->getArg(1),
-             rvalue(Sizes->getArg(1)), Passed);
+    if (const CallExpr *Sizes = Launch->getConfig();
+        isHost() && Sizes->getNumArgs() > 1)
+      announce(&Observer::onLaunch,
+               LaunchEvent{Call, Target ? *Target : evaluate(CalleeExpr).V,
+                           sizesOf({Sizes->getArgs(), Sizes->getNumArgs()}),
+                           Passed});
     return {};
   }
-  if (launchesByPointer(Call))
-    launch(Passed[0], Call->getArg(2), Passed[2], {});
+  if (isHost() && Code.isWanted(Callee))
+    announce(&Observer::onLaunch,
+             LaunchEvent{
+                 Call,
+                 Value::pointerTo({Place::Function, false, 0, Callee, {}}, 0),
+                 {},
+                 referents(Callee, Passed, Call)});
+  if (statesAssumption(Call) && Passed.size() == 1) {
+    assume(toBool(Passed.front()));
+    return {};
+  }
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   if (Object && Method->isVirtual() && !(Member && Member->hasQualifier()))
     Target = virtualTarget(Call, Method, Object, Passed.front());
@@ -103,7 +117,7 @@ Interpreter::Operand Interpreter::evaluateCall(const CallExpr *Call) {
   if (Callee && Callee->getBuiltinID() == Builtin::BI__builtin_unreachable) {
     ++DeadEndCount;
     Here.Live &= Distrusts != Nothing;
-  } else if (Callee && Callee->isNoReturn()) {
+  } else if (isTrap(Callee)) {
     Here.Live &= Distrusts == DeadEndsAndTraps;
   }
   return Result;
@@ -200,46 +214,6 @@ Value Interpreter::callThrough(const CallExpr *Call, const Value &Target,
   Here = After;
   reconverge(Entry);
   return Here.Cells.get(Cell);
-}
-
-/// A host often picks a kernel's instantiation by testing the block's size. A
-/// caller's tests do not count, as one run of a function may serve several.
-ValueRange Interpreter::sizeAtLaunch(const Value &Size) const {
-  ValueRange Known = Size.Known;
-  auto Learn = [&](const Value &Tested, std::optional<int64_t> Equal) {
-    if (Equal > 0 && Equal <= int64_t(MaxBlockSize) &&
-        (Tested.Number == Size.Number ||
-         convert(Tested, Int32, UInt32).Number == Size.Number))
-      Known = ValueRange::constant(*Equal);
-  };
-  for (const Selection &Case : Selections)
-    if (Case.Depth == Stack.size())
-      Learn(*Case.Selector, Case.Label);
-  forEachFact([&](const Comparison &Test, bool Outcome, const Guard &From) {
-    if (Test.IsEquality && Outcome && From.Frame + 1 == Stack.size()) {
-      Learn(Test.Left, Test.Right.asConstant());
-      Learn(Test.Right, Test.Left.asConstant());
-    }
-  });
-  return Known;
-}
-
-/// \p Sizes is the value of \p BlockSize, a dim3 or an integer.
-void Interpreter::launch(const Value &Kernel, const Expr *BlockSize,
-                         const Value &Sizes, ArrayRef<Value> Passed) {
-  LaunchEvent Event{Kernel, {}, Passed};
-  auto RangeOf = [&](const Value &Size) {
-    const ValueRange Known = sizeAtLaunch(Size);
-    Event.IsListed |= Known.isConstant() && !Size.Known.isConstant();
-    return Known;
-  };
-  if (const RecordDecl *Class = BlockSize->getType()->getAsRecordDecl())
-    for (auto [Size, Field] : zip(Event.BlockSize, Class->fields()))
-      Size = RangeOf(Sizes.member(fieldKey(Field)));
-  else if (intType(BlockSize->getType()))
-    Event.BlockSize = {RangeOf(Sizes), ValueRange::constant(1),
-                       ValueRange::constant(1)};
-  announce(&Observer::onLaunch, Event);
 }
 
 } // namespace warplint

@@ -22,6 +22,15 @@ CollectiveEvent Interpreter::describeCollective(const CallExpr *Call,
   CollectiveEvent Event{
       Call, Kind, Value::constant(AllLanes), Value(),
       Value::constant(Kind.TileSize ? Kind.TileSize : WarpSize)};
+  // A narrow tile is a part of a warp, with a mask that names it.
+  if (const unsigned Size = Kind.TileSize; Size > 1 && Size < WarpSize) {
+    Event.Primitive.Group = Warp;
+    Event.Mask =
+        binary(BO_Shl, Value::constant(maskTrailingOnes<LaneMask>(Size)),
+               binary(BO_And, threadIndex(3), Value::constant(WarpSize - Size),
+                      UInt32),
+               UInt32);
+  }
   if (Kind.TakesMask && !Passed.empty())
     Event.Mask = Passed.front();
   if (Kind.IsNumbered && !Passed.empty())
@@ -131,6 +140,15 @@ Value Interpreter::exchange(const CollectiveEvent &Event, const Value &Data) {
                       swapsLanes(Event.Lane));
   if (Data.Varying.Bits[Warp] || Kind == P::Match)
     Result.Varying.DependsOn = Swaps ? Dependence::Swapped : Dependence::Data;
+  Result.Varying.DataLanes = 0;
+  // A distance that is no literal is likely that of a loop over all of them.
+  const auto *Call = dyn_cast<CallExpr>(Event.Call);
+  const unsigned Operand = Event.Primitive.TakesMask ? 2 : 1;
+  const bool IsOneStep = Kind == P::SwapLanes && Call &&
+                         Call->getNumArgs() > Operand &&
+                         constantValue(Call->getArg(Operand), *Ctx) &&
+                         isPowerOf2_64(Event.Lane.Known.Lo);
+  Result.Varying.SwappedLanes = IsOneStep ? Event.Lane.Known.Lo : WarpSize - 1;
   // It can bring any lane's value, which another warp need not have.
   if (!Event.Lane.uniformIn(Block))
     Result.absorb(Kind == P::Broadcast && !Swaps ? Event.Lane : Value());
@@ -189,7 +207,7 @@ Value Interpreter::collective(const CollectiveEvent &Event,
   } else if (Kind.Group == Grid) {
     Result = Value::uniform(site(Call));
   } else {
-    const bool InWarp = Kind.Group == Warp;
+    const bool InWarp = Kind.Group == Warp && Shape.mostThreads() > WarpSize;
     Result = varying(Call, InWarp ? Block : Grid,
                      InWarp ? "gives each warp its own result"
                             : "gives each block its own result",
@@ -218,6 +236,39 @@ Value Interpreter::collective(const CollectiveEvent &Event,
   return Result;
 }
 
+/// The value of a cooperative group is this, plus the size of its tile. Then a
+/// thread_group still knows what it was made from.
+constexpr int64_t GroupTag = 0x6367 << 16;
+
+Value Interpreter::makeGroup(const CallExpr *Call, const Arguments &Passed) {
+  const PrimitiveCall Made =
+      classifyGroup(Call->getType()->getAsCXXRecordDecl());
+  // tiled_partition(parent, size) gives a plain thread_group.
+  const int64_t Tile = Made.TileSize        ? Made.TileSize
+                       : Passed.size() == 2 ? Passed[1].asConstant().value_or(0)
+                                            : 0;
+  return Made.Group == Block || (Tile > 0 && Tile <= MaxBlockSize)
+             ? Value::constant(GroupTag + Tile)
+             : Value::uniform(site(Call));
+}
+
+/// \p Kind, with the group that its thread_group was made from.
+PrimitiveCall Interpreter::withGroup(PrimitiveCall Kind, const CallExpr *Call,
+                                     const Arguments &Passed) {
+  if (!Kind.NeedsGroup || Passed.empty() || !Passed[0].pointsToLocal())
+    return Kind;
+  const Place &Where = Passed[0].places().front();
+  Value Group = peek(Passed[0], Call);
+  Group.Members.reset();
+  if (Where.Blurred || !Group.asConstant() ||
+      uint64_t(Group.Known.Lo - GroupTag) > MaxBlockSize)
+    return Kind;
+  Kind.TileSize = Group.Known.Lo - GroupTag;
+  if (!Kind.TileSize || Kind.TileSize >= WarpSize)
+    Kind.Group = Kind.TileSize ? Warp : Block;
+  return Kind;
+}
+
 Value Interpreter::clusterPlace(const Stmt *At, const NamedDecl *Subject) {
   Value Place = varying(At, Grid,
                         Subject ? "differs between blocks"
@@ -234,7 +285,8 @@ Value Interpreter::groupProperty(const CallExpr *Call,
   auto Op = [](BinaryOperatorKind Op, const Value &A, const Value &B) {
     return binary(Op, A, B, UInt32);
   };
-  auto Product = [&](Value (*Part)(unsigned)) {
+  auto GridBlocks = [&] {
+    auto Part = [&](unsigned D) { return BlockShape::gridDim(D, GridSize[D]); };
     return Op(BO_Mul, Part(0), Op(BO_Mul, Part(1), Part(2)));
   };
   if (!Kind.TileSize && !Kind.Group)
@@ -242,10 +294,9 @@ Value Interpreter::groupProperty(const CallExpr *Call,
                ? varying(Call, Warp, "differs in each thread", Callee)
                : unknown(Call, "belongs to a group of unknown size", Callee);
   if (Kind.Kind == P::GroupSize)
-    return Kind.TileSize ? Tile
-           : Kind.Group == Block
-               ? Shape.blockSize()
-               : Op(BO_Mul, Shape.blockSize(), Product(BlockShape::gridDim));
+    return Kind.TileSize         ? Tile
+           : Kind.Group == Block ? Shape.blockSize()
+                                 : Op(BO_Mul, Shape.blockSize(), GridBlocks());
   Value Rank = threadIndex(3);
   if (!Rank.asConstant())
     Rank.Varying.Why =

@@ -72,6 +72,28 @@ void Interpreter::reconverge(const Path &Entry) {
   Here.Lanes = Whole ? Entry.Lanes : Entry.Lanes.widen();
 }
 
+/// Adds to the path what follows from \p Holds being true.
+void Interpreter::assume(const Value &Holds) {
+  if (const auto Both = Conjunctions.find(Holds.Number);
+      Both != Conjunctions.end()) {
+    assume(Both->second.first);
+    return assume(Both->second.second);
+  }
+  if (const auto NotBoth = Conjunctions.find(~Holds.Number);
+      NotBoth != Conjunctions.end()) {
+    const Bounds Tested = Here.Tested;
+    const Multiples Divisible = Here.Divisible;
+    assume(logicalNot(NotBoth->second.first));
+    const Bounds IfFirst = std::exchange(Here.Tested, Tested);
+    assume(logicalNot(NotBoth->second.second));
+    Here.Tested.join(IfFirst);
+    Here.Divisible = Divisible;
+    return;
+  }
+  Here.Divisible.assume(Holds);
+  Here.Tested.assume(Holds);
+}
+
 void Interpreter::branch(const Stmt *Construct, const Expr *Condition,
                          const Value &Truth, function_ref<void()> Then,
                          function_ref<void()> Else) {
@@ -93,8 +115,7 @@ void Interpreter::branch(const Stmt *Construct, const Expr *Condition,
   const Variance Gate = varianceOf(Truth);
   auto RunArm = [&](const Value &Holds, bool Negated) {
     const unsigned ExitsBefore = ExitCount;
-    Here.Divisible.assume(Holds);
-    Here.Tested.assume(Holds);
+    assume(Holds);
     enterArm(Construct, Condition, Holds, Negated);
     Negated ? Else() : Then();
     Guards = Outer;
@@ -145,6 +166,7 @@ Interpreter::gateSince(unsigned Index) const {
 
 unsigned Interpreter::open(JumpKind Kind, const Stmt *Owner) {
   JumpTargets.push_back({Kind, Owner, Guards, Here});
+  JumpTargets.back().Destructions = Destructions.size();
   return JumpTargets.size() - 1;
 }
 
@@ -165,6 +187,8 @@ void Interpreter::taintCarried(unsigned Index) {
 void Interpreter::jump(unsigned Index, const Stmt *Jump) {
   if (!Here.Live)
     return;
+  if (Jump && JumpTargets[Index].Kind != JumpKind::Goto)
+    destroyFrom(JumpTargets[Index].Destructions);
   for (unsigned Left = Index; Left < JumpTargets.size(); ++Left)
     if (JumpTargets[Left].Kind == JumpKind::LeaveLoop) {
       taintCarried(Left);

@@ -31,35 +31,7 @@ void Interpreter::begin(const FunctionDecl *From) {
   Here.Lanes = {ThreadSet::firstOf(Tables.threads()), isKernel(Root)};
 }
 
-/// PyTorch's accessors hold a stride for each dimension, and the last is 1 in a
-/// contiguous tensor. \p Object, of \p Type, gets that as an example.
-static void assumeContiguous(Value &Object, QualType Type) {
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (!Class || !Class->hasDefinition() || Class->isUnion() ||
-      isModelled(Class))
-    return;
-  for (const CXXBaseSpecifier &Base : Class->bases())
-    assumeContiguous(Object, Base.getType());
-  for (const FieldDecl *Field : Class->fields()) {
-    Value Part = Object.member(fieldKey(Field));
-    const auto *Array =
-        Class->getASTContext().getAsConstantArrayType(Field->getType());
-    if (Array && identifierOf(Field) == "strides_" &&
-        identifierOf(Class).contains("TensorAccessor")) {
-      const Key Last = elementKey(Array->getSExtSize() - 1);
-      Value Stride = Part.member(Last);
-      Stride.From = freeze(Derivation{LaneTable(1)});
-      Part.setMember(Last, Stride);
-    }
-    assumeContiguous(Part, Field->getType());
-    if (Part.Members)
-      Object.setMember(fieldKey(Field), Part);
-  }
-}
-
-void Interpreter::run(const FunctionDecl *From,
-                      ArrayRef<LaunchArgument> Given) {
-  begin(From);
+Interpreter::Arguments Interpreter::unknownArguments() {
   Arguments Passed;
   auto Pass = [&](const NamedDecl *Parameter, StringRef What) {
     Value V = Value::uniform(site(Parameter));
@@ -75,15 +47,19 @@ void Interpreter::run(const FunctionDecl *From,
     Pass(Root, "is called on an object that this file does not show");
   for (const ParmVarDecl *Parameter : Root->parameters())
     Pass(Parameter, "comes from a caller that this file does not show");
-  if (isKernel(Root))
-    for (auto [V, Parameter] : zip(Passed, Root->parameters()))
-      assumeContiguous(V, Parameter->getType());
-  for (auto [V, Argument] : zip(Passed, Given)) {
-    V.Known.Zero = maskTrailingOnes<uint64_t>(Argument.Alignment);
-    if (Argument.Tried)
-      V.From = freeze(Derivation{LaneTable(*Argument.Tried)});
-  }
-  finish(std::move(Passed));
+  return Passed;
+}
+
+void Interpreter::run(const FunctionDecl *From) {
+  begin(From);
+  finish(unknownArguments());
+}
+
+void Interpreter::run(const FunctionDecl *Kernel, LaunchValues Given) {
+  begin(Kernel);
+  GridSize = Given.GridSize;
+  Sizes = std::move(Given.Sizes);
+  finish(std::move(Given.Arguments));
 }
 
 void Interpreter::finish(Arguments Passed) {

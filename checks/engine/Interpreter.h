@@ -23,15 +23,22 @@ public:
               llvm::ArrayRef<Observer *> Observers,
               llvm::BumpPtrAllocator &Kept);
 
-  /// Runs \p From, with unknown arguments unless it is a kernel.
-  void run(const clang::FunctionDecl *From,
-           llvm::ArrayRef<LaunchArgument> Given = {});
+  /// Runs \p From, with unknown arguments.
+  void run(const clang::FunctionDecl *From);
+  void run(const clang::FunctionDecl *Kernel, LaunchValues Given);
+  /// Whether to enter a callee, with so many calls on the stack.
+  using CallFilter = std::function<bool(const clang::FunctionDecl *, size_t)>;
+  /// Runs host code for its launches. It takes a function that is not entered
+  /// to keep no pointer that it is given. \p Given has what a reference refers
+  /// to.
+  void runHost(const clang::FunctionDecl *From, LaunchValues Given,
+               CallFilter Filter);
 
   /// Runs \p Body, an operator() of \p Functor, as its launcher would.
   void run(const clang::FunctionDecl *Body, const LaunchedFunctor &Functor);
 
-  /// If set, a callee for which this is false is not entered.
-  std::function<bool(const clang::FunctionDecl *, size_t Depth)> Enters;
+  /// A statement of the root's body, with which the run ends.
+  const clang::Stmt *PausesAfter = nullptr;
   /// The functions that could not be followed to their end, and why.
   llvm::MapVector<const clang::FunctionDecl *, llvm::StringRef> GivenUp;
 
@@ -65,6 +72,8 @@ private:
     Store FirstArrival;
     Variance Gate;
     const Guard *Cause = nullptr;
+    /// How many destructors were due when it was opened.
+    size_t Destructions = 0;
   };
 
   /// What recursive calls of a running function pass, and are told it returns.
@@ -109,6 +118,7 @@ private:
       (One->*Event)(*this, Details...);
   }
   void begin(const clang::FunctionDecl *From);
+  Arguments unknownArguments();
   void finish(Arguments Passed);
   Frame &frame() { return Frames.back(); }
   bool spend();
@@ -132,6 +142,7 @@ private:
   // Control.cpp
   void enterArm(const clang::Stmt *Construct, const clang::Expr *Condition,
                 const Value &Holds, bool Negated = false);
+  void assume(const Value &Holds);
   void branch(const clang::Stmt *Construct, const clang::Expr *Condition,
               const Value &Truth, llvm::function_ref<void()> Then,
               llvm::function_ref<void()> Else);
@@ -173,6 +184,7 @@ private:
   void executeJump(const clang::Stmt *Jump);
   void executeGoto(const clang::Stmt *Jump);
   void declare(const clang::VarDecl *Variable);
+  void destroyFrom(size_t First);
 
   // Expressions.cpp
   std::optional<unsigned> plainCell(const clang::Expr *E);
@@ -252,9 +264,17 @@ private:
   Value virtualTarget(const clang::CallExpr *Call,
                       const clang::CXXMethodDecl *Method,
                       const clang::Expr *Object, const Value &This);
-  ValueRange sizeAtLaunch(const Value &Size) const;
-  void launch(const Value &Kernel, const clang::Expr *BlockSize,
-              const Value &Sizes, llvm::ArrayRef<Value> Passed);
+
+  // Host.cpp
+  bool isHost() const { return bool(Enters); }
+  std::optional<Operand> callRuntime(const clang::CallExpr *Call);
+  Value getterResult(const clang::Expr *Call, const clang::FunctionDecl *Getter,
+                     const Arguments &Passed);
+  Arguments sizesOf(llvm::ArrayRef<const clang::Expr *> Written);
+  Arguments sizesIn(const Value &Configuration, const clang::Expr *At);
+  Arguments packedArguments(const Value &Kernel, const clang::Expr *List);
+  Arguments referents(const clang::FunctionDecl *F,
+                      llvm::ArrayRef<Value> Passed, const clang::Expr *At);
 
   // Summaries.cpp
   Value call(const clang::FunctionDecl *F, const clang::Expr *Call,
@@ -298,6 +318,9 @@ private:
                std::optional<Value> Predicate);
   Immutable<UndefinedLanes> undefinedAfterShuffle(const CollectiveEvent &Event,
                                                   const Value &Data);
+  PrimitiveCall withGroup(PrimitiveCall Kind, const clang::CallExpr *Call,
+                          const Arguments &Passed);
+  Value makeGroup(const clang::CallExpr *Call, const Arguments &Passed);
   Value clusterPlace(const clang::Stmt *At, const clang::NamedDecl *Subject);
   Value groupProperty(const clang::CallExpr *Call, const PrimitiveCall &Kind);
 
@@ -343,13 +366,12 @@ private:
   std::deque<JumpTarget> JumpTargets;
   /// The conditions that leave the innermost loop, in its current pass.
   std::vector<Value> Exits;
-  /// What a switch has selected, where only one label leads here.
-  struct Selection {
-    const Value *Selector;
-    int64_t Label;
-    size_t Depth; ///< Of the stack.
-  };
-  llvm::SmallVector<Selection> Selections;
+  CallFilter Enters;
+  /// The operands of each && of uniform conditions, by its number. An || is the
+  /// negation of one.
+  std::unordered_map<uint64_t, std::pair<Value, Value>> Conjunctions;
+  /// The local objects whose destructors make threads wait, and their cells.
+  llvm::SmallVector<std::pair<const clang::VarDecl *, unsigned>> Destructions;
   /// Cells whose address has gone where the analysis cannot follow it.
   llvm::DenseSet<unsigned> Escaped;
   /// Where each loop settled last, so that a nest of them is not exponential.

@@ -138,6 +138,13 @@ static double likelyRounds(std::optional<double> TripCount,
              : assumedRounds(std::nullopt);
 }
 
+/// Whether a counter goes from one constant to another, by whatever steps.
+static bool isCounted(ArrayRef<Induction> Inductions) {
+  return any_of(Inductions, [](const Induction &One) {
+    return One.Start.asTable() && One.Bound && !One.Bound->hasSymbols();
+  });
+}
+
 /// Runs \p Round until the state at its start stops growing. It is given the
 /// target that leaves the loop.
 void Interpreter::iterate(const Stmt *Loop,
@@ -205,9 +212,9 @@ void Interpreter::iterate(const Stmt *Loop,
   frame().Context = OuterContext;
   close();
   Loops = Nest.Outer;
-  announce(&Observer::onLoop,
-           LoopEvent{Nest, Gate, Exits, Inductions,
-                     isUnrolled(Loop, Inductions, TripCount)});
+  announce(&Observer::onLoop, LoopEvent{Nest, Gate, Exits, Inductions,
+                                        isUnrolled(Loop, Inductions, TripCount),
+                                        TripCount || isCounted(Inductions)});
   Exits = std::move(OuterExits);
 }
 

@@ -39,6 +39,17 @@ Value Interpreter::inputs(ArrayRef<Value> Passed, ArrayRef<QualType> Types,
   return All;
 }
 
+/// Whether \p F is a method that only reads its object and some numbers, as
+/// `shape[1]` and `tensor.size(0)` do.
+static bool isGetter(const FunctionDecl *F) {
+  return takesThis(F) && !F->getReturnType()->isVoidType() &&
+         (cast<CXXMethodDecl>(F)->isConst() ||
+          F->getOverloadedOperator() == OO_Subscript) &&
+         all_of(F->parameters(), [](const ParmVarDecl *One) {
+           return One->getType()->isIntegralOrEnumerationType();
+         });
+}
+
 Value Interpreter::callOpaque(const Expr *Call, const NamedDecl *Callee,
                               const Arguments &Passed) {
   Value Result =
@@ -50,16 +61,24 @@ Value Interpreter::callOpaque(const Expr *Call, const NamedDecl *Callee,
       Direct ? std::min<size_t>(Passed.size(), Direct->getNumParams() + 1) : 0,
       {});
   const auto *Written = dyn_cast_or_null<CallExpr>(Call);
+  if (isHost() && !isDeviceFunction(Root) && isGetter(Direct))
+    return getterResult(Call, Direct, Passed);
   const bool Combines = Written && mayCombineThreads(Written);
   for (auto [Index, V] : enumerate(Passed)) {
     if (!Combines)
       Result.absorb(V.flatten());
-    if (Index >= Types.size() || !isAddress(Types[Index]) ||
-        isWritable(Types[Index]))
+    const bool MayWrite = Index >= Types.size() || !isAddress(Types[Index]) ||
+                          isWritable(Types[Index]);
+    if (MayWrite && (!isHost() || V.Members || !V.pointsToLocal())) {
       escape(V);
-    else if (V.pointsToLocal())
+    } else if (V.pointsToLocal()) {
       escape(peek(blur(V), Call));
+      if (MayWrite)
+        poke(blur(V), Value::uniform(numberOf(site(Call), Index)), Call);
+    }
   }
+  if (isHost() && !isDeviceFunction(Root))
+    Result.Varying = Value().Varying;
   Here.SharedWritten = true;
   announce(&Observer::onCall, CallEvent{Call, nullptr, true});
   return Result;
@@ -176,6 +195,11 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
     else if (!Type->isRValueReferenceType())
       poke(blur(V), Result, Call);
   }
+  if (IsAccessor && isHost()) {
+    Address.Recipe = numberOf(Callee ? Callee->getNameAsString() : "");
+    for (const Value &V : Passed)
+      Address.Recipe = numberOf(Address.Recipe, V.recipe());
+  }
   // A part of an object in memory is in the same memory.
   if (IsAccessor && GivesAddress && !Address.Pointees && !Passed.empty())
     Address.Pointees = Passed.front().Pointees;
@@ -188,8 +212,8 @@ Interpreter::Operand Interpreter::callPure(const CallExpr *Call,
 /// divide by a size. Like a quotient, it rises slowly with the index.
 static std::optional<Value> fastQuotient(const CallExpr *Call,
                                          ArrayRef<Value> Passed, IntType Type) {
-  if (!is_contained({"__umulhi", "__umul64hi"}, calleeName(Call)) || !Type ||
-      Passed.size() != 2)
+  if (operationOf(Call->getDirectCallee()) != Operation::MultiplyHigh ||
+      !Type || Passed.size() != 2)
     return std::nullopt;
   const bool Swapped = Passed[0].uniformIn(Grid);
   const Value &Index = Passed[Swapped], &Factor = Passed[!Swapped];
@@ -204,7 +228,7 @@ static std::optional<Value> fastQuotient(const CallExpr *Call,
 Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
                                               const Arguments &Passed) {
   const FunctionDecl *Callee = Call->getDirectCallee();
-  const PrimitiveCall Kind = classifyCall(Call);
+  const PrimitiveCall Kind = withGroup(classifyCall(Call), Call, Passed);
   const auto Types = passedTypes(Call, Passed.size());
   const IntType Type = intType(Call->getType());
   auto Read = [&](size_t I) {
@@ -266,8 +290,9 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
     return callPure(Call, Passed, Result);
   }
   case P::Barrier:
-  case P::MakeGroup:
     return {Value::uniform(site(Call))};
+  case P::MakeGroup:
+    return {makeGroup(Call, Passed)};
   case P::BlockProperty:
     return {varying(Call, Grid, "differs between blocks", Callee)};
   case P::ClusterRank:
@@ -285,10 +310,11 @@ Interpreter::Operand Interpreter::callLibrary(const CallExpr *Call,
   case P::Pure:
     if (const auto Quotient = fastQuotient(Call, Passed, Type))
       return {*Quotient};
-    if (calleeName(Call) == "make_tuple")
+    if (operationOf(Callee) == Operation::MakeTuple)
       if (auto Tuple = makeTuple(Call, Passed, Types))
         return {*Tuple};
-    if (calleeName(Call).starts_with("make_") && none_of(Types, isAddress))
+    if (operationOf(Callee) == Operation::MakeVector &&
+        none_of(Types, isAddress))
       if (auto Object =
               fieldwise(Call->getType()->getAsRecordDecl(), Passed, site(Call)))
         return {*Object};

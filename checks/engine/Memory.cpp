@@ -54,7 +54,7 @@ std::optional<Value> Interpreter::launchVariable(const NamedDecl *Variable,
   if (Name == "blockDim")
     return Shape.blockDim(D);
   if (Name == "gridDim")
-    return BlockShape::gridDim(D);
+    return BlockShape::gridDim(D, GridSize[D]);
   static constexpr StringRef ByThread[] = {
       "'threadIdx.x' differs in each thread",
       "'threadIdx.y' differs within a warp in a block of this shape",
@@ -63,7 +63,7 @@ std::optional<Value> Interpreter::launchVariable(const NamedDecl *Variable,
                                          "'threadIdx.y' differs between warps",
                                          "'threadIdx.z' differs between warps"};
   bool IsThread = Name == "threadIdx";
-  Value V = IsThread ? threadIndex(D) : BlockShape::blockIdx(D);
+  Value V = IsThread ? threadIndex(D) : BlockShape::blockIdx(D, GridSize[D]);
   if (!V.asConstant())
     V.Varying.Why = step(Step::Origin, At->getBeginLoc(), nullptr, nullptr,
                          !IsThread ? "'blockIdx' differs between blocks"
@@ -166,6 +166,8 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
       return V;
     V = V.flatten();
     V.forgetNumbers(Site);
+    if (isHost() && !Lost)
+      V.Recipe = numberOf(Whole->flatten().Number, Address.recipe());
     if (Lost)
       V.absorb(unknown(At, "can be changed through a pointer that escaped",
                        Variable));
@@ -181,6 +183,8 @@ Value Interpreter::loadFrom(const Place &P, const Value &Address,
   if (V.Varying.Bits[Warp] && V.Varying.DependsOn != Dependence::Coarse &&
       V.Varying.DependsOn != Dependence::Reduced)
     V.Varying.DependsOn = Dependence::Data;
+  if (V.Varying.DependsOn == Dependence::Data && Address.Form)
+    V.Varying.DataLanes |= Address.Form->laneBits();
   const bool Gathers =
       Variable && isShared(Variable) &&
       Address.Varying.Bits[Block] == Address.Varying.Bits[Warp];
@@ -270,6 +274,9 @@ void Interpreter::store(const Value &Address, const Value &V, const Expr *At) {
 }
 
 void Interpreter::poke(const Value &Address, const Value &V, const Expr *At) {
+  // The tests of what was read there no longer hold.
+  if (isHost() && !Address.pointsToLocal())
+    Here.Tested.forget(numberOf(Address.recipe(), '*'));
   if (!Address.Pointees)
     return escape(V);
   const uint64_t Site = numberOf(site(At), Address.Number);
@@ -310,6 +317,12 @@ void Interpreter::storeFields(const Value &Address, const Value &V,
 }
 
 void Interpreter::escape(const Value &V) {
+  if (isHost() && (V.Pointees || V.Members)) {
+    const Value Flat = V.flatten();
+    for (const Place &P : Flat.places())
+      if (P.Where == Place::Function && isKernel(cast<FunctionDecl>(P.Decl)))
+        announce(&Observer::onEscape, cast<FunctionDecl>(P.Decl));
+  }
   if (!V.pointsToLocal())
     return;
   auto Reached = V.flatten().Pointees;

@@ -50,6 +50,8 @@ struct LoopEvent {
   llvm::ArrayRef<Induction> Inductions;
   /// Whether nvcc is likely to write all of its rounds out.
   bool IsUnrolled;
+  /// Whether constants decide how many there are.
+  bool IsCounted;
 };
 
 /// An index is applied to an array or a pointer.
@@ -104,23 +106,14 @@ struct CollectiveEvent {
   std::optional<Value> Count;
 };
 
+/// A launch, or a call of a function that another file waits for.
 struct LaunchEvent {
-  const Value &Kernel;
-  /// A size of which nothing is known has the widest range.
-  std::array<ValueRange, 3> BlockSize;
-  /// Empty if they are not passed one by one.
+  const clang::CallExpr *Call;
+  const Value &Callee;
+  /// The grid, the block and the shared bytes; empty for a call.
+  llvm::ArrayRef<Value> Sizes;
+  /// Without the object of a method. A reference is passed as its referent.
   llvm::ArrayRef<Value> Arguments;
-  /// Whether a test around the launch has given one of the sizes.
-  bool IsListed = false;
-};
-
-/// What all launches of a kernel have in common in one argument.
-struct LaunchArgument {
-  /// The low bits that the host's arithmetic leaves zero. A constant has none:
-  /// it is just the size that was tried.
-  uint8_t Alignment = 0;
-  /// That constant, or the limit that the host tests. It serves as an example.
-  std::optional<int64_t> Tried;
 };
 
 /// A place is announced once for each calling context, and again in each pass
@@ -133,6 +126,10 @@ class Observer {
 public:
   virtual ~Observer() = default;
 
+  /// A run over host code begins, with these arguments, as in LaunchEvent.
+  virtual void onStart(const State &, llvm::ArrayRef<Value>) {}
+  /// The run has come past Interpreter::PausesAfter.
+  virtual void onPause(const State &) {}
   /// A function is entered; the first is the root.
   virtual void onEnter(const State &) {}
   /// The root has ended. Guards, symbols and tables end with it.
@@ -153,7 +150,13 @@ public:
   virtual void onLocalAccess(const State &, const AccessEvent &) {}
   virtual void onCall(const State &, const CallEvent &) {}
   virtual void onCollective(const State &, const CollectiveEvent &) {}
+
+  // On the host.
   virtual void onLaunch(const State &, const LaunchEvent &) {}
+  virtual void onAllocation(const State &, const Value & /*Pointer*/,
+                            const Value & /*Bytes*/) {}
+  /// A pointer to a kernel goes where it cannot be followed.
+  virtual void onEscape(const State &, const clang::FunctionDecl *) {}
 
   /// An arm is entered, whose guard is now the innermost.
   virtual void onArm(const State &) {}

@@ -19,6 +19,16 @@ Value Interpreter::arithmetic(BinaryOperatorKind Op, const Value &A,
   }
   if (Here.Live)
     announce(&Observer::onOperation, Op, A, B);
+  // As in `i < n`, where i counts the threads of the grid.
+  if (BinaryOperator::isRelationalOp(Op))
+    for (auto [Index, Size] : {std::pair(&A, &B), std::pair(&B, &A)})
+      if (Index->Varying.Uses & BlockIndex &&
+          Index->Varying.DependsOn < Dependence::Data &&
+          Size->uniformIn(Grid) && !Size->asConstant()) {
+        const LaneForm Bound = Size->form().withoutTable();
+        if (Bound.terms().size() == 1 && Bound.terms()[0].Symbols.size() == 1)
+          Sizes[Bound.terms()[0].Symbols[0].Number].IsLarge = true;
+      }
   if (TypeA->isPointerType() && BinaryOperator::isComparisonOp(Op))
     return compare(Op, A.flatten(), B.flatten(), {64, false});
   Value Result = binary(Op, A, B, intType(TypeB) ? intType(TypeA) : IntType());
@@ -64,7 +74,14 @@ Value Interpreter::evaluateLogical(const BinaryOperator *Op) {
   branch(
       Op, Op->getLHS(), IsAnd ? A : logicalNot(A),
       [&] { B = toBool(rvalue(Op->getRHS())); }, [] {});
-  return logical(IsAnd, A, B);
+  Value Result = logical(IsAnd, A, B);
+  if (!A.asConstant() && !B.asConstant() && !Result.asConstant() &&
+      (isHost() || Result.uniformIn(Grid)) && Result.Number != A.Number &&
+      Result.Number != B.Number)
+    Conjunctions.insert_or_assign(
+        IsAnd ? Result.Number : ~Result.Number,
+        IsAnd ? std::pair(A, B) : std::pair(logicalNot(A), logicalNot(B)));
+  return Result;
 }
 
 Interpreter::Operand Interpreter::evaluateBinary(const BinaryOperator *Op) {

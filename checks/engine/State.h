@@ -8,6 +8,7 @@
 #include "domain/Phase.h"
 #include "engine/Store.h"
 #include "clang/AST/Expr.h"
+#include <unordered_map>
 
 namespace warplint {
 
@@ -117,6 +118,25 @@ struct CallFrame {
   bool IsLibrary;
 };
 
+/// What is known of a size, beside its range.
+struct SizeInfo {
+  /// As the code calls it; may be empty.
+  std::string Name;
+  /// Whether a grid is divided over it, or the host passes its upper bound.
+  bool IsLarge = false;
+  /// Whether a tail guard or a rounded-up grid expects it to be no multiple.
+  bool MayBeRagged = false;
+};
+/// By the number of the value.
+using SizeTable = std::unordered_map<uint64_t, SizeInfo>;
+
+/// What a kernel starts from.
+struct LaunchValues {
+  llvm::SmallVector<Value, 4> Arguments;
+  std::array<ValueRange, 3> GridSize;
+  SizeTable Sizes;
+};
+
 struct State {
   explicit State(const BlockShape &Shape)
       : Shape(Shape), LaneDimensions(Shape.laneDimensions()) {}
@@ -125,6 +145,9 @@ struct State {
   const uint8_t LaneDimensions;
   /// A kernel, or a function that the file does not show the callers of.
   const clang::FunctionDecl *Root = nullptr;
+  /// The grid of its launch, and the sizes that the run has met so far.
+  std::array<ValueRange, 3> GridSize;
+  SizeTable Sizes;
   /// From the root to the running function.
   std::vector<CallFrame> Stack;
   Path Here;

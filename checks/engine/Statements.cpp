@@ -1,5 +1,6 @@
 // What each statement does.
 #include "engine/Interpreter.h"
+#include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -28,7 +29,10 @@ void Interpreter::execute(const Stmt *S) {
   if (const auto *E = dyn_cast<Expr>(S)) {
     evaluate(E);
   } else if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
+    const size_t Outside = Destructions.size();
     executeSequence({Block->body_begin(), Block->size()});
+    destroyFrom(Outside);
+    Destructions.truncate(Outside);
   } else if (const auto *If = dyn_cast<IfStmt>(S)) {
     executeIf(If);
   } else if (const auto *For = dyn_cast<ForStmt>(S)) {
@@ -58,8 +62,13 @@ void Interpreter::execute(const Stmt *S) {
   } else if (const auto *Try = dyn_cast<CXXTryStmt>(S)) {
     executeTry(Try);
   } else {
-    if (const auto *Attributed = dyn_cast<AttributedStmt>(S))
+    if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
       noteUnrollLimit(Attributed);
+      for (const Attr *One : Attributed->getAttrs())
+        if (const auto *Fact = dyn_cast<CXXAssumeAttr>(One);
+            Fact && !Fact->getAssumption()->HasSideEffects(*Ctx))
+          assume(toBool(rvalue(Fact->getAssumption())));
+    }
     for (const Stmt *Child : S->children())
       execute(Child);
   }
@@ -128,6 +137,10 @@ void Interpreter::executeSequence(ArrayRef<Stmt *> Statements) {
       if (Here.Live)
         announce(&Observer::onStatement, Statements[I]);
       execute(Statements[I]);
+      if (Statements[I] == PausesAfter && Here.Live) {
+        announce(&Observer::onPause);
+        jump(frame().ReturnTarget, nullptr);
+      }
       continue;
     }
     // A jump back makes a loop of the rest. The labels further on move into it.
@@ -279,21 +292,25 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
   Here.Live = false;
   // Threads that return from one case are missed after the whole switch.
   Path Left, LastLive = Entry;
-  const size_t Selected = Selections.size();
   for (const Stmt *S : statementsOf(Switch->getBody())) {
-    bool Entered = false, IsOnlyWay = !Here.Live && !frame().Jumps;
+    std::optional<Bounds> Selected;
     const Stmt *Labelled = stripLabels(S, [&](const Stmt *Label) {
-      Selections.truncate(Selected);
-      if (const auto Own = valueOfLabel(Label, *Ctx);
-          std::exchange(IsOnlyWay, false) && Own)
-        Selections.push_back({&Selector, *Own, Stack.size()});
       const auto *Case = dyn_cast<CaseStmt>(Label);
-      Entered |= Case ? Chooses(Case).first : !Decided || isa<LabelStmt>(Label);
+      if (Case ? !Chooses(Case).first : Decided && !isa<LabelStmt>(Label))
+        return;
+      Bounds Own = Entry.Tested;
+      if (const auto Equal = valueOfLabel(Label, *Ctx))
+        Own.add(Selector, *Equal, *Equal);
+      if (Selected)
+        Own.join(*Selected);
+      Selected = Own;
     });
-    if (Entered) {
+    if (Selected) {
+      Path Arriving = Entry;
+      Arriving.Tested = *Selected;
       for (const Departure &D : Here.Gone)
         Left.add(D);
-      mergeInto(Here, Entry, site(S), By);
+      mergeInto(Here, Arriving, site(S), By);
       Here.EqualDimensions = Entry.EqualDimensions;
       Here.Lanes = Entry.Lanes;
     }
@@ -309,7 +326,6 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
     if (WasLive && !Here.Live)
       Ends.push_back(Here.Passed);
   }
-  Selections.truncate(Selected);
   if (Here.Live)
     Ends.push_back(Here.Passed);
   close();
@@ -420,6 +436,15 @@ static bool picksVariable(const Expr *Init) {
                       classifyCall(Call).Kind);
 }
 
+/// Runs the destructors that are due when the threads here leave a scope.
+void Interpreter::destroyFrom(size_t First) {
+  for (size_t I = Destructions.size(); I > First && Here.Live; --I) {
+    const auto [Variable, Cell] = Destructions[I - 1];
+    call(destructorOf(Variable->getType()), Variable->getInit(),
+         {addressOf(Cell, Variable)});
+  }
+}
+
 void Interpreter::declare(const VarDecl *Variable) {
   if (!Variable->hasLocalStorage() || isShared(Variable))
     return;
@@ -438,12 +463,19 @@ void Interpreter::declare(const VarDecl *Variable) {
     construct(Construct, addressOf(Cell, Variable));
   } else {
     Value V = bind(Init, Type);
+    if (intType(Type) && !V.Form && !V.asConstant() && V.uniformIn(Warp))
+      if (std::string &Name = Sizes[V.Number].Name; Name.empty())
+        Name = Variable->getNameAsString();
     Here.Cells.set(Cell, Variable->isImplicit()
                              ? V
                              : traced(V, Step::Assigned,
                                       Variable->getLocation(), Variable));
   }
-  // A destructor runs unseen, and may write through what the object holds.
+  if (const FunctionDecl *Destructor = Init ? destructorOf(Type) : nullptr;
+      Destructor && !frame().Jumps && maySynchronize(Destructor))
+    Destructions.emplace_back(Variable, Cell);
+  // Any other destructor runs unseen, and may write through what the object
+  // holds.
   if ((frame().Jumps && !frame().Jumps->isFixed(Variable)) ||
       SelfPointerCount != SelfPointersBefore ||
       Variable->hasAttr<CleanupAttr>() || runsCodeAtItsEnd(Type))

@@ -1,5 +1,7 @@
 #include "facts/Absences.h"
+#include "launch/Sizes.h"
 #include "model/DeviceCode.h"
+#include "llvm/ADT/StringExtras.h"
 #include <numeric>
 
 using namespace clang;
@@ -65,7 +67,8 @@ SyncFault CollectiveFacts::faultAt(const State &Now,
 void CollectiveFacts::record(const SyncFault &Fault) {
   auto [Entry, New] =
       Faults.insert({{Fault.Calls.front(), Fault.Calls.back()}, Fault});
-  if (!New && Entry->second.isMild())
+  if (!New && (Entry->second.isMild() ||
+               (!Entry->second.Assumes.empty() && !Fault.isMild())))
     Entry->second = Fault;
 }
 
@@ -186,11 +189,7 @@ void CollectiveFacts::noteWork(const State &Now) {
 
 void CollectiveFacts::onAccess(const State &Now, const AccessEvent &Access) {
   if (Access.What != AccessEvent::Read)
-    return noteWork(Now);
-  const ArrayRef<Place> From = Access.Pointer.places();
-  if (From.size() == 1 && From[0].Decl && Access.Pointer.uniformIn(Grid) &&
-      (isShared(From[0].Decl) || isConstantMemory(From[0].Decl)))
-    Settings.insert(Access.Data.recipe());
+    noteWork(Now);
 }
 
 void CollectiveFacts::onCollective(const State &Now, const CollectiveEvent &) {
@@ -203,8 +202,17 @@ void CollectiveFacts::onCall(const State &Now, const CallEvent &Call) {
 }
 
 void CollectiveFacts::onArm(const State &Now) {
-  if (Now.Guards->Gate.variesIn(Block))
-    WorkAtArms[Now.Guards->Construct][Now.Guards->Negated] = Work;
+  const Guard &Own = *Now.Guards;
+  if (!Own.Gate.variesIn(Block))
+    return;
+  WorkAtArms[Own.Construct][Own.Negated] = Work;
+  if (Own.Gate.DependsOn != Dependence::Data)
+    for (const Comparison &Test : comparisonsOf(Own.Holds))
+      if (!Test.IsEquality &&
+          Test.Left.uniformIn(Warp) != Test.Right.uniformIn(Warp))
+        Limits.insert(
+            {Own.Construct,
+             (Test.Left.uniformIn(Warp) ? Test.Left : Test.Right).recipe()});
 }
 
 /// Whether each arm of \p Branch makes \p Group wait alike.
@@ -249,7 +257,7 @@ static bool isRounded(const Comparison &Test, const Multiples &Divisible,
   const LaneForm Own = Difference->filter(std::not_fn(IsCommon));
   const auto [Lo, Hi] = Own.bounds();
   // A size that is not known is trusted to be the block's.
-  if (!Size.Symbols.empty() &&
+  if (!Size.Symbols.empty() && Lo >= -MaxBlockSize && Hi < MaxBlockSize &&
       (Lo >= 0 ? Own.table()[0] == 0 : Hi < 0 && Own.table()[0] == -1))
     return true;
   const auto Step = int64_t(Size.Factor.divisor());
@@ -267,6 +275,8 @@ static bool isRounded(const Comparison &Test, const Multiples &Divisible,
 void CollectiveFacts::onJump(const State &Now, JumpKind Kind) {
   if (Kind != JumpKind::LeaveLoop)
     return;
+  if (Now.Guards)
+    LoopExits.insert(Now.Guards->Construct);
   auto IsEven = [&](const Guard &G, Scope Group) {
     return !G.Gate.perThread() && G.Holds.Comparisons &&
            all_of(comparisonsOf(G.Holds), [&](const Comparison &Test) {
@@ -279,11 +289,6 @@ void CollectiveFacts::onJump(const State &Now, JumpKind Kind) {
     if (G->Gate.variesIn(Block) && !IsEven(*G, Block))
       LeftUnevenly[Now.Loops] |=
           G->Gate.Varies & scopesFrom(IsEven(*G, Warp) ? Block : Warp);
-  if (Now.Guards && any_of(comparisonsOf(Now.Guards->Holds), [&](auto &Test) {
-        return Settings.count(Test.Left.recipe()) ||
-               Settings.count(Test.Right.recipe());
-      }))
-    EndedBySetting.insert(Now.Loops);
   for (const Departure &D : Now.Here.Gone)
     if (D.Kind != JumpKind::LeaveLoop && D.Cause->Loops == Now.Loops)
       LeftUnevenly[Now.Loops] |= D.Gate.Varies;
@@ -292,14 +297,16 @@ void CollectiveFacts::onJump(const State &Now, JumpKind Kind) {
 void CollectiveFacts::onLoop(const State &, const LoopEvent &Loop) {
   const Scopes Uneven = LeftUnevenly.lookup(&Loop.Nest);
   LeftUnevenly.erase(&Loop.Nest);
-  const bool BySetting = EndedBySetting.erase(&Loop.Nest);
   erase_if(Open, [&](const std::pair<Absence *, Scope> &Entry) {
     Absence &Missing = *Entry.first;
     if (Missing.Loop != &Loop.Nest)
       return false;
     Missing.OnlyExit = Loop.Exits.size() == 1;
-    Missing.EndsBySetting =
-        BySetting && Missing.OnlyExit && !Loop.Gate.perThread();
+    for (const Induction &One : Loop.Inductions)
+      if (One.Bound && One.Step && One.Step->uniformIn(Block)) {
+        Missing.Span = One.Bound->minus(One.Start.form());
+        Missing.Step = std::abs(One.Step->asConstant().value_or(0));
+      }
     Missing.EvenRounds = !Loop.Gate.perThread() && Loop.Gate.variesIn(Block) &&
                          !(Uneven >> Entry.second & 1);
     return true;
@@ -324,23 +331,77 @@ CollectiveFacts::weigh(const Suspect &Call, const Absence &Missing) const {
   return Missing.Loop ? SyncFault::UnevenLoop : SyncFault::Skipped;
 }
 
-void CollectiveFacts::onFinish(const State &) {
+/// The first thread that \p Missing keeps apart from the first of its \p Group,
+/// if constants decide that.
+static std::optional<unsigned> firstToSplit(const Absence &Missing,
+                                            Scope Group) {
+  std::optional<LaneTable> Way = Missing.Cause->Holds.asTable();
+  if (Missing.Span && Missing.Step && !Missing.Span->hasSymbols())
+    Way = Missing.Span->table().zip(
+        Missing.Step, 'r', [](int64_t Span, int64_t Step) {
+          return std::max<int64_t>(divideCeilSigned(Span, Step), 0);
+        });
+  else if (Missing.Loop)
+    return std::nullopt;
+  for (unsigned Rank = 0; Way && Rank < Way->size(); ++Rank)
+    if ((*Way)[Rank] != (*Way)[Group == Warp ? alignDown(Rank, WarpSize) : 0])
+      return Rank;
+  return std::nullopt;
+}
+
+/// By custom, a size that threads step towards may be a multiple of the step,
+/// unless a tail guard or a rounded-up grid expects otherwise. A size that each
+/// block has of its own is data, and can be anything.
+std::string CollectiveFacts::assumptionOf(const State &Now,
+                                          const Absence &Missing,
+                                          Scope Group) const {
+  if (const auto First = firstToSplit(Missing, Group);
+      First >= LargestUsualBlock && Now.Shape.mostThreads() == MaxBlockSize &&
+      Now.Shape.fewestThreads() <= *First)
+    return "a block has more than " + utostr(*First) + " threads";
+  const ArrayRef<Comparison> Tests = comparisonsOf(Missing.Cause->Holds);
+  if (!Missing.Span || Missing.Cause->Gate.DependsOn == Dependence::Data ||
+      Tests.size() != 1)
+    return "";
+  const Value &Bound =
+      Tests[0].Left.uniformIn(Group) ? Tests[0].Left : Tests[0].Right;
+  const LaneForm Size = Missing.Span->filter(
+      [&](const Term &T) { return !T.Symbols.empty() && T.uniformIn(Group); });
+  if (!Bound.uniformIn(Group) || !Size.hasSymbols() ||
+      !Bound.form().hasSymbols() ||
+      (Bound.Varying.Uses & (BlockIndex | WarpPlace) &&
+       !Size.uniformIn(Grid)) ||
+      Bound.Known.One & (WarpSize - 1) || any_of(Limits, [&](const auto &One) {
+        return One.second == Bound.recipe() && !LoopExits.contains(One.first);
+      }))
+    return "";
+  const uint64_t Number = Size.asSymbol() ? Size.number() : Bound.Number;
+  if (const auto Known = Now.Sizes.find(Number);
+      Known != Now.Sizes.end() && Known->second.MayBeRagged)
+    return "";
+  return quoteSize(Number, Now.Sizes, "the loop's bound") +
+         " is no multiple of " +
+         (Missing.Step ? itostr(Missing.Step) : "the loop's step");
+}
+
+void CollectiveFacts::onFinish(const State &Now) {
   for (Suspect &Call : Suspects) {
     SyncFault &Fault = Call.Fault;
     const Absence *Worst = nullptr;
     for (const Absence *Missing : Call.Absences) {
       const std::optional<SyncFault::Kind> What = weigh(Call, *Missing);
+      const std::string Assumes = assumptionOf(Now, *Missing, Call.scope());
       // A hang outranks the rest; then the innermost function wins.
       if (!What ||
           Call.Stack[frameToBlame(*Missing->Cause, Call.Stack)].IsLibrary ||
-          (Worst &&
-           std::tuple(!Fault.isMild(), !Worst->EndsBySetting,
-                      Worst->Cause->Frame) >=
-               std::tuple(!SyncFault{*What}.isMild(), !Missing->EndsBySetting,
-                          Missing->Cause->Frame)))
+          (Worst && std::tuple(!Fault.isMild(), Fault.Assumes.empty(),
+                               Worst->Cause->Frame) >=
+                        std::tuple(!SyncFault{*What}.isMild(), Assumes.empty(),
+                                   Missing->Cause->Frame)))
         continue;
       Worst = Missing;
       Fault.What = *What;
+      Fault.Assumes = Fault.isMild() ? "" : Assumes;
     }
     if (!Worst)
       continue;
@@ -348,14 +409,14 @@ void CollectiveFacts::onFinish(const State &) {
     Fault.Construct = Cause.Construct;
     Fault.Condition = Cause.Condition;
     Fault.Gate = Cause.Gate;
-    Fault.EndsBySetting = Worst->EndsBySetting;
     if (Worst->Left && !isLoop(Worst->Left->Jump))
       Fault.Jump = Worst->Left->Jump;
     placeIn(Fault, Call.Stack, frameToBlame(Cause, Call.Stack));
     conclude(Call, *Worst);
   }
   Suspects.clear();
-  Settings.clear();
+  Limits.clear();
+  LoopExits.clear();
   Open.clear();
   Idle.clear();
   ByCause.clear();

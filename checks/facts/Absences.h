@@ -6,7 +6,6 @@
 #include "facts/Facts.h"
 #include "llvm/ADT/MapVector.h"
 #include <deque>
-#include <unordered_set>
 
 namespace warplint {
 
@@ -42,8 +41,8 @@ struct SyncFault {
   /// how many can come. Zero if that is not known.
   std::optional<unsigned> Expected;
   unsigned Available = 0;
-  /// For UnevenLoop, as in Absence.
-  bool EndsBySetting = false;
+  /// What has to hold for the threads to split; empty if nothing.
+  std::string Assumes;
   /// For AbsentLane, the store.
   const clang::Expr *Use = nullptr;
 
@@ -74,9 +73,10 @@ struct Absence {
   /// Its bound and its step are multiples of the threads' number, so all leave
   /// it in the same round after all.
   bool EvenRounds = false;
-  /// Its bound is read from shared or constant memory, so whoever put it there
-  /// may have made it such a multiple.
-  bool EndsBySetting = false;
+  /// If it counts towards a bound: from the counter's start to that, and what
+  /// each round adds, or zero if that is not known.
+  std::optional<LaneForm> Span;
+  int64_t Step = 0;
 
   /// Whether they leave a loop by its test.
   bool failsLoopTest() const {
@@ -140,6 +140,8 @@ private:
   Absence &absenceFor(const State &Now, const Guard &Cause,
                       const Departure *Left, Scope Group);
   void noteWork(const State &Now);
+  std::string assumptionOf(const State &Now, const Absence &Missing,
+                           Scope Group) const;
 
   /// By the call to report and the primitive that it leads to.
   llvm::MapVector<std::pair<const clang::Stmt *, const clang::Stmt *>,
@@ -154,10 +156,10 @@ private:
   std::vector<Absence *> Idle;
   /// The running loops, with the scopes that leave them in different rounds.
   llvm::DenseMap<const LoopNest *, Scopes> LeftUnevenly;
-  /// The recipes of what was read from one cell of shared or constant memory.
-  std::unordered_set<uint64_t> Settings;
-  /// The running loops that a test of one of those ends.
-  llvm::SmallPtrSet<const LoopNest *, 2> EndedBySetting;
+  /// The recipe of the size that each branch compares a thread's index with,
+  /// and the branches that leave a loop. The others are tail guards.
+  llvm::DenseSet<std::pair<const clang::Stmt *, uint64_t>> Limits;
+  llvm::DenseSet<const clang::Stmt *> LoopExits;
   /// Counts the stores, collectives and opaque calls.
   unsigned Work = 0;
   /// That count at the start of each arm of a branch.

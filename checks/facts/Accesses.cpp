@@ -223,7 +223,7 @@ void AccessFacts::join(const Expr *At, AccessFact New) {
 void AccessFacts::onFinish(const State &Now) {
   if (!Run)
     return;
-  Run->measure();
+  Run->measure(Now.Sizes);
   findReuse(*Run);
   for (const Access &One : Run->Accesses) {
     const AccessFact Fact{One.Event.What,
@@ -250,7 +250,9 @@ void AccessFacts::onFinish(const State &Now) {
   Keep(Strided, Strides);
   Keep(Conflicting, Conflicts);
   Keep(Contended, Atomics);
-  Totals[Now.Root] = Total;
+  // Of several launches, the largest counts.
+  if (Traffic &Most = Totals[Now.Root]; Most.cycles() <= Total.cycles())
+    Most = Total;
   for (const ColumnIndex &Column : make_second_range(Columns))
     if (leavesRow(Column, *Run))
       UsedFlat.insert(Column.Array);

@@ -51,6 +51,10 @@ static double scatteredSectors(uint64_t Bytes) {
 }
 
 void LocalArrayFacts::onLoop(const State &, const LoopEvent &Loop) {
+  if (Loop.IsUnrolled)
+    RolledNests.erase(&Loop.Nest);
+  else
+    RolledNests.insert(&Loop.Nest);
   for (const Induction &One : Loop.Inductions)
     if (Loop.IsUnrolled)
       Rolled.erase(One.Symbol);
@@ -110,8 +114,12 @@ void LocalArrayFacts::judge(const VarDecl *Variable, const Uses &All,
     Places.insert(Where.first);
     const uint64_t Elements = Found.Bytes / Element;
     const double Runs = Frequency{One.Runs.Loops, 0}.estimate();
+    // Each copy of the code counts, however often it runs.
+    double Copies = 1;
+    for (const LoopNest *In = One.Runs.Loops; In; In = In->Outer)
+      Copies *= RolledNests.contains(In) ? 1 : assumedRounds(In->TripCount);
     Selections += Element == BankBytes || Part->isRecordType()
-                      ? double(Elements) * Runs
+                      ? double(Elements) * (Found.IsWritten ? Runs : Copies)
                       : INFINITY;
     Found.Cycles.OnChip +=
         One.Runs.likely() *

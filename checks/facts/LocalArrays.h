@@ -59,6 +59,7 @@ private:
   /// The loops that are not unrolled, by the symbols that they change.
   std::unordered_map<uint64_t, const clang::Stmt *> Rolled;
   llvm::DenseMap<const Derivation *, const clang::Stmt *> Searched;
+  llvm::DenseSet<const LoopNest *> RolledNests;
 };
 
 } // namespace warplint

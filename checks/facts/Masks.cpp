@@ -1,6 +1,7 @@
 #include "facts/Masks.h"
 #include "domain/Conditions.h"
 #include "model/DeviceCode.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 using namespace llvm;
@@ -63,7 +64,11 @@ static bool findWarp(const State &Now, const LaneTable &Named, unsigned Threads,
       if (Arriving >> Lane & 1 &&
           Test(Named[First + Lane], Arriving, First + Lane))
         Failing |= LaneMask(1) << Lane;
-    if (!Failing || (!Now.Here.Lanes.isExact() && Failing != Arriving))
+    // A lane that has worked a mask out for itself means to use it.
+    const bool IsOwn =
+        Failing && !Named.asConstant() && Named[First + countr_zero(Failing)];
+    if (!Failing ||
+        (!Now.Here.Lanes.isExact() && Failing != Arriving && !IsOwn))
       continue;
     Fault.WarpIndex = First / WarpSize;
     Fault.Mask = Named[First + countr_zero(Failing)];
@@ -174,6 +179,13 @@ void MaskFacts::onCollective(const State &Now, const CollectiveEvent &Event) {
       return;
   } else if (Event.Mask.Mask) {
     return checkTakenMask(Now, Event, std::move(Call));
+  } else if (Kind.TileSize && Kind.TileSize < WarpSize) {
+    // Only data that differs within the tile is known to split it.
+    return suspect(
+        Now, Event, std::move(Call), [&](const Guard &G, const Departure *) {
+          const VaryingBits &Test = G.Holds.Varying;
+          return !(Test.DataLanes & Test.OpenLanes & (Kind.TileSize - 1));
+        });
   } else if (!IsFull) {
     return;
   }
@@ -182,6 +194,25 @@ void MaskFacts::onCollective(const State &Now, const CollectiveEvent &Event) {
           [&](const Guard &G, const Departure *Left) {
             return precedes(G, Left, Whole);
           });
+}
+
+/// Whether \p Exit is `index >= bound`, and each warp's first lane has its
+/// lowest index.
+static bool firstLaneLeavesLast(const Guard &Exit) {
+  const ArrayRef<Comparison> Tests = comparisonsOf(Exit.Holds);
+  if (Tests.size() != 1 || Tests[0].IsEquality || !Tests[0].OutcomeWhen[true])
+    return false;
+  const bool IsLess = *Tests[0].OutcomeWhen[true];
+  const std::optional<LaneForm> Excess =
+      (IsLess ? Tests[0].Right : Tests[0].Left)
+          .form()
+          .minus((IsLess ? Tests[0].Left : Tests[0].Right).form());
+  if (!Excess || !Excess->withoutTable().uniformIn(Warp))
+    return false;
+  const LaneTable Table = Excess->table();
+  return all_of(seq(Table.size()), [&](unsigned Rank) {
+    return Table[Rank] >= Table[alignDown(Rank, WarpSize)];
+  });
 }
 
 void MaskFacts::conclude(const Suspect &Call, const Absence &Worst) {
@@ -196,14 +227,13 @@ void MaskFacts::conclude(const Suspect &Call, const Absence &Worst) {
   if (Fault.Primitive.NeedsAll) {
     if (Fault.What == SyncFault::Exited && Fault.Arriving)
       Fault.What = SyncFault::Skipped;
-    // The host sees to it that the work for such instructions fills whole
-    // warps.
-    if (Fault.What == SyncFault::UnevenLoop && !Fault.Gate.perThread() &&
-        !Fault.Arriving)
-      Fault.What = SyncFault::Exited;
     return record(Fault);
   }
   const Primitive Kind = Fault.Primitive.Kind;
+  // Lanes that are past the end exit, and the first lane is the last to go.
+  if (Worst.Finished && Kind == Primitive::Broadcast && !Call.Distance &&
+      Worst.Loop && firstLaneLeavesLast(*Worst.Cause))
+    Fault.What = SyncFault::Exited;
   // The first lanes may reduce among themselves, after the others have exited.
   if (!Worst.Left && Worst.Finished && !Worst.OtherArmWorks && Fault.Arriving &&
       isMask_32(*Fault.Arriving) && Fault.Primitive.isShuffle() &&

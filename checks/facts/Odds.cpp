@@ -92,6 +92,12 @@ static std::optional<double> oddsOfSpecialCase(const Value &Truth, bool Outcome,
                isInTail(Test, *Test.OutcomeWhen[Outcome]);
       }))
     return AtBoundary;
+  // A size that only tells one from more, as in `samples > 1`, is more.
+  if (Tests.size() == 1 && !Tests[0].IsEquality && !Tests[0].IsReal &&
+      Gate.uniformIn(Grid) &&
+      (Tests[0].OutcomeWhen[Outcome] == true ? Tests[0].Right.asConstant() == 2
+                                             : Tests[0].Left.asConstant() == 1))
+    return Degenerate;
   const auto *Needed = find_if(Tests, [&](const Comparison &Test) {
     return Test.IsEquality && Test.OutcomeWhen[Outcome] == true &&
            !(Test.Left.uniformIn(Grid) && Test.Right.uniformIn(Grid));

@@ -36,8 +36,13 @@ static unsigned firstArchitecture(StringRef Name, const ASTContext &Ctx) {
   return Digits.getAsInteger(10, Number) ? 0 : Number / 10;
 }
 
-bool hasFastDouble(const ASTContext &Ctx) {
+bool namesGpu(const ASTContext &Ctx) {
   return !predefined("__WARPLINT_ANY_GPU__", Ctx) &&
+         architecturesOf(Ctx).Parsed;
+}
+
+bool hasFastDouble(const ASTContext &Ctx) {
+  return namesGpu(Ctx) &&
          is_contained({60U, 70U, 80U, 90U, 100U}, architecturesOf(Ctx).Parsed);
 }
 

@@ -20,6 +20,9 @@ struct Architectures {
 };
 Architectures architecturesOf(const clang::ASTContext &Ctx);
 
+/// Whether the compile command gives an architecture.
+bool namesGpu(const clang::ASTContext &Ctx);
+
 } // namespace warplint
 
 #endif // WARPLINT_FIXES_BUILDFLAGS_H

@@ -4,7 +4,7 @@
 using namespace clang;
 using namespace llvm;
 
-namespace warplint::simulation {
+namespace warplint {
 namespace {
 
 /// Follows the parameters into variables and callees. Each use that is not
@@ -113,4 +113,4 @@ SmallDenseMap<const Decl *, int64_t> findFlags(const DeviceCode &Code,
   return std::move(Finder.Flags);
 }
 
-} // namespace warplint::simulation
+} // namespace warplint

@@ -4,7 +4,7 @@
 
 #include "model/DeviceCode.h"
 
-namespace warplint::simulation {
+namespace warplint {
 
 /// The parameters that are only tested, never computed with, each with the last
 /// constant other than 0 that it is compared to, or else 1. A pointer that is
@@ -12,6 +12,6 @@ namespace warplint::simulation {
 llvm::SmallDenseMap<const clang::Decl *, int64_t>
 findFlags(const DeviceCode &Code, const clang::FunctionDecl *Kernel);
 
-} // namespace warplint::simulation
+} // namespace warplint
 
 #endif // WARPLINT_LAUNCH_FLAGS_H

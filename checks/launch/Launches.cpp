@@ -1,65 +1,24 @@
 #include "launch/Launches.h"
-#include "model/DeviceCode.h"
+#include "engine/Interpreter.h"
+#include "launch/Arguments.h"
+#include "launch/Preconditions.h"
+#include "launch/Scenario.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
 
-void KernelLaunches::add(const BlockShape &Shape,
-                         ArrayRef<LaunchArgument> Passed) {
-  if (Shapes.empty())
-    Arguments.assign(Passed.begin(), Passed.end());
-  Arguments.truncate(std::min(Arguments.size(), Passed.size()));
-  for (auto [Common, Own] : zip(Arguments, Passed)) {
-    Common.Alignment = std::min(Common.Alignment, Own.Alignment);
-    if (Common.Tried != Own.Tried)
-      Common.Tried.reset();
-  }
-  if (!is_contained(Shapes, Shape))
-    Shapes.push_back(Shape);
-}
-
-/// The greatest value that the conditions around a launch allow \p Argument, if
-/// a size that is made up could exceed it.
-static std::optional<int64_t> smallLimit(const State &Now,
-                                         const Value &Argument) {
-  int64_t Most = INT64_MAX;
-  Now.forEachFact([&](const Comparison &Fact, bool Outcome, const Guard &) {
-    const bool IsLeft = Fact.Left.Number == Argument.Number;
-    const auto Bound = (IsLeft ? Fact.Right : Fact.Left).asConstant();
-    if (Bound && *Bound >= 0 && !Fact.IsReal &&
-        (IsLeft || Fact.Right.Number == Argument.Number) &&
-        Outcome == (Fact.IsEquality || IsLeft))
-      Most = std::min(Most, *Bound - (IsLeft && !Fact.IsEquality));
-  });
-  if (Most > int64_t(MaxBlockSize))
-    return std::nullopt;
-  return Most;
-}
-
-void LaunchFinder::onLaunch(const State &Now, const LaunchEvent &Launch) {
-  BlockShape Shape{Launch.BlockSize, Launch.IsListed};
-  Shape.limitTo(MaxBlockSize);
-  SmallVector<LaunchArgument> Passed;
-  for (const Value &V : Launch.Arguments) {
-    LaunchArgument &Own = Passed.emplace_back();
-    if (V.Members)
-      continue;
-    Own.Tried = V.asConstant();
-    if (Own.Tried)
-      continue;
-    Own.Alignment = std::min(Now.Here.Divisible.factor(V).Known.alignment(),
-                             Log2_32(MaxBlockSize));
-    if (const auto Limit = smallLimit(Now, V))
-      Own.Tried = *Limit >> Own.Alignment << Own.Alignment;
-  }
-  for (const Place &P : Launch.Kernel.places())
-    if (P.Where == Place::Function)
-      Kernels[followedDefinition(cast<FunctionDecl>(P.Decl))].add(Shape,
-                                                                  Passed);
-}
+/// A kernel is analysed for at most so many contracts.
+constexpr size_t MostContracts = 4;
+/// A launcher is run for at most so many calls in other files.
+constexpr size_t MostCalls = 16;
+/// On the host, larger or deeper functions are entered only if they launch.
+constexpr unsigned HostHelperSize = 150, HostHelperDepth = 15;
+/// Callers are followed through so many files.
+constexpr unsigned DeepestCaller = 4;
 
 static std::optional<int64_t> threadCount(const Expr *E,
                                           const ASTContext &Ctx) {
@@ -69,7 +28,8 @@ static std::optional<int64_t> threadCount(const Expr *E,
   return int64_t(std::min<double>(Count, MaxBlockSize));
 }
 
-std::optional<BlockShape> declaredShape(const FunctionDecl *Kernel) {
+/// The shape that __block_size__ fixes. A launch then gives the cluster's.
+static std::optional<BlockShape> declaredShape(const FunctionDecl *Kernel) {
   for (const auto *Note : Kernel->specific_attrs<AnnotateAttr>()) {
     if (Note->getAnnotation() != "cuda.block_size")
       continue;
@@ -88,6 +48,242 @@ int64_t launchBound(const FunctionDecl *Kernel) {
   return Bounds ? threadCount(Bounds->getMaxThreads(), Kernel->getASTContext())
                       .value_or(MaxBlockSize)
                 : MaxBlockSize;
+}
+
+Launches::Launches(const DeviceCode &Code, const LaunchOptions &Options)
+    : Code(Code), Options(Options) {
+  auto Launchers = make_filter_range(Code.functions(), [](const auto &Entry) {
+    return Entry.second.Launches;
+  });
+  for (const auto &[F, Info] : Launchers) {
+    for (const FunctionDecl *Callee : make_filter_range(Info.Callees, isKernel))
+      Namers[Callee].push_back(F);
+    if (!F->isDependentContext() &&
+        (!Info.Called || Info.AddressTaken || isKernel(F)))
+      runHost(F);
+  }
+  // No call in this file leads to these, but one elsewhere may. Callers come
+  // after their callees.
+  for (const auto &[F, Info] : reverse(Code.functions()))
+    if (Info.Launches && !Host.Entered.contains(F) &&
+        !F->isDependentContext() && F->isExternallyVisible())
+      runHost(F);
+  for (const HostFacts::Launch &One : make_second_range(Host.Launches))
+    SeenHere[One.Callee].push_back(&One.Given);
+  for (const auto &[Kernel, Functions] : Namers)
+    if (any_of(Functions, [&, Kernel = Kernel](const FunctionDecl *F) {
+          return Code.info(F).BrokenLaunches.contains(Kernel);
+        }))
+      Lost.insert(Kernel);
+}
+
+/// Joins the contracts with one key.
+static void joinBy(std::vector<Contract> &All,
+                   function_ref<uint64_t(const Contract &)> KeyOf,
+                   bool AreEqual = false) {
+  std::vector<Contract> Joined;
+  std::unordered_map<uint64_t, size_t> Positions;
+  for (Contract &One : All) {
+    const auto [Entry, IsNew] =
+        Positions.try_emplace(KeyOf(One), Joined.size());
+    if (IsNew)
+      Joined.push_back(std::move(One));
+    else if (!AreEqual)
+      Joined[Entry->second] = Joined[Entry->second].join(One);
+  }
+  All = std::move(Joined);
+}
+
+/// The calls of \p F in other files, each in the terms of its own callers.
+std::vector<Contract> Launches::callsElsewhere(const FunctionDecl *F) const {
+  std::vector<Contract> All;
+  if (Options.Elsewhere.empty() || !isExported(F))
+    return All;
+  const std::string Symbol = symbolOf(F);
+  for (const Contract &One : Options.Elsewhere)
+    if (One.Callee == Symbol)
+      addCallers(One, 0, All);
+  joinBy(All, std::mem_fn(&Contract::digest), /*AreEqual=*/true);
+  return All;
+}
+
+void Launches::runHost(const FunctionDecl *Root) {
+  std::vector<Contract> Calls;
+  if (!isKernel(Root))
+    Calls = callsElsewhere(Root);
+  if (Calls.size() > MostCalls)
+    joinBy(Calls, [](const Contract &) { return 0; });
+  if (Calls.empty())
+    Calls.emplace_back();
+  for (const Contract &Call : Calls)
+    runHost(Root, Call);
+}
+
+void Launches::runHost(const FunctionDecl *Root, const Contract &Call) {
+  Observer *const Listener = &Host;
+  BumpPtrAllocator Kept;
+  Interpreter Run(Code, BlockShape::any(), Listener, Kept);
+  Run.runHost(Root, valuesOf(Root, Call, BlockShape::any()),
+              [&](const FunctionDecl *Callee, size_t Depth) {
+                return Code.info(Callee).Launches ||
+                       (Code.info(Callee).Size <= HostHelperSize &&
+                        Depth < HostHelperDepth);
+              });
+  for (const FunctionDecl *Abandoned : make_first_range(Run.GivenUp))
+    for (const FunctionDecl *F : Code.reachableFrom(Abandoned))
+      if (isKernel(F))
+        Lost.insert(F);
+}
+
+bool Launches::isDead(const FunctionDecl *Kernel) const {
+  const SourceManager &SM = Kernel->getASTContext().getSourceManager();
+  const auto Functions = Namers.find(Kernel);
+  return !Kernel->isExternallyVisible() &&
+         SM.isInMainFile(Kernel->getLocation()) && !SeenHere.contains(Kernel) &&
+         !Lost.contains(Kernel) && !Code.info(Kernel).AddressTaken &&
+         Functions != Namers.end() &&
+         all_of(Functions->second, [&](const FunctionDecl *F) {
+           return Host.Entered.contains(F);
+         });
+}
+
+std::vector<std::string> Launches::waitsOf(const FunctionDecl *Kernel) const {
+  std::vector<std::string> Names;
+  const auto Seen = SeenHere.find(Kernel);
+  if (Seen == SeenHere.end() && isExported(Kernel))
+    Names.push_back(Kernel->getNameAsString());
+  if (Seen != SeenHere.end())
+    for (const Contract *One : Seen->second)
+      if (One->waitsForCaller())
+        Names.push_back(nameInSymbol(One->Entry).str());
+  return Names;
+}
+
+std::vector<Contract> Launches::exports() const {
+  std::vector<Contract> All;
+  for (const auto &[Callee, Given] : make_second_range(Host.Launches))
+    if (Code.isWanted(Callee))
+      All.push_back(Given);
+  // A use that the host's runs did not come to may pass anything.
+  for (const auto &[F, Info] : Code.functions())
+    for (const auto &[Callee, Name] : Info.WantedUses)
+      if (!Host.Reached.contains(Name))
+        All.push_back({Contract::Assumed, symbolOf(Callee)});
+  return All;
+}
+
+void Launches::addCallers(const Contract &Own, unsigned Depth,
+                          std::vector<Contract> &All) const {
+  bool IsCalled = false;
+  if (Depth < DeepestCaller && Own.waitsForCaller())
+    for (const Contract &Call : Options.Elsewhere) {
+      if (Call.Callee != Own.Entry)
+        continue;
+      IsCalled = true;
+      if (const std::optional<Contract> Joint = Own.calledBy(Call))
+        addCallers(*Joint, Depth + 1, All);
+    }
+  if (!IsCalled)
+    All.push_back(Own);
+}
+
+const std::vector<Contract> &Launches::contractsOf(const FunctionDecl *Root) {
+  auto [Entry, IsNew] = Settled.try_emplace(Root);
+  std::vector<Contract> &All = Entry->second;
+  if (!IsNew)
+    return All;
+  if (isKernel(Root))
+    All = callsElsewhere(Root);
+  for (const Contract *One : SeenHere.lookup(Root))
+    All.push_back(*One);
+  const bool Escapes =
+      Code.info(Root).AddressTaken &&
+      (!Host.Followed.contains(Root) || Host.Escaped.contains(Root) ||
+       Code.info(Root).IsInTable);
+  if (Lost.contains(Root))
+    All.push_back({Contract::Lost});
+  else if (All.empty() || Escapes)
+    All.emplace_back();
+
+  joinBy(All, std::mem_fn(&Contract::digest), /*AreEqual=*/true);
+  if (All.size() > MostContracts)
+    joinBy(All, [](const Contract &One) {
+      uint64_t Key = numberOf(One.From);
+      for (const unsigned Axis : {0, 1, 2}) {
+        const ValueRange &Size = One.size(Contract::BlockX + Axis);
+        Key = numberOf(Key, Size.Lo, Size.Hi, Size.alignment());
+      }
+      return Key;
+    });
+  if (All.size() > MostContracts)
+    joinBy(All, [](const Contract &) { return 0; });
+  if (isKernel(Root))
+    for (Contract &One : All)
+      addPreconditions(Code, Root, One);
+  return All;
+}
+
+/// A library's kernel can read threadIdx.x for its own ends, and yet give the
+/// user's code only what follows from y, as Kokkos does in its blocks of 1 x N.
+bool Launches::spreadsWorkOverX(const FunctionDecl *Kernel) {
+  struct Probe : Observer {
+    bool Reaches = false;
+    void onValue(const State &Now, const Expr *E, const Value &V) override {
+      Reaches |= !Now.Stack.back().IsLibrary && E->getType()->isIntegerType() &&
+                 V.variance().variesIn(Warp) &&
+                 V.Varying.DependsOn == Dependence::Index;
+    }
+  } Listener;
+  if (!Code.info(Kernel).ReadsX || !isLibrary(Kernel))
+    return Code.info(Kernel).ReadsX;
+  Observer *const Only = &Listener;
+  BumpPtrAllocator Kept;
+  Interpreter(Code, *BlockShape::parse("32x2"), Only, Kept).run(Kernel);
+  return Listener.Reaches;
+}
+
+BlockShape Launches::shapeOf(const FunctionDecl *Root, const Contract &Given,
+                             bool WholeWarps) {
+  if (const std::optional<BlockShape> Declared = declaredShape(Root))
+    return *Declared;
+  if (const auto Named =
+          isKernel(Root) ? Options.Shapes.named(Root) : std::nullopt)
+    return *Named;
+  BlockShape Shape;
+  bool IsFromTest = false;
+  for (auto [Axis, Size] : enumerate(Shape.Size)) {
+    const Quantity &Own =
+        Given.Quantities[Given.Sizes[Contract::BlockX + Axis]];
+    Size = Own.Known;
+    IsFromTest |= Own.IsFromTest;
+  }
+  Shape.limitTo(MaxBlockSize);
+  // A table of all sizes is no sign that a part of a warp is ever launched.
+  if (WholeWarps && IsFromTest && Shape.mostThreads() < WarpSize)
+    Shape = BlockShape::any();
+  const bool ReadsRows = Code.info(Root).ReadsOtherDimensions;
+  if (const std::optional<BlockShape> &Fallback = Options.Shapes.Fallback;
+      Fallback && !Shape.Size[0].isConstant() && !isLibrary(Root) &&
+      Fallback->mostThreads() <= launchBound(Root) &&
+      (ReadsRows || !isKernel(Root) ||
+       Fallback->Size[0].Lo == Fallback->mostThreads()))
+    Shape = *Fallback;
+  Shape.limitTo(launchBound(Root));
+  if (!ReadsRows)
+    Shape.assumeOneDimension();
+  else if (WholeWarps && isKernel(Root) && !spreadsWorkOverX(Root))
+    Shape.assumeOneColumn();
+  if (WholeWarps)
+    Shape.assumeWholeWarps();
+  return Shape;
+}
+
+SmallVector<KernelLaunch, 1> Launches::of(const FunctionDecl *Root,
+                                          bool WholeWarps) {
+  SmallVector<KernelLaunch, 1> All;
+  for (const Contract &One : contractsOf(Root))
+    All.push_back({One, shapeOf(Root, One, WholeWarps)});
+  return All;
 }
 
 } // namespace warplint

@@ -1,30 +1,69 @@
-// The block shapes and arguments with which a file launches its kernels.
+// The contracts under which a file's kernels run.
 #ifndef WARPLINT_LAUNCH_LAUNCHES_H
 #define WARPLINT_LAUNCH_LAUNCHES_H
 
-#include "engine/Observer.h"
+#include "launch/HostFacts.h"
+#include "launch/Options.h"
+#include "model/DeviceCode.h"
 
 namespace warplint {
 
-/// What all launches of one kernel have in common.
-struct KernelLaunches {
-  llvm::SmallVector<BlockShape, 1> Shapes;
-  llvm::SmallVector<LaunchArgument> Arguments;
-
-  void add(const BlockShape &Shape, llvm::ArrayRef<LaunchArgument> Passed = {});
+/// One of the launches that a kernel is analysed for.
+struct KernelLaunch {
+  Contract Given;
+  /// From the contract, the kernel's attributes and the options.
+  BlockShape Shape;
 };
 
-/// Listens to the runs over host code.
-class LaunchFinder : public Observer {
+class Launches {
 public:
-  llvm::DenseMap<const clang::FunctionDecl *, KernelLaunches> Kernels;
+  /// Runs the host's code.
+  Launches(const DeviceCode &Code, const LaunchOptions &Options);
+
+  /// At least one, and few: launches beyond that are joined. With \p
+  /// WholeWarps, a width that is not known is taken for a multiple of 32.
+  llvm::SmallVector<KernelLaunch, 1> of(const clang::FunctionDecl *Root,
+                                        bool WholeWarps);
+  /// Whether all of its launches are in sight, and none of them can run.
+  bool isDead(const clang::FunctionDecl *Kernel) const;
+  /// Whether it is launched, but only in code that could not be followed.
+  bool isLost(const clang::FunctionDecl *Kernel) const {
+    return Lost.contains(Kernel) && !SeenHere.contains(Kernel);
+  }
+  /// Whether this file, or one that it was told of, launches it.
+  bool isLaunched(const clang::FunctionDecl *Kernel) {
+    return contractsOf(Kernel).front().From == Contract::Seen;
+  }
+  /// The names of the functions whose callers could tell more of \p Kernel.
+  std::vector<std::string> waitsOf(const clang::FunctionDecl *Kernel) const;
+  /// The calls and launches of the functions that other files wait for.
+  std::vector<Contract> exports() const;
 
 private:
-  void onLaunch(const State &Now, const LaunchEvent &Launch) override;
+  void runHost(const clang::FunctionDecl *Root);
+  void runHost(const clang::FunctionDecl *Root, const Contract &Call);
+  std::vector<Contract> callsElsewhere(const clang::FunctionDecl *F) const;
+  const std::vector<Contract> &contractsOf(const clang::FunctionDecl *Root);
+  void addCallers(const Contract &Own, unsigned Depth,
+                  std::vector<Contract> &All) const;
+  BlockShape shapeOf(const clang::FunctionDecl *Root, const Contract &Given,
+                     bool WholeWarps);
+  bool spreadsWorkOverX(const clang::FunctionDecl *Kernel);
+
+  const DeviceCode &Code;
+  const LaunchOptions &Options;
+  HostFacts Host;
+  llvm::DenseMap<const clang::FunctionDecl *, std::vector<const Contract *>>
+      SeenHere;
+  /// The kernels that some host code launches, which was not followed.
+  llvm::DenseSet<const clang::FunctionDecl *> Lost;
+  /// The functions that name each kernel.
+  llvm::DenseMap<const clang::FunctionDecl *,
+                 llvm::SmallVector<const clang::FunctionDecl *, 1>>
+      Namers;
+  std::map<const clang::FunctionDecl *, std::vector<Contract>> Settled;
 };
 
-/// The shape that __block_size__ fixes. A launch then gives the cluster's.
-std::optional<BlockShape> declaredShape(const clang::FunctionDecl *Kernel);
 /// The most threads that __launch_bounds__ allows.
 int64_t launchBound(const clang::FunctionDecl *Kernel);
 

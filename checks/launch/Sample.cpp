@@ -50,8 +50,10 @@ Sample Sampler::of(const Symbol &S, unsigned WarpIndex) {
   const bool IsPosition =
       S.IsJoin || (!S.uniformIn(Grid) && !S.Lo && S.Hi < INT32_MAX);
   Result = {Sample::Known, !IsPosition};
-  Result.Lanes.fill(std::clamp<int64_t>(
-      IsPosition ? S.Number == Advanced : GuessedSize, S.Lo, S.Hi));
+  Result.Lanes.fill(std::clamp<int64_t>(IsPosition ? S.Number == Advanced
+                                        : Guess    ? Guess(S)
+                                                   : GuessedSize,
+                                        S.Lo, S.Hi));
   return Result;
 }
 

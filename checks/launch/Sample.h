@@ -3,6 +3,7 @@
 #define WARPLINT_LAUNCH_SAMPLE_H
 
 #include "domain/LaneForm.h"
+#include <functional>
 
 namespace warplint {
 
@@ -28,6 +29,8 @@ public:
       : Threads(Threads), Advanced(Advanced) {}
 
   Sample of(const LaneForm &Form, unsigned WarpIndex = 0);
+  /// What to take for a size; by default GuessedSize. Set it before any use.
+  std::function<int64_t(const Symbol &)> Guess;
   /// The first thread's value, unless that takes a guess.
   std::optional<int64_t> first(const LaneForm &Form);
 

@@ -70,7 +70,7 @@ unsigned Instruction::bytesMoved() const {
   unsigned Bits = 0;
   if (Mnemonic.rsplit('.').second.drop_while(isAlpha).getAsInteger(10, Bits))
     return 0;
-  return Bits / CHAR_BIT * (has("v4") ? 4 : has("v2") ? 2 : 1);
+  return Bits / CHAR_BIT * (has("v8") ? 8 : has("v4") ? 4 : has("v2") ? 2 : 1);
 }
 
 unsigned Instruction::addressingLanes() const {

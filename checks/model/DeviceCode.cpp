@@ -70,6 +70,13 @@ bool isLaunchVariable(const Decl *D) {
          Variable->getDeclContext()->getRedeclContext()->isTranslationUnit();
 }
 
+const FunctionDecl *destructorOf(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && Class->hasUserDeclaredDestructor()
+             ? userDefinition(Class->getDestructor())
+             : nullptr;
+}
+
 bool takesThis(const FunctionDecl *F) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(F);
   return Method && Method->isImplicitObjectMemberFunction();
@@ -186,7 +193,10 @@ static bool librariesCall(const FunctionDecl *F) {
                       F->getName());
 }
 
-DeviceCode::DeviceCode(ASTContext &Ctx, const Launchers &Table) : Table(Table) {
+DeviceCode::DeviceCode(ASTContext &Ctx, const Launchers &Table,
+                       ArrayRef<std::string> Names)
+    : Table(Table) {
+  Wanted.insert_range(Names);
   Collector Found(*this);
   // Listing all declarations would load the whole of a precompiled header, so
   // the command passes those of the user as the traversal scope.
@@ -226,22 +236,15 @@ DeviceCode::DeviceCode(ASTContext &Ctx, const Launchers &Table) : Table(Table) {
         auto *Entry = Functions.find(
             userDefinition(dyn_cast<FunctionDecl>(Name->getDecl())));
         if (Entry != Functions.end())
-          Entry->second.AddressTaken = true;
+          Entry->second.AddressTaken = Entry->second.IsInTable = true;
       }
       return true;
     });
   spreadToCallers(&FunctionInfo::Launches);
+  spreadToCallers(&FunctionInfo::StatesFacts);
   spreadToCallers(&FunctionInfo::UsesShared);
   spreadToCallers(&FunctionInfo::ReadsX);
   spreadToCallers(&FunctionInfo::ReadsOtherDimensions);
-}
-
-/// The runtime's queries take a kernel without launching it.
-static bool onlyInspectsKernel(const CallExpr *Call) {
-  const FunctionDecl *Callee = Call->getDirectCallee();
-  return Callee && Callee->getIdentifier() &&
-         (Callee->getName().starts_with("cudaFunc") ||
-          Callee->getName().starts_with("cudaOccupancy"));
 }
 
 /// Whether \p Call gives a warp's lanes different jobs, without threadIdx.
@@ -252,12 +255,6 @@ static bool worksOnLanes(const CallExpr *Call) {
   const StringRef Name = identifierOf(Callee);
   return Name.ends_with("_sync") || Name == "__syncwarp" ||
          Name == "thread_rank" || libraryOf(Callee) == "cub";
-}
-
-static const Expr *withoutAddressOf(const Expr *E) {
-  const auto *Op = dyn_cast<UnaryOperator>(E = E->IgnoreParenCasts());
-  return Op && Op->getOpcode() == UO_AddrOf ? Op->getSubExpr()->IgnoreParens()
-                                            : E;
 }
 
 /// Whether \p E is threadIdx or blockDim, or a group's call that gives one.
@@ -367,6 +364,7 @@ void DeviceCode::scan(const FunctionDecl *F, FunctionInfo &Info) {
   auto Use = [&](const Decl *Used, bool IsCall) {
     const auto *Callee = dyn_cast_or_null<FunctionDecl>(Used);
     const FunctionDecl *Definition = followedDefinition(Callee);
+    Info.Launches |= Callee && (isKernel(Callee) || isWanted(Callee));
     if (FunctionInfo *Other = reach(Definition)) {
       Info.Callees.insert(Definition);
       Other->AddressTaken |= !IsCall;
@@ -393,12 +391,28 @@ void DeviceCode::scan(const FunctionDecl *F, FunctionInfo &Info) {
   Visit = [&](const Stmt *S) {
     ++Info.Size;
     Info.MayHaveLabels |= isa<LabelStmt, SwitchCase>(S);
+    Info.StatesFacts |= statesFact(S);
+    if (const auto *Broken = dyn_cast<RecoveryExpr>(S))
+      walk(Broken, [&](const Stmt *Part) {
+        if (const auto *Name = dyn_cast<DeclRefExpr>(Part))
+          if (const auto *Kernel = dyn_cast<FunctionDecl>(Name->getDecl()))
+            Info.BrokenLaunches.insert(Kernel->getDefinition());
+        return true;
+      });
+    if (const auto *Declared = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declared->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D))
+          if (const FunctionDecl *Last = destructorOf(Variable->getType());
+              Last && maySynchronize(Last))
+            Use(Last, true);
     if (auto Member = blockVariableMember(S)) {
       (*Member == "x" ? Info.ReadsX : Info.ReadsOtherDimensions) = true;
       return false;
     }
     if (const auto *Call = dyn_cast<CallExpr>(S)) {
-      Info.Launches |= isa<CUDAKernelCallExpr>(Call) || launchesByPointer(Call);
+      const RuntimeCall Runtime = classifyRuntimeCall(Call);
+      Info.Launches |=
+          isa<CUDAKernelCallExpr>(Call) || Runtime >= RuntimeCall::PackedLaunch;
       if (MayLaunch)
         for (LaunchedFunctor &One : Table.functorsOf(Call)) {
           Unseen.insert(One.Class);
@@ -407,17 +421,21 @@ void DeviceCode::scan(const FunctionDecl *F, FunctionInfo &Info) {
       ReadsWhole(Call);
       Info.ReadsX |= worksOnLanes(Call);
       Harmless.insert(Call->getCallee()->IgnoreParenImpCasts());
-      if (launchesByPointer(Call))
-        Harmless.insert(withoutAddressOf(Call->getArg(0)));
-      if (onlyInspectsKernel(Call))
+      if (Runtime == RuntimeCall::Query)
         return false;
     } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
       Use(Construct->getConstructor(), true);
     } else if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
       ReadsWhole(Name);
       Info.UsesShared |= isShared(Name->getDecl());
+      if (const auto *Callee = dyn_cast<FunctionDecl>(Name->getDecl());
+          isWanted(Callee))
+        Info.WantedUses.emplace_back(Callee, Name);
       Use(Name->getDecl(), Harmless.contains(S));
     } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+      if (const auto *Callee = dyn_cast<FunctionDecl>(Member->getMemberDecl());
+          isWanted(Callee))
+        Info.WantedUses.emplace_back(Callee, Member);
       Use(Member->getMemberDecl(), true);
       if (const auto *Method = dyn_cast<CXXMethodDecl>(Member->getMemberDecl());
           Method && Method->isVirtual() && !Member->hasQualifier() &&

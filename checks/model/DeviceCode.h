@@ -10,6 +10,7 @@
 #include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 #include <deque>
 
 namespace warplint {
@@ -23,6 +24,8 @@ bool takesThis(const clang::FunctionDecl *F);
 bool isShared(const clang::Decl *D);
 bool isConstantMemory(const clang::Decl *D);
 bool isKernelParameter(const clang::Decl *D);
+/// The definition of the destructor of \p Type, if the user has written one.
+const clang::FunctionDecl *destructorOf(clang::QualType Type);
 /// threadIdx, blockIdx, blockDim, gridDim or warpSize.
 bool isLaunchVariable(const clang::Decl *D);
 
@@ -49,8 +52,20 @@ struct FunctionInfo {
   bool IsStatic = false;
   /// Named other than in a call or a launch, or within a library's reach.
   bool AddressTaken = false;
+  /// Named in the initializer of a global.
+  bool IsInTable = false;
+  /// The kernels that it names in code that did not compile.
+  llvm::SmallPtrSet<const clang::FunctionDecl *, 1> BrokenLaunches;
+  /// Where it names the functions that other files wait for.
+  llvm::SmallVector<std::pair<const clang::FunctionDecl *, const clang::Expr *>,
+                    0>
+      WantedUses;
   // These include what the callees do.
-  bool Launches = false, UsesShared = false;
+  /// To name a kernel, or to call what another file waits for, counts as well.
+  bool Launches = false;
+  /// By an assertion, an assumption or a trap.
+  bool StatesFacts = false;
+  bool UsesShared = false;
   /// Of threadIdx or blockDim. To work with a warp's lanes is to read x.
   bool ReadsX = false, ReadsOtherDimensions = false;
 };
@@ -63,7 +78,14 @@ public:
   using FunctionMap =
       llvm::MapVector<const clang::FunctionDecl *, FunctionInfo>;
 
-  DeviceCode(clang::ASTContext &Ctx, const Launchers &Table);
+  /// \p Names are those of the functions whose calls other files wait for.
+  DeviceCode(clang::ASTContext &Ctx, const Launchers &Table,
+             llvm::ArrayRef<std::string> Names);
+
+  /// Whether \p F is one of those, and not defined here.
+  bool isWanted(const clang::FunctionDecl *F) const {
+    return F && Wanted.contains(identifierOf(F)) && !F->isDefined();
+  }
 
   const FunctionMap &functions() const { return Functions; }
   /// The user's kernels, and those of libraries that run the user's code.
@@ -100,6 +122,7 @@ private:
   void spreadToCallers(bool FunctionInfo::*Flag);
 
   const Launchers &Table;
+  llvm::StringSet<> Wanted;
   FunctionMap Functions;
   /// Those of libraries, in the order in which they were reached.
   std::deque<std::pair<const clang::FunctionDecl *, FunctionInfo>> Borrowed;

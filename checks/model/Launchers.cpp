@@ -219,6 +219,42 @@ static void addEmbedded(QualType Iterator, const CallExpr *Call,
                          nameOf(Iterator) == "transform_iterator"});
 }
 
+/// Which of its \p Count iterators a Thrust algorithm gives the elements of to
+/// its functor number \p Which; empty for the first range alone.
+static SmallVector<unsigned, 2> rangesOf(const FunctionDecl *Algorithm,
+                                         size_t Count, size_t Which) {
+  struct Overload {
+    StringRef Name;
+    size_t Iterators, Functor;
+    SmallVector<unsigned, 2> Ranges;
+  };
+  static const Overload All[] = {{"transform_if", 4, 1, {2}},
+                                 {"transform_if", 5, 0, {0, 2}},
+                                 {"transform_if", 5, 1, {3}},
+                                 {"copy_if", 4, 0, {2}},
+                                 {"remove_if", 3, 0, {2}},
+                                 {"remove_copy_if", 4, 0, {2}},
+                                 {"replace_if", 3, 0, {2}},
+                                 {"replace_copy_if", 4, 0, {2}},
+                                 {"partition", 3, 0, {2}},
+                                 {"partition_copy", 5, 0, {2}},
+                                 {"stable_partition", 3, 0, {2}},
+                                 {"stable_partition_copy", 5, 0, {2}},
+                                 {"gather_if", 5, 0, {2}},
+                                 {"scatter_if", 5, 0, {3}},
+                                 {"equal", 3, 0, {0, 2}},
+                                 {"mismatch", 3, 0, {0, 2}},
+                                 {"inner_product", 3, 1, {0, 2}},
+                                 {"reduce_by_key", 5, 1, {2}},
+                                 {"inclusive_scan_by_key", 4, 1, {2}},
+                                 {"exclusive_scan_by_key", 4, 1, {2}}};
+  for (const Overload &One : All)
+    if (One.Name == Algorithm->getName() && One.Iterators == Count &&
+        One.Functor == Which && libraryOf(Algorithm) == "thrust")
+      return One.Ranges;
+  return {};
+}
+
 SmallVector<LaunchedFunctor, 1>
 Launchers::functorsOf(const CallExpr *Call) const {
   const FunctionDecl *Callee = Call->getDirectCallee();
@@ -254,6 +290,14 @@ Launchers::functorsOf(const CallExpr *Call) const {
       Found.push_back({Class, Call, Items, Found.empty()});
       if (Items.empty() || !Found.back().IsMain)
         Found.back().Items = {Unordered};
+      if (const auto Nths =
+              rangesOf(Callee, Iterators.size(), Found.size() - 1);
+          !Nths.empty()) {
+        Found.back().Items.clear();
+        for (const unsigned Nth : Nths)
+          Found.back().Items.push_back(
+              itemOf(Iterators[Nth], /*InOrder=*/false));
+      }
       if (const auto Parts = Found.back().Items.front().Parts;
           nameOf(Type) == "zip_function" && !Parts.empty())
         Found.back().Items.assign(Parts.begin(), Parts.end());

@@ -1,5 +1,6 @@
 #include "model/Primitives.h"
 #include "model/DeviceCode.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -137,17 +138,6 @@ static PrimitiveCall classifyPlain(StringRef Name, bool Pure) {
   return Result;
 }
 
-static std::optional<int64_t> templateNumber(const CXXRecordDecl *Class,
-                                             unsigned Position) {
-  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
-  if (!Instance || Instance->getTemplateArgs().size() <= Position)
-    return std::nullopt;
-  const TemplateArgument &Argument = Instance->getTemplateArgs()[Position];
-  if (Argument.getKind() != TemplateArgument::Integral)
-    return std::nullopt;
-  return Argument.getAsIntegral().getExtValue();
-}
-
 /// The class of the object of a member call, or else of the first argument.
 static const CXXRecordDecl *subjectOf(const CallExpr *Call) {
   const Expr *Subject = Call->getNumArgs() ? Call->getArg(0) : nullptr;
@@ -210,6 +200,7 @@ static PrimitiveCall classifyGroupCall(const CallExpr *Call, StringRef Name) {
       return {P::ClusterRank};
   }
   PrimitiveCall Result = classifyGroup(Class);
+  Result.NeedsGroup = identifierOf(Class) == "thread_group";
   Result.Kind = StringSwitch<P>(Name)
                     .StartsWith("this_", P::MakeGroup)
                     .Case("tiled_partition", P::MakeGroup)
@@ -242,45 +233,6 @@ static PrimitiveCall classifyGroupCall(const CallExpr *Call, StringRef Name) {
                     P::ShiftDown, P::SwapLanes, P::Collective, P::PerThread},
                    Result.Kind);
   return Result;
-}
-
-static PrimitiveCall classifyCub(const FunctionDecl *Callee, StringRef Name) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  StringRef Class = Method ? identifierOf(Method->getParent()) : "";
-  if (Class.starts_with("Block") && !Class.ends_with("RakingLayout") &&
-      !Method->isStatic()) {
-    // The first three algorithms of a load or a store use no shared memory, and
-    // the fifth, WARP_TRANSPOSE, keeps within each warp.
-    const int64_t Algorithm =
-        Class == "BlockLoad" || Class == "BlockStore"
-            ? templateNumber(Method->getParent(), 3).value_or(0)
-            : -1;
-    const bool SlicesTime = Class == "BlockExchange" &&
-                            templateNumber(Method->getParent(), 3).value_or(0);
-    if (Algorithm == 4 || (Name.contains("WarpStriped") && !SlicesTime))
-      return {P::PerThread, Warp, true, false, WarpSize};
-    return {P::PerThread, Block,
-            (Algorithm < 0 || Algorithm >= 3) && !Name.starts_with("Warp")};
-  }
-  if (is_contained({"WarpReduce", "WarpScan"}, Class) && !Method->isStatic() &&
-      templateNumber(Method->getParent(), 1) == WarpSize)
-    return {P::PerThread, Warp, true, false, WarpSize};
-  if (const TemplateArgumentList *Given =
-          Callee->getTemplateSpecializationArgs();
-      Name == "ShuffleIndex" && Given &&
-      Given->get(0).getKind() == TemplateArgument::Integral &&
-      Given->get(0).getAsIntegral() == WarpSize)
-    return {P::Broadcast, Warp};
-  if (Class.starts_with("Warp") || Name.starts_with("Shuffle") ||
-      Name == "LaneId" || Name.starts_with("LaneMask") || Name == "RowMajorTid")
-    return {P::PerThread};
-  if (Name == "CTA_SYNC")
-    return {P::Barrier, Block, true};
-  // Function objects such as Sum.
-  return {Method && Name.empty() && Method->getParent()->isEmpty() &&
-                  !mentionsUserClass(Method)
-              ? P::Pure
-              : P::Opaque};
 }
 
 PrimitiveCall classifyCall(const CallExpr *Call) {
@@ -334,20 +286,43 @@ unsigned sourceLane(Primitive Kind, unsigned Lane, int64_t Operand,
   return Source < First + Width ? Source : Lane;
 }
 
-bool launchesByPointer(const CallExpr *Call) {
-  return Call->getNumArgs() > 2 &&
-         is_contained({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"},
-                      calleeName(Call));
+RuntimeCall classifyRuntimeCall(const CallExpr *Call) {
+  using R = RuntimeCall;
+  StringRef Name = identifierOf(Call->getDirectCallee());
+  if (!Name.consume_front("cuda"))
+    return R::Other;
+  // With a stream for each thread, macros add this.
+  Name.consume_back("_ptsz");
+  const auto [Kind, Arguments] =
+      StringSwitch<std::pair<R, unsigned>>(Name)
+          .Cases({"Malloc", "MallocManaged", "MallocAsync", "MallocHost",
+                  "HostAlloc"},
+                 {R::Allocation, 2})
+          .Cases({"LaunchKernel", "LaunchCooperativeKernel"},
+                 {R::PackedLaunch, 4})
+          .Case("LaunchKernelExC", {R::ConfiguredPackedLaunch, 3})
+          .Case("LaunchKernelEx", {R::ConfiguredLaunch, 2})
+          .StartsWith("Func", {R::Query, 1})
+          .StartsWith("Occupancy", {R::Query, 1})
+          .Default({R::Other, 0});
+  return Call->getNumArgs() >= Arguments ? Kind : R::Other;
 }
 
-std::optional<Scope> totalledOver(const ParmVarDecl *Parameter) {
-  if (Parameter->getName() == "block_aggregate")
-    return Block;
-  const auto *Method = dyn_cast<CXXMethodDecl>(Parameter->getDeclContext());
-  if (Parameter->getName() == "warp_aggregate" && Method &&
-      templateNumber(Method->getParent(), 1) == WarpSize)
-    return Warp;
-  return std::nullopt;
+bool isTrap(const FunctionDecl *F) {
+  return F && (F->isNoReturn() ||
+               is_contained({"__trap", "__assert_fail", "__assertfail"},
+                            identifierOf(F)));
+}
+
+bool statesAssumption(const CallExpr *Call) {
+  return is_contained({"__builtin_assume", "__assume"}, calleeName(Call));
+}
+
+bool statesFact(const Stmt *S) {
+  if (const auto *Attributed = dyn_cast<AttributedStmt>(S))
+    return hasSpecificAttr<CXXAssumeAttr>(Attributed->getAttrs());
+  const auto *Call = dyn_cast<CallExpr>(S);
+  return Call && (statesAssumption(Call) || isTrap(Call->getDirectCallee()));
 }
 
 /// Starts in the callees of \p Call, or else in \p Body.
@@ -387,6 +362,19 @@ static bool reachesCollective(const CallExpr *Call, const Stmt *Body) {
       return !May;
     });
   return May;
+}
+
+bool mayWait(const FunctionDecl *Callee, P Kind) {
+  if (!Callee)
+    return true;
+  if (Kind != P::Opaque)
+    return false;
+  if (followedDefinition(Callee))
+    return maySynchronize(followedDefinition(Callee));
+  const StringRef Name = identifierOf(Callee);
+  return !isStandard(Callee) || libraryOf(Callee) == "cuda" ||
+         mentionsUserClass(Callee) || Name.contains("bar") ||
+         Name.contains("sync") || Name.contains("pipeline");
 }
 
 bool mayCombineThreads(const CallExpr *Call) {

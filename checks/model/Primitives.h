@@ -4,6 +4,7 @@
 
 #include "model/Assembly.h"
 #include "model/Gpu.h"
+#include "model/Operations.h"
 #include "model/Purity.h"
 #include "clang/AST/Expr.h"
 
@@ -74,6 +75,10 @@ struct PrimitiveCall {
   bool IsNumbered = false;
   /// Whether the threads of the whole cluster take part.
   bool SpansCluster = false;
+  /// Whether it is on a thread_group, whose type does not tell its threads.
+  bool NeedsGroup = false;
+  /// For CUB: who shares the temporary storage in this call, if it uses that.
+  std::optional<Scope> Storage;
 
   bool isShuffle() const {
     return Kind >= Primitive::Broadcast && Kind <= Primitive::SwapLanes;
@@ -97,14 +102,40 @@ PrimitiveCall classifyGroup(const clang::CXXRecordDecl *Class);
 unsigned sourceLane(Primitive Kind, unsigned Lane, int64_t Operand,
                     unsigned Width);
 
+/// Classifies a call of a function of CUB.
+PrimitiveCall classifyCub(const clang::FunctionDecl *Callee,
+                          llvm::StringRef Name);
 /// The group whose total a CUB call writes to \p Parameter, if it does.
 std::optional<Scope> totalledOver(const clang::ParmVarDecl *Parameter);
-/// Whether \p Call takes a kernel first, and the size of a block third.
-bool launchesByPointer(const clang::CallExpr *Call);
+
+/// The calls of the runtime that a contract is made from.
+enum class RuntimeCall : uint8_t {
+  Other,
+  /// It takes a kernel without launching it.
+  Query,
+  /// (&pointer, bytes)
+  Allocation,
+  /// (kernel, grid, block, pointers to the arguments, shared bytes)
+  PackedLaunch,
+  /// (&configuration, kernel, pointers to the arguments)
+  ConfiguredPackedLaunch,
+  /// (&configuration, kernel, arguments...)
+  ConfiguredLaunch
+};
+RuntimeCall classifyRuntimeCall(const clang::CallExpr *Call);
+
+/// Whether a call of \p F ends the kernel or the program.
+bool isTrap(const clang::FunctionDecl *F);
+/// __builtin_assume and its like.
+bool statesAssumption(const clang::CallExpr *Call);
+/// Whether \p S is one of those calls, or an [[assume]].
+bool statesFact(const clang::Stmt *S);
 
 /// Whether the user's function that \p Call names may be a reduction or the
 /// like, whose result does not vary with its arguments.
 bool mayCombineThreads(const clang::CallExpr *Call);
+/// Whether a function that is not modelled may make threads wait.
+bool mayWait(const clang::FunctionDecl *Callee, Primitive Kind);
 /// Whether \p F may make threads wait for each other.
 bool maySynchronize(const clang::FunctionDecl *F);
 

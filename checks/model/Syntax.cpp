@@ -1,4 +1,5 @@
 #include "model/Syntax.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -183,6 +184,17 @@ bool isMadeOfConstants(const Expr *E) {
     const auto *Call = dyn_cast<CallExpr>(S);
     return isa<CXXThisExpr>(S) || (Call && !Call->getNumArgs());
   });
+}
+
+std::optional<int64_t> templateNumber(const CXXRecordDecl *Class,
+                                      unsigned Position) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  if (!Instance || Instance->getTemplateArgs().size() <= Position)
+    return std::nullopt;
+  const TemplateArgument &Argument = Instance->getTemplateArgs()[Position];
+  if (Argument.getKind() != TemplateArgument::Integral)
+    return std::nullopt;
+  return Argument.getAsIntegral().getExtValue();
 }
 
 } // namespace warplint

@@ -60,6 +60,10 @@ bool leavesLoop(const clang::Stmt *Arm);
 /// arguments.
 bool isMadeOfConstants(const clang::Expr *E);
 
+/// The template argument of \p Class at \p Position, if it is a number.
+std::optional<int64_t> templateNumber(const clang::CXXRecordDecl *Class,
+                                      unsigned Position);
+
 } // namespace warplint
 
 #endif // WARPLINT_MODEL_SYNTAX_H

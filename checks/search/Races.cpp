@@ -31,17 +31,20 @@ static bool picksInRow(const Event &Step) {
          Step.Where[First + 1] - Step.Where[First] >= ShortestRow * Step.Bytes;
 }
 
-static bool needsData(const Event &A, const Event &B) {
+/// What has to hold for two accesses to meet in a real run.
+static StringRef assumptionOf(const Event &A, const Event &B) {
+  constexpr StringRef SameCell = "the data leads both threads to one cell";
   if (picksInRow(A) || picksInRow(B))
-    return true;
+    return SameCell;
   // Arguments that belong together, as a mask and a size do, keep writes apart.
   if ((A.Where.From | B.Where.From) & Guess && !A.reads() && !B.reads())
-    return true;
-  const Chance Less = std::min(A.Depends, B.Depends);
+    return "the sizes let the threads' cells overlap";
   // A range of the data can pick one thread to write a scalar.
-  return Less != Chance::None &&
-         (std::max(A.Depends, B.Depends) == Chance::Unlikely ||
-          (A.Where.commonTo(A.Threads) && B.Where.commonTo(B.Threads)));
+  const bool NeedsData =
+      std::min(A.Depends, B.Depends) != Chance::None &&
+      (std::max(A.Depends, B.Depends) == Chance::Unlikely ||
+       (A.Where.commonTo(A.Threads) && B.Where.commonTo(B.Threads)));
+  return NeedsData ? SameCell : "";
 }
 
 /// The statements that begin after the first access, and before the second.
@@ -166,7 +169,7 @@ private:
 } // namespace
 
 void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
-                        ArrayRef<LaunchArgument> Arguments) {
+                        const Contract &Launch) {
   // A template can have hundreds of instantiations. Once they have been costly,
   // the ones that are tried lie further and further apart.
   constexpr int64_t StepsPerTemplate = 100000;
@@ -174,7 +177,7 @@ void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
   if (!isPowerOf2_32(++Count) && Steps > StepsPerTemplate)
     return;
   const std::vector<Trial> Trials =
-      tryKernel(Code, Kernel, Shape, Arguments, Chains, Steps);
+      tryKernel(Code, Kernel, Shape, Launch, Chains, Steps);
   const bool IsGuessed = !Shape.blockSize().asConstant();
   DenseSet<SitePair> Wide, Seen;
   std::vector<std::tuple<const Trial *, Conflict, Race>> All;
@@ -213,21 +216,23 @@ void RaceFinder::search(const FunctionDecl *Kernel, const BlockShape &Shape,
           (IsGuessed && (Made.Run.Threads <= WarpSize || Shape.Size[1].Hi > 1));
       // Sizes in memory that are made up one by one need not fit together, so
       // the arrays that they carve out of dynamic memory may overlap.
-      const bool IsCarved = Made.Run.isDynamic(One) && !A.reads() &&
-                            !B.reads() && Made.Run.sourcesOf(One) & CommonData;
-      All.emplace_back(&Made, One,
-                       Race{sideOf(A, One.FirstThread),
-                            sideOf(B, One.SecondThread),
-                            Made.Run.Variables[Cell.Object], Cell.Offset,
-                            Made.Block, IsGuessed,
-                            needsData(A, B) || IsTooWide ||
-                                RowsCollide(Made, One) || IsCarved,
-                            NeedsBlock, One.First == One.Second, One.IsEarly});
+      const bool MayOverlap = Made.Run.isDynamic(One) && !A.reads() &&
+                              !B.reads() &&
+                              Made.Run.sourcesOf(One) & CommonData;
+      All.emplace_back(
+          &Made, One,
+          Race{sideOf(A, One.FirstThread), sideOf(B, One.SecondThread),
+               Made.Run.Variables[Cell.Object], Cell.Offset, Made.Block,
+               IsGuessed,
+               IsTooWide || RowsCollide(Made, One) ? "a block has several rows"
+               : MayOverlap ? "the arrays in dynamic shared memory overlap"
+                            : assumptionOf(A, B),
+               NeedsBlock, One.First == One.Second, One.IsEarly});
     }
   // The surer races come first, and a barrier of the block can serve a warp.
   auto Rank = [](const auto &Entry) {
     const auto &[Made, One, Own] = Entry;
-    return std::tuple(Own.NeedsData, !Own.NeedsBlock, !One.crossesWarps());
+    return std::tuple(Own.isAssumed(), !Own.NeedsBlock, !One.crossesWarps());
   };
   stable_sort(All,
               [&](const auto &A, const auto &B) { return Rank(A) < Rank(B); });

@@ -3,6 +3,7 @@
 #define WARPLINT_SEARCH_RACES_H
 
 #include "facts/Facts.h"
+#include "launch/Contract.h"
 #include "simulation/History.h"
 
 namespace warplint {
@@ -26,8 +27,8 @@ struct Race {
   /// The shape of the block that showed it, and whether that is a guess.
   std::array<int64_t, 3> Block;
   bool BlockIsGuessed;
-  /// Whether it needs particular data, which the program may never have.
-  bool NeedsData;
+  /// What it needs that the program may never have; empty if nothing.
+  llvm::StringRef Assumes;
   /// Whether __syncwarp() would not do.
   bool NeedsBlock;
   /// Whether both are one step, which no barrier can come between.
@@ -42,6 +43,8 @@ struct Race {
   bool IsWithinStatement = false;
   /// The second access, or the call of it in the file that needs the barrier.
   RacingAccess Shown{};
+
+  bool isAssumed() const { return !Assumes.empty(); }
 };
 
 /// Tells where a barrier could stand, for all inputs and all callers.
@@ -65,7 +68,7 @@ public:
 
   /// Adds a race for each barrier that is missing in \p Kernel.
   void search(const clang::FunctionDecl *Kernel, const BlockShape &Shape,
-              llvm::ArrayRef<LaunchArgument> Arguments);
+              const Contract &Launch);
 
   /// By the function that they are shown in.
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<Race>> Found;

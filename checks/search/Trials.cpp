@@ -11,19 +11,6 @@ using namespace warplint::simulation;
 namespace warplint {
 namespace {
 
-using Dimensions = std::array<int64_t, 3>;
-
-/// The shapes to try where the launch is not known, in a line and in a plane.
-constexpr Dimensions Lines[] = {{256, 1, 1}, {128, 1, 1}, {64, 1, 1},
-                                {32, 1, 1},  {16, 1, 1},  {8, 1, 1}};
-constexpr Dimensions Planes[] = {{32, 8, 1}, {16, 16, 1}, {32, 4, 1},
-                                 {32, 2, 1}, {8, 8, 1},   {4, 4, 1},
-                                 {2, 2, 1}};
-/// What stands for each unknown size in the smallest example.
-constexpr int64_t SmallSize = 8;
-
-/// As an offset into dynamic memory, this sets an array apart from the others.
-constexpr int64_t FarOffset = 1 << 14;
 /// So many of the unknown sizes are varied singly.
 constexpr unsigned MostVaried = 8;
 
@@ -56,19 +43,6 @@ bool has(const Trial &Made, Event::Kind What) {
                 [&](const Event &One) { return One.Is == What; });
 }
 
-/// The greatest template argument of \p Kernel that is two warps or more, and
-/// whole ones; zero if there is none.
-int64_t templateSize(const FunctionDecl *Kernel) {
-  int64_t Most = 0;
-  if (const TemplateArgumentList *All = Kernel->getTemplateSpecializationArgs())
-    for (const TemplateArgument &One : All->asArray())
-      if (One.getKind() == TemplateArgument::Integral)
-        if (const int64_t Size = One.getAsIntegral().tryExtValue().value_or(0);
-            Size > WarpSize && Size <= MaxBlockSize && Size % WarpSize == 0)
-          Most = std::max(Most, Size);
-  return Most;
-}
-
 /// Which conflicts an example may refute.
 using Filter = bool (*)(const History &, const Conflict &);
 
@@ -80,7 +54,7 @@ bool restsOnSizes(const History &Run, const Conflict &One) {
   return Run.sourcesOf(One) & Guess;
 }
 
-bool isCarved(const History &Run, const Conflict &One) {
+bool sharesDynamicMemory(const History &Run, const Conflict &One) {
   return Run.sourcesOf(One) & (Guess | CommonData) && Run.isDynamic(One);
 }
 
@@ -141,9 +115,9 @@ private:
 class Search {
 public:
   Search(const DeviceCode &Code, const FunctionDecl *Kernel,
-         const BlockShape &Shape, ArrayRef<LaunchArgument> Arguments,
-         CallChains &Chains, int64_t &Steps)
-      : Code(Code), Kernel(Kernel), Shape(Shape), Arguments(Arguments),
+         const BlockShape &Shape, const Contract &Launch, CallChains &Chains,
+         int64_t &Steps)
+      : Code(Code), Kernel(Kernel), Shape(Shape), Launch(Launch),
         Chains(Chains), Steps(Steps), Flags(findFlags(Code, Kernel)) {}
 
   std::vector<Trial> run() {
@@ -153,12 +127,12 @@ public:
     const unsigned Sizes = Trials.front().Run.Sizes;
     if (Trials.front().Run.Guessed) {
       Trials.push_back(attempt({Block, 16 * Threads, /*IsLater=*/true}));
-      Example Small{Block, SmallSize};
+      Scenario Small{Block, SmallSize};
       Small.DataValues = 2;
       Trial Last = attempt(Small);
       // Arrays that are carved by so small a size overlap for a whole block.
       for (Conflict &One : Last.Conflicts)
-        One.IsHarmless |= isCarved(Last.Run, One);
+        One.IsHarmless |= sharesDynamicMemory(Last.Run, One);
       Trials.push_back(std::move(Last));
     }
     if (any_of(Trials, [](const Trial &One) { return !One.Run.Misfits; }))
@@ -189,7 +163,8 @@ public:
     for (unsigned Which = 0; Which < std::min(Sizes, MostVaried) && Sizes > 1;
          ++Which) {
       refuteBy({Block, SmallSize, false, {{Which, 4 * Threads}}}, restsOnSizes);
-      refuteBy({Block, SmallSize, false, {{Which, FarOffset}}}, isCarved);
+      refuteBy({Block, SmallSize, false, {{Which, FarOffset}}},
+               sharesDynamicMemory);
       refuteBy({Block, Threads, false, {{Which, SmallSize}}}, restsOnSizes);
     }
     return std::move(Trials);
@@ -219,11 +194,12 @@ private:
       });
   }
 
-  void refuteBy(const Example &Given, Filter Concerns) {
+  void refuteBy(const Scenario &Given, Filter Concerns) {
     if (!remains(Concerns))
       return;
     const Trial Other = attempt(Given);
-    if (Other.Run.Misfits || (Concerns == isCarved && Other.Run.WasCut))
+    if (Other.Run.Misfits ||
+        (Concerns == sharesDynamicMemory && Other.Run.WasCut))
       return;
     dropRefuted(Refutations(Other), Concerns,
                 Concerns == isAny ||
@@ -231,40 +207,19 @@ private:
   }
 
   Dimensions within(Dimensions Wanted) const {
-    for (auto [Size, Allowed] : zip(Wanted, Shape.Size))
-      Size = std::clamp<int64_t>(
-          alignTo(Size, uint64_t(1) << std::min(Allowed.alignment(), 10U)),
-          Allowed.Lo, Allowed.Hi);
-    for (unsigned D : {2, 1, 0})
-      while (Wanted[0] * Wanted[1] * Wanted[2] >
-                 std::min<int64_t>(Shape.mostThreads(), launchBound(Kernel)) &&
-             Wanted[D] / 2 >= Shape.Size[D].Lo)
-        Wanted[D] /= 2;
-    return Wanted;
+    return nearestBlock(Wanted, Kernel, Shape);
   }
 
   /// With no size given, each unknown one is that of the block.
-  Trial attempt(Example Given) {
+  Trial attempt(Scenario Given) {
     Trial Made{Given.Block};
     if (Given.threads() > MaxBlockSize) {
       Made.Run.Misfits = true;
       return Made;
     }
-    bool GuessesFlag = false;
-    for (auto [Index, Parameter] : enumerate(Kernel->parameters())) {
-      auto &Value = Given.Arguments.emplace_back(
-          Index < Arguments.size() ? Arguments[Index].Tried : std::nullopt);
-      if (Value || !Flags.contains(Parameter))
-        continue;
-      if (Given.IsLater || !Parameter->getType()->isPointerType())
-        Value = Given.IsLater ? 0 : Given.Size ? 1 : Flags.at(Parameter);
-      GuessesFlag = true;
-    }
-    if (!Given.Size)
-      Given.Size = Given.threads();
+    Given.choose(Kernel, Launch, Flags);
     Made.Run = Simulator(Code, Kernel, Given, Chains).run();
     Steps += Made.Run.Steps;
-    Made.Run.Guessed |= GuessesFlag;
     Made.Conflicts = findConflicts(Made.Run);
     if (const TraceFile Trace = openTrace()) {
       *Trace << formatv(
@@ -278,27 +233,8 @@ private:
 
   /// The first shape that the kernel seems to be meant for.
   Trial fitBlock() {
-    SmallVector<Dimensions> Tried;
     std::optional<Trial> Best;
-    const bool IsPlane = Shape.Size[1].Hi > 1;
-    SmallVector<Dimensions> Shapes(IsPlane ? ArrayRef(Planes)
-                                           : ArrayRef(Lines));
-    // A template may well be made for a block of that size, and no larger.
-    if (const int64_t Size = templateSize(Kernel);
-        Size && !IsPlane && Size < Shapes.front()[0])
-      Shapes.front() = {Size, 1, 1};
-    // A kernel that declares a limit is mostly launched at it.
-    if (const int64_t Bound = launchBound(Kernel); Bound < MaxBlockSize)
-      Shapes.insert(
-          Shapes.begin(),
-          IsPlane
-              ? Dimensions{WarpSize, std::max<int64_t>(Bound / WarpSize, 1), 1}
-              : Dimensions{Bound, 1, 1});
-    for (const Dimensions &Wanted : Shapes) {
-      const Dimensions Block = within(Wanted);
-      if (is_contained(Tried, Block))
-        continue;
-      Tried.push_back(Block);
+    for (const Dimensions &Block : usualBlocks(Kernel, Shape)) {
       Trial Made = attempt({Block});
       if (!Made.Run.Misfits && !isCrowded(Made) && !overflows(Made))
         return Made;
@@ -311,7 +247,7 @@ private:
   const DeviceCode &Code;
   const FunctionDecl *Kernel;
   const BlockShape &Shape;
-  const ArrayRef<LaunchArgument> Arguments;
+  const Contract &Launch;
   CallChains &Chains;
   int64_t &Steps;
   const SmallDenseMap<const Decl *, int64_t> Flags;
@@ -333,10 +269,9 @@ bool fillsOverlap(const History &Run, const Conflict &One) {
 }
 
 std::vector<Trial> tryKernel(const DeviceCode &Code, const FunctionDecl *Kernel,
-                             const BlockShape &Shape,
-                             ArrayRef<LaunchArgument> Arguments,
+                             const BlockShape &Shape, const Contract &Launch,
                              CallChains &Chains, int64_t &Steps) {
-  return Search(Code, Kernel, Shape, Arguments, Chains, Steps).run();
+  return Search(Code, Kernel, Shape, Launch, Chains, Steps).run();
 }
 
 } // namespace warplint

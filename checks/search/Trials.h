@@ -4,7 +4,7 @@
 #ifndef WARPLINT_SEARCH_TRIALS_H
 #define WARPLINT_SEARCH_TRIALS_H
 
-#include "engine/Observer.h"
+#include "launch/Scenario.h"
 #include "simulation/History.h"
 
 namespace warplint {
@@ -21,8 +21,7 @@ struct Trial {
 /// Adds the work that it took to \p Steps.
 std::vector<Trial> tryKernel(const DeviceCode &Code,
                              const clang::FunctionDecl *Kernel,
-                             const BlockShape &Shape,
-                             llvm::ArrayRef<LaunchArgument> Arguments,
+                             const BlockShape &Shape, const Contract &Launch,
                              simulation::CallChains &Chains, int64_t &Steps);
 
 /// Whether \p One is between writes in which each thread fills its own cell of

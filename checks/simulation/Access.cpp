@@ -142,10 +142,9 @@ Numbers Simulator::loadGlobal(const Numbers &Address, ScalarType Type) {
           return madeUp(Where ^ Version, Type, Given.DataValues);
         })
         .with(OwnData);
-  // Such an integer is likely a size, or one of two bounds side by side.
   const bool IsSize = !Type.IsReal && !Type.IsPointer && Type.Bytes >= 4;
   Past.Guessed |= IsSize;
-  return {IsSize ? Given.Size * int64_t(1 + uint64_t(*Common) / Type.Bytes % 4)
+  return {IsSize ? Given.loadedSize(uint64_t(*Common) / Type.Bytes)
                  : madeUp(*Common ^ Version, Type, Given.DataValues),
           Sources(Address.From | CommonData)};
 }

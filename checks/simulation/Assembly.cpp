@@ -104,18 +104,18 @@ private:
       return assign(One, Seed);
     if (Kind.Kind == Primitive::Barrier)
       return synchronize(One, Kind);
-    if (Opcode == "cp" && One.has("async") && !One.has("bulk"))
+    const auto [Does, Address, HasResult] = accessOf(One);
+    if (Does == InstructionAccess::AsyncCopy)
       return copy(One);
     if (const unsigned Lanes = One.addressingLanes(); Lanes < WarpSize)
       Block.Active = calculate(BO_LT, lane(), Lanes, Int).trueIn(Block.Active);
-    if (Opcode == "ld" || Opcode == "ldmatrix")
-      Block.access(Event::Read, operand(One, 1), One.bytesMoved(), Asm);
-    else if (Opcode == "st" || Opcode == "stmatrix")
-      return write(operand(One, 0), One.bytesMoved());
-    else if (Opcode == "atom" || Opcode == "red")
-      Block.access(Event::Atomic, operand(One, Opcode == "atom"),
-                   One.bytesMoved(), Asm);
-    if (Opcode != "red")
+    if (Does == InstructionAccess::Write)
+      write(operand(One, Address), One.bytesMoved());
+    else if (Does != InstructionAccess::None)
+      Block.access(Does == InstructionAccess::Read ? Event::Read
+                                                   : Event::Atomic,
+                   operand(One, Address), One.bytesMoved(), Asm);
+    if (HasResult)
       assign(One, Predicate.empty() ? result(One, Kind) : Seed);
   }
 

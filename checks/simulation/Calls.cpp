@@ -72,7 +72,7 @@ Numbers Simulator::evaluateCall(const CallExpr *Call, const Numbers &Result) {
     return {};
   if (const FunctionDecl *Definition = bodyFor(Callee))
     return call(Definition, Call, Passed, Result);
-  return callLibrary(Call, {Call, Callee, identifierOf(Callee), Passed,
+  return callLibrary(Call, {Call, Callee, operationOf(Callee), Passed,
                             passedTypes(Callee, Passed.size(),
                                         {Call->getArgs(), Call->getNumArgs()}),
                             Result});

@@ -10,6 +10,7 @@ using namespace llvm;
 namespace warplint::simulation {
 
 using P = Primitive;
+using O = Operation;
 
 /// The barriers of tiles are numbered after those of the hardware.
 constexpr int64_t TileBarriers = 16;
@@ -127,16 +128,13 @@ Numbers Simulator::vote(const LibraryCall &Made, const PrimitiveCall &Kind,
                                              : Threads;
   const Numbers Data = Kind.Kind == P::ActiveMask ? 1 : operand(Made, First);
   const Numbers Masks = Kind.TakesMask ? operand(Made, 0) : AllLanes;
-  const StringRef Name = Made.Name;
   if (Kind.Kind == P::Ballot || Kind.Kind == P::ActiveMask)
     return combine(Data, Size, Masks,
                    [](int64_t Mask, int64_t Own, unsigned Lane) {
                      return Mask | int64_t(Own != 0) << Lane % WarpSize;
                    });
-  const bool Counts = Name.ends_with("_count");
-  const bool Any = Name.contains("any") || Name.ends_with("threads_or");
-  const bool All = (Name.contains("all") && !Name.contains("match")) ||
-                   Name.ends_with("threads_and");
+  const bool Counts = Made.Does == O::CountVotes, Any = Made.Does == O::AnyVote,
+             All = Made.Does == O::AllVotes;
   if (Counts || Any || All)
     return combine(Data, Size, Masks,
                    [=](int64_t Count, int64_t Own, unsigned) {
@@ -167,12 +165,11 @@ Numbers Simulator::callCub(const LibraryCall &Made, const PrimitiveCall &Kind) {
         Bytes = sizeOf(
             Constructor->getParamDecl(0)->getType().getNonReferenceType());
   // An algorithm of the block that keeps within each warp gives each a slice.
-  const bool IsSliced = Kind.Group == Warp && Method &&
-                        identifierOf(Method->getParent()).starts_with("Block");
+  const bool IsSliced = Kind.Storage == Warp;
   const int64_t Size = IsSliced ? WarpSize : Threads,
                 Slice = Bytes / divideCeil(Threads, Size);
   auto Use = [&](Event::Kind What, int64_t Position) {
-    if (!(SpansBlock || IsSliced) || !takesThis(Made.Callee) || Slice < 2)
+    if (!Kind.Storage || !takesThis(Made.Callee) || Slice < 2)
       return;
     SaveAndRestore Alone(
         Active, rank()
@@ -208,8 +205,8 @@ Numbers Simulator::callCub(const LibraryCall &Made, const PrimitiveCall &Kind) {
 /// A load or a store of a fragment. Which lane holds which element is not
 /// specified, so the lanes take turns along each row.
 void Simulator::callMatrix(const LibraryCall &Made) {
-  const bool Stores = Made.Name == "store_matrix_sync";
-  if ((!Stores && Made.Name != "load_matrix_sync") || Made.Passed.size() < 3)
+  const bool Stores = Made.Does == O::StoreMatrix;
+  if ((!Stores && Made.Does != O::LoadMatrix) || Made.Passed.size() < 3)
     return;
   const auto *Fragment = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Made.Types[Stores]->getPointeeCXXRecordDecl());
@@ -262,14 +259,13 @@ std::optional<unsigned> Simulator::groupSize(const LibraryCall &Made,
 
 std::optional<Numbers> Simulator::groupProperty(const LibraryCall &Made,
                                                 const PrimitiveCall &Kind) {
-  const StringRef Name = Made.Name;
   if (Kind.Kind == P::MakeGroup) {
     const auto *Tile = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
         Made.At->getType()->getAsCXXRecordDecl());
-    if (Tile && Name == "tiled_partition")
+    if (Tile && Made.Does == O::TilePartition)
       store(Made.Result, {4},
             Tile->getTemplateArgs()[0].getAsIntegral().getExtValue(), Made.At);
-    else if (Name == "tiled_partition" || Name == "this_thread_block")
+    else if (Made.Does == O::TilePartition || Made.Does == O::ThisBlock)
       store(Made.Result, {4}, Made.Passed.size() > 1 ? Made.Passed[1] : 0,
             Made.At);
     return Made.Result;
@@ -280,9 +276,9 @@ std::optional<Numbers> Simulator::groupProperty(const LibraryCall &Made,
   const int64_t Size = *Tile ? *Tile : Threads;
   const bool InGrid = Kind.Group == Grid;
   if (isAggregate(Made.At->getType()) && Kind.Group == Block) {
-    const StringRef Variable = Name == "thread_index"  ? "threadIdx"
-                               : Name == "group_index" ? "blockIdx"
-                                                       : "blockDim";
+    const StringRef Variable = Kind.Kind == P::ThreadIndex  ? "threadIdx"
+                               : Made.Does == O::BlockIndex ? "blockIdx"
+                                                            : "blockDim";
     for (unsigned D = 0; D < 3; ++D)
       store(Made.Result.plus(4 * D), {4}, launchVariable(Variable, D), Made.At);
     return Made.Result;
@@ -298,7 +294,7 @@ std::optional<Numbers> Simulator::groupProperty(const LibraryCall &Made,
   case P::GroupSize:
     return Size * (InGrid ? launchVariable("gridDim", 0)[0] : 1);
   default:
-    if (Name == "meta_group_size")
+    if (Made.Does == O::TilesInParent)
       return divideCeil(Parent, Size);
     return std::nullopt;
   }
@@ -310,7 +306,7 @@ std::optional<Numbers> Simulator::callCollective(const LibraryCall &Made,
   if (Library == "nvcuda") {
     callMatrix(Made);
     LibraryCall Fragment = Made;
-    Fragment.Passed = Made.Passed.take_front(Made.Name != "store_matrix_sync");
+    Fragment.Passed = Made.Passed.take_front(Made.Does != O::StoreMatrix);
     Fragment.Types.truncate(Fragment.Passed.size());
     return callUnknown(Fragment, /*IsPure=*/false);
   }
@@ -325,7 +321,7 @@ std::optional<Numbers> Simulator::callCollective(const LibraryCall &Made,
     synchronizeLanes(Made.At, operand(Made, 0));
   else if (Kind.IsNumbered && Made.Passed.size() > 1)
     synchronizeCounted(Made.At, Made.Passed[0], Made.Passed[1], /*Waits=*/true);
-  else if (Kind.SpansCluster && Made.Name.contains("arrive"))
+  else if (Kind.SpansCluster && Made.Does == O::Arrive)
     synchronizeUnknown(Made.At);
   else if (Kind.Kind == P::Barrier || Kind.Group == Block)
     synchronizeGroup(Made.At, groupSize(Made, Kind));

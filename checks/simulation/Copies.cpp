@@ -8,6 +8,8 @@ using namespace llvm;
 
 namespace warplint::simulation {
 
+using O = Operation;
+
 /// Of a group's copy, each thread is taken to move a word at a time, and only
 /// so many of them are followed.
 constexpr int64_t CopiedWord = 4, MostCopiedWords = 8;
@@ -89,24 +91,24 @@ void Simulator::checkArrival(const Event &Read) {
 }
 
 void Simulator::callBarrierObject(const LibraryCall &Made) {
-  const StringRef Name = Made.Name;
   const Numbers &Object = Made.Passed[0];
   const Numbers Count =
-      Made.Passed.size() > 1 && Name != "wait" ? Made.Passed[1] : 1;
+      Made.Passed.size() > 1 && Made.Does != O::Wait ? Made.Passed[1] : 1;
   if (!Object.isExact() || !Count.isExact() ||
-      !is_contained({"init", "arrive", "wait", "arrive_and_wait"}, Name))
+      !is_contained({O::Initialize, O::Arrive, O::Wait, O::ArriveAndWait},
+                    Made.Does))
     return synchronizeUnknown(Made.At);
-  if (Name == "init") {
+  if (Made.Does == O::Initialize) {
     access(Event::Write, Object, 1, Made.At, Count);
     record(Event::BarrierInit, Made.At, Object, Count);
     return;
   }
-  if (Name != "wait") {
+  if (Made.Does != O::Wait) {
     endCopies([](const Copy &One, unsigned) { return One.EndsAtBarrier; });
     access(Event::Atomic, Object, 1, Made.At);
     record(Event::BarrierArrive, Made.At, Object, Count);
   }
-  if (Name == "arrive")
+  if (Made.Does == O::Arrive)
     return;
   record(Event::BarrierWait, Made.At, Object);
   if (!(Active == Alive) ||
@@ -117,7 +119,6 @@ void Simulator::callBarrierObject(const LibraryCall &Made) {
 /// The waits of a block's pipeline are taken as barriers, which can only order
 /// too much.
 void Simulator::callPipeline(const LibraryCall &Made) {
-  const StringRef Name = Made.Name;
   const auto *Pipeline = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Made.Types[0]->getPointeeCXXRecordDecl());
   // A thread's own pipeline holds two counters, and no pointer to a state.
@@ -127,14 +128,14 @@ void Simulator::callPipeline(const LibraryCall &Made) {
       });
   if (IsShared && !(Active == Alive))
     return synchronizeUnknown(Made.At);
-  if (Name == "producer_commit") {
+  if (Made.Does == O::ProducerCommit) {
     commitCopies();
-  } else if (Name == "consumer_release") {
+  } else if (Made.Does == O::ConsumerRelease) {
     StageWasReleased = true;
-  } else if (Name == "producer_acquire") {
+  } else if (Made.Does == O::ProducerAcquire) {
     if (std::exchange(StageWasReleased, false) && IsShared)
       synchronizeBlock(Made.At);
-  } else if (Name == "consumer_wait") {
+  } else if (Made.Does == O::ConsumerWait) {
     Consumed = blend(Active, Consumed.plus(1), Consumed, Threads);
     awaitCopies(calculate(BO_Sub, Committed, Consumed, Long));
     if (IsShared)
@@ -176,10 +177,11 @@ void Simulator::callCopy(const LibraryCall &Made) {
 }
 
 std::optional<Numbers> Simulator::callAsynchronous(const LibraryCall &Made) {
-  const StringRef Name = Made.Name, Library = libraryOf(Made.Callee);
+  const StringRef Library = libraryOf(Made.Callee);
   if (!isLibrary(Made.Callee) ||
-      (!Name.starts_with("__pipeline_") && Library != "cuda" &&
-       Library != "cooperative_groups"))
+      (!is_contained({O::StartCopy, O::CommitCopies, O::AwaitCopies},
+                     Made.Does) &&
+       Library != "cuda" && Library != "cooperative_groups"))
     return std::nullopt;
   // The class of the object, or of the first argument.
   const StringRef Class =
@@ -189,26 +191,26 @@ std::optional<Numbers> Simulator::callAsynchronous(const LibraryCall &Made) {
   const TemplateArgumentList *Given =
       Made.Callee->getTemplateSpecializationArgs();
   const int64_t Prior =
-      Name.ends_with("wait_prior") && Given &&
+      (Made.Does == O::AwaitGroup || Made.Does == O::AwaitStages) && Given &&
               Given->get(0).getKind() == TemplateArgument::Integral
           ? Given->get(0).getAsIntegral().getExtValue()
           : 0;
-  if (Name == "__pipeline_memcpy_async" && Made.Passed.size() > 2) {
+  if (Made.Does == O::StartCopy && Made.Passed.size() > 2) {
     startCopy(Made.At, Made.Passed[0], Made.Passed[1], Made.Passed[2][0]);
-  } else if (Name == "__pipeline_commit") {
+  } else if (Made.Does == O::CommitCopies) {
     commitCopies();
-  } else if (Name == "__pipeline_wait_prior") {
+  } else if (Made.Does == O::AwaitCopies) {
     awaitCopies(operand(Made, 0));
-  } else if (Name == "memcpy_async") {
+  } else if (Made.Does == O::AsyncCopy) {
     callCopy(Made);
-  } else if (Name == "pipeline_consumer_wait_prior") {
+  } else if (Made.Does == O::AwaitStages) {
     awaitCopies(Prior);
     Consumed = Committed.plus(-Prior);
   } else if (Library == "cooperative_groups") {
-    if (Name.starts_with("wait"))
+    if (Made.Does == O::AwaitGroup)
       awaitCopies(Prior);
     return std::nullopt;
-  } else if (Name == "make_pipeline") {
+  } else if (Made.Does == O::MakePipeline) {
     if (!Made.Passed.empty())
       synchronizeUnknown(Made.At);
   } else if (Class == "pipeline") {

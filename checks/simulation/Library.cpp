@@ -1,6 +1,5 @@
 // What library functions compute and touch in a simulated block.
 #include "simulation/Simulator.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <cmath>
 
@@ -10,20 +9,7 @@ using namespace llvm;
 namespace warplint::simulation {
 
 using P = Primitive;
-
-/// Whether a function that is not modelled may make threads wait.
-static bool mayWait(const FunctionDecl *Callee, P Kind) {
-  if (!Callee)
-    return true;
-  if (Kind != P::Opaque)
-    return false;
-  if (followedDefinition(Callee))
-    return maySynchronize(followedDefinition(Callee));
-  const StringRef Name = identifierOf(Callee);
-  return !isStandard(Callee) || libraryOf(Callee) == "cuda" ||
-         mentionsUserClass(Callee) || Name.contains("bar") ||
-         Name.contains("sync") || Name.contains("pipeline");
-}
+using O = Operation;
 
 Numbers Simulator::callLibrary(const CallExpr *Call, const LibraryCall &Made) {
   auto [Entry, New] = Primitives.try_emplace(Call);
@@ -31,8 +17,8 @@ Numbers Simulator::callLibrary(const CallExpr *Call, const LibraryCall &Made) {
     Entry->second = classifyCall(Call);
   const PrimitiveCall Kind = Entry->second;
   if (Made.Callee) {
-    const bool Assumes = Made.Name.ends_with("_assume") && !Made.Passed.empty();
-    if (Assumes || Made.Callee->isNoReturn() || Made.Name == "__trap") {
+    const bool Assumes = statesAssumption(Call) && !Made.Passed.empty();
+    if (Assumes || isTrap(Made.Callee)) {
       // Made-up data fails any assertion, and that says nothing of the example.
       Sources From = Assumes ? Made.Passed[0].From : 0;
       for (Sources One : Guards)
@@ -82,6 +68,43 @@ Numbers Simulator::operand(const LibraryCall &Made, size_t Index) {
                            : digest(Made.Passed[Index], Type, Made.At);
 }
 
+using RealFunction = double (*)(double);
+static RealFunction realFunction(Operation Does) {
+  switch (Does) {
+  case O::Abs:
+    return std::fabs;
+  case O::Ceil:
+    return std::ceil;
+  case O::Floor:
+    return std::floor;
+  case O::Sqrt:
+    return std::sqrt;
+  case O::Log2:
+    return std::log2;
+  default:
+    return nullptr;
+  }
+}
+
+/// For an operand of 32 bits.
+using WordFunction = uint64_t (*)(uint64_t);
+static WordFunction wordFunction(Operation Does) {
+  switch (Does) {
+  case O::Abs:
+    return [](uint64_t N) -> uint64_t { return std::abs(int64_t(N)); };
+  case O::PopCount:
+    return [](uint64_t N) -> uint64_t { return popcount(uint32_t(N)); };
+  case O::LeadingZeros:
+    return [](uint64_t N) -> uint64_t { return countl_zero(uint32_t(N)); };
+  case O::FirstSet:
+    return [](uint64_t N) -> uint64_t { return N ? countr_zero(N) + 1 : 0; };
+  case O::ReverseBits:
+    return [](uint64_t N) -> uint64_t { return reverseBits(uint32_t(N)); };
+  default:
+    return nullptr;
+  }
+}
+
 /// The functions that indices and sizes are computed with.
 std::optional<Numbers> Simulator::callNumeric(const LibraryCall &Made, P Kind) {
   if (!isStandard(Made.Callee))
@@ -94,12 +117,12 @@ std::optional<Numbers> Simulator::callNumeric(const LibraryCall &Made, P Kind) {
   };
   if (Kind == P::Identity && Count)
     return Made.Passed[0];
-  if (Made.Name.starts_with("__cvta_") && Count == 1)
+  if (Made.Does == O::AddressCast && Count == 1)
     return Made.Passed[0];
   if (isAggregate(Returned)) {
     const ArrayRef<Leaf> Parts = leavesOf(Returned);
     if (Parts.size() != Count || any_of(Made.Types, isAggregate) ||
-        !(Made.Name.starts_with("make_") || Made.Name == "dim3"))
+        Made.Does != O::MakeVector)
       return std::nullopt;
     for (auto [Index, Part] : enumerate(Parts))
       store(Made.Result.plus(Part.Offset), Part.Type,
@@ -110,55 +133,31 @@ std::optional<Numbers> Simulator::callNumeric(const LibraryCall &Made, P Kind) {
       !all_of(Made.Types, [](QualType T) { return T->isArithmeticType(); }))
     return std::nullopt;
   const ScalarType Type = scalarOf(Returned);
-  StringRef Name = Made.Name.ltrim('_');
-  Name.consume_front("builtin_");
-  const bool IsMin = Kind == P::Min || Name == "fminf" || Name == "fmin";
-  if (Count == 2 && (IsMin || Kind == P::Max || Name.starts_with("fmax"))) {
+  const bool IsMin = Kind == P::Min || Made.Does == O::RealMin;
+  if (Count == 2 && (IsMin || Kind == P::Max || Made.Does == O::RealMax)) {
     const Numbers A = Argument(0, Type), B = Argument(1, Type);
     return blend(calculate(IsMin ? BO_LT : BO_GT, A, B, Type).trueIn(Alive), A,
                  B, Threads);
   }
   if (Count == 2 && Kind == P::Multiply)
     return calculate(BO_Mul, Argument(0, Type), Argument(1, Type), Type);
-  if (Count == 2 && Name == "umulhi")
+  if (Count == 2 && Made.Does == O::MultiplyHigh && Type.Bytes == 4)
     return calculate(
         BO_Shr, calculate(BO_Mul, Made.Passed[0], Made.Passed[1], {}), 32, {});
   if (Count != 1)
     return std::nullopt;
   const ScalarType Own = scalarOf(Made.Types[0]);
-  if (Name.ends_with("_as_int") || Name.ends_with("_as_uint") ||
-      Name.ends_with("_as_float"))
+  if (Made.Does == O::BitCast)
     return Made.Passed[0].map([=](int64_t Bits) { return Type.wrap(Bits); });
   if (Type.IsReal) {
-    using Function = double (*)(double);
-    Name.consume_back("f");
-    const Function Real = StringSwitch<Function>(Name)
-                              .Cases({"abs", "fabs"}, std::fabs)
-                              .Case("ceil", std::ceil)
-                              .Case("floor", std::floor)
-                              .Case("sqrt", std::sqrt)
-                              .Case("log2", std::log2)
-                              .Default(nullptr);
+    const auto Real = realFunction(Made.Does);
     if (!Real)
       return std::nullopt;
     return Argument(0, Type).map(
         [=](int64_t Bits) { return Type.fromReal(Real(Type.toReal(Bits))); });
   }
-  using Function = uint64_t (*)(uint64_t);
-  const Function Whole =
-      StringSwitch<Function>(Own.Bytes == 4 && !Own.IsReal ? Name : "")
-          .Case("abs",
-                [](uint64_t N) -> uint64_t { return std::abs(int64_t(N)); })
-          .Case("popc",
-                [](uint64_t N) -> uint64_t { return popcount(uint32_t(N)); })
-          .Case("clz",
-                [](uint64_t N) -> uint64_t { return countl_zero(uint32_t(N)); })
-          .Case(
-              "ffs",
-              [](uint64_t N) -> uint64_t { return N ? countr_zero(N) + 1 : 0; })
-          .Case("brev",
-                [](uint64_t N) -> uint64_t { return reverseBits(uint32_t(N)); })
-          .Default(nullptr);
+  const auto Whole =
+      Own.Bytes == 4 && !Own.IsReal ? wordFunction(Made.Does) : nullptr;
   return Whole ? std::optional(Made.Passed[0].map(Whole)) : std::nullopt;
 }
 
@@ -178,7 +177,7 @@ std::optional<Numbers> Simulator::callOnMemory(const LibraryCall &Made,
   }
   if (!isStandard(Made.Callee))
     return std::nullopt;
-  if (Made.Name.contains("frexp") && Made.Passed.size() == 2) {
+  if (Made.Does == O::SplitExponent && Made.Passed.size() == 2) {
     const ScalarType Type = scalarOf(Made.Types[0]);
     store(Made.Passed[1], Int, Made.Passed[0].map([=](int64_t Bits) {
       int Exponent = 0;
@@ -188,7 +187,7 @@ std::optional<Numbers> Simulator::callOnMemory(const LibraryCall &Made,
           Made.At);
     return Made.Passed[0].with(Lost);
   }
-  if (Made.Name == "swap" && Made.Passed.size() == 2 &&
+  if (Made.Does == O::Swap && Made.Passed.size() == 2 &&
       Made.Types[0]->isReferenceType()) {
     const QualType Type = Made.Types[0].getNonReferenceType();
     const Numbers Spare = allocate();
@@ -197,8 +196,8 @@ std::optional<Numbers> Simulator::callOnMemory(const LibraryCall &Made,
     copy(Made.Passed[1], Spare, Type, Made.At, Made.At);
     return Numbers();
   }
-  const bool Copies = Made.Name.ends_with("memcpy");
-  if ((!Copies && !Made.Name.ends_with("memset")) || Made.Passed.size() != 3)
+  const bool Copies = Made.Does == O::CopyBytes;
+  if ((!Copies && Made.Does != O::SetBytes) || Made.Passed.size() != 3)
     return std::nullopt;
   constexpr int64_t LongestCopy = 256;
   const int64_t Bytes = Made.Passed[2].commonTo(Active).value_or(0);
@@ -223,27 +222,22 @@ Numbers Simulator::callAtomic(const LibraryCall &Made) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Made.Callee);
   Numbers Address = Made.Passed[0];
   QualType Held = Made.Types[0]->getPointeeType();
-  if (Method && identifierOf(Method->getParent()).contains("ref"))
+  const auto [Does, Signals, IsIndirect] = atomicOperationOf(Made.Callee);
+  if (IsIndirect)
     Address = load(Address, {}, Made.At);
   if (Method)
     Held = Made.At->getType()->isArithmeticType() ? Made.At->getType()
                                                   : Ctx.CharTy;
   if (Held.isNull())
     return Numbers::lost();
-  const std::string Lower = Made.Name.lower();
-  const StringRef Name = Lower;
-  const bool Swaps = Name.contains("cas") || Name.contains("compare");
-  const bool Signals =
-      Method ? !Name.contains("fetch")
-             : Swaps || Name.contains("exch") || Name.contains("load");
+  const bool Swaps = Does == AtomicOperation::CompareAndSwap;
   access(Swaps ? Event::CompareAndSwap : Event::Atomic, Address, sizeOf(Held),
          Made.At);
   if (Made.At->isGLValue() || isAggregate(Held))
     return isAggregate(Made.At->getType()) ? Made.Result : Numbers::lost();
   const ScalarType Type = scalarOf(Held);
-  const bool Adds =
-      (Name.contains("add") || Name.contains("inc")) && !Type.IsReal;
-  const Numbers Amount = Name.contains("add") ? operand(Made, 1) : 1;
+  const bool Adds = Does <= AtomicOperation::Increment && !Type.IsReal;
+  const Numbers Amount = Does == AtomicOperation::Add ? operand(Made, 1) : 1;
   Sources From = Address.From | OwnData | (Signals ? Polled : Ticket);
   for (Sources One : Guards)
     From |= One & Lost;
@@ -293,7 +287,7 @@ void Simulator::invent(const Numbers &Address, QualType Type,
 /// function does to the objects that it is given; any other is taken to touch
 /// only locals.
 Numbers Simulator::callUnknown(const LibraryCall &Made, bool IsPure) {
-  Numbers Seed(scramble(Made.Name.size()), Lost);
+  Numbers Seed(scramble(identifierOf(Made.Callee).size()), Lost);
   const auto *Op = dyn_cast<CXXOperatorCallExpr>(Made.At);
   const bool Assigns = Op && Op->getOperator() == OO_Equal;
   auto Pointee = [&](size_t I) {

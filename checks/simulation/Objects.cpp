@@ -143,8 +143,12 @@ void Simulator::construct(const CXXConstructExpr *Construct,
   if (libraryOf(Constructor) == "cub" || Class == "atomic_ref")
     return store(Address, {}, Passed.size() > 1 ? Passed[1] : Numbers::lost(),
                  Construct);
-  LibraryCall Made{Construct, Constructor, Class, ArrayRef(Passed).drop_front(),
-                   {},        Address};
+  LibraryCall Made{Construct,
+                   Constructor,
+                   operationOf(Constructor),
+                   ArrayRef(Passed).drop_front(),
+                   {},
+                   Address};
   for (auto [Parameter, Value] : zip(Constructor->parameters(), Made.Passed))
     Made.Types.push_back(Parameter->getType());
   if (!callNumeric(Made, Primitive::Opaque))

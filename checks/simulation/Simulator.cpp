@@ -13,7 +13,7 @@ constexpr int64_t BaseBudget = 40000, BudgetPerNode = 8;
 constexpr size_t MostLeaves = 256;
 
 Simulator::Simulator(const DeviceCode &Code, const FunctionDecl *Kernel,
-                     const Example &Given, CallChains &Chains)
+                     const Scenario &Given, CallChains &Chains)
     : Code(Code), Kernel(Kernel), Ctx(Kernel->getASTContext()), Given(Given),
       Chains(Chains), Threads(Given.threads()), Past{Threads},
       Active(ThreadSet::firstOf(Threads)), Alive(Active), Budget(BaseBudget) {
@@ -23,6 +23,8 @@ Simulator::Simulator(const DeviceCode &Code, const FunctionDecl *Kernel,
 
 History Simulator::run() {
   Frames.push_back({Kernel, Chains.get({Kernel, nullptr, nullptr})});
+  Past.Guessed = Given.HasGuess;
+  Past.Sizes = Given.Sizes;
   for (const ParmVarDecl *Parameter : Kernel->parameters())
     passArgument(Parameter);
   execute(Kernel->getBody());
@@ -48,20 +50,16 @@ void Simulator::passArgument(const ParmVarDecl *Parameter) {
   const Numbers Address = frame().Variables[Parameter] = allocate();
   auto Invent = [&](const Leaf &Part) -> Numbers {
     const ScalarType Type = Part.Type;
-    if (Index < Given.Arguments.size() && Given.Arguments[Index])
-      return Type.wrap(*Given.Arguments[Index]);
+    if (const auto Chosen = Given.Arguments.find({Index, Part.Offset});
+        Chosen != Given.Arguments.end())
+      return {Type.wrap(Chosen->second.Value),
+              Sources(Chosen->second.IsGuess ? Guess : 0)};
     if (Type.IsPointer || Type.IsReal)
       return {madeUp(scramble(Index, Part.Offset), Type),
               Sources(Type.IsReal ? CommonData : 0)};
+    // It lies in a union, or far into a large argument.
     Past.Guessed = true;
-    if (Type.Bytes == 1)
-      return !Given.IsLater;
-    const unsigned Position = Past.Sizes++;
-    if (Given.Exception && Given.Exception->first == Position)
-      return {Type.wrap(Given.Exception->second), Guess};
-    return {
-        Type.wrap(Given.Size << (Given.IsLater ? std::min(Position, 2U) : 0)),
-        Guess};
+    return {Type.Bytes == 1 ? !Given.IsLater : Type.wrap(Given.Size), Guess};
   };
   for (const Leaf &Part : leavesOf(Parameter->getType()))
     store(Address.plus(Part.Offset), Part.Type, Invent(Part), nullptr);

@@ -4,6 +4,7 @@
 #ifndef WARPLINT_SIMULATION_SIMULATOR_H
 #define WARPLINT_SIMULATION_SIMULATOR_H
 
+#include "launch/Scenario.h"
 #include "model/DeviceCode.h"
 #include "model/Primitives.h"
 #include "simulation/History.h"
@@ -13,31 +14,13 @@
 
 namespace warplint::simulation {
 
-/// A launch, and what stands in for the numbers that only the host knows.
-struct Example {
-  std::array<int64_t, 3> Block;
-  /// For each integer that is not known.
-  int64_t Size = 0;
-  /// Whether later parameters are larger, the block is the second of two,
-  /// and flags are false.
-  bool IsLater = false;
-  /// The position of one such integer that differs, and its value.
-  std::optional<std::pair<unsigned, int64_t>> Exception;
-  /// Each integer that a thread loads for itself is less than this.
-  int64_t DataValues = 32;
-  /// The arguments that are known.
-  llvm::SmallVector<std::optional<int64_t>> Arguments;
-
-  unsigned threads() const { return Block[0] * Block[1] * Block[2]; }
-};
-
 /// All threads take each step together, under a mask, so the order of the
 /// history is one that the source allows. Each group of methods is defined in
 /// the file named.
 class Simulator {
 public:
   Simulator(const DeviceCode &Code, const clang::FunctionDecl *Kernel,
-            const Example &Given, CallChains &Chains);
+            const Scenario &Given, CallChains &Chains);
 
   History run();
 
@@ -184,7 +167,7 @@ private:
   struct LibraryCall {
     const clang::Expr *At;
     const clang::FunctionDecl *Callee;
-    llvm::StringRef Name;
+    Operation Does;
     /// The object comes first.
     llvm::ArrayRef<Numbers> Passed;
     llvm::SmallVector<clang::QualType> Types;
@@ -250,7 +233,7 @@ private:
   const DeviceCode &Code;
   const clang::FunctionDecl *const Kernel;
   clang::ASTContext &Ctx;
-  const Example &Given;
+  const Scenario &Given;
   CallChains &Chains;
   const unsigned Threads;
   History Past;

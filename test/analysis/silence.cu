@@ -104,7 +104,7 @@ __global__ void jumpsElsewhere(int *v, int n) {
   case 1: other: v[0] = 1;
   }
   for (int i = threadIdx.x; i < n; i += 256) { __shared__ int s[256]; s[threadIdx.x] = v[i]; __syncthreads(); v[i] = s[0]; }
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: 
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is no multiple of 256,
   __syncthreads();
 }
 

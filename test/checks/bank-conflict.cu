@@ -106,7 +106,7 @@ KERNEL(hidden) {
   __shared__ float tile[32][40];
   FILL(tile);
   out[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
-  // CHECK: input.cu:[[@LINE-1]]:41: remark: {{.*}} of 8 ways{{.*}}(estimated to save {{1?[0-9]}}% of
+  // CHECK: input.cu:[[@LINE-1]]:41: remark: {{.*}} of 8 ways
 }
 
 // No launch shows how many rows of threads there are.

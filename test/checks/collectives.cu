@@ -59,7 +59,7 @@ __global__ void repeated(const int *sizes, unsigned *p, int n) {
   for (int i = 0; i < own; ++i) __syncthreads();
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the threads of a block reach this barrier a different number of times
   for (int i = threadIdx.x; i < n; i += 256) loadMatrix(p[i], i);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: this needs all 32 threads of a warp together, but some may have run out of work
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is no multiple of 256, this needs all 32 threads of a warp together
 }
 __global__ void leader(float *p) {
   if (elected()) {

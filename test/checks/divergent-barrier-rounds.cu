@@ -20,13 +20,13 @@ KERNEL(secondTest)
 KERNEL(onePast)
   for (int i = threadIdx.x; i <= up; i += blockDim.x) { s[threadIdx.x] = v[i];
     __syncthreads();
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: 
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if the loop's bound is no multiple of the loop's step,
     v[i] = s[0]; }
 }
 KERNEL(breaks)
   for (int i = threadIdx.x; i < up; i += blockDim.x) { if (i >= n) break; s[threadIdx.x] = v[i];
     __syncthreads();
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: 
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is no multiple of the loop's step,
     v[i] = s[0]; }
 }
 

@@ -100,7 +100,7 @@ __global__ void mirror(int *v, int n) {
   for (int i = threadIdx.x; i < n; i += 256) {
     tile[threadIdx.x] = v[i];
     __syncthreads();
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the threads of a block reach this barrier a different{{.*}}[warp-divergent-barrier]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is no multiple of 256, the threads of a block reach this barrier a different{{.*}}[warp-divergent-barrier]
     v[i] = tile[255 - threadIdx.x];
   }
 }
@@ -108,7 +108,7 @@ __global__ void mirror(int *v, int n) {
 __global__ void wholeTiles(int *v, int n, int rest) {
   for (int i = threadIdx.x; i < n; i += 256) __syncthreads();
   for (int i = threadIdx.x; i < rest; i += 256) __syncthreads();
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the threads of a block reach this barrier a different{{.*}}[warp-divergent-barrier]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'rest' is no multiple of 256, the threads of a block reach this barrier a different{{.*}}[warp-divergent-barrier]
   v[threadIdx.x] = 0;
 }
 void launchTiles(int *v, int tiles) {
@@ -169,7 +169,7 @@ __global__ void roundedUp(float *v, int n) {
   for (int i = threadIdx.x; i < end; i += blockDim.x) __syncthreads();
   for (int i = blockIdx.x * width + threadIdx.x; i < end; i += gridDim.x * width) __syncthreads();
   for (int i = threadIdx.x; i < n * 4; i += blockDim.x) __syncthreads();
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the threads of a block reach{{.*}}[warp-divergent-barrier]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if the loop's bound is no multiple of the loop's step, the threads of a block reach{{.*}}[warp-divergent-barrier]
   v[threadIdx.x] += v[0];
 }
 
@@ -194,7 +194,7 @@ __global__ void __launch_bounds__(256) roundedByChoice(float *v, int n) {
   for (int i = threadIdx.x; i < divided; i += 256) __syncthreads();
   const int wrong = n & 255 ? n : (n & ~255) + 256;
   for (int i = threadIdx.x; i < wrong; i += 256) __syncthreads();
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}unless the loop's bound is a multiple of its step
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'wrong' is no multiple of 256, {{.*}}unless the loop's bound is a multiple of its step
   v[threadIdx.x] += v[0];
 }
 void launchRounded(float *v, int n) { roundedByChoice<<<1, 256>>>(v, n); }
@@ -234,12 +234,12 @@ __global__ void testedByHost(float *v, int n) { STRIDE(n, 256); }
 __global__ void testedTooWeakly(float *v, int n) {
   if (n % 16) return;
   STRIDE(n, 256);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}unless the loop's bound is a multiple of its step
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is no multiple of 256, {{.*}}unless the loop's bound is a multiple of its step
 }
 __global__ void testedInOneArm(float *v, int n) {
   if (n % 256 == 0) v[1] = 0;
   STRIDE(n, 256);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}unless the loop's bound is a multiple of its step
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is no multiple of 256, {{.*}}unless the loop's bound is a multiple of its step
 }
 void launchMultiples(float *v, int n) {
   roundedByIf<<<1, 256>>>(v, n);

@@ -32,7 +32,7 @@ __global__ void halves(float *v) {
   if (threadIdx.x < 16) v[0] = expf(v[threadIdx.x]); else v[1] = logf(v[threadIdx.x]);
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition{{.*}}[warp-divergent-branch]
 }
-void launch(float *v) { halves<<<1, 32>>>(v); }
+void launch(float *v) { halves<<<4096, 32>>>(v); }
 
 __global__ void nest(float *v) {
   float x = v[threadIdx.x];
@@ -143,7 +143,7 @@ __global__ void clears(float *v) {
 __global__ void sameCall(const int *type, double *v, double a, double b) {
   int t = threadIdx.x;
   if (type[t] == 0) v[t] = pow(v[t], a); else v[t] = 2 * pow(v[t] + 1, b);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}; call 'pow' once, on selected arguments (estimated to save {{[12][0-9]}}%
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}; call 'pow' once, on selected arguments (saves about
 }
 
 __global__ void byModulo(const int *in, int *out) {

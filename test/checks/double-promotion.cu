@@ -6,7 +6,7 @@ __global__ void literals(float *v, double *d, real *r, float scale) {
   int t = threadIdx.x;
   float x = v[t];
   v[0] = x * 0.3 + 1e-3;
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: '0.3' makes this float arithmetic run in double; use float (estimated{{.*}}[warp-double-promotion]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: '0.3' makes this float arithmetic run in double; use float [warp-double-promotion]
   // NOTE: note: the fix is unsafe: the result is rounded to float sooner
   // SAFE: v[0] = x * 0.3 + 1e-3;
   // FIXED: v[0] = x * 0.3f + 1e-3f;

@@ -10,7 +10,7 @@ typedef float real;
 __global__ void floats(float *v, float low, float high) {
   float x = v[threadIdx.x], y = v[threadIdx.x + 1];
   v[0] = MAX(x, y);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum in 'MAX' takes more instructions than 'fmaxf' (estimated{{.*}}[warp-minmax]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made maximum in 'MAX' takes more instructions than 'fmaxf' (saves 1 instruction) [warp-minmax]
   // NOTE: note: the fix is unsafe: the result can differ for a NaN; the sign can differ where a value is zero
   // SAFE: v[0] = MAX(x, y);
   // FIXED: v[0] = fmaxf(x, y);

@@ -17,7 +17,7 @@ __global__ void carvedByOffset(float *v) {
   extern __shared__ float pool[];
   pool[Given.tableAt + threadIdx.x] = v[threadIdx.x];
   pool[Given.ownAt + 2 * threadIdx.x] = v[threadIdx.x] + 1;
-  // CHECK: [[@LINE-1]]:{{.*}} remark: with some inputs
+  // CHECK: [[@LINE-1]]:{{.*}} remark: if the arrays in dynamic shared memory overlap
   __syncthreads();
   v[threadIdx.x] = pool[Given.tableAt + threadIdx.x];
 }

@@ -111,7 +111,7 @@ __global__ void allWrite(int *p) {
 __global__ void scattered(const int *where, int *p) {
   __shared__ int s[64];
   s[where[threadIdx.x]] = threadIdx.x;
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: with some inputs, thread {{.*}} write different values
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if the data leads both threads to one cell, thread {{.*}} write different values
   __syncthreads();
   p[threadIdx.x] = s[threadIdx.x];
 }
@@ -229,7 +229,7 @@ void launchWarp(float *p) { twoInLockstep<<<1, 32>>>(p); }
 __global__ void oneRowPerhaps(int *v) {
   __shared__ int job;
   if (threadIdx.x == 0) job = atomicAdd(v, 1);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: with some inputs, thread (0,0) and thread (0,1) write different values
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if a block has several rows, thread (0,0) and thread (0,1) write different values
   __syncthreads();
   v[1 + threadIdx.y * blockDim.x + threadIdx.x] = job;
 }
@@ -240,5 +240,5 @@ __global__ void __launch_bounds__(64) ownRowByTable(int *v) {
   __shared__ int rows[5 * 64];
   for (int k = 0; k < 5; ++k) rows[5 * threadIdx.x + k] = v[k * 64 + threadIdx.x];
   v[threadIdx.x] = rows[5 * threadIdx.x + Order[0]];
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: with some inputs
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if
 }

@@ -4,7 +4,7 @@
 __global__ void signs(float *v, double *d, int *n) {
   float x = v[threadIdx.x], y = v[threadIdx.x + 1];
   v[0] = x > 0 ? 1 : (x < 0 ? -1 : 0);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made sign takes more instructions than 'copysignf' (estimated{{.*}}[warp-sign-idiom]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: hand-made sign takes more instructions than 'copysignf' (saves 2 instructions) [warp-sign-idiom]
   // NOTE: note: the fix is unsafe: the result can differ for a NaN
   // FIXED: v[0] = x == 0 ? 0 : copysignf(1.f, x);
   v[1] = 2 * SIGN(x + y);

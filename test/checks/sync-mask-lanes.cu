@@ -109,7 +109,7 @@ __global__ void roundedTooLittle(float *v, int first, int last) {
   const int end = (last - first + 3) / 4 * 4 + first;
   for (int key = first + threadIdx.x / 4; key < end; key += 32)
     v[key] += __shfl_xor_sync(~0u, v[key + 99], 1);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask names lanes that have left the loop
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if the loop's bound is no multiple of 32, the mask names lanes that have left the loop
   v[threadIdx.x] = 0;
 }
 void launchKeys(float *v, int a, int b) { roundedToWarp<<<1, 128>>>(v, a, b), roundedTooLittle<<<1, 128>>>(v, a, b); }

@@ -149,7 +149,7 @@ __global__ void renewed(int *v, int n) {
   }
   mask = __ballot_sync(~0u, threadIdx.x < n);
   for (int i = threadIdx.x; i < n; i += blockDim.x) bits = __ballot_sync(mask, v[i] > 0);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the mask was taken before the loop{{.*}}[warp-sync-mask]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is no multiple of the loop's step, the mask was taken before the loop{{.*}}[warp-sync-mask]
   v[0] = bits;
 }
 

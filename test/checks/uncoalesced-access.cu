@@ -33,7 +33,7 @@ __global__ void transposes(const float *in, float *out, int n) {
 __global__ void transposesByLoop(const float *in, float *out, int n, int m) {
   T;
   for (int k = 0; k < m; ++k) out[k * n + t] = in[t * m + k];
-  // CHECK: input.cu:[[@LINE-1]]:48: warning: {{.*}}as the kernel transposes it
+  // CHECK: input.cu:[[@LINE-1]]:48: remark: if 'm' is 8 or more, {{.*}}as the kernel transposes it
 }
 
 __global__ void runs(float *out) {
@@ -51,7 +51,7 @@ __global__ void shortRuns(const float *in, float *out) {
 __device__ float total(const float *row, int n) {
   float sum = 0;
   for (int k = 0; k < n; ++k) sum += row[k];
-  // CHECK: input.cu:[[@LINE-1]]:38: warning: {{.*}}as each thread walks a row of its own; give each row a warp
+  // CHECK: input.cu:[[@LINE-1]]:38: remark: if 'n' is 8 or more, {{.*}}as each thread walks a row of its own; give each row a warp
   return sum;
 }
 __global__ void rows(const float *in, float *out, int n) {
@@ -115,13 +115,13 @@ __global__ void shares(float *v, int n) {
   T;
   int each = (n + gridDim.x * blockDim.x - 1) / (gridDim.x * blockDim.x);
   for (int j = t * each, end = min(n, j + each); j < end; ++j) v[j] *= 2;
-  // CHECK: input.cu:[[@LINE-1]]:64: warning: {{.*}}as each thread takes a run of elements
+  // CHECK: input.cu:[[@LINE-1]]:64: remark: if the stride is 8 or more, {{.*}}as each thread takes a run of elements
 }
 
 __global__ void prefixSums(float *v, int n) {
   T;
   for (int j = 1; j < n; ++j) v[t * n + j] += v[t * n + j - 1];
-  // CHECK: input.cu:[[@LINE-1]]:31: warning: {{.*}}as each thread walks a row of its own
+  // CHECK: input.cu:[[@LINE-1]]:31: remark: if 'n' is 8 or more, {{.*}}as each thread walks a row of its own
 }
 
 __global__ void volume(float *v, int ny, int nz) {
@@ -172,7 +172,7 @@ __global__ void oneHead(const float *scores, float *out, int heads) {
 __global__ void packTriangle(const float *square, float *packed, int n) {
   const size_t id = blockIdx.x * blockDim.x + threadIdx.x, row = id / n, column = id % n;
   if (row < column) packed[n * row - row * (row + 1) / 2 + column - row - 1] = square[column * n + row];
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: {{.*}}as the kernel transposes it
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is 32 or more, {{.*}}as the kernel transposes it
 }
 
 // The heap and the texture units take far longer than these accesses.

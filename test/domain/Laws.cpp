@@ -262,7 +262,7 @@ void checkSpellings() {
   auto Op = [](BinaryOperatorKind Kind, const Value &A, const Value &B) {
     return binary(Kind, A, B, Int32);
   };
-  auto C = Value::constant;
+  auto C = [](int64_t N) { return Value::constant(N); };
   const Value X = Shape.threadIdx(0, Tables), Y = Shape.threadIdx(1, Tables);
   const Value N = convert(Value::uniform(numberOf('n')), Int32, Int32);
   const Value T = Op(BO_Add, Op(BO_Shl, Y, C(4)), X), I = Op(BO_Add, T, N);

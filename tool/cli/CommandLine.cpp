@@ -82,8 +82,10 @@ public:
     add("skip-host-files", SkipsHostFiles,
         "Leave out named files that neither hold CUDA code nor are included by "
         "it");
-    add("block-shape", Asked.Planning.BlockShape,
-        "The shape of launches that a file does not show", "XxYxZ");
+    add("fail-on", FailOn,
+        "The categories whose warnings give status 1, or 'none' (default: "
+        "bug,speed,idiom)",
+        "list");
     add("timeout", Asked.Running.TimeLimit,
         "Seconds for one file (default: 120)", "n");
     add("why", Asked.Explains,
@@ -96,7 +98,7 @@ public:
   }
 
   Error parse(ArrayRef<const char *> Words) {
-    cl::HideUnrelatedOptions(Category);
+    cl::HideUnrelatedOptions(OwnOptions);
     std::string Complaint;
     raw_string_ostream Errors(Complaint);
     if (!cl::ParseCommandLineOptions(int(Words.size()), Words.data(), Overview,
@@ -106,6 +108,11 @@ public:
                          : StringRef(Complaint).split(": ").second.trim());
     Asked.Paths = Paths;
     Asked.Profiles = Profiles;
+    Asked.Planning.BlockShape = join(Shapes, ";");
+    if (!FailOn.empty() && !(Asked.Selecting.FailOn = categoriesIn(FailOn)))
+      return failure("--fail-on takes 'none', or a list of 'bug', 'speed' and "
+                     "'idiom', not '" +
+                     FailOn + "'");
     Asked.Output = Output;
     Asked.Running.SkipsLibraryBodies = !NoShortcuts;
     Asked.Running.ShowsProgress = errs().is_displayed();
@@ -163,21 +170,27 @@ private:
                   StringRef Value = "") {
     auto New = std::make_shared<cl::opt<T, true>>(
         Name, cl::desc(Help), cl::value_desc(Value), cl::location(Into),
-        cl::cat(Category));
+        cl::cat(OwnOptions));
     Options.push_back(New);
     return *New;
   }
 
-  cl::OptionCategory Category{"Options"};
+  cl::OptionCategory OwnOptions{"Options"};
   std::vector<std::shared_ptr<cl::Option>> Options;
   cl::list<std::string> Paths{cl::Positional,
                               cl::desc("[path...] [-- compiler flags]"),
-                              cl::cat(Category)};
+                              cl::cat(OwnOptions)};
+  std::string FailOn;
+  cl::list<std::string> Shapes{"block-shape",
+                               cl::desc("The block of the kernels that match, "
+                                        "or of launches that are not seen"),
+                               cl::value_desc("[glob=]XxYxZ"),
+                               cl::cat(OwnOptions)};
   cl::list<std::string> Profiles{
-      "profile", cl::value_desc("file"), cl::cat(Category),
+      "profile", cl::value_desc("file"), cl::cat(OwnOptions),
       cl::desc("Rank by a report of Nsight Compute, or its CSV export")};
   cl::opt<Format> Output{
-      "format", cl::desc("The form of the results"), cl::cat(Category),
+      "format", cl::desc("The form of the results"), cl::cat(OwnOptions),
       cl::values(
           clEnumValN(Format::Text, "text", "for people (the default)"),
           clEnumValN(Format::Json, "json", "for scripts"),

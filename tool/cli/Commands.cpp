@@ -1,6 +1,7 @@
 #include "cli/Commands.h"
 #include "Registry.h"
 #include "cli/Shards.h"
+#include "driver/Callers.h"
 #include "driver/FixLoop.h"
 #include "driver/Project.h"
 #include "lsp/Server.h"
@@ -63,6 +64,9 @@ static CommandResult present(const Invocation &Asked, Report &Found,
   Sources Text(Asked.Texts);
   Found.Shard = Asked.Shard;
   Found.Shards = Asked.Shards;
+  // Only a merge has a use for them.
+  if (Asked.Shards == 1)
+    Found.Launched.clear();
   if (!Asked.ExportFixes.empty())
     if (Error E = writeFile(canonicalPath(Asked.ExportFixes),
                             exportFixes(Found, Text, Asked.FixesUnsafe)))
@@ -212,7 +216,8 @@ CommandResult runLint(const Invocation &Asked) {
   if (!Work)
     return Work.takeError();
   Wanted->noteChecks(*Work);
-  std::vector<Report> Reports = runJobs(Work->Jobs, Asked.Texts, Asked.Running);
+  std::vector<Report> Reports =
+      runWithCallers(*Work, Asked.Planning, Asked.Texts, Asked.Running);
   Report Found = joined(Reports, Work->Refused);
   if (Work->LacksFlags && any_of(Found.Files, [](auto &File) {
         return File.State == Status::Incomplete;
@@ -243,7 +248,8 @@ CommandResult runVariance(const Invocation &Asked) {
     J.Functions = Asked.Functions;
   }
   Report Found =
-      joined(runJobs(Work->Jobs, Asked.Texts, Asked.Running), Work->Refused);
+      joined(runWithCallers(*Work, Asked.Planning, Asked.Texts, Asked.Running),
+             Work->Refused);
   const size_t All = Found.Conditions.size();
   if (Asked.Output == Format::Text && Asked.Functions.empty()) {
     auto IsElsewhere = [&](const Condition &One) {
@@ -258,6 +264,7 @@ CommandResult runVariance(const Invocation &Asked) {
   else
     outs() << formatv("{0:1}\n",
                       json::Value(json::Object{{"files", Found.Files},
+                                               {"kernels", Found.Functions},
                                                {"conditions", Found.Conditions},
                                                {"accesses", Found.Accesses}}));
   outs().flush();

@@ -26,6 +26,9 @@ Error Selector::select(Report &Found, const Overlay &Texts) const {
     Sources Text(Texts);
     addUnusedSuppressions(Checks, Text, Found);
   }
+  if (Options.FailOn)
+    for (Reported &One : Found.Findings)
+      One.Fails = is_contained(*Options.FailOn, One.Kind);
   if (Options.HidesRemarks)
     Found.dropRemarks();
   if (Accepted)

@@ -13,6 +13,8 @@ namespace warplint {
 struct SelectOptions {
   bool HidesRemarks = false, ReportsUnusedNolint = false;
   std::string Baseline, ChangedSince;
+  /// It takes the place of what the configuration says.
+  std::optional<std::vector<Category>> FailOn;
 };
 
 class Selector {

@@ -56,6 +56,7 @@ void addUnusedSuppressions(const StringSet<> &Checks, Sources &Text,
              ("this NOLINT suppresses no finding of '" + Glob + "'").str(),
              "",
              digest(Glob).substr(0, 16)});
+        Found.Findings.back().Kind = Category::Idiom;
       }
     }
   }

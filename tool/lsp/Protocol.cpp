@@ -41,12 +41,15 @@ json::Value DocumentView::diagnostic(const Reported &One) {
                                    : "file://" + percentEncode(Note.At.Path)},
                        {"range", range(Note.At)}}},
                {"message", jsonText(Note.Text)}});
-  return Object{{"range", range(One.At)},
-                {"severity", int(One.IsWarning ? AsWarning : AsHint)},
-                {"code", One.Check},
-                {"source", "warplint"},
-                {"message", jsonText(One.Text)},
-                {"relatedInformation", std::move(Related)}};
+  return Object{
+      {"range", range(One.At)},
+      {"severity", int(One.IsWarning ? AsWarning : AsHint)},
+      {"code", One.Check},
+      {"source", "warplint"},
+      {"data", Object{{"category", nameOf(One.Kind)},
+                      {"assumes", Array(map_range(One.Assumes, jsonText))}}},
+      {"message", jsonText(One.Text)},
+      {"relatedInformation", std::move(Related)}};
 }
 
 json::Value DocumentView::diagnostics() {

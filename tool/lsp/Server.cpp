@@ -1,5 +1,6 @@
 // One thread reads messages; another lints what is stale.
 #include "lsp/Server.h"
+#include "driver/Callers.h"
 #include "lsp/Messages.h"
 #include "lsp/Protocol.h"
 #include "support/Paths.h"
@@ -265,7 +266,8 @@ private:
     for (Job &J : Work->Jobs)
       J.WantsConditions = true;
     Report Found =
-        joined(runJobs(Work->Jobs, Texts, Options.Running), Work->Refused);
+        joined(runWithCallers(*Work, Options.Planning, Texts, Options.Running),
+               Work->Refused);
     if (Error E = Wanted->select(Found, Texts))
       return E;
     return Found;

@@ -51,8 +51,11 @@ void writeGitHub(raw_ostream &Out, const Report &Found) {
                       Note.At.Line, Note.Text);
     if (One.Fix && !One.Fix->isSafe())
       Text += "\nthe fix is unsafe: " + One.Fix->Caveat;
-    annotate(Out, Root, One.IsWarning ? "warning" : "notice", One.At, One.Check,
-             Text);
+    annotate(Out, Root,
+             !One.IsWarning ? "notice"
+             : One.isBug()  ? "error"
+                            : "warning",
+             One.At, One.Check, Text);
   }
 }
 

@@ -199,8 +199,9 @@ private:
         "<span class=\"worth {0}\" style=\"--share:{1:P0}\">{2}</span>",
         levelOf(One), Share,
         One.isBug() && One.IsWarning ? "bug"
-        : Share < 0.01 ? levelOf(One).str()
-                       : (One.Gain->IsMeasured ? "" : "~") + percentOf(Share));
+        : Share < 0.01 || !One.Gain->isPrinted()
+            ? levelOf(One).str()
+            : (One.Gain->IsMeasured ? "" : "~") + percentOf(Share));
   }
 
   void writeFilter(StringRef Name, const std::set<std::string> &Values) {

@@ -108,7 +108,12 @@ Object ResultWriter::fingerprints(const Reported &One) {
 
 Object ResultWriter::result(const Reported &One) {
   Object Result{{"ruleId", One.Check},
-                {"level", One.IsWarning ? "warning" : "note"},
+                {"level", !One.IsWarning ? "note"
+                          : One.isBug()  ? "error"
+                                         : "warning"},
+                {"properties",
+                 Object{{"category", nameOf(One.Kind)},
+                        {"assumes", Array(map_range(One.Assumes, jsonText))}}},
                 {"message", message(One.Text)},
                 {"locations", Array{location(One.At)}},
                 {"partialFingerprints", fingerprints(One)}};

@@ -29,7 +29,9 @@ void writePriorities(raw_ostream &Out, const Report &Found) {
     if (!Some.empty())
       WithColor(Out, raw_ostream::SAVEDCOLOR, true) << "\n" << Title << "\n";
     for (const Reported *One : Some)
-      Out << formatv("  {0,4} ", One->Gain ? percentOf(One->Gain->Share) : "")
+      Out << formatv("  {0,4} ", One->Gain && One->Gain->isPrinted()
+                                     ? percentOf(One->Gain->Share)
+                                     : "")
           << printable(formatv("{0}:{1} in {2}: {3}", displayPath(One->At.Path),
                                One->At.Line, One->Function,
                                withoutClaim(One->Text).split(';').first)
@@ -42,7 +44,7 @@ void writePriorities(raw_ostream &Out, const Report &Found) {
   List(!Gains.empty() && Gains[0]->Gain->IsMeasured
            ? "The largest gains, by the profile, as shares of their kernels' "
              "time:"
-           : "The largest gains, estimated as shares of their kernels' time:",
+           : "The largest gains, by an estimate of their kernels' time:",
        ArrayRef(Gains).take_front(MostGains));
   if (!Bugs.empty() || !Gains.empty())
     Out << "\n";

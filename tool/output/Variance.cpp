@@ -41,6 +41,10 @@ void writeVariance(raw_ostream &Out, const Report &Found, Sources &Text,
     WithColor(Out, raw_ostream::SAVEDCOLOR, true)
         << printable(displayPath(Path));
     Out << ":" << Number << "\n";
+    for (const Outline &F : Found.Functions)
+      if (F.At.Line == Number && F.At.Path == Path)
+        for (const std::string &Launch : F.Launches)
+          Row("launch", "", Launch);
     for (unsigned Last = First.At.Line; Number <= Last; ++Number) {
       const auto Here = Rest.take_while([&](const Mark &One) {
         return One.first->At.Path == Path && One.first->At.Line == Number;

@@ -220,9 +220,18 @@ static void replaceEstimate(Reported &One, double Share, double KernelShare,
   Gain.Share = std::round(std::clamp(Share, 0., 1.) * 1000) / 1000;
   Gain.KernelShare = std::round(KernelShare * 1e6) / 1e6;
   Gain.IsMeasured = true;
-  One.IsWarning =
-      Applies && Share >= (Kind == Waste::Work ? Negligible : WorthwhileShare);
-  One.Text = withoutClaim(One.Text).str() + impactClaim(Gain.Share, true);
+  Gain.Gpu.clear();
+  // What it has measured needs no assumption.
+  Evidence Given = One.Kind;
+  Given.Share = Share;
+  Given.HasRemedy = Applies;
+  Given.ChangesLayout = Gain.ChangesLayout;
+  if (Kind == Waste::Work)
+    Given.Threshold = Negligible;
+  One.IsWarning = warns(Given);
+  StringRef Text = withoutClaim(One.Text);
+  Text.consume_front(spellCondition(std::exchange(One.Assumes, {})));
+  One.Text = Text.str() + impactClaim(Gain.Share);
   One.Notes.insert(One.Notes.begin(), {One.At, Seen.str()});
 }
 

@@ -46,6 +46,7 @@ void Report::append(Report Other) {
   Take(Accesses, Other.Accesses);
   Take(Functions, Other.Functions);
   Take(PassedOver, Other.PassedOver);
+  Take(Launched, Other.Launched);
   for (auto &[Path, Digest] : Other.Digests)
     if (auto [Entry, New] = Digests.try_emplace(Path, Digest);
         Entry->second != Digest)
@@ -116,6 +117,7 @@ static void joinFindings(Reported &Into, Reported &Other) {
 
 static void joinOutlines(Outline &Into, Outline &Other) {
   Into.Kernels = unionOf(Into.Kernels, Other.Kernels);
+  Into.Launches = unionOf(Into.Launches, Other.Launches);
   // The file that reaches more of it, or finds more to vary, says more.
   if (std::pair(Other.Tints.size(), StringRef(Other.Tints)) >
       std::pair(Into.Tints.size(), StringRef(Into.Tints)))
@@ -189,6 +191,14 @@ void Report::normalize() {
   auto Place = [](const Reported &R) {
     return std::tuple_cat(R.At.start(), std::tie(R.Check));
   };
+  // A file that launches a function outweighs one that only includes it.
+  joinByKey(Launched, std::mem_fn(&Span::start), [](Span &, Span &) {});
+  erase_if(Findings, [&](const Reported &One) {
+    return One.IsUnlaunched && any_of(Launched, [&](const Span &Whole) {
+             return Whole.Line <= One.At.Line && One.At.Line <= Whole.EndLine &&
+                    Whole.Path == One.At.Path;
+           });
+  });
   joinByKey(Findings, Place, joinFindings);
   joinByKey(Suppressed, Place, joinFindings);
   joinByKey(
@@ -256,7 +266,9 @@ void Report::forEachSpan(function_ref<void(Span &)> Visit) {
 ExitStatus Report::exitStatus() const {
   if (any_of(Files, [](auto &F) { return F.State != Status::Complete; }))
     return NotDone;
-  return any_of(Findings, [](auto &F) { return F.IsWarning; }) ? Warned : Clean;
+  return any_of(Findings, [](auto &F) { return F.IsWarning && F.Fails; })
+             ? Warned
+             : Clean;
 }
 
 } // namespace warplint

@@ -5,7 +5,9 @@
 
 #include "support/Errors.h"
 #include "support/Json.h"
+#include "verdict/Verdict.h"
 #include <map>
+#include <set>
 
 namespace warplint {
 
@@ -54,6 +56,13 @@ struct Impact {
   /// With a profile: the kernel's share of the time of all kernels.
   bool IsMeasured = false;
   double KernelShare = 0;
+  /// Whether the remedy rearranges data in global memory.
+  bool ChangesLayout = false;
+  /// The GPU that an estimate is for; empty if that, or a size, is not known.
+  std::string Gpu;
+
+  /// Whether the share says more than where the finding ranks.
+  bool isPrinted() const { return IsMeasured || !Gpu.empty(); }
 };
 
 /// The sector, bank or arm that each active lane of one warp goes to.
@@ -88,8 +97,14 @@ struct Reported {
   std::optional<Impact> Gain;
   Lanes Picture;
 
-  /// The reports of release 0.1 have no groups, and do not tell.
-  bool isBug() const { return !Gain && !Group.empty(); }
+  Category Kind = Category::Speed;
+  std::vector<std::string> Assumes;
+  /// Whether it gives the exit status 1, if it is a warning.
+  bool Fails = true;
+  /// Whether it is in a header, whose includer neither launches nor calls it.
+  bool IsUnlaunched = false;
+
+  bool isBug() const { return Kind == Category::Bug; }
 };
 
 /// A condition or an access, with its class.
@@ -106,6 +121,8 @@ struct Outline {
   std::vector<std::string> Kernels;
   /// A line for each tint. Every run carries them, and few read them.
   std::string Tints;
+  /// For `variance`: a line for each contract of a kernel.
+  std::vector<std::string> Launches;
 
   std::string id() const;
   void setTints(llvm::ArrayRef<Tint> All);
@@ -143,6 +160,14 @@ struct FileReport {
   std::vector<std::string> Unanalysed;
 };
 
+/// A launch or a call of a function that another file defines.
+struct ExportedCall {
+  /// The names of that function, and of the one whose callers could tell more.
+  std::string Callee, Entry;
+  /// Only a worker reads it.
+  std::string Contract;
+};
+
 struct Report {
   std::vector<FileReport> Files;
   std::vector<Reported> Findings, Suppressed;
@@ -151,6 +176,12 @@ struct Report {
   std::vector<Outline> Functions;
   /// Kernels that the run has not read, and why; they change no status.
   std::vector<Message> PassedOver;
+  /// The functions in headers that a launch is seen to reach.
+  std::vector<Span> Launched;
+  /// From a worker: the functions whose callers could change its findings, and
+  /// the calls that it was asked for.
+  std::vector<std::string> Waits;
+  std::vector<ExportedCall> Calls;
   /// The digest of each of the user's files as it was read.
   std::map<std::string, std::string> Digests;
   /// Which share of the files it is about, from 1.
@@ -186,6 +217,7 @@ llvm::json::Value toJSON(const Message &M);
 llvm::json::Value toJSON(const Reported &R);
 llvm::json::Value toJSON(const Condition &C);
 llvm::json::Value toJSON(const ReportedAccess &A);
+llvm::json::Value toJSON(const Outline &F);
 llvm::json::Value toJSON(const FileReport &F);
 llvm::json::Value toJSON(const Report &R);
 bool fromJSON(const llvm::json::Value &In, Report &R, llvm::json::Path At);

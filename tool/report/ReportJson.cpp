@@ -109,6 +109,10 @@ static json::Value toJSON(const Impact &I) {
                       {"lastLine", I.LastLine}};
   if (I.IsMeasured)
     Fields["kernelShare"] = I.KernelShare;
+  if (I.ChangesLayout)
+    Fields["changesLayout"] = true;
+  if (!I.Gpu.empty())
+    Fields["gpu"] = I.Gpu;
   return Fields;
 }
 
@@ -119,7 +123,9 @@ static bool fromJSON(const json::Value &Value, Impact &I, json::Path At) {
                     In.map("source", Source) && In.map("remedy", I.HasRemedy) &&
                     In.map("firstLine", I.FirstLine) &&
                     In.map("lastLine", I.LastLine) &&
-                    In.mapOptional("kernelShare", I.KernelShare);
+                    In.mapOptional("kernelShare", I.KernelShare) &&
+                    In.mapOptional("changesLayout", I.ChangesLayout) &&
+                    In.mapOptional("gpu", I.Gpu);
   I.IsMeasured = Source == "profile";
   return Read;
 }
@@ -140,16 +146,45 @@ static bool fromJSON(const json::Value &Value, Lanes &L, json::Path At) {
          });
 }
 
-static json::Value toJSON(const Outline &F) {
-  return located(F.At, json::Object{{"name", jsonText(F.Name)},
-                                    {"kernels", F.Kernels},
-                                    {"tints", jsonText(F.Tints)}});
+json::Value toJSON(const Outline &F) {
+  json::Object Fields{{"name", jsonText(F.Name)},
+                      {"kernels", F.Kernels},
+                      {"tints", jsonText(F.Tints)}};
+  if (!F.Launches.empty())
+    Fields["launches"] = json::Array(map_range(F.Launches, jsonText));
+  return located(F.At, std::move(Fields));
 }
 
 static bool fromJSON(const json::Value &Value, Outline &F, json::Path At) {
   json::ObjectMapper In(Value, At);
   return readSpan(In, F.At) && In.map("name", F.Name) &&
-         In.map("kernels", F.Kernels) && In.map("tints", F.Tints);
+         In.map("kernels", F.Kernels) && In.map("tints", F.Tints) &&
+         In.mapOptional("launches", F.Launches);
+}
+
+static json::Value toJSON(const ExportedCall &C) {
+  return json::Array{jsonText(C.Callee), jsonText(C.Entry), C.Contract};
+}
+
+static bool fromJSON(const json::Value &Value, ExportedCall &C, json::Path At) {
+  std::vector<std::string> Parts;
+  if (!json::fromJSON(Value, Parts, At) || Parts.size() != 3)
+    return false;
+  C = {Parts[0], Parts[1], Parts[2]};
+  return true;
+}
+
+/// For the shard reports of the releases before 0.3, which do not tell.
+static Category categoryByCheck(const Reported &R) {
+  if (is_contained(
+          {"warp-divergent-barrier", "warp-shared-race", "warp-sync-mask"},
+          R.Check) ||
+      StringRef(R.Text).contains("evaluates an operand twice"))
+    return Category::Bug;
+  return is_contained({"warp-minmax", "warp-sign-idiom", "warp-zero-term"},
+                      R.Check)
+             ? Category::Idiom
+             : Category::Speed;
 }
 
 json::Value toJSON(const Reported &R) {
@@ -157,6 +192,8 @@ json::Value toJSON(const Reported &R) {
       R.At,
       json::Object{{"check", R.Check},
                    {"level", R.IsWarning ? "warning" : "remark"},
+                   {"category", nameOf(R.Kind)},
+                   {"assumes", json::Array(map_range(R.Assumes, jsonText))},
                    {"message", jsonText(R.Text)},
                    {"function", jsonText(R.Function)},
                    {"code", R.Code},
@@ -167,6 +204,10 @@ json::Value toJSON(const Reported &R) {
                    {"kernels", json::Array(map_range(R.Kernels, jsonText))},
                    {"group", R.Group},
                    {"fix", R.Fix}});
+  if (!R.Fails)
+    Fields["fails"] = false;
+  if (R.IsUnlaunched)
+    Fields["unlaunched"] = true;
   if (R.Gain)
     Fields["impact"] = *R.Gain;
   if (!R.Picture.Cells.empty())
@@ -176,7 +217,7 @@ json::Value toJSON(const Reported &R) {
 
 bool fromJSON(const json::Value &Value, Reported &R, json::Path At) {
   json::ObjectMapper In(Value, At);
-  std::string Level;
+  std::string Level, Kind;
   const bool Read =
       readSpan(In, R.At) && In.map("check", R.Check) &&
       In.map("level", Level) && In.map("message", R.Text) &&
@@ -186,7 +227,11 @@ bool fromJSON(const json::Value &Value, Reported &R, json::Path At) {
       In.mapOptional("causes", R.Causes) &&
       In.mapOptional("kernels", R.Kernels) &&
       In.mapOptional("group", R.Group) && In.map("impact", R.Gain) &&
-      In.mapOptional("lanes", R.Picture);
+      In.mapOptional("lanes", R.Picture) && In.mapOptional("category", Kind) &&
+      In.mapOptional("assumes", R.Assumes) &&
+      In.mapOptional("fails", R.Fails) &&
+      In.mapOptional("unlaunched", R.IsUnlaunched);
+  R.Kind = categoryNamed(Kind).value_or(categoryByCheck(R));
   R.IsWarning = Level == "warning";
   return Read;
 }
@@ -265,6 +310,12 @@ json::Value toJSON(const Report &R) {
   }
   if (!R.PassedOver.empty())
     Fields["passedOver"] = R.PassedOver;
+  if (!R.Launched.empty())
+    Fields["launched"] = R.Launched;
+  if (!R.Waits.empty())
+    Fields["waits"] = json::Array(map_range(R.Waits, jsonText));
+  if (!R.Calls.empty())
+    Fields["calls"] = R.Calls;
   if (R.LeftOut)
     Fields["leftOut"] = R.LeftOut;
   if (!R.Gap.empty())
@@ -294,7 +345,9 @@ bool fromJSON(const json::Value &Value, Report &R, json::Path At) {
       !In.mapOptional("sourcesHex", HexDigests) ||
       !In.mapOptional("leftOut", R.LeftOut) || !In.mapOptional("gap", R.Gap) ||
       !In.mapOptional("shard", Share) || !In.mapOptional("run", R.Run) ||
-      !In.mapOptional("passedOver", R.PassedOver))
+      !In.mapOptional("passedOver", R.PassedOver) ||
+      !In.mapOptional("launched", R.Launched) ||
+      !In.mapOptional("waits", R.Waits) || !In.mapOptional("calls", R.Calls))
     return false;
   R.Shard = Share["index"];
   R.Shards = Share["count"];

@@ -102,6 +102,24 @@ static bool isBroken(const FunctionDecl *F) {
          });
 }
 
+/// Whether an instantiation of the template \p F may come to a launch.
+static bool mayLaunch(const FunctionDecl *F,
+                      DenseMap<const FunctionDecl *, bool> &Seen) {
+  if (!F || isLibrary(F))
+    return false;
+  if (const auto [Old, IsNew] = Seen.try_emplace(F, isKernel(F));
+      !IsNew || Old->second)
+    return Old->second;
+  const bool May = contains(F->getBody(), [&](const Stmt *S) {
+    const auto *Overloads = dyn_cast<OverloadExpr>(S);
+    return isa<CUDAKernelCallExpr>(S) ||
+           (Overloads && any_of(Overloads->decls(), [&](const NamedDecl *D) {
+              return mayLaunch(D->getUnderlyingDecl()->getAsFunction(), Seen);
+            }));
+  });
+  return Seen[F] = May;
+}
+
 bool needsLibraryBodies(const DeviceCode &Code) {
   auto PatternOf = [](const CXXRecordDecl *Class) {
     const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
@@ -112,9 +130,11 @@ bool needsLibraryBodies(const DeviceCode &Code) {
         Bodies.empty() || any_of(Bodies, isBroken))
       return true;
   DenseSet<SourceLocation> Classes;
+  DenseMap<const FunctionDecl *, bool> Seen;
   for (const FunctionDecl *F : make_first_range(Code.functions()))
     if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
-        Method && F->isDependentContext() && isDeviceFunction(F))
+        Method && F->isDependentContext() &&
+        (isDeviceFunction(F) || mayLaunch(F, Seen)))
       Classes.insert(Method->getParent()->getLocation());
   auto Instantiates = [&](const Stmt *S) {
     const FunctionDecl *Callee = nullptr;

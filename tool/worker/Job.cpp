@@ -32,6 +32,8 @@ static json::Object keyFields(const Job &J) {
       {"options", std::move(Options)},
       {"excluded", J.Chosen.ExcludeHeaderFilter},
       {"requested", encode(J.Requested)},
+      {"wanted", encode(J.Wanted)},
+      {"calls", J.Calls},
       {"findings", J.WantsFindings},
       {"conditions", J.WantsConditions}};
 }
@@ -73,6 +75,7 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
   return decode(In, "arguments", J.Arguments) &&
          decode(In, "unsettled", J.Unsettled) &&
          decode(In, "requested", J.Requested) &&
+         decode(In, "wanted", J.Wanted) && In.map("calls", J.Calls) &&
          In.map("guessed", J.HomeIsGuessed) &&
          In.map("built", J.FollowsBuild) && In.map("checks", J.Chosen.Checks) &&
          In.map("options", J.Chosen.Options) &&

@@ -29,6 +29,9 @@ struct Job {
   bool WantsFindings = true, WantsConditions = false;
   /// If not empty, globs for the functions whose conditions are wanted.
   std::string Functions;
+  /// The names of the functions whose calls in this file are wanted, and the
+  /// contracts of the calls in other files that this one waits for.
+  std::vector<std::string> Wanted, Calls;
   Overlay Texts;
   /// Takes C++23's rule for references in constant expressions. A worker sets
   /// it for a second parse.

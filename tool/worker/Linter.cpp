@@ -2,6 +2,7 @@
 #include "AccessWording.h"
 #include "clang-tidy/GlobList.h"
 #include "facts/Accesses.h"
+#include "launch/Description.h"
 #include "support/Errors.h"
 #include "support/Text.h"
 #include "support/Tokens.h"
@@ -102,6 +103,21 @@ Error validateOptions(const Settings &Chosen) {
   return Error::success();
 }
 
+static std::string optionOf(const Job &J, StringRef Name) {
+  const auto Found = J.Chosen.Options.find(Name.str());
+  return Found == J.Chosen.Options.end() ? "" : Found->second;
+}
+
+LaunchOptions launchOptionsOf(const Job &J) {
+  LaunchOptions Given = launchOptions(optionOf(J, BlockShapeOption),
+                                      optionOf(J, LaunchersOption));
+  Given.Wanted = J.Wanted;
+  for (const std::string &Text : J.Calls)
+    if (auto Call = expectedToOptional(json::parse<Contract>(Text)))
+      Given.Elsewhere.push_back(std::move(*Call));
+  return Given;
+}
+
 static std::vector<Message> messagesOf(ArrayRef<Note> Notes,
                                        const ASTContext &Ctx) {
   std::vector<Message> Messages;
@@ -146,13 +162,16 @@ static void addWorth(const Finding &Found, Session &Unit, Reported &Out) {
   Out.Group = utostr(Found.GroupKind);
   Out.Picture = {Found.Picture.Unit.str(), Found.Picture.Cells,
                  Found.Picture.IsExample};
-  if (!Found.Share)
+  Out.IsUnlaunched = isOnlyIncluded(Found.Function, Unit);
+  if (!Found.Given.Share)
     return;
   Span Extent = spanOf(Found.Extent, SM, Ctx.getLangOpts());
   if (Extent.Path != Out.At.Path)
     Extent = Out.At;
-  Out.Gain = {std::round(*Found.Share * 1000) / 1000, Found.HasRemedy,
-              Extent.Line, Extent.EndLine};
+  Out.Gain = {std::round(*Found.Given.Share * 1000) / 1000,
+              Found.Given.HasRemedy, Extent.Line, Extent.EndLine};
+  Out.Gain->ChangesLayout = Found.Given.ChangesLayout;
+  Out.Gain->Gpu = Found.Gpu;
 }
 
 static Reported convert(const Finding &Found, StringRef Check, Session &Unit) {
@@ -160,7 +179,9 @@ static Reported convert(const Finding &Found, StringRef Check, Session &Unit) {
   const SourceManager &SM = Ctx.getSourceManager();
   const CharSourceRange Range =
       writtenRange({Found.Loc, Found.Range.getEnd()}, SM, Ctx.getLangOpts());
-  Reported Out{Check.str(), Found.IsWarning, spanOf(Range, SM), Found.Message};
+  Reported Out{Check.str(), Found.isWarning(), spanOf(Range, SM), Found.text()};
+  Out.Kind = Found.Given.Kind;
+  Out.Assumes = Found.Given.Assumes;
   Out.Function = shownName(Found.Function);
   Out.Generic = Found.Function->isDependentContext();
 
@@ -207,6 +228,7 @@ static void runChecks(const Job &J, ASTContext &Ctx,
   Tidy.Context.setCurrentFile(J.File);
   Tidy.Context.setASTContext(&Ctx);
   DenseSet<const FunctionDecl *> Flagged;
+  std::set<std::string> Waits;
   Tidy.Receive = [&](DiagnosticsEngine::Level Level, const Diagnostic &Info) {
     if (!Unit->Emitting)
       return;
@@ -216,12 +238,23 @@ static void runChecks(const Job &J, ASTContext &Ctx,
     (Hidden ? Into.Suppressed : Into.Findings)
         .push_back(convert(*Unit->Emitting,
                            Tidy.Context.getCheckName(Info.getID()), *Unit));
-    Flagged.insert(Unit->Emitting->Function);
+    const Finding &Found = *Unit->Emitting;
+    Flagged.insert(Found.Function);
+    if (Found.Given.Kind != Category::Idiom &&
+        (Found.isWarning() || !Found.Given.Assumes.empty()))
+      for (const FunctionDecl *Kernel : kernelsReaching(Found.Function, *Unit))
+        for (std::string &Name : Unit->analysis().launches().waitsOf(Kernel))
+          Waits.insert(std::move(Name));
   };
   for (const CheckInfo &Check : allChecks())
     if (is_contained(J.Chosen.Checks, Check.Name))
       Check.Make(Check.Name, &Tidy.Context, Unit)->inspectUnit(Ctx);
   Into.Functions = outlinesOf(*Unit, Flagged);
+  Into.Launched = launchedFunctions(*Unit);
+  Into.Waits.assign(Waits.begin(), Waits.end());
+  if (const auto Failing = categoriesIn(optionOf(J, FailOnOption)))
+    for (Reported &One : Into.Findings)
+      One.Fails = is_contained(*Failing, One.Kind);
 }
 
 static Condition classified(const FunctionDecl *In, const Expr *E,
@@ -250,6 +283,12 @@ void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Unit,
           Report &Into) {
   if (J.WantsFindings)
     runChecks(J, Ctx, Unit, Into);
+  Launches &Host = Unit->analysis().launches();
+  for (const Contract &One : Host.exports())
+    Into.Calls.push_back(
+        {nameInSymbol(One.Callee).str(),
+         One.waitsForCaller() ? nameInSymbol(One.Entry).str() : "",
+         toText(toJSON(One))});
   if (!J.WantsConditions)
     return;
   const tidy::GlobList Globs(J.Functions);
@@ -258,6 +297,16 @@ void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Unit,
            Globs.contains(F->getQualifiedNameAsString()) ||
            Globs.contains(F->getNameAsString());
   };
+  for (const FunctionDecl *Kernel : Unit->analysis().code().kernels())
+    if (IsWanted(Kernel) && !isLibrary(Kernel)) {
+      Outline &Own = Into.Functions.emplace_back();
+      Own.At = spanOf(Kernel->getSourceRange(), Ctx.getSourceManager(),
+                      Ctx.getLangOpts());
+      Own.Name = shownName(Kernel);
+      for (const KernelLaunch &One : Host.of(Kernel, /*WholeWarps=*/false))
+        Own.Launches.push_back(describe(Kernel, One));
+      append_range(Into.Waits, Host.waitsOf(Kernel));
+    }
   for (const ConditionClass &C : Unit->analysis().conditions())
     if (IsWanted(C.Function))
       Into.Conditions.push_back(classified(

@@ -21,6 +21,9 @@ ReportedAccess reportOf(const ClassifiedAccess &One);
 void lint(const Job &J, clang::ASTContext &Ctx,
           const std::shared_ptr<Session> &Unit, Report &Into);
 
+/// What \p J says of the launches that its file does not show.
+LaunchOptions launchOptionsOf(const Job &J);
+
 } // namespace warplint
 
 #endif // WARPLINT_TOOL_WORKER_LINTER_H

@@ -90,6 +90,31 @@ static Outline outlineOf(const Instances &All) {
   return Result;
 }
 
+static bool isLaunched(const FunctionDecl *F, Session &Unit) {
+  return any_of(Unit.workload().rootsOf(F), [&](const FunctionDecl *Root) {
+    return isKernel(Root) && Unit.analysis().launches().isLaunched(Root);
+  });
+}
+
+bool isOnlyIncluded(const FunctionDecl *F, Session &Unit) {
+  const SourceManager &SM = F->getASTContext().getSourceManager();
+  return !isLaunched(F, Unit) &&
+         none_of(Unit.workload().rootsOf(F), [&](const FunctionDecl *Root) {
+           return SM.isInMainFile(Root->getLocation()) || isLibrary(Root);
+         });
+}
+
+std::vector<Span> launchedFunctions(Session &Unit) {
+  std::vector<Span> All;
+  DenseSet<SourceLocation> Texts;
+  for (const DeviceFunction &F : Unit.functions())
+    if (!F.SM.isInMainFile(F.Function->getLocation()) &&
+        isLaunched(F.Function, Unit) &&
+        Texts.insert(F.Function->getBody()->getBeginLoc()).second)
+      All.push_back(whole(F.Function));
+  return All;
+}
+
 std::vector<Outline> outlinesOf(Session &Unit,
                                 const DenseSet<const FunctionDecl *> &Flagged) {
   MapVector<SourceLocation, Instances> ByText;

@@ -20,6 +20,12 @@ std::vector<Outline>
 outlinesOf(Session &Unit,
            const llvm::DenseSet<const clang::FunctionDecl *> &Flagged);
 
+/// Whether the file only includes \p F: it does not launch it, and has no code
+/// of its own that leads there.
+bool isOnlyIncluded(const clang::FunctionDecl *F, Session &Unit);
+/// The functions in headers that a launch is seen to reach.
+std::vector<Span> launchedFunctions(Session &Unit);
+
 } // namespace warplint
 
 #endif // WARPLINT_TOOL_WORKER_OUTLINE_H

@@ -54,11 +54,6 @@ static Error checkParsable(StringRef Text) {
   return Error::success();
 }
 
-static std::string optionOf(const Job &J, StringRef Name) {
-  const auto Found = J.Chosen.Options.find(Name.str());
-  return Found == J.Chosen.Options.end() ? "" : Found->second;
-}
-
 /// Drops what is outside the files that the job is about. What NOLINT hides
 /// stays, or those comments would seem unused.
 static void keepWanted(const Job &J, Report &Result) {
@@ -115,8 +110,7 @@ public:
         Again = J.AllowsUnknownReferences = true;
         return false;
       }
-      const LaunchOptions Given = launchOptions(optionOf(J, BlockShapeOption),
-                                                optionOf(J, LaunchersOption));
+      const LaunchOptions Given = launchOptionsOf(J);
       auto Unit = std::make_shared<Session>();
       Unit->start(Ctx, Given);
       if (instantiateFunctors(Unit->analysis().code(), Ctx)) {
