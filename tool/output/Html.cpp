@@ -68,6 +68,7 @@ public:
     }
     Out << "<form id=filters>";
     writeFilter("check", Checks);
+    writeFilter("category", {"bug", "speed", "idiom"});
     writeFilter("level", {"warning", "remark"});
     writeFilter("file", Paths);
     Out << "<small><kbd>j</kbd> <kbd>k</kbd> next and previous, <kbd>Esc</kbd> "
@@ -189,9 +190,10 @@ private:
     std::set<std::string> Paths;
     for (const Reported *One : Own)
       Paths.insert(displayPath(One->At.Path));
-    return formatv("data-check=\"{0}\" data-level={1} data-file=\"{2}\"",
-                   escaped(Own[0]->Check), levelOf(*Own[0]),
-                   escaped(join(Paths, "\n")));
+    return formatv("data-check=\"{0}\" data-category={1} data-level={2} "
+                   "data-file=\"{3}\"",
+                   escaped(Own[0]->Check), nameOf(Own[0]->Kind),
+                   levelOf(*Own[0]), escaped(join(Paths, "\n")));
   }
   static std::string worth(const Reported &One) {
     const double Share = One.Gain ? One.Gain->Share : 0;
