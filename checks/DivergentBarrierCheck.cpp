@@ -69,6 +69,10 @@ class DivergentBarrierCheck : public WarpCheck {
       Result.Message = formatv("the threads of a {0} reach {1} a different "
                                "number of times, which can hang or race",
                                Group, Subject);
+      if (!Fault.Gate.perThread() && Fault.Holder->isDependentContext() &&
+          Fault.Assumes.empty())
+        Result.Given.assume("the template's arguments leave the loop's bound "
+                            "no multiple of its step");
       Remedy = "run the loop equally often in all threads, and guard the work "
                "inside it";
     } else {

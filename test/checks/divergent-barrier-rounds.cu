@@ -45,7 +45,7 @@ __global__ void paddedByHost(int *v) {
   __shared__ int s[1024];
   for (unsigned i = threadIdx.x; Given.padded > i; i += blockDim.x) { s[threadIdx.x] = v[i];
     __syncthreads();
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}} unless the loop's bound is a multiple
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if {{.*}} is no multiple of {{.*}} a different number of times
     v[i] = s[0]; }
 }
 KERNEL(paddedByLeader)
@@ -54,7 +54,7 @@ KERNEL(paddedByLeader)
   __syncthreads();
   for (int i = threadIdx.x; i < end; i += blockDim.x) { s[threadIdx.x] = v[i];
     __syncthreads();
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}} unless the loop's bound is a multiple
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if {{.*}} is no multiple of {{.*}} a different number of times
     v[i] = s[0]; }
 }
 KERNEL(paddedButLeftEarly)

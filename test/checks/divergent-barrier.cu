@@ -194,7 +194,7 @@ __global__ void __launch_bounds__(256) roundedByChoice(float *v, int n) {
   for (int i = threadIdx.x; i < divided; i += 256) __syncthreads();
   const int wrong = n & 255 ? n : (n & ~255) + 256;
   for (int i = threadIdx.x; i < wrong; i += 256) __syncthreads();
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'wrong' is no multiple of 256, {{.*}}unless the loop's bound is a multiple of its step
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'wrong' is no multiple of 256, {{.*}} a different number of times
   v[threadIdx.x] += v[0];
 }
 void launchRounded(float *v, int n) { roundedByChoice<<<1, 256>>>(v, n); }
@@ -234,12 +234,12 @@ __global__ void testedByHost(float *v, int n) { STRIDE(n, 256); }
 __global__ void testedTooWeakly(float *v, int n) {
   if (n % 16) return;
   STRIDE(n, 256);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is no multiple of 256, {{.*}}unless the loop's bound is a multiple of its step
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is no multiple of 256, {{.*}} a different number of times
 }
 __global__ void testedInOneArm(float *v, int n) {
   if (n % 256 == 0) v[1] = 0;
   STRIDE(n, 256);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is no multiple of 256, {{.*}}unless the loop's bound is a multiple of its step
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is no multiple of 256, {{.*}} a different number of times
 }
 void launchMultiples(float *v, int n) {
   roundedByIf<<<1, 256>>>(v, n);
@@ -269,14 +269,14 @@ __global__ void ownEnds(float *v, const float *from, int n, int groups) {
 template <class Index, unsigned Width> __global__ void neverInstantiated(float *v, Index n) {
   const Index end = n - (n & (Width - 1));
   STRIDE(end, Width);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: {{.*}}unless the loop's bound is a multiple of its step
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if {{.*}} no multiple of {{.*}} a different number of times
 }
 
 template <int Threads> __global__ void onlyForSomeArguments(float *v) {
   constexpr int Warps = Threads / 32;
   if (Warps > 8) {
     if (threadIdx.x < 16) __syncthreads();
-    // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: only some threads
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if the template's arguments lead here from line [[@LINE-2]], only some threads
   }
   if (threadIdx.x < Warps) __syncthreads();
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: only some threads

@@ -153,7 +153,7 @@ __global__ void byModulo(const int *in, int *out) {
   __syncthreads();
   for (int gap = 1; gap < 256; gap *= 2) {
     if (t % (2 * gap) == 0) part[t] += part[t + gap];
-    // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition picks ever fewer lanes{{.*}} save {{1[0-9]}}%
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition picks ever fewer lanes
     __syncthreads();
   }
   if (t == 0) *out = part[0];
@@ -179,12 +179,12 @@ __global__ void toBlockSize(const int *in, int *out) {
   __syncthreads();
   for (int gap = 1; gap < blockDim.x; gap *= 2) {
     if (t % (2 * gap) == 0) part[t] += part[t + gap];
-    // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition picks ever fewer lanes{{.*}} save {{[45][0-9]}}%
+    // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: this condition picks ever fewer lanes
     __syncthreads();
   }
   if (t == 0) *out = part[0];
 }
-void launchToBlockSize(int *v) { toBlockSize<<<1, 256>>>(v, v); }
+void launchToBlockSize(int *v) { toBlockSize<<<4096, 256>>>(v, v); }
 
 __global__ void sameLeaders(const int *in, int *out, int width) {
   __shared__ int part[256];

@@ -82,7 +82,7 @@ void launch(float *y) { axpy<<<64, 256>>>(y, 1); }
 __global__ void oneField(const Point *in, float *out) {
   T;
   out[t] = in[t].weight();
-  // CHECK: input.cu:[[@LINE-1]]:12: warning: neighbouring lanes read 'in' 24 bytes apart, and use only a part of each record
+  // CHECK: input.cu:[[@LINE-1]]:12: remark: neighbouring lanes read 'in' 24 bytes apart, and use only a part of each record
 }
 
 __global__ void allFields(const Record *in, const float4 *vectors, float *out) {
@@ -101,7 +101,7 @@ __global__ void gather(const float *in, const int *from, float *out) {
 __global__ void hidden(const Record *in, float *out) {
   T;
   float x = in[t].field[0];
-  // CHECK: input.cu:[[@LINE-1]]:13: remark: {{.*}}in an array of its own [warp-
+  // CHECK: input.cu:[[@LINE-1]]:13: remark: {{.*}}in an array of its own (32 sectors
   for (int i = 0; i < 4096; ++i) x = x * x + 1;
   out[t] = x;
 }
