@@ -360,16 +360,23 @@ std::string CollectiveFacts::assumptionOf(const State &Now,
       Now.Shape.fewestThreads() <= *First)
     return "a block has more than " + utostr(*First) + " threads";
   const ArrayRef<Comparison> Tests = comparisonsOf(Missing.Cause->Holds);
-  if (!Missing.Span || Missing.Cause->Gate.DependsOn == Dependence::Data ||
-      Tests.size() != 1)
+  if (!Missing.Span || Tests.size() != 1)
     return "";
   const Value &Bound =
       Tests[0].Left.uniformIn(Group) ? Tests[0].Left : Tests[0].Right;
   const LaneForm Size = Missing.Span->filter(
       [&](const Term &T) { return !T.Symbols.empty() && T.uniformIn(Group); });
-  if (!Bound.uniformIn(Group) || !Size.hasSymbols() ||
+  // Data that both ends have, as in `for (i = start; i < start + n; ...)`,
+  // cancels.
+  const bool IsData = any_of(Missing.Span->terms(), [&](const Term &T) {
+    return any_of(T.Symbols, [&](const Symbol &S) {
+      return !S.uniformIn(Group) && S.DependsOn == Dependence::Data;
+    });
+  });
+  if (IsData || !Bound.uniformIn(Group) || !Size.hasSymbols() ||
       !Bound.form().hasSymbols() ||
-      (Bound.Varying.Uses & (BlockIndex | WarpPlace) &&
+      ((Bound.Varying.Uses & (BlockIndex | WarpPlace) ||
+        Missing.Cause->Gate.DependsOn == Dependence::Data) &&
        !Size.uniformIn(Grid)) ||
       Bound.Known.One & (WarpSize - 1) || any_of(Limits, [&](const auto &One) {
         return One.second == Bound.recipe() && !LoopExits.contains(One.first);
