@@ -2,7 +2,8 @@
 #include "engine/Interpreter.h"
 #include "facts/Accesses.h"
 #include "facts/Trace.h"
-#include "launch/Scenario.h"
+#include "launch/Values.h"
+#include "search/Search.h"
 #include "llvm/Support/thread.h"
 
 using namespace clang;
@@ -27,6 +28,8 @@ Analysis::Analysis(ASTContext &Ctx, LaunchOptions Options)
   runOnLargeStack([&] { Host.emplace(Code, Given); });
 }
 
+Analysis::~Analysis() = default;
+
 void Analysis::analyse(bool WholeWarps, VarianceFacts &Out,
                        std::vector<Observer *> Observers) {
   const std::unique_ptr<Observer> Trace =
@@ -44,7 +47,7 @@ void Analysis::analyse(bool WholeWarps, VarianceFacts &Out,
   };
   auto Run = [&](const FunctionDecl *Root) {
     SmallVector<BlockShape, 1> Done;
-    for (const auto &[Contract, Shape] : Host->of(Root, WholeWarps)) {
+    for (const auto &[Contract, Shape, Sites] : Host->of(Root, WholeWarps)) {
       // A promise must hold for any arguments.
       const bool Starts = WholeWarps && isKernel(Root);
       if (!Starts && is_contained(Done, Shape))
@@ -102,22 +105,12 @@ const Facts &Analysis::facts() {
   return *Likely;
 }
 
-ArrayRef<Race> Analysis::races(const FunctionDecl *F) {
-  if (!Races)
+const KernelSearch &Analysis::search() {
+  if (!Searched)
     runOnLargeStack([&] {
-      Races.emplace(Code, facts().get<ConvergenceFacts>());
-      auto UsesShared = [&](const FunctionDecl *F) {
-        return !isLibrary(F) && Code.info(F).UsesShared;
-      };
-      for (const FunctionDecl *Kernel : Code.kernels())
-        if (!Kernel->isDependentContext() &&
-            (isLibrary(Kernel) ? any_of(Code.reachableFrom(Kernel), UsesShared)
-                               : UsesShared(Kernel)))
-          for (const KernelLaunch &One : Host->of(Kernel, /*WholeWarps=*/false))
-            Races->search(Kernel, One.Shape, One.Given);
+      Searched = std::make_unique<KernelSearch>(Code, facts(), *Host);
     });
-  const auto Own = Races->Found.find(F);
-  return Own == Races->Found.end() ? ArrayRef<Race>() : ArrayRef(Own->second);
+  return *Searched;
 }
 
 std::vector<ConditionClass> Analysis::conditions() {

@@ -5,7 +5,6 @@
 #include "facts/Facts.h"
 #include "launch/Launches.h"
 #include "model/DeviceCode.h"
-#include "search/Races.h"
 
 namespace warplint {
 
@@ -16,6 +15,7 @@ struct ConditionClass {
   const Step *Why;
 };
 
+class KernelSearch;
 struct AccessFact;
 struct ClassifiedAccess {
   const clang::FunctionDecl *Function;
@@ -26,6 +26,9 @@ struct ClassifiedAccess {
 class Analysis {
 public:
   Analysis(clang::ASTContext &Ctx, LaunchOptions Options);
+  ~Analysis();
+  Analysis(const Analysis &) = delete;
+  Analysis &operator=(const Analysis &) = delete;
 
   const DeviceCode &code() const { return Code; }
   Launches &launches() { return *Host; }
@@ -36,8 +39,9 @@ public:
   std::vector<ConditionClass> conditions();
   /// Each access, at its worst over the instantiations. This rests on facts().
   std::vector<ClassifiedAccess> accesses();
-  /// Those to show in \p F. This rests on facts().
-  llvm::ArrayRef<Race> races(const clang::FunctionDecl *F);
+  /// This rests on facts().
+  const KernelSearch &search();
+  bool hasSearched() const { return bool(Searched); }
   /// The functions that these could not follow to their end. The text says
   /// why, after the function's name.
   const auto &givenUp() const { return GivenUp; }
@@ -55,7 +59,7 @@ private:
   llvm::BumpPtrAllocator Kept;
   std::optional<Facts> Likely;
   std::optional<VarianceFacts> Strict;
-  std::optional<RaceFinder> Races;
+  std::unique_ptr<KernelSearch> Searched;
 };
 
 /// Runs \p Work on a stack that is deep enough for any input within the limits.

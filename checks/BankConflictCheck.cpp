@@ -109,8 +109,8 @@ class BankConflictCheck : public WarpCheck {
 };
 
 const RegisterCheck<BankConflictCheck>
-    Registration("warp-bank-conflict",
-                 "lanes meet in one bank of shared memory");
+    BankConflictEntry("warp-bank-conflict",
+                      "lanes meet in one bank of shared memory");
 
 } // namespace
 } // namespace warplint

@@ -2,6 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB domain CONFIGURE_DEPENDS domain/*.cpp)
 list(REMOVE_ITEM sources ${domain})
 add_library(warplintChecks OBJECT ${sources})
+unite_by_folder(warplintChecks)
 target_include_directories(warplintChecks PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_precompile_headers(warplintChecks PRIVATE
   <clang-tidy/ClangTidyCheck.h>
@@ -15,6 +16,7 @@ target_precompile_headers(warplintChecks PRIVATE
 
 # The domains stand alone, and their tests link nothing else.
 add_library(warplintDomain STATIC ${domain})
+unite_by_folder(warplintDomain)
 target_include_directories(warplintDomain PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_precompile_headers(warplintDomain REUSE_FROM warplintChecks)
 target_link_libraries(warplintChecks INTERFACE warplintDomain)

@@ -158,8 +158,8 @@ class ConstantIndexCheck : public WarpCheck {
 };
 
 const RegisterCheck<ConstantIndexCheck>
-    Registration("warp-constant-index",
-                 "__constant__ memory is read at a per-thread address");
+    ConstantIndexEntry("warp-constant-index",
+                       "__constant__ memory is read at a per-thread address");
 
 } // namespace
 } // namespace warplint

@@ -40,7 +40,7 @@ class ContendedAtomicCheck : public WarpCheck {
   }
 };
 
-const RegisterCheck<ContendedAtomicCheck> Registration(
+const RegisterCheck<ContendedAtomicCheck> ContendedAtomicEntry(
     "warp-contended-atomic",
     "a warp's lanes update one address, and nvcc does not combine them");
 

@@ -90,8 +90,8 @@ class DivergentBarrierCheck : public WarpCheck {
 };
 
 const RegisterCheck<DivergentBarrierCheck>
-    Registration("warp-divergent-barrier",
-                 "only some threads reach a block's barrier");
+    DivergentBarrierEntry("warp-divergent-barrier",
+                          "only some threads reach a block's barrier");
 
 } // namespace
 } // namespace warplint

@@ -344,8 +344,8 @@ class DivergentBranchCheck : public CostCheck<20> {
 };
 
 const RegisterCheck<DivergentBranchCheck>
-    Registration("warp-divergent-branch",
-                 "a per-thread condition chooses between costly arms");
+    DivergentBranchEntry("warp-divergent-branch",
+                         "a per-thread condition chooses between costly arms");
 
 } // namespace
 } // namespace warplint

@@ -98,9 +98,9 @@ class DivergentLoopCheck : public CostCheck<9> {
   }
 };
 
-const RegisterCheck<DivergentLoopCheck>
-    Registration("warp-divergent-loop",
-                 "a costly loop takes its trip count from per-thread data");
+const RegisterCheck<DivergentLoopCheck> DivergentLoopEntry(
+    "warp-divergent-loop",
+    "a costly loop takes its trip count from per-thread data");
 
 } // namespace
 } // namespace warplint

@@ -58,9 +58,9 @@ class DoublePromotionCheck : public WarpCheck {
   }
 };
 
-const RegisterCheck<DoublePromotionCheck>
-    Registration("warp-double-promotion",
-                 "a double literal or function drags float code into double");
+const RegisterCheck<DoublePromotionCheck> DoublePromotionEntry(
+    "warp-double-promotion",
+    "a double literal or function drags float code into double");
 
 } // namespace
 } // namespace warplint

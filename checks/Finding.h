@@ -30,6 +30,9 @@ struct Finding {
   /// Further places at which an edit can have brought it about.
   llvm::SmallSetVector<clang::SourceLocation, 4> Causes;
 
+  /// For a race, the other access.
+  clang::SourceLocation Other;
+
   /// What the remedy saves each time, such as "saves 2 instructions".
   std::string Count;
   /// The GPU for which the share is worth printing; empty if that, or a size,

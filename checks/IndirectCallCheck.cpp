@@ -80,8 +80,8 @@ class IndirectCallCheck : public WarpCheck {
 };
 
 const RegisterCheck<IndirectCallCheck>
-    Registration("warp-indirect-call",
-                 "the target of a call varies within a warp");
+    IndirectCallEntry("warp-indirect-call",
+                      "the target of a call varies within a warp");
 
 } // namespace
 } // namespace warplint

@@ -72,8 +72,8 @@ class LocalArrayCheck : public WarpCheck {
 };
 
 const RegisterCheck<LocalArrayCheck>
-    Registration("warp-local-array",
-                 "a run-time index puts a local array in memory");
+    LocalArrayEntry("warp-local-array",
+                    "a run-time index puts a local array in memory");
 
 } // namespace
 } // namespace warplint

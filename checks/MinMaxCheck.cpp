@@ -109,8 +109,8 @@ private:
 };
 
 const RegisterCheck<MinMaxCheck>
-    Registration("warp-minmax",
-                 "min or max is spelled as a comparison and a choice");
+    MinMaxEntry("warp-minmax",
+                "min or max is spelled as a comparison and a choice");
 
 } // namespace
 } // namespace warplint

@@ -1,14 +1,13 @@
 // warp-shared-race: two threads touch one cell of shared memory, one of them
 // writes, and nothing orders them.
 #include "WarpCheck.h"
+#include "WitnessWording.h"
 #include "fixes/Barrier.h"
 #include "fixes/BuildFlags.h"
-#include "search/Races.h"
-#include "llvm/Support/Path.h"
+#include "search/Search.h"
 
 using namespace clang;
 using namespace llvm;
-using warplint::simulation::Event;
 
 namespace warplint {
 namespace {
@@ -16,67 +15,15 @@ namespace {
 /// The first architecture whose lanes need not run in step.
 constexpr unsigned IndependentLanes = 70;
 
-/// Such as `tile[3][0]` or `state.count`.
-std::string cellOf(const Race &One) {
-  const ASTContext &Ctx = One.Variable->getASTContext();
-  std::string Name = One.Variable->getNameAsString();
-  QualType Type = One.Variable->getType();
-  for (uint64_t Offset = One.Offset;;) {
-    const RecordDecl *Class = Type->getAsRecordDecl();
-    if (const ArrayType *Array = Ctx.getAsArrayType(Type)) {
-      Type = Array->getElementType();
-      const uint64_t Size = std::max<uint64_t>(bytesOf(Type, Ctx), 1);
-      Name += formatv("[{0}]", Offset / Size);
-      Offset %= Size;
-      continue;
-    }
-    if (!Class || Class->isUnion() || isLibrary(Class))
-      return Name;
-    const auto Field = find_if(Class->fields(), [&](const FieldDecl *Part) {
-      return Offset - Ctx.getFieldOffset(Part) / 8 <
-             bytesOf(Part->getType(), Ctx);
-    });
-    if (Field == Class->field_end())
-      return Name;
-    if (!Field->isAnonymousStructOrUnion())
-      Name += "." + Field->getNameAsString();
-    Offset -= Ctx.getFieldOffset(*Field) / 8;
-    Type = Field->getType();
-  }
-}
-
-std::string threadOf(const RacingAccess &Side, const Race &One) {
-  const auto [X, Y, Z] = One.Block;
-  if (Y * Z == 1)
-    return formatv("thread {0}", Side.Thread);
-  return formatv("thread ({0},{1}{2})", Side.Thread % X, Side.Thread / X % Y,
-                 Z > 1 ? "," + utostr(Side.Thread / X / Y) : "");
-}
-
-StringRef verbOf(const RacingAccess &Side) {
-  switch (Side.Is) {
-  case Event::Read:
-    return "read";
-  case Event::Atomic:
-  case Event::CompareAndSwap:
-    return "update";
-  case Event::StorageStart:
-  case Event::StorageEnd:
-    return "use";
-  default:
-    return "write";
-  }
-}
-
 bool usesStorage(const Race &One) {
-  return verbOf(One.First) == "use" || verbOf(One.Second) == "use";
+  return One.First.verb() == "use" || One.Second.verb() == "use";
 }
 
 StringRef barrierFor(const Race &One) {
   return One.NeedsBlock ? "__syncthreads()" : "__syncwarp()";
 }
 
-const Stmt *statementOf(const RacingAccess &Side, const FunctionText &In) {
+const Stmt *statementOf(const Witness &Side, const FunctionText &In) {
   const Stmt *S = Side.At;
   while (isa_and_nonnull<Expr>(In.parent(S)))
     S = In.parent(S);
@@ -95,7 +42,7 @@ class SharedRaceCheck : public WarpCheck {
 
   void inspect(const DeviceFunction &In) override {
     SmallVector<SmallVector<const Race *>> Chains;
-    for (const Race &One : races(In.Function)) {
+    for (const Race &One : search().in(In.Function).Races) {
       auto *Chain = find_if(Chains, [&](ArrayRef<const Race *> Others) {
         return any_of(reverse(Others), [&](const Race *Other) {
           return belongTogether(One, *Other, In);
@@ -127,35 +74,33 @@ class SharedRaceCheck : public WarpCheck {
                statementOf(Other.Shown, In));
   }
 
-  static std::string messageOf(const Race &One, const FunctionText &In) {
-    const std::string Cell = cellOf(One), Here = threadOf(One.Second, One),
-                      There = threadOf(One.First, One);
-    const SourceLocation Other = In.SM.getFileLoc(One.First.At->getBeginLoc());
-    std::string Line = formatv("line {0}", In.SM.getSpellingLineNumber(Other));
-    if (!In.SM.isWrittenInSameFile(
-            Other, In.SM.getFileLoc(One.Shown.At->getBeginLoc())))
-      Line += " of " + sys::path::filename(In.SM.getFilename(Other)).str();
+  static std::string messageOf(const Race &One) {
+    const std::string &Cell = One.Second.Cell, &Here = One.Second.Thread,
+                      &There = One.First.Thread;
+    const std::string Line = lineOf(One.First, One.Shown);
     if (usesStorage(One))
       return formatv(
           "'{0}' is used again here while threads may still {1} it on "
           "{2}; CUB needs a barrier around each use of its storage",
-          One.Variable->getName(), verbOf(One.First), Line);
+          One.Variable->getName(), One.First.verb(), Line);
     if (One.IsEarly)
-      return formatv(
-          "{0} reads {1} here, but {2} has not waited for its copy on {3}",
-          Here, Cell, There, Line);
+      return formatv("{0} {1}s {2} here, but {3} for {4} on {5}", Here,
+                     One.Second.verb(), Cell,
+                     One.First.Is == simulation::Event::CopyStart
+                         ? There + " has not waited"
+                         : "has not waited",
+                     One.First.Is == simulation::Event::CopyStart ? "its copy"
+                     : One.First.verb() == "read"
+                         ? "the copy from it that " + There + " starts"
+                         : "the copy to it that " + There + " starts",
+                     Line);
     if (One.IsSimultaneous)
       return formatv("{0} and {1} write different values to {2} here", There,
                      Here, Cell);
-    return formatv("{0} {1}s {2} here while {3} may still {4} it on {5}", Here,
-                   verbOf(One.Second), Cell, There, verbOf(One.First), Line);
-  }
-
-  static void showCalls(const RacingAccess &Side, Finding &Result) {
-    for (const auto *Link = Side.In; Link->Caller; Link = Link->Caller)
-      Result.note(
-          Link->Call->getBeginLoc(),
-          formatv("in this call of '{0}'", Link->Function->getNameAsString()));
+    return formatv("{0} {1}s {2} here while {3} may still {4} it{5} on {6}",
+                   Here, One.Second.verb(), Cell, There, One.First.verb(),
+                   One.First.Cell == Cell ? "" : ", as " + One.First.Cell + ",",
+                   Line);
   }
 
   /// With its edits in the file of \p At.
@@ -181,6 +126,10 @@ class SharedRaceCheck : public WarpCheck {
     for (const Race *One : Chain) {
       if (!One->BarrierBefore || One->isAssumed())
         return std::nullopt;
+      if (One->Persists)
+        return Fix::withheld(
+            Advice::Barrier,
+            "the two would still race with that barrier alone");
       Fix Part = fixOf(*One, Chain.front()->Shown.At->getBeginLoc(), In);
       if (Part.isWithheld())
         return Part;
@@ -205,7 +154,11 @@ class SharedRaceCheck : public WarpCheck {
 
   static std::string remedyOf(const Race &One, const FunctionText &In) {
     if (One.IsEarly)
-      return "wait for the copy before this read";
+      return formatv(
+          "wait for the copy before this {0}; a barrier does not do that",
+          One.Second.verb());
+    if (One.isAssumed() && !One.BarrierBefore && !One.IsSimultaneous)
+      return formatv("they would need {0} between them", barrierFor(One));
     if (One.IsSimultaneous)
       return "let one thread write it, give each a cell of its own, or use an "
              "atomic";
@@ -229,9 +182,9 @@ class SharedRaceCheck : public WarpCheck {
   void reportChain(ArrayRef<const Race *> Chain, const FunctionText &In) {
     const Race &One = *Chain.front();
     const Stmt *At = One.Shown.At;
-    Finding Result{Category::Bug, At->getBeginLoc(), At->getSourceRange(),
-                   messageOf(One, In)};
-    Result.Given.assume(One.Assumes.str());
+    Finding Result = bugAt(One.Shown, messageOf(One));
+    Result.Other = One.First.At->getBeginLoc();
+    Result.Given.assume(One.Assumes);
     if (namesGpu(In.Ctx) && architecturesOf(In.Ctx).Parsed < IndependentLanes &&
         all_of(make_pointee_range(Chain), countsOnLockstep)) {
       Result.Given.IsHarmless = true;
@@ -240,21 +193,25 @@ class SharedRaceCheck : public WarpCheck {
     }
     if (One.Second.At != At)
       Result.note(One.Second.At->getBeginLoc(),
-                  formatv("the {0} is here", verbOf(One.Second)));
-    showCalls(One.Second, Result);
+                  formatv("the {0} is here", One.Second.verb()));
+    showWay(One.Second, Result);
     if (!One.IsSimultaneous) {
       const bool IsRepeat = One.First.At == At && One.First.In == One.Second.In;
-      Result.note(One.First.At->getBeginLoc(),
-                  formatv("the earlier {0} is here{1}", verbOf(One.First),
+      Result.note(spelledPlaceOf(One.First),
+                  formatv("the earlier {0} is here{1}", One.First.verb(),
                           IsRepeat ? ", in the round before" : ""));
+      if (const SourceLocation Use = In.SM.getFileLoc(Result.Other);
+          Use != spelledPlaceOf(One.First) &&
+          Use != In.SM.getFileLoc(Result.Loc))
+        Result.note(Use, "in this use of the macro");
       if (One.First.In != One.Second.In)
         showCalls(One.First, Result);
     }
-    if (One.BlockIsGuessed && !usesStorage(One))
+    if (One.GuessedThreads && !usesStorage(One))
       Result.note(Result.Loc,
                   formatv("this takes a block of {0} threads, as the file does "
                           "not show its size",
-                          One.Block[0] * One.Block[1] * One.Block[2]));
+                          One.GuessedThreads));
     Result.note(One.BarrierBefore ? One.BarrierBefore->getBeginLoc()
                                   : Result.Loc,
                 remedyOf(One, In));
@@ -274,7 +231,7 @@ class SharedRaceCheck : public WarpCheck {
   }
 };
 
-const RegisterCheck<SharedRaceCheck> Registration(
+const RegisterCheck<SharedRaceCheck> SharedRaceEntry(
     "warp-shared-race",
     "two threads touch one cell of shared memory in no certain order");
 

@@ -174,8 +174,8 @@ class SignIdiomCheck : public IdiomCheck {
 };
 
 const RegisterCheck<SignIdiomCheck>
-    Registration("warp-sign-idiom",
-                 "sign or absolute value is computed by hand");
+    SignIdiomEntry("warp-sign-idiom",
+                   "sign or absolute value is computed by hand");
 
 } // namespace
 } // namespace warplint

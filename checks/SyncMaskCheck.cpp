@@ -122,8 +122,8 @@ class SyncMaskCheck : public WarpCheck {
 };
 
 const RegisterCheck<SyncMaskCheck>
-    Registration("warp-sync-mask",
-                 "a lane mask does not match the lanes that arrive");
+    SyncMaskEntry("warp-sync-mask",
+                  "a lane mask does not match the lanes that arrive");
 
 } // namespace
 } // namespace warplint

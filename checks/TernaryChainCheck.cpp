@@ -155,8 +155,8 @@ class TernaryChainCheck : public CostCheck<20, IdiomCheck> {
 };
 
 const RegisterCheck<TernaryChainCheck>
-    Registration("warp-ternary-chain",
-                 "nested ?: choose by per-thread conditions");
+    TernaryChainEntry("warp-ternary-chain",
+                      "nested ?: choose by per-thread conditions");
 
 } // namespace
 } // namespace warplint

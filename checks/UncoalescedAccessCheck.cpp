@@ -166,7 +166,7 @@ class UncoalescedAccessCheck : public WarpCheck {
   }
 };
 
-const RegisterCheck<UncoalescedAccessCheck> Registration(
+const RegisterCheck<UncoalescedAccessCheck> UncoalescedAccessEntry(
     "warp-uncoalesced-access",
     "a warp touches far more sectors of global memory than it uses");
 

@@ -9,7 +9,7 @@ namespace warplint {
 
 WarpCheck::WarpCheck(StringRef Name, tidy::ClangTidyContext *Context,
                      std::shared_ptr<Session> Unit)
-    : ClangTidyCheck(Name, Context), Unit(std::move(Unit)),
+    : ClangTidyCheck(Name, Context), Unit(std::move(Unit)), Name(Name),
       ShapeText(
           Context->getOptions().CheckOptions.lookup(BlockShapeOption).Value),
       LaunchersText(
@@ -69,6 +69,7 @@ void WarpCheck::inspectUnit(ASTContext &Ctx) {
       CurrentText = &F;
       inspect(F);
     }
+    inspectHost();
   });
   for (const Finding &Found : Findings.take(code())) {
     emit(Found);
@@ -79,6 +80,12 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
   // What a macro's body does, it does wherever the macro is used.
   if (Cause.isInvalid() && Found.Given.Share)
     Cause = Found.Loc;
+  // A finding with two places moves to the one that has a NOLINT.
+  if (Found.Other.isValid() && isSuppressedAt(Found.Other) &&
+      !isSuppressedAt(Found.Loc)) {
+    Found.Loc = Found.Other;
+    Found.Range = {};
+  }
   Found.Loc = SM->getFileLoc(Found.Loc);
   Found.Function = Current;
   if (Found.Loc.isInvalid() || SM->isInSystemHeader(Found.Loc))
@@ -88,6 +95,15 @@ void WarpCheck::report(Finding Found, SourceLocation Cause) {
   if (Found.Rewritten && !Found.Rewritten->isWithheld())
     fixTools().Gate.prove(*Found.Rewritten, *CurrentText);
   Findings.add(std::move(Found));
+}
+
+bool WarpCheck::isSuppressedAt(SourceLocation At) {
+  const DiagnosticStorage Nothing{};
+  SmallVector<tooling::Diagnostic, 0> Unmatched;
+  return Suppressions.shouldSuppress(
+      DiagnosticsEngine::Warning,
+      Diagnostic(&SM->getDiagnostics(), SM->getFileLoc(At), 0, Nothing, ""),
+      Name, Unmatched, /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
 }
 
 void WarpCheck::emit(const Finding &Found) {

@@ -6,6 +6,7 @@
 #include "Registry.h"
 #include "Session.h"
 #include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
 
 namespace warplint {
 
@@ -31,11 +32,13 @@ protected:
   /// Called for each device function that a thread can reach.
   virtual void inspect(const DeviceFunction &In) = 0;
 
+  /// Called once, after those.
+  virtual void inspectHost() {}
+
   const Facts &facts() { return Unit->facts(); }
   const DeviceCode &code() { return Unit->analysis().code(); }
-  llvm::ArrayRef<Race> races(const clang::FunctionDecl *F) {
-    return Unit->analysis().races(F);
-  }
+  const KernelSearch &search() { return Unit->analysis().search(); }
+  Launches &launches() { return Unit->analysis().launches(); }
   CostModel &costs() { return Unit->costs(); }
   CostModel &arithmetic() { return Unit->arithmetic(); }
   Workload &workload() { return Unit->workload(); }
@@ -60,16 +63,25 @@ protected:
   }
   /// The findings with one \p Cause form a group.
   void report(Finding Found, clang::SourceLocation Cause = {});
+  /// For a finding without a fix, which belongs to \p F.
+  void reportIn(const clang::FunctionDecl *F, Finding Found,
+                clang::SourceLocation Cause) {
+    Current = F;
+    report(std::move(Found), Cause);
+  }
 
 private:
+  /// Whether a NOLINT covers \p At.
+  bool isSuppressedAt(clang::SourceLocation At);
   void emit(const Finding &Found);
 
   std::shared_ptr<Session> Unit;
-  const std::string ShapeText, LaunchersText, FailOnText;
+  const std::string Name, ShapeText, LaunchersText, FailOnText;
   const clang::SourceManager *SM = nullptr;
   const clang::FunctionDecl *Current = nullptr;
   const FunctionText *CurrentText = nullptr;
   FindingSet Findings;
+  clang::tidy::NoLintDirectiveHandler Suppressions;
 };
 
 } // namespace warplint

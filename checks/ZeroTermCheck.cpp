@@ -297,7 +297,7 @@ class ZeroTermCheck : public WarpCheck {
   }
 };
 
-const RegisterCheck<ZeroTermCheck> Registration(
+const RegisterCheck<ZeroTermCheck> ZeroTermEntry(
     "warp-zero-term",
     "a compile-time zero is multiplied or added in floating point");
 

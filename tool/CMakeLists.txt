@@ -16,6 +16,7 @@ foreach(layer IN LISTS layers)
   list(TRANSFORM later PREPEND ${fences}/ OUTPUT_VARIABLE fenced)
 
   add_library(warplint-${layer} STATIC ${sources})
+  unite_by_folder(warplint-${layer})
   target_include_directories(warplint-${layer} PRIVATE ${fenced} ${CMAKE_CURRENT_SOURCE_DIR}
     $<TARGET_PROPERTY:warplintChecks,INTERFACE_INCLUDE_DIRECTORIES>)
   target_precompile_headers(warplint-${layer} REUSE_FROM warplintChecks)

@@ -24,6 +24,8 @@ static const FunctionProtoType *prototypeOf(const CallExpr *Call) {
 Interpreter::Operand Interpreter::evaluateCall(const CallExpr *Call) {
   if (auto Result = isHost() ? callRuntime(Call) : std::nullopt)
     return *Result;
+  if (auto Result = isHost() ? callContainer(Call) : std::nullopt)
+    return *Result;
   const FunctionDecl *Callee = Call->getDirectCallee();
   const Expr *CalleeExpr = Call->getCallee()->IgnoreParens();
   ArrayRef<const Expr *> Written(Call->getArgs(), Call->getNumArgs());

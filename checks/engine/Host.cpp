@@ -167,6 +167,7 @@ Interpreter::callRuntime(const CallExpr *Call) {
   case RuntimeCall::Other:
     return std::nullopt;
   case RuntimeCall::Query:
+  case RuntimeCall::Configuration:
     for (const Expr *E : Written)
       if (const Value V = rvalue(E); V.pointsToLocal())
         poke(blur(V), Value::uniform(site(E)), E);
@@ -176,7 +177,8 @@ Interpreter::callRuntime(const CallExpr *Call) {
     const Value Address =
         rvalue(Target->getType()->isPointerType() ? Target : Written[0]);
     const Value Pointer = Value::uniform(numberOf(site(Call), 0));
-    announce(&Observer::onAllocation, Pointer, rvalue(Written[1]));
+    announce(&Observer::onAllocation, cast<Expr>(Call), Pointer,
+             rvalue(Written[1]));
     poke(Address, Pointer, Call);
     break;
   }

@@ -276,6 +276,13 @@ private:
   Arguments referents(const clang::FunctionDecl *F,
                       llvm::ArrayRef<Value> Passed, const clang::Expr *At);
 
+  // Containers.cpp
+  Value countOf(const Value &Container);
+  std::optional<Value>
+  constructContainer(const clang::CXXConstructExpr *Construct,
+                     llvm::ArrayRef<Value> Passed);
+  std::optional<Operand> callContainer(const clang::CallExpr *Call);
+
   // Summaries.cpp
   Value call(const clang::FunctionDecl *F, const clang::Expr *Call,
              Arguments Passed);
@@ -344,6 +351,9 @@ private:
       Steps;
   clang::ASTContext *Ctx = nullptr;
   TablePool Tables;
+  /// By the number of a host's container: its elements, and what has made it.
+  std::unordered_map<uint64_t, std::pair<Value, const clang::Expr *>>
+      Containers;
   /// threadIdx.x, .y and .z, and the thread's rank, once they are asked for.
   std::array<std::optional<Value>, 4> ThreadIndices;
 

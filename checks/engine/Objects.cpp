@@ -121,9 +121,14 @@ void Interpreter::construct(const CXXConstructExpr *Construct,
     storeFields(Object, Value::constant(0), Class, Construct);
 
   const FunctionDecl *Definition = followedDefinition(Constructor);
-  if (Constructor->isCopyOrMoveConstructor() &&
-      (Constructor->isTrivial() ||
-       (!Definition && !mentionsUserClass(Class)))) {
+  if (const auto Container =
+          isHost()
+              ? constructContainer(Construct, ArrayRef(Passed).drop_front())
+              : std::nullopt) {
+    store(Object, *Container, Construct);
+  } else if (Constructor->isCopyOrMoveConstructor() &&
+             (Constructor->isTrivial() ||
+              (!Definition && !mentionsUserClass(Class)))) {
     Value V = load(Passed[1], Construct->getArg(0));
     if (Construct->getConstructionKind() == CXXConstructionKind::Complete)
       store(Object, V, Construct);

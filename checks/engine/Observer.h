@@ -153,7 +153,8 @@ public:
 
   // On the host.
   virtual void onLaunch(const State &, const LaunchEvent &) {}
-  virtual void onAllocation(const State &, const Value & /*Pointer*/,
+  virtual void onAllocation(const State &, const clang::Expr *,
+                            const Value & /*Pointer*/,
                             const Value & /*Bytes*/) {}
   /// A pointer to a kernel goes where it cannot be followed.
   virtual void onEscape(const State &, const clang::FunctionDecl *) {}

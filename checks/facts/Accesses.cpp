@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace warplint {
 
-static const Facts::Register<AccessFacts> Registration;
+static const Facts::Register<AccessFacts> AccessEntry;
 
 void AccessFacts::onEnter(const State &Now) {
   if (!Run)

@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace warplint {
 
-static const Facts::Register<BarrierFacts> Registration;
+static const Facts::Register<BarrierFacts> BarrierEntry;
 
 /// Whether \p Cause parts the blocks of a cluster: it tests their place in it,
 /// or tells the first two blocks apart in a cluster that the kernel declares.

@@ -5,7 +5,7 @@ using namespace llvm;
 
 namespace warplint {
 
-static const Facts::Register<BranchFacts> Registration;
+static const Facts::Register<BranchFacts> BranchEntry;
 
 const BranchFact *BranchFacts::of(const Stmt *Construct) const {
   const auto Found = Branches.find(Construct);

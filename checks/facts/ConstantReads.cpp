@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace warplint {
 
-static const Facts::Register<ConstantReadFacts> Registration;
+static const Facts::Register<ConstantReadFacts> ConstantReadEntry;
 
 static bool isAtBoundary(const State &Now) {
   bool Found = false;

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace warplint {
 
-static const Facts::Register<LocalArrayFacts> Registration;
+static const Facts::Register<LocalArrayFacts> LocalArrayEntry;
 
 /// ptxas keeps an array of words in registers, and picks among them, while that
 /// takes about this many selections in all; fewer for a table that nvcc

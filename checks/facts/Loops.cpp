@@ -5,7 +5,7 @@ using namespace llvm;
 
 namespace warplint {
 
-static const Facts::Register<LoopFacts> Registration;
+static const Facts::Register<LoopFacts> LoopEntry;
 
 /// Rows this short leave half a warp idle if each gets a warp of its own.
 constexpr int64_t FewRounds = WarpSize / 2;

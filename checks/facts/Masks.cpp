@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace warplint {
 
-static const Facts::Register<MaskFacts> Registration;
+static const Facts::Register<MaskFacts> MaskEntry;
 
 /// Whether nothing on the way here can have split a warp.
 static bool keepsWarpsWhole(const State &Now) {

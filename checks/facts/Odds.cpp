@@ -5,7 +5,7 @@ using namespace llvm;
 
 namespace warplint {
 
-static const Facts::Register<OddsFacts> Registration;
+static const Facts::Register<OddsFacts> OddsEntry;
 
 /// For a test that only a special case passes: one row of a grid, one value of
 /// the data, and a number that has all but vanished or overflowed.

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace warplint {
 
-static const Facts::Register<VolumeFacts> Registration;
+static const Facts::Register<VolumeFacts> VolumeEntry;
 
 void VolumeFacts::onLoop(const State &, const LoopEvent &Loop) {
   IsCounted &= Loop.IsCounted;

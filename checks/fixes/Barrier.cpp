@@ -30,26 +30,37 @@ static std::string separatorAt(SourceLocation Start, const FunctionText &In) {
   return Text.drop_front(Lead.size() - 1 - Lead.ends_with("\r\n")).str();
 }
 
-/// The length of the lines right above \p Line that hold a #pragma, with any
-/// #if around it. None if that #if starts further up.
+/// The length of the lines right above \p Line that hold a #pragma or a
+/// NOLINTNEXTLINE, with any #if around it and the comments below it. None if
+/// that #if starts further up.
 static std::optional<size_t> hintsAbove(SourceLocation Line,
                                         const FunctionText &In) {
   const auto [File, Offset] = In.SM.getDecomposedLoc(Line);
   StringRef Above = In.SM.getBufferData(File).take_front(Offset);
   size_t Length = 0;
   int Open = 0;
-  bool Pending = false;
+  bool Pending = false, IsInComment = false;
   while (Above.consume_back("\n") && Open >= 0) {
     const size_t Start = Above.rfind('\n') + 1;
     StringRef Text = Above.drop_front(Start).trim();
     Above = Above.take_front(Start);
-    if (!Text.consume_front("#") && !Text.empty() && !Text.starts_with("//"))
+    const bool IsComment =
+        IsInComment || Text.ends_with("*/") || Text.starts_with("//");
+    if (IsComment && !Text.starts_with("//") && Text.contains("/*") &&
+        !Text.starts_with("/*"))
+      break;
+    IsInComment =
+        IsComment && !Text.starts_with("/*") && !Text.starts_with("//");
+    Pending |= IsComment && Text.contains("NOLINTNEXTLINE");
+    if (IsComment)
+      Text = "";
+    else if (!Text.consume_front("#") && !Text.empty())
       break;
     Text = Text.ltrim();
     Open += Text.starts_with("endif") -
             (Text.starts_with("if") || (!Open && Text.starts_with("el")));
     Pending |= Text.starts_with("pragma");
-    if (Pending && !Open) {
+    if (Pending && !Open && !IsInComment) {
       Length = Offset - Start;
       Pending = false;
     }

@@ -76,6 +76,11 @@ static constexpr ChangeText Texts[] = {
      "nvcc may now fuse a product with a sum, where it rounded the product"},
     {InOtherFiles, "other-files",
      "another file may use what it changes or relies on"},
+    {InBounds, "guard",
+     "the threads past the end now skip this, which hides a buffer that is too "
+     "small"},
+    {InWidth, "width",
+     "a product that was meant to wrap, or to be negative, has another value"},
 };
 
 SmallVector<StringRef> namesOf(Changes Set) {

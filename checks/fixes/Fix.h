@@ -46,6 +46,8 @@ enum Change : uint32_t {
   InIndices = 1 << 14,
   InFusion = 1 << 15,
   InOtherFiles = 1 << 16,
+  InBounds = 1 << 17,
+  InWidth = 1 << 18,
 };
 using Changes = uint32_t;
 /// A short name for each change in \p Set, for programs.

@@ -21,6 +21,13 @@ unsigned Contract::constant(int64_t Value) {
   return Old == Quantities.end() ? add(New) : Old - Quantities.begin();
 }
 
+void Contract::forEachPosition(function_ref<void(unsigned &)> Visit) {
+  for_each(Sizes, Visit);
+  for (const auto Table : Tables)
+    for (auto &Entry : this->*Table)
+      Visit(Entry.second);
+}
+
 bool Contract::propagate() {
   for (Quantity &One : Quantities) {
     if (One.isOperation()) {
@@ -79,12 +86,11 @@ std::optional<Contract> Contract::calledBy(const Contract &Call) const {
     One.Right = Moved[One.Right];
     Moved.push_back(Result.add(std::move(One)));
   }
-  for (auto [Own, Old] : zip(Result.Sizes, Sizes))
-    Own = Moved[Old];
-  for (const auto &[Where, Old] : Arguments)
-    Result.Arguments[Where] = Moved[Old];
-  for (const auto &[Where, Old] : Extents)
-    Result.Extents[Where] = Moved[Old];
+  Result.Sizes = Sizes;
+  for (const auto Table : Tables)
+    Result.*Table = this->*Table;
+  Result.forEachPosition(
+      [&](unsigned &Position) { Position = Moved[Position]; });
   return Result.propagate() ? std::optional(Result) : std::nullopt;
 }
 
@@ -114,7 +120,7 @@ Contract Contract::join(const Contract &Other) const {
   };
   for (auto [Both, A, B] : zip(Result.Sizes, Sizes, Other.Sizes))
     Both = Join(A, B);
-  for (const auto Table : {&Contract::Arguments, &Contract::Extents})
+  for (const auto Table : Tables)
     for (const auto &[Where, A] : this->*Table)
       if (const auto B = (Other.*Table).find(Where); B != (Other.*Table).end())
         if (const unsigned Both = Join(A, B->second))
@@ -122,7 +128,7 @@ Contract Contract::join(const Contract &Other) const {
   return Result;
 }
 
-uint64_t Contract::digest() const {
+uint64_t Contract::digest(bool WithMemory) const {
   // An unknown counts by the order in which it is met.
   std::map<unsigned, uint64_t> Met;
   std::function<uint64_t(unsigned)> Of = [&](unsigned Position) {
@@ -140,9 +146,12 @@ uint64_t Contract::digest() const {
     return Met[Position] = Own;
   };
   uint64_t All = numberOf(From);
-  for (const auto &[Where, Position] : Arguments)
-    All = numberOf(All, Where, Of(Position));
-  for (const unsigned Position : ArrayRef(Sizes).take_front(SharedBytes))
+  for (const auto Table :
+       ArrayRef(Tables).take_front(WithMemory ? std::size(Tables) : 1))
+    for (const auto &[Where, Position] : this->*Table)
+      All = numberOf(All, Where, Of(Position));
+  for (const unsigned Position :
+       ArrayRef(Sizes).take_front(SharedBytes + WithMemory))
     All = numberOf(All, Of(Position));
   return All;
 }

@@ -60,6 +60,16 @@ struct Contract {
   std::map<Slot, unsigned> Arguments;
   /// For a pointer, the bytes from it to the end of its allocation.
   std::map<Slot, unsigned> Extents;
+  /// For the same pointers, the bytes before them.
+  std::map<Slot, unsigned> Offsets;
+  /// For a pointer that equals an earlier one, which of the scalars that is.
+  std::map<Slot, unsigned> Aliases;
+  static constexpr std::map<Slot, unsigned> Contract::*Tables[] = {
+      &Contract::Arguments, &Contract::Extents, &Contract::Offsets,
+      &Contract::Aliases};
+
+  /// Visits each position outside the quantities.
+  void forEachPosition(llvm::function_ref<void(unsigned &)> Visit);
 
   unsigned add(Quantity New);
   unsigned constant(int64_t Value);
@@ -79,7 +89,8 @@ struct Contract {
   /// share.
   Contract join(const Contract &Other) const;
   /// Equal for two that a kernel cannot tell apart.
-  uint64_t digest() const;
+  /// \p WithMemory: nor by the sizes of its buffers and its shared memory.
+  uint64_t digest(bool WithMemory = false) const;
 
   /// Such as "(n + 255) / 256".
   std::string spell(unsigned Position) const;

@@ -18,7 +18,9 @@ static Numbers flattened(const std::map<Slot, unsigned> &Table) {
 }
 
 json::Value toJSON(const Contract &C) {
-  json::Array Quantities, Names;
+  json::Array Quantities, Names, Tables;
+  for (const auto Table : Contract::Tables)
+    Tables.push_back(flattened(C.*Table));
   for (const Quantity &One : C.Quantities) {
     const Slot Parameter = One.Parameter.value_or(Slot(0, -1));
     Quantities.push_back(
@@ -34,21 +36,20 @@ json::Value toJSON(const Contract &C) {
                       {"quantities", std::move(Quantities)},
                       {"names", std::move(Names)},
                       {"sizes", Numbers(C.Sizes.begin(), C.Sizes.end())},
-                      {"arguments", flattened(C.Arguments)},
-                      {"extents", flattened(C.Extents)}};
+                      {"tables", std::move(Tables)}};
 }
 
 bool fromJSON(const json::Value &Value, Contract &C, json::Path At) {
   json::ObjectMapper In(Value, At);
-  std::vector<Numbers> Quantities;
+  std::vector<Numbers> Quantities, Tables;
   std::vector<std::string> Names;
-  Numbers Sizes, Arguments, Extents;
+  Numbers Sizes;
   int Origin = 0;
   if (!In || !In.map("origin", Origin) || !In.map("callee", C.Callee) ||
       !In.map("entry", C.Entry) || !In.map("quantities", Quantities) ||
       !In.map("names", Names) || !In.map("sizes", Sizes) ||
-      !In.map("arguments", Arguments) || !In.map("extents", Extents) ||
-      Quantities.empty() || Sizes.size() != C.Sizes.size())
+      !In.map("tables", Tables) || Quantities.empty() ||
+      Sizes.size() != C.Sizes.size())
     return false;
   C.From = Contract::Origin(Origin);
   C.Quantities.clear();
@@ -71,10 +72,9 @@ bool fromJSON(const json::Value &Value, Contract &C, json::Path At) {
            F[12] != 0});
   }
   transform(Sizes, C.Sizes.begin(), Position);
-  for (auto [Table, Flat] :
-       {std::pair(&C.Arguments, &Arguments), std::pair(&C.Extents, &Extents)})
-    for (size_t I = 0; I + 2 < Flat->size(); I += 3)
-      (*Table)[Slot((*Flat)[I], (*Flat)[I + 1])] = Position((*Flat)[I + 2]);
+  for (auto [Table, Flat] : zip(Contract::Tables, Tables))
+    for (size_t I = 0; I + 2 < Flat.size(); I += 3)
+      (C.*Table)[Slot(Flat[I], Flat[I + 1])] = Position(Flat[I + 2]);
   return IsSound && !C.Quantities.empty();
 }
 

@@ -49,9 +49,9 @@ public:
     return Position;
   }
 
-  /// The bytes from \p Pointer to the end of its buffer; zero if that is
-  /// unknown.
-  unsigned extentOf(const Value &Pointer) {
+  /// Notes where \p Pointer stands in its buffer, and returns the allocation
+  /// of that; null if it is not seen.
+  const Expr *addBuffer(Slot Where, const Value &Pointer) {
     const LaneForm Form = Pointer.form();
     for (const Term &T : Form.terms()) {
       const auto Found = T.Symbols.size() == 1 && T.Factor.asConstant() == 1
@@ -61,12 +61,19 @@ public:
         continue;
       const LaneForm Offset = Form.filter(
           [&](const Term &Other) { return !Other.mentions(Found->first); });
-      if (Offset.terms().empty())
-        return of(Found->second, Int64);
-      const std::optional<LaneForm> Rest = Found->second.form().minus(Offset);
-      return Rest && Rest->Exact ? of(*Rest, Int64) : 0;
+      const auto &[Bytes, Call] = Found->second;
+      const std::optional<LaneForm> Rest = Bytes.form().minus(Offset);
+      const unsigned Extent = Offset.terms().empty() ? of(Bytes, Int64)
+                              : Rest && Rest->Exact  ? of(*Rest, Int64)
+                                                     : 0;
+      if (!Extent)
+        break;
+      Made.Extents[Where] = Extent;
+      Made.Offsets[Where] =
+          Offset.terms().empty() ? Made.constant(0) : of(Offset, Int64);
+      return Call;
     }
-    return 0;
+    return nullptr;
   }
 
   Contract Made{Contract::Seen};
@@ -171,9 +178,9 @@ void HostFacts::onEnter(const State &Now) {
   Entered.insert(Now.Stack.back().Function);
 }
 
-void HostFacts::onAllocation(const State &, const Value &Pointer,
-                             const Value &Bytes) {
-  Allocations.insert_or_assign(Pointer.Number, Bytes);
+void HostFacts::onAllocation(const State &, const Expr *Call,
+                             const Value &Pointer, const Value &Bytes) {
+  Allocations.insert_or_assign(Pointer.Number, std::pair(Bytes, Call));
 }
 
 void HostFacts::onEscape(const State &, const FunctionDecl *Kernel) {
@@ -204,13 +211,19 @@ void HostFacts::onLaunch(const State &Now, const LaunchEvent &Event) {
     for (auto [Which, Size] : enumerate(Event.Sizes))
       Made.Sizes[Which] =
           Build.of(Size, Which == Contract::SharedBytes ? Int64 : UInt32);
-    for (const ScalarPart &Part : scalarsOf(Callee)) {
+    std::map<Slot, const Expr *> Buffers;
+    std::unordered_map<uint64_t, size_t> Pointers;
+    const std::vector<ScalarPart> Parts = scalarsOf(Callee);
+    for (auto [Index, Part] : enumerate(Parts)) {
       if (Part.Where.first >= Event.Arguments.size())
         break;
       const Value Own = Part.in(Event.Arguments[Part.Where.first]);
       if (!Part.Type && Own.asConstant() != 0) {
-        if (const unsigned Extent = Build.extentOf(Own))
-          Made.Extents[Part.Where] = Extent;
+        if (const Expr *Allocation = Build.addBuffer(Part.Where, Own))
+          Buffers[Part.Where] = Allocation;
+        if (const auto [First, IsNew] = Pointers.try_emplace(Own.Number, Index);
+            !IsNew)
+          Made.Aliases[Part.Where] = Made.constant(int64_t(First->second));
       } else if (const unsigned Position = Build.of(Own, Part.Type)) {
         Made.Arguments[Part.Where] = Position;
       }
@@ -223,7 +236,8 @@ void HostFacts::onLaunch(const State &Now, const LaunchEvent &Event) {
       Made.Entry = symbolOf(Now.Root);
     Launches.insert_or_assign(
         {Callee, numberOf(Event.Call, Now.Stack.back().Context, Runs) >> 1},
-        Launch{Callee, std::move(Made)});
+        Launch{Callee, std::move(Made), Event.Call, Now.Stack.back().Function,
+               std::move(Buffers)});
   }
 }
 

@@ -15,6 +15,11 @@ public:
     /// The definition, if the file has one.
     const clang::FunctionDecl *Callee;
     Contract Given;
+    const clang::CallExpr *Call;
+    /// The function that has that call.
+    const clang::FunctionDecl *In;
+    /// Where each buffer with an extent is allocated.
+    std::map<Slot, const clang::Expr *> Allocations;
   };
   /// By the callee, and the call in its context. The last pass over a loop
   /// stands for all of its rounds.
@@ -32,15 +37,16 @@ private:
 
   void onStart(const State &Now, llvm::ArrayRef<Value> Passed) override;
   void onEnter(const State &Now) override;
-  void onAllocation(const State &Now, const Value &Pointer,
-                    const Value &Bytes) override;
+  void onAllocation(const State &Now, const clang::Expr *Call,
+                    const Value &Pointer, const Value &Bytes) override;
   void onEscape(const State &Now, const clang::FunctionDecl *Kernel) override;
   void onLaunch(const State &Now, const LaunchEvent &Event) override;
 
   unsigned Runs = 0;
   /// By the numbers of values: the root's arguments, and the sizes of buffers.
   std::unordered_map<uint64_t, std::pair<Slot, std::string>> Parameters;
-  std::unordered_map<uint64_t, Value> Allocations;
+  std::unordered_map<uint64_t, std::pair<Value, const clang::Expr *>>
+      Allocations;
 };
 
 /// Whether another file can call or launch this definition of \p F.

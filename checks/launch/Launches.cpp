@@ -2,7 +2,7 @@
 #include "engine/Interpreter.h"
 #include "launch/Arguments.h"
 #include "launch/Preconditions.h"
-#include "launch/Scenario.h"
+#include "launch/Values.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -12,7 +12,7 @@ using namespace llvm;
 namespace warplint {
 
 /// A kernel is analysed for at most so many contracts.
-constexpr size_t MostContracts = 4;
+constexpr size_t MostContracts = 4, MostSearched = 8;
 /// A launcher is run for at most so many calls in other files.
 constexpr size_t MostCalls = 16;
 /// On the host, larger or deeper functions are entered only if they launch.
@@ -69,13 +69,15 @@ Launches::Launches(const DeviceCode &Code, const LaunchOptions &Options)
         !F->isDependentContext() && F->isExternallyVisible())
       runHost(F);
   for (const HostFacts::Launch &One : make_second_range(Host.Launches))
-    SeenHere[One.Callee].push_back(&One.Given);
+    SeenHere[One.Callee].push_back(&One);
   for (const auto &[Kernel, Functions] : Namers)
     if (any_of(Functions, [&, Kernel = Kernel](const FunctionDecl *F) {
           return Code.info(F).BrokenLaunches.contains(Kernel);
         }))
       Lost.insert(Kernel);
 }
+
+static uint64_t digestOf(const Contract &One) { return One.digest(); }
 
 /// Joins the contracts with one key.
 static void joinBy(std::vector<Contract> &All,
@@ -103,7 +105,7 @@ std::vector<Contract> Launches::callsElsewhere(const FunctionDecl *F) const {
   for (const Contract &One : Options.Elsewhere)
     if (One.Callee == Symbol)
       addCallers(One, 0, All);
-  joinBy(All, std::mem_fn(&Contract::digest), /*AreEqual=*/true);
+  joinBy(All, digestOf, /*AreEqual=*/true);
   return All;
 }
 
@@ -153,17 +155,17 @@ std::vector<std::string> Launches::waitsOf(const FunctionDecl *Kernel) const {
   if (Seen == SeenHere.end() && isExported(Kernel))
     Names.push_back(Kernel->getNameAsString());
   if (Seen != SeenHere.end())
-    for (const Contract *One : Seen->second)
-      if (One->waitsForCaller())
-        Names.push_back(nameInSymbol(One->Entry).str());
+    for (const HostFacts::Launch *One : Seen->second)
+      if (One->Given.waitsForCaller())
+        Names.push_back(nameInSymbol(One->Given.Entry).str());
   return Names;
 }
 
 std::vector<Contract> Launches::exports() const {
   std::vector<Contract> All;
-  for (const auto &[Callee, Given] : make_second_range(Host.Launches))
-    if (Code.isWanted(Callee))
-      All.push_back(Given);
+  for (const HostFacts::Launch &One : sites())
+    if (Code.isWanted(One.Callee))
+      All.push_back(One.Given);
   // A use that the host's runs did not come to may pass anything.
   for (const auto &[F, Info] : Code.functions())
     for (const auto &[Callee, Name] : Info.WantedUses)
@@ -187,15 +189,12 @@ void Launches::addCallers(const Contract &Own, unsigned Depth,
     All.push_back(Own);
 }
 
-const std::vector<Contract> &Launches::contractsOf(const FunctionDecl *Root) {
-  auto [Entry, IsNew] = Settled.try_emplace(Root);
-  std::vector<Contract> &All = Entry->second;
-  if (!IsNew)
-    return All;
+std::vector<Contract> Launches::allContractsOf(const FunctionDecl *Root) const {
+  std::vector<Contract> All;
   if (isKernel(Root))
     All = callsElsewhere(Root);
-  for (const Contract *One : SeenHere.lookup(Root))
-    All.push_back(*One);
+  for (const HostFacts::Launch *One : SeenHere.lookup(Root))
+    All.push_back(One->Given);
   const bool Escapes =
       Code.info(Root).AddressTaken &&
       (!Host.Followed.contains(Root) || Host.Escaped.contains(Root) ||
@@ -204,8 +203,16 @@ const std::vector<Contract> &Launches::contractsOf(const FunctionDecl *Root) {
     All.push_back({Contract::Lost});
   else if (All.empty() || Escapes)
     All.emplace_back();
+  return All;
+}
 
-  joinBy(All, std::mem_fn(&Contract::digest), /*AreEqual=*/true);
+const std::vector<Contract> &Launches::contractsOf(const FunctionDecl *Root) {
+  auto [Entry, IsNew] = Settled.try_emplace(Root);
+  std::vector<Contract> &All = Entry->second;
+  if (!IsNew)
+    return All;
+  All = allContractsOf(Root);
+  joinBy(All, digestOf, /*AreEqual=*/true);
   if (All.size() > MostContracts)
     joinBy(All, [](const Contract &One) {
       uint64_t Key = numberOf(One.From);
@@ -283,6 +290,30 @@ SmallVector<KernelLaunch, 1> Launches::of(const FunctionDecl *Root,
   SmallVector<KernelLaunch, 1> All;
   for (const Contract &One : contractsOf(Root))
     All.push_back({One, shapeOf(Root, One, WholeWarps)});
+  return All;
+}
+
+SmallVector<KernelLaunch, 1> Launches::eachOf(const FunctionDecl *Root) {
+  auto KeyOf = [](const Contract &One) {
+    return One.digest(/*WithMemory=*/true);
+  };
+  std::vector<Contract> Distinct = allContractsOf(Root);
+  joinBy(Distinct, KeyOf, /*AreEqual=*/true);
+  if (Distinct.size() > MostSearched)
+    return of(Root, /*WholeWarps=*/false);
+  SmallVector<KernelLaunch, 1> All;
+  for (Contract &One : Distinct) {
+    KernelLaunch &Own = All.emplace_back();
+    for (const HostFacts::Launch *Site : SeenHere.lookup(Root))
+      if (KeyOf(Site->Given) == KeyOf(One))
+        Own.Sites.push_back(Site);
+    if (Distinct.size() == 1)
+      One = contractsOf(Root).front();
+    else if (isKernel(Root))
+      addPreconditions(Code, Root, One);
+    Own.Shape = shapeOf(Root, One, /*WholeWarps=*/false);
+    Own.Given = std::move(One);
+  }
   return All;
 }
 

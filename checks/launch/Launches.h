@@ -13,6 +13,8 @@ struct KernelLaunch {
   Contract Given;
   /// From the contract, the kernel's attributes and the options.
   BlockShape Shape;
+  /// The launches in this file that it is the contract of.
+  llvm::SmallVector<const HostFacts::Launch *, 1> Sites;
 };
 
 class Launches {
@@ -24,6 +26,12 @@ public:
   /// WholeWarps, a width that is not known is taken for a multiple of 32.
   llvm::SmallVector<KernelLaunch, 1> of(const clang::FunctionDecl *Root,
                                         bool WholeWarps);
+  /// The same without \p WholeWarps, but more of them are kept apart, and also
+  /// by their memory.
+  llvm::SmallVector<KernelLaunch, 1> eachOf(const clang::FunctionDecl *Root);
+  /// Each launch in this file, in each context, and each call that another file
+  /// waits for.
+  auto sites() const { return llvm::make_second_range(Host.Launches); }
   /// Whether all of its launches are in sight, and none of them can run.
   bool isDead(const clang::FunctionDecl *Kernel) const;
   /// Whether it is launched, but only in code that could not be followed.
@@ -43,6 +51,7 @@ private:
   void runHost(const clang::FunctionDecl *Root);
   void runHost(const clang::FunctionDecl *Root, const Contract &Call);
   std::vector<Contract> callsElsewhere(const clang::FunctionDecl *F) const;
+  std::vector<Contract> allContractsOf(const clang::FunctionDecl *Root) const;
   const std::vector<Contract> &contractsOf(const clang::FunctionDecl *Root);
   void addCallers(const Contract &Own, unsigned Depth,
                   std::vector<Contract> &All) const;
@@ -53,7 +62,8 @@ private:
   const DeviceCode &Code;
   const LaunchOptions &Options;
   HostFacts Host;
-  llvm::DenseMap<const clang::FunctionDecl *, std::vector<const Contract *>>
+  llvm::DenseMap<const clang::FunctionDecl *,
+                 std::vector<const HostFacts::Launch *>>
       SeenHere;
   /// The kernels that some host code launches, which was not followed.
   llvm::DenseSet<const clang::FunctionDecl *> Lost;

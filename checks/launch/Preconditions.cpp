@@ -1,7 +1,7 @@
 #include "launch/Preconditions.h"
 #include "engine/Interpreter.h"
 #include "launch/Arguments.h"
-#include "launch/Scenario.h"
+#include "launch/Values.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;

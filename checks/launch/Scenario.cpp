@@ -1,212 +1,12 @@
 #include "launch/Scenario.h"
-#include "domain/Arithmetic.h"
-#include "launch/Arguments.h"
-#include "launch/Launches.h"
-#include "clang/AST/DeclTemplate.h"
+#include "launch/Flags.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
-
-/// PyTorch's accessors hold a stride for each dimension, and the last is 1 in a
-/// contiguous tensor. \p Object, of \p Type, gets that as an example.
-static void assumeContiguous(Value &Object, QualType Type) {
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (!Class || !Class->hasDefinition() || Class->isUnion() ||
-      isModelled(Class))
-    return;
-  for (const CXXBaseSpecifier &Base : Class->bases())
-    assumeContiguous(Object, Base.getType());
-  for (const FieldDecl *Field : Class->fields()) {
-    Value Part = Object.member(fieldKey(Field));
-    const auto *Array =
-        Class->getASTContext().getAsConstantArrayType(Field->getType());
-    if (Array && identifierOf(Field) == "strides_" &&
-        identifierOf(Class).contains("TensorAccessor")) {
-      const Key Last = elementKey(Array->getSExtSize() - 1);
-      Value Stride = Part.member(Last);
-      Stride.From = freeze(Derivation{LaneTable(1)});
-      Part.setMember(Last, Stride);
-    }
-    assumeContiguous(Part, Field->getType());
-    if (Part.Members)
-      Object.setMember(fieldKey(Field), Part);
-  }
-}
-
-/// Notes the sizes that a grid of \p Position blocks is divided over.
-static void markDivided(const Contract &Given, unsigned Position,
-                        ArrayRef<Value> Values, bool RoundsUp,
-                        SizeTable &Sizes) {
-  const Quantity &One = Given.Quantities[Position];
-  if (!Position || One.Known.isConstant())
-    return;
-  SizeInfo &Own = Sizes[Values[Position].Number];
-  Own.IsLarge = true;
-  Own.MayBeRagged |= RoundsUp;
-  if (!One.isOperation())
-    return;
-  auto Mark = [&](unsigned Operand, bool Rounds) {
-    markDivided(Given, Operand, Values, Rounds, Sizes);
-  };
-  const bool IsScaled = Given.Quantities[One.Right].Known.isConstant();
-  if (One.Op == BO_Div || One.Op == BO_Shr) {
-    Mark(One.Left, RoundsUp);
-  } else if (One.Op == BO_Add) {
-    const bool Adds = Given.Quantities[One.Right].Known.Hi != 0;
-    for (const unsigned Operand : {One.Left, One.Right})
-      Mark(Operand, RoundsUp || Adds);
-  } else if (One.Op == BO_Mul && (IsScaled || One.Left == One.Right)) {
-    Mark(One.Left, RoundsUp);
-  }
-}
-
-static Value unknownIn(const ValueRange &Known, uint64_t Number) {
-  Value V = Value::uniform(Number);
-  V.Known = Known;
-  V.Known.IsIndex = Known.isConstant() && Known.Lo >= 0 && isInt<32>(Known.Lo);
-  V.Varying.Uses = RunTime;
-  V.normalize();
-  return V;
-}
-
-LaunchValues valuesOf(const FunctionDecl *Kernel, const Contract &Given,
-                      const BlockShape &Shape) {
-  // A longer form would leave no room for the thread's index.
-  constexpr size_t MostTerms = 2;
-  LaunchValues Result;
-  std::vector<Value> Values;
-  for (auto [Position, One] : enumerate(Given.Quantities)) {
-    Value V = unknownIn(One.Known, numberOf(StringRef("host"), Position));
-    const auto *Axis =
-        find(ArrayRef(Given.Sizes).slice(Contract::BlockX, 3), Position);
-    const unsigned Dimension = Axis - &Given.Sizes[Contract::BlockX];
-    if (Position && Dimension < 3 && !V.asConstant()) {
-      V = Shape.blockDim(Dimension);
-    } else if (One.isOperation() && !V.asConstant()) {
-      auto Operand = [&, Type = One.Type](unsigned Which) {
-        return convert(Values[Which], Int64, Type);
-      };
-      Value Made =
-          binary(One.Op, Operand(One.Left), Operand(One.Right), One.Type);
-      if (!Made.Form ||
-          (Made.Form->Exact && Made.Form->terms().size() <= MostTerms)) {
-        Made.Known.meet(V.Known);
-        if (Made.Known.tighten())
-          V = std::move(Made);
-      } else {
-        V.From = freeze(Derivation{*Made.Form});
-      }
-      V.Varying.Uses |= RunTime;
-      V.normalize();
-    }
-    if (!V.asConstant())
-      Result.Sizes[V.Number].IsLarge |= One.ReachesBound;
-    Values.push_back(std::move(V));
-  }
-  for (const unsigned Axis : {0, 1, 2}) {
-    Result.GridSize[Axis] = Given.size(Contract::GridX + Axis);
-    markDivided(Given, Given.Sizes[Contract::GridX + Axis], Values,
-                /*RoundsUp=*/false, Result.Sizes);
-  }
-
-  for (const ParmVarDecl *Parameter : Kernel->parameters())
-    assumeContiguous(
-        Result.Arguments.emplace_back(unknownIn({}, numberOf(Parameter))),
-        Parameter->getType());
-  for (const ScalarPart &Part : scalarsOf(Kernel)) {
-    Value &Whole = Result.Arguments[Part.Where.first];
-    Value Own = Part.in(Whole);
-    if (const auto Found = Given.Arguments.find(Part.Where);
-        Found != Given.Arguments.end()) {
-      const Value &Passed = Values[Found->second];
-      Value Fitted = Passed;
-      // The host has converted it, so a symbol is within the type.
-      if (Part.Type && !Passed.Form && !Passed.asConstant()) {
-        ValueRange Limits;
-        Limits.wrap(Part.Type);
-        Fitted.Known.meet(Limits);
-        if (!Fitted.Known.tighten())
-          Fitted = Own;
-        if (!Fitted.From)
-          Fitted.From = Own.From;
-      } else if (Part.Type) {
-        Fitted = convert(Passed, Int64, Part.Type);
-      }
-      Fitted.normalize();
-      Part.set(Whole, Own = Fitted);
-    }
-    if (SizeInfo *Size = Part.Type && !Own.asConstant()
-                             ? &Result.Sizes[Own.Number]
-                             : nullptr;
-        Size && Size->Name.empty())
-      Size->Name = Part.Name;
-  }
-  // What the kernel is only passed in a product has the host's name.
-  for (auto [One, V] : zip(Given.Quantities, Values))
-    if (!V.asConstant() && Result.Sizes[V.Number].Name.empty())
-      Result.Sizes[V.Number].Name = One.Name;
-  return Result;
-}
-
-/// The shapes to try where the launch is not known, in a line and in a plane.
-constexpr Dimensions Lines[] = {{256, 1, 1}, {128, 1, 1}, {64, 1, 1},
-                                {32, 1, 1},  {16, 1, 1},  {8, 1, 1}};
-constexpr Dimensions Planes[] = {{32, 8, 1}, {16, 16, 1}, {32, 4, 1},
-                                 {32, 2, 1}, {8, 8, 1},   {4, 4, 1},
-                                 {2, 2, 1}};
-
-/// The greatest template argument of \p Kernel that is two warps or more, and
-/// whole ones; zero if there is none.
-static int64_t templateSize(const FunctionDecl *Kernel) {
-  int64_t Most = 0;
-  if (const TemplateArgumentList *All = Kernel->getTemplateSpecializationArgs())
-    for (const TemplateArgument &One : All->asArray())
-      if (One.getKind() == TemplateArgument::Integral)
-        if (const int64_t Size = One.getAsIntegral().tryExtValue().value_or(0);
-            Size > WarpSize && Size <= MaxBlockSize && Size % WarpSize == 0)
-          Most = std::max(Most, Size);
-  return Most;
-}
-
-Dimensions nearestBlock(Dimensions Wanted, const FunctionDecl *Kernel,
-                        const BlockShape &Shape) {
-  for (auto [Size, Allowed] : zip(Wanted, Shape.Size))
-    Size = std::clamp<int64_t>(
-        alignTo(Size, uint64_t(1) << std::min(Allowed.alignment(), 10U)),
-        Allowed.Lo, Allowed.Hi);
-  for (unsigned D : {2, 1, 0})
-    while (Wanted[0] * Wanted[1] * Wanted[2] >
-               std::min<int64_t>(Shape.mostThreads(), launchBound(Kernel)) &&
-           Wanted[D] / 2 >= Shape.Size[D].Lo)
-      Wanted[D] /= 2;
-  return Wanted;
-}
-
-SmallVector<Dimensions> usualBlocks(const FunctionDecl *Kernel,
-                                    const BlockShape &Shape) {
-  const bool IsPlane = Shape.Size[1].Hi > 1;
-  SmallVector<Dimensions> Shapes(IsPlane ? ArrayRef(Planes) : ArrayRef(Lines));
-  // A template may well be made for a block of that size, and no larger.
-  if (const int64_t Size = templateSize(Kernel);
-      Size && !IsPlane && Size < Shapes.front()[0])
-    Shapes.front() = {Size, 1, 1};
-  // A kernel that declares a limit is mostly launched at it.
-  if (const int64_t Bound = launchBound(Kernel); Bound < MaxBlockSize)
-    Shapes.insert(
-        Shapes.begin(),
-        IsPlane
-            ? Dimensions{WarpSize, std::max<int64_t>(Bound / WarpSize, 1), 1}
-            : Dimensions{Bound, 1, 1});
-
-  SmallVector<Dimensions> Allowed;
-  for (const Dimensions &Wanted : Shapes)
-    if (const Dimensions Block = nearestBlock(Wanted, Kernel, Shape);
-        !is_contained(Allowed, Block))
-      Allowed.push_back(Block);
-  return Allowed;
-}
 
 /// The number nearest to \p Wanted that \p Known allows.
 static int64_t nearest(int64_t Wanted, const ValueRange &Known) {
@@ -216,76 +16,355 @@ static int64_t nearest(int64_t Wanted, const ValueRange &Known) {
   return std::clamp<int64_t>(alignTo(Wanted, Step), Known.Lo, Known.Hi);
 }
 
-void Scenario::choose(const FunctionDecl *Kernel, const Contract &Given,
-                      const SmallDenseMap<const Decl *, int64_t> &Flags) {
-  const bool IsOrdinary = !Size;
-  if (IsOrdinary)
-    Size = threads();
-  auto FlagFor = [&](int64_t Tested) {
-    return IsLater ? 0 : IsOrdinary ? Tested : 1;
-  };
-  // For `n * 1024`, Scale makes n small, so that the product gets the size.
-  auto MakeUp = [&](const ValueRange &Known, std::optional<int64_t> Flag,
-                    double Scale = 1) {
-    HasGuess = true;
-    if (Flag || Known.isTruth())
-      return Argument{nearest(FlagFor(Flag.value_or(1)), Known), false};
-    const unsigned Position = Sizes++;
-    const int64_t Wanted = Exception && Exception->first == Position
-                               ? Exception->second
-                               : Size << (IsLater ? std::min(Position, 2U) : 0);
-    return Argument{
-        nearest(int64_t(std::clamp<double>(double(Wanted) * Scale, 1, 1 << 30)),
-                Known),
-        true};
-  };
-  std::vector<std::optional<Argument>> Chosen(Given.Quantities.size());
-  for (const unsigned Axis : {0, 1, 2})
-    if (const unsigned Position = Given.Sizes[Contract::BlockX + Axis];
-        Position && Given.Quantities[Position].Known.contains(Block[Axis]))
-      Chosen[Position] = {Block[Axis], false};
-  std::function<Argument(unsigned, std::optional<int64_t>, double)> ValueOf =
-      [&](unsigned Position, std::optional<int64_t> Flag, double Scale) {
-        const Quantity &One = Given.Quantities[Position];
-        if (One.Known.isConstant())
-          return Argument{One.Known.Lo, false};
-        if (Position && Chosen[Position])
-          return *Chosen[Position];
-        if (!One.isOperation())
-          return *(Chosen[Position] = MakeUp(One.Known, Flag, Scale));
-        const Argument B = ValueOf(One.Right, std::nullopt, 1);
-        const auto By = std::max(std::fabs(double(B.Value)), 1.);
-        const Argument A =
-            ValueOf(One.Left, std::nullopt,
-                    One.Op == BO_Div   ? Scale * By
-                    : One.Op == BO_Shr ? Scale * std::exp2(std::min(By, 30.))
-                    : One.Op == BO_Mul ? Scale / By
-                                       : Scale);
-        const int64_t Result = fold(One.Op, One.Type.wrap(A.Value),
-                                    One.Type.wrap(B.Value), One.Type)
-                                   .value_or(0);
-        return *(Chosen[Position] = {nearest(Result, One.Known),
-                                     A.IsGuess || B.IsGuess});
-      };
+Scenario Scenario::with(unsigned Position, int64_t Value) const {
+  Scenario Changed = *this;
+  Changed.Values[Position] = Value;
+  Space->settle(Changed);
+  return Changed;
+}
 
-  for (const ScalarPart &Part : scalarsOf(Kernel)) {
-    std::optional<int64_t> Flag;
-    if (const auto Found = Flags.find(Kernel->getParamDecl(Part.Where.first));
-        Found != Flags.end())
-      Flag = Found->second;
-    else if (Part.Type && Part.Type.Width <= CHAR_BIT)
-      Flag = 1;
-    if (const auto Passed = Given.Arguments.find(Part.Where);
-        Passed != Given.Arguments.end())
-      Arguments[Part.Where] = ValueOf(Passed->second, Flag, 1);
-    else if (Part.Type)
-      Arguments[Part.Where] = MakeUp({}, Flag);
-    else if (Flag && !Given.Extents.count(Part.Where)) {
-      HasGuess = true;
-      if (IsLater)
-        Arguments[Part.Where] = {0, false};
+Scenario Scenario::inLastBlock() const {
+  Scenario Last = *this;
+  for (auto [Index, Blocks] : zip(Last.BlockIndex, Grid))
+    Index = Blocks - 1;
+  return Last;
+}
+
+bool Scenario::operator==(const Scenario &Other) const {
+  auto Parts = [](const Scenario &One) {
+    return std::tie(One.Block, One.BlockIndex, One.Values, One.Size,
+                    One.DataValues, One.Data, One.RunsAll);
+  };
+  return Parts(*this) == Parts(Other);
+}
+
+LaunchSpace::LaunchSpace(const DeviceCode &Code, const FunctionDecl *Root,
+                         const KernelLaunch &Launch)
+    : Root(Root), Shape(Launch.Shape), Given(Launch.Given),
+      Scalars(scalarsOf(Root)) {
+  complete(Code);
+  for (auto [Position, One] : enumerate(Given.Quantities)) {
+    Unknowns Own = 0;
+    if (One.Known.isConstant() || !Position) {
+    } else if (One.isOperation()) {
+      Own = Masks[One.Left] | Masks[One.Right];
+    } else {
+      Own = Unknowns(1) << std::min<size_t>(Leaves.size(), MostUnknowns - 1);
+      Leaves.push_back(Position);
+      if (Settings.count(Position) || One.Known.isTruth())
+        Switches |= Own;
+    }
+    Masks.push_back(Own);
+  }
+  for (const unsigned Position :
+       ArrayRef(Given.Sizes).slice(Contract::BlockX, 3))
+    if (!Given.Quantities[Position].isOperation())
+      OfBlock |= Masks[Position];
+}
+
+void LaunchSpace::complete(const DeviceCode &Code) {
+  // The first quantity stands for many, which need not be equal.
+  std::vector<Quantity> Old = std::exchange(Given.Quantities, {Quantity()});
+  std::vector<unsigned> Moved{0};
+  for (Quantity One : drop_begin(Old)) {
+    if (One.isOperation())
+      for (unsigned *Operand : {&One.Left, &One.Right})
+        *Operand = *Operand ? Moved[*Operand] : Given.add({});
+    Moved.push_back(Given.add(std::move(One)));
+  }
+  Given.forEachPosition(
+      [&](unsigned &Position) { Position = Moved[Position]; });
+  for (const unsigned Axis : {0, 1, 2}) {
+    if (unsigned &Blocks = Given.Sizes[Contract::GridX + Axis]; !Blocks)
+      Blocks = Given.add({});
+    // An option or an attribute may overrule the launch.
+    unsigned &Threads = Given.Sizes[Contract::BlockX + Axis];
+    if (!Threads || Shape.Size[Axis].isConstant())
+      Threads = Given.add({Shape.Size[Axis]});
+  }
+  const auto Flags = findFlags(Code, Root);
+  for (const ScalarPart &Part : Scalars) {
+    if (!Part.Type)
+      continue;
+    unsigned &Position = Given.Arguments[Part.Where];
+    if (!Position)
+      Position = Given.add({});
+    Quantity &Own = Given.Quantities[Position];
+    if (Own.isOperation() || Own.Known.isConstant())
+      continue;
+    Own.Name = Part.Name;
+    ValueRange Limits;
+    Limits.wrap(Part.Type);
+    if (Part.Type.Width < 64)
+      Own.Known.narrow(Limits.Lo, Limits.Hi);
+    // The host may compute with what the kernel only tests.
+    if (is_contained(Given.Sizes, Position) ||
+        is_contained(make_second_range(Given.Extents), Position) ||
+        any_of(Given.Quantities, [&](const Quantity &One) {
+          return One.isOperation() &&
+                 (One.Left == Position || One.Right == Position);
+        }))
+      continue;
+    if (const auto Flag = Flags.find(Root->getParamDecl(Part.Where.first));
+        Flag != Flags.end())
+      Settings[Position] = Flag->second;
+    else if (Part.Type.Width <= CHAR_BIT)
+      Settings[Position] = 1;
+  }
+}
+
+/// None if the host would overflow, or lose a part of an operand.
+static std::optional<int64_t> compute(const Quantity &One, int64_t A,
+                                      int64_t B) {
+  const IntType Type = One.Type;
+  if ((A > 0 && Type.wrap(A) != A) || (B > 0 && Type.wrap(B) != B))
+    return std::nullopt;
+  const std::optional<int64_t> Result =
+      fold(One.Op, Type.wrap(A), Type.wrap(B), Type);
+  if (A > 0 && B > 0 && is_contained({BO_Add, BO_Mul}, One.Op) &&
+      (Type.Signed || isInt<32>(std::max(A, B))) &&
+      (One.Op == BO_Add ? SaturatingAdd<uint64_t>(A, B)
+                        : SaturatingMultiply<uint64_t>(A, B)) !=
+          uint64_t(Result.value_or(0)))
+    return std::nullopt;
+  return Result;
+}
+
+void LaunchSpace::settle(Scenario &Made) const {
+  Made.IsAllowed = true;
+  for (auto [One, Value] : drop_begin(zip(Given.Quantities, Made.Values))) {
+    std::optional<int64_t> Own = Value;
+    if (One.isOperation())
+      Own = compute(One, Made.Values[One.Left], Made.Values[One.Right]);
+    Value = nearest(Own.value_or(0), One.Known);
+    Made.IsAllowed &= Own == Value;
+  }
+  Dimensions Block;
+  bool Fits = true;
+  for (const unsigned Axis : {0, 1, 2}) {
+    const int64_t Blocks = Made.Values[Given.Sizes[Contract::GridX + Axis]];
+    Made.Grid[Axis] = std::clamp<int64_t>(Blocks, 1, MaxGridSize[Axis]);
+    Made.IsAllowed &= Made.Grid[Axis] == Blocks;
+    Made.BlockIndex[Axis] =
+        std::min(Made.BlockIndex[Axis], Made.Grid[Axis] - 1);
+    Block[Axis] = Made.Values[Given.Sizes[Contract::BlockX + Axis]];
+    Fits &= Shape.Size[Axis].contains(Block[Axis]);
+  }
+  if (Fits && volumeOf(Block) <= launchBound(Root))
+    Made.Block = Block;
+  Made.IsAllowed &= Made.Block == Block;
+}
+
+/// Sets the unknowns behind \p Position that are still free, so that it comes
+/// near \p Wanted. For `n * 1024`, that makes n small.
+void LaunchSpace::pull(Scenario &Made, unsigned Position, int64_t Wanted,
+                       std::vector<bool> &Fixed) const {
+  const Quantity &One = Given.Quantities[Position];
+  if (Fixed[Position] || !Masks[Position])
+    return;
+  Fixed[Position] = true;
+  Wanted = nearest(std::clamp<int64_t>(Wanted, 1, 1 << 30), One.Known);
+  if (!One.isOperation()) {
+    Made.Values[Position] = Wanted;
+    return;
+  }
+  pull(Made, One.Right, std::min(Wanted, Made.Size), Fixed);
+  const auto By = double(Made.Values[One.Right]);
+  const double Factor = std::max(std::fabs(By), 1.);
+  const bool IsOffset = !Masks[One.Right];
+  const auto Whole = double(Wanted);
+  const double Left = One.Op == BO_Div ? Whole * Factor
+                      : One.Op == BO_Shr
+                          ? Whole * std::exp2(std::min(Factor, 30.))
+                      : One.Op == BO_Mul                       ? Whole / Factor
+                      : One.Op == BO_Add && IsOffset && By < 0 ? Whole - By
+                                                               : Whole;
+  pull(Made, One.Left, int64_t(std::min(Left, 1e18)), Fixed);
+  Made.Values[Position] =
+      compute(One, Made.Values[One.Left], Made.Values[One.Right]).value_or(0);
+}
+
+Scenario LaunchSpace::make(const Dimensions &Block, Sizing How) const {
+  Scenario Made{this, How, Block};
+  const int64_t Threads = Made.threads();
+  Made.Size = How == Sizing::Small    ? SmallSize
+              : How == Sizing::Large  ? 16 * Threads
+              : How == Sizing::Ragged ? 4 * Threads + 5
+                                      : Threads;
+  if (How == Sizing::Small)
+    Made.DataValues = FewDataValues;
+  for (const Quantity &One : Given.Quantities)
+    Made.Values.push_back(nearest(Made.Size, One.Known));
+  std::vector<bool> Fixed(Made.Values.size());
+  auto Fix = [&](unsigned Position, int64_t Value) {
+    Made.Values[Position] = nearest(Value, Given.Quantities[Position].Known);
+    Fixed[Position] = true;
+  };
+  for (const unsigned Position : Leaves) {
+    const Quantity &One = Given.Quantities[Position];
+    if (How == Sizing::AtBounds && One.ReachesBound)
+      Fix(Position, One.Known.Hi);
+  }
+  for (const unsigned Axis : {0, 1, 2})
+    pull(Made, Given.Sizes[Contract::BlockX + Axis], Block[Axis], Fixed);
+  for (const unsigned Position : positionsOf(Switches))
+    if (const auto Tested = Settings.find(Position); !Fixed[Position])
+      Fix(Position, How == Sizing::Large       ? 0
+                    : Tested == Settings.end() ? 1
+                                               : Tested->second);
+  unsigned Earlier = 0;
+  for (const unsigned Position : make_second_range(Given.Arguments))
+    if (!Fixed[Position] && Masks[Position])
+      pull(Made, Position,
+           Made.Size << (How == Sizing::Large ? std::min(Earlier++, 2U) : 0),
+           Fixed);
+  // Two blocks are enough to tell them apart, and keep a grid's stride short.
+  for (const unsigned Position : ArrayRef(Given.Sizes).take_front(3))
+    if (!Given.Quantities[Position].isOperation())
+      pull(Made, Position, 2, Fixed);
+  settle(Made);
+  for (const unsigned Axis : {0, 1, 2})
+    if (Made.Values[Given.Sizes[Contract::GridX + Axis]] < 1)
+      Made = widened(Made, Axis);
+  return Made;
+}
+
+Scenario LaunchSpace::widened(Scenario From, unsigned Axis,
+                              int64_t Blocks) const {
+  constexpr unsigned MostDoublings = 16;
+  for (const unsigned Position : positionsOf(sizesIn(unknownsOfGrid(Axis)))) {
+    Scenario Wider = From;
+    for (unsigned Count = 0; Count < MostDoublings && From.Grid[Axis] < Blocks;
+         ++Count) {
+      Wider = Wider.with(Position, 2 * Wider.Values[Position]);
+      if (Wider.Grid[Axis] >= Blocks && Wider.Block == From.Block &&
+          Wider.IsAllowed >= From.IsAllowed)
+        return Wider;
     }
   }
+  return From;
+}
+
+Scenario LaunchSpace::inBlock(const Scenario &From,
+                              const Dimensions &Block) const {
+  const Scenario Usual = make(From.Block, From.How);
+  Scenario Made = make(Block, From.How);
+  for (const unsigned Position : positionsOf(~OfBlock))
+    if (From.Values[Position] != Usual.Values[Position])
+      Made.Values[Position] = From.Values[Position];
+  Made.Data = From.Data;
+  Made.BlockIndex = From.BlockIndex;
+  Made.RunsAll = From.RunsAll;
+  settle(Made);
+  return Made;
+}
+
+Scenario LaunchSpace::shaken(const Scenario &From) const {
+  Scenario Made = From;
+  for (const unsigned Position : positionsOf(sizesIn(AllBits)))
+    Made.Values[Position] =
+        nearest((From.Values[Position] | 1) + 66 * int64_t(3 + Position % 61),
+                Given.Quantities[Position].Known);
+  settle(Made);
+  Made.Block = From.Block;
+  Made.BlockIndex = From.BlockIndex;
+  return Made;
+}
+
+Scenario LaunchSpace::scaled(Scenario From, Unknowns Which,
+                             int64_t Size) const {
+  for (const unsigned Position : positionsOf(Which))
+    From.Values[Position] = nearest(Size, Given.Quantities[Position].Known);
+  settle(From);
+  return From;
+}
+
+std::vector<Scenario> LaunchSpace::growing(const Scenario &From, Unknowns Sizes,
+                                           Unknowns Wide) const {
+  std::vector<Scenario> All;
+  for (unsigned Bits = 16; Bits <= 60; ++Bits) {
+    const Scenario Narrow = scaled(From, Sizes & ~Wide, int64_t(1) << Bits / 2);
+    if (Sizes & Wide || Bits % 2 == 0)
+      All.push_back(
+          scaled(Narrow, Sizes & Wide, int64_t(5) << (Bits - 2)).inLastBlock());
+  }
+  return All;
+}
+
+SmallVector<unsigned> LaunchSpace::positionsOf(Unknowns Some) const {
+  return filter_to_vector(
+      Leaves, [&](unsigned Position) { return Masks[Position] & Some; });
+}
+
+bool LaunchSpace::roundsUp(Unknowns Some) const {
+  std::function<bool(unsigned)> Adds = [&](unsigned Position) {
+    const Quantity &One = Given.Quantities[Position];
+    return Masks[Position] & Some && One.isOperation() &&
+           ((One.Op == BO_Add && Given.Quantities[One.Right].Known.Hi) ||
+            Adds(One.Left) || Adds(One.Right));
+  };
+  return any_of(ArrayRef(Given.Sizes).take_front(3), Adds);
+}
+
+bool LaunchSpace::hasBounds() const {
+  return any_of(Leaves, [&](unsigned Position) {
+    return Given.Quantities[Position].ReachesBound;
+  });
+}
+
+std::string LaunchSpace::nameOf(unsigned Position) const {
+  const std::string &Name = Given.Quantities[Position].Name;
+  return Name.empty() ? "a size" : "'" + Name + "'";
+}
+
+std::string LaunchSpace::spell(Unknowns Some, const Scenario &In) const {
+  constexpr size_t MostNamed = 3;
+  SmallVector<std::string> Parts;
+  for (const unsigned Position : positionsOf(Some))
+    if (std::string Part =
+            nameOf(Position) + " is " + itostr(In.Values[Position]);
+        Parts.size() < MostNamed && !is_contained(Parts, Part))
+      Parts.push_back(std::move(Part));
+  return join(Parts, " and ");
+}
+
+SmallVector<int64_t, 64>
+alternativesTo(int64_t Value, ArrayRef<int64_t> Compared, bool IsSize) {
+  SmallVector<int64_t, 64> All;
+  auto Add = [&](int64_t One) {
+    if (One != Value && isInt<32>(One) && !is_contained(All, One))
+      All.push_back(One);
+  };
+  // Sizes are positive, and mostly powers of two.
+  const int64_t Size = std::clamp<int64_t>(Value, 1, INT32_MAX);
+  auto AddMultiples = [&] {
+    for (unsigned Shift = 1; Shift < 24; ++Shift) {
+      Add(Size << Shift);
+      Add(std::max<int64_t>(Size >> Shift, 1));
+    }
+  };
+  if (IsSize)
+    AddMultiples();
+  else
+    for (const int64_t Flag : {0, 1})
+      Add(Flag);
+  for (const bool IsPositive : {true, false}) {
+    for (const uint64_t One : Compared)
+      for (const int64_t Near :
+           {int64_t(One), int64_t(One + 1), int64_t(One - 1)})
+        if ((Near > 0) == IsPositive)
+          Add(Near);
+    Add(IsPositive ? Size + 1 : 0);
+  }
+  Add(-1);
+  AddMultiples();
+  return All;
+}
+
+SmallVector<double, 16> alternativesTo(ArrayRef<double> Compared) {
+  SmallVector<double, 16> All{0, 1, -1, 1e6, -1e6};
+  append_range(All, Compared);
+  return All;
 }
 
 } // namespace warplint

@@ -421,7 +421,15 @@ void DeviceCode::scan(const FunctionDecl *F, FunctionInfo &Info) {
       ReadsWhole(Call);
       Info.ReadsX |= worksOnLanes(Call);
       Harmless.insert(Call->getCallee()->IgnoreParenImpCasts());
-      if (Runtime == RuntimeCall::Query)
+      if (Runtime == RuntimeCall::Configuration) {
+        const Expr *Given = Call->getArg(0)->IgnoreParenCasts();
+        if (const auto *Address = dyn_cast<UnaryOperator>(Given))
+          Given = Address->getSubExpr();
+        const auto *Kernel = dyn_cast_or_null<FunctionDecl>(variableOf(Given));
+        Configured.insert(Kernel ? Kernel->getCanonicalDecl() : nullptr);
+      }
+      if (Runtime == RuntimeCall::Query ||
+          Runtime == RuntimeCall::Configuration)
         return false;
     } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
       Use(Construct->getConstructor(), true);
@@ -458,6 +466,12 @@ void DeviceCode::scan(const FunctionDecl *F, FunctionInfo &Info) {
     return true;
   };
   walk(F, Visit);
+}
+
+bool DeviceCode::mayOptIn(const FunctionDecl *Kernel) const {
+  // A helper of another file may be given its address.
+  return Configured.contains(Kernel->getCanonicalDecl()) ||
+         Configured.contains(nullptr) || info(Kernel).AddressTaken;
 }
 
 const AssemblyText &DeviceCode::assembly(const GCCAsmStmt *Asm) const {

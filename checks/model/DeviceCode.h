@@ -111,6 +111,8 @@ public:
   llvm::SmallVector<const clang::CXXMethodDecl *>
   overriders(const clang::CXXMethodDecl *Method,
              const clang::CXXRecordDecl *Static) const;
+  /// Whether the file may raise its limit of dynamic shared memory.
+  bool mayOptIn(const clang::FunctionDecl *Kernel) const;
   const AssemblyText &assembly(const clang::GCCAsmStmt *Asm) const;
 
 private:
@@ -129,6 +131,8 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, FunctionInfo *> Infos;
   std::vector<const clang::FunctionDecl *> Kernels;
   std::vector<LaunchedFunctor> Functors;
+  /// What cudaFuncSetAttribute is given: a kernel, or null for a pointer.
+  llvm::SmallPtrSet<const clang::Decl *, 4> Configured;
   llvm::DenseMap<clang::SourceLocation,
                  llvm::SmallVector<const clang::FunctionDecl *, 1>>
       ByBody;

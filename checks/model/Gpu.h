@@ -9,7 +9,8 @@ namespace warplint {
 constexpr uint8_t LogWarpSize = 5;
 constexpr unsigned WarpSize = 1 << LogWarpSize;
 constexpr unsigned WarpGroupSize = 4 * WarpSize;
-constexpr int64_t MaxBlockSize = 1024;
+constexpr int64_t MaxBlockSize = 1024, MaxBlockDepth = 64;
+constexpr int64_t MaxGridSize[] = {INT32_MAX, 65535, 65535};
 
 /// Global memory moves in sectors, and its cache looks up a line at a time.
 constexpr int64_t SectorBytes = 32, LineBytes = 128;

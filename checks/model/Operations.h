@@ -6,6 +6,7 @@
 
 #include "model/Assembly.h"
 #include "clang/AST/Decl.h"
+#include "clang/AST/Expr.h"
 
 namespace warplint {
 
@@ -25,6 +26,14 @@ enum class Operation : uint8_t {
   Floor,
   Sqrt,
   Log2,
+  Round,
+  RoundToEven,
+  Truncate,
+  Exp2,
+  Divide,
+  Power,
+  Remainder,
+  MultiplyAdd,
   PopCount,
   LeadingZeros,
   FirstSet,
@@ -46,6 +55,7 @@ enum class Operation : uint8_t {
   BlockIndex,
   TilesInParent,
   Arrive,
+  ArriveRelaxed,
   // Asynchronous copies. The first three are the __pipeline_ primitives.
   StartCopy,
   CommitCopies,
@@ -55,20 +65,66 @@ enum class Operation : uint8_t {
   AwaitStages,
   AsyncCopy,
   MakePipeline,
-  // The methods of cuda::pipeline and cuda::barrier.
+  // The methods of cuda::pipeline, and of semaphores.
   ProducerAcquire,
   ProducerCommit,
   ConsumerWait,
   ConsumerRelease,
-  Initialize,
-  Wait,
-  ArriveAndWait,
+  /// It lets one thread in at a time.
+  Acquire,
 };
 /// None for a function of the user's.
 Operation operationOf(const clang::FunctionDecl *F);
 
+/// What is done to a barrier in memory, or by a bulk copy. The operands are
+/// those of the PTX instruction, without its result.
+enum class BarrierStep : uint8_t {
+  None,
+  /// (barrier, count); an arrival may leave the count out.
+  Initialize,
+  Arrive,
+  /// (barrier, bytes)
+  Expect,
+  /// (barrier, [count,] bytes)
+  ArriveAndExpect,
+  /// (barrier, token or parity)
+  Wait,
+  WaitForParity,
+  ArriveAndWait,
+  /// (barrier) The thread's cp.async so far end with the phase, which counts an
+  /// arrival for that, or none.
+  ArriveAfterCopies,
+  AwaitCopies,
+  /// (to, from, bytes[, barrier])
+  Copy,
+  /// The same, with a map and coordinates for the global side, and no size.
+  CopyTensor,
+  CommitStores,
+  /// (groups that are spared)
+  AwaitStores,
+  /// It makes a later relaxed arrival tell of the accesses before it.
+  Fence,
+  /// It neither orders threads nor touches shared memory.
+  Nothing,
+  /// It gives the address of its barrier.
+  Handle,
+  Other
+};
+BarrierStep barrierStepOf(const clang::FunctionDecl *F);
+BarrierStep barrierStepOf(const Instruction &One);
+/// Whether \p Tag is the type of cuda::ptx::sem_relaxed.
+bool isRelaxedTag(const clang::CXXRecordDecl *Tag);
+
 struct AtomicOperation {
-  enum Kind : uint8_t { Add, Increment, CompareAndSwap, Other };
+  enum Kind : uint8_t {
+    Add,
+    Increment,
+    CompareAndSwap,
+    Load,
+    Store,
+    Wait,
+    Other
+  };
   Kind Does;
   /// Whether threads can tell each other something by it, beyond a count.
   bool Signals;
@@ -77,6 +133,22 @@ struct AtomicOperation {
 };
 /// For a call that classifyCall() finds to be atomic.
 AtomicOperation atomicOperationOf(const clang::FunctionDecl *F);
+
+/// What the host does with a Thrust vector or a PyTorch tensor.
+struct ContainerCall {
+  enum Kind : uint8_t {
+    None,
+    /// The number of its elements, and a plain pointer to the first.
+    Count,
+    Data,
+    /// A new one with as many elements.
+    Like
+  };
+  Kind Does = None;
+  const clang::Expr *Container = nullptr;
+};
+ContainerCall containerCallOf(const clang::CallExpr *Call);
+bool isContainer(const clang::CXXRecordDecl *Class);
 
 struct InstructionAccess {
   enum Kind : uint8_t { None, Read, Write, Atomic, AsyncCopy };

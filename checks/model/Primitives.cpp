@@ -302,6 +302,7 @@ RuntimeCall classifyRuntimeCall(const CallExpr *Call) {
                  {R::PackedLaunch, 4})
           .Case("LaunchKernelExC", {R::ConfiguredPackedLaunch, 3})
           .Case("LaunchKernelEx", {R::ConfiguredLaunch, 2})
+          .Case("FuncSetAttribute", {R::Configuration, 1})
           .StartsWith("Func", {R::Query, 1})
           .StartsWith("Occupancy", {R::Query, 1})
           .Default({R::Other, 0});

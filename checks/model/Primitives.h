@@ -113,6 +113,8 @@ enum class RuntimeCall : uint8_t {
   Other,
   /// It takes a kernel without launching it.
   Query,
+  /// The same, but it may raise the kernel's limits.
+  Configuration,
   /// (&pointer, bytes)
   Allocation,
   /// (kernel, grid, block, pointers to the arguments, shared bytes)

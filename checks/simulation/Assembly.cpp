@@ -27,6 +27,7 @@ public:
     // Any few of the inputs make the outputs differ between threads.
     for (const Numbers &One : ArrayRef(Operands).take_back(2))
       Seed = Seed.zip(One, scramble);
+    Seed.clearUnset();
     for (const Instruction &One : Text.Instructions)
       if (Block.step())
         execute(One);
@@ -94,14 +95,25 @@ private:
     SaveAndRestore Outer(Block.Active);
     const StringRef Opcode = One.opcode();
     const PrimitiveCall Kind = classifyInstruction(One);
-    if (Opcode == "mbarrier" || One.has("mbarrier") || Opcode == "tcgen05" ||
-        One.has("acquire") || One.has("cas") || Opcode == "bra" ||
-        Opcode == "call" || Kind.SpansCluster ||
-        (Kind.Kind == Primitive::Barrier && Passes.From & Lost))
-      return Block.synchronizeUnknown(Asm);
+    const BarrierStep Step = barrierStepOf(One);
+    // A jump back to a wait is a part of it.
+    if (Opcode == "bra" && HasWaited)
+      return;
+    if (Opcode == "tcgen05" || One.has("cas") || Opcode == "bra" ||
+        Opcode == "call" ||
+        (One.has("acquire") && Step == BarrierStep::None &&
+         !Kind.SpansCluster) ||
+        ((Kind.Kind == Primitive::Barrier || Step != BarrierStep::None) &&
+         Passes.From & Lost))
+      return Block.synchronizeUnknown(Asm, /*MayTakeTurns=*/One.has("cas"));
     Block.Active = Negated ? Block.Active & ~True : True;
     if (Passes.From & Lost || Block.Active.empty())
       return assign(One, Seed);
+    if (Step != BarrierStep::None)
+      return takeStep(One, Step);
+    if (Kind.SpansCluster)
+      return Block.synchronizeCluster(Asm, One.has("arrive"),
+                                      One.has("relaxed"));
     if (Kind.Kind == Primitive::Barrier)
       return synchronize(One, Kind);
     const auto [Does, Address, HasResult] = accessOf(One);
@@ -109,7 +121,12 @@ private:
       return copy(One);
     if (const unsigned Lanes = One.addressingLanes(); Lanes < WarpSize)
       Block.Active = calculate(BO_LT, lane(), Lanes, Int).trueIn(Block.Active);
-    if (Does == InstructionAccess::Write)
+    if (Does != InstructionAccess::None && Does != InstructionAccess::Read)
+      Block.obscure(operand(One, Address));
+    if (Does != InstructionAccess::None &&
+        (One.has("relaxed") || One.has("release")))
+      Block.access(Event::Atomic, operand(One, Address), One.bytesMoved(), Asm);
+    else if (Does == InstructionAccess::Write)
       write(operand(One, Address), One.bytesMoved());
     else if (Does != InstructionAccess::None)
       Block.access(Does == InstructionAccess::Read ? Event::Read
@@ -128,13 +145,34 @@ private:
     if (Opcode == "setp" && IsWhole && (One.has("ne") || One.has("eq")))
       return calculate(One.has("ne") ? BO_NE : BO_EQ, operand(One, 1),
                        operand(One, 2), Long);
+    if (const Numbers Test = operand(One, 3);
+        Opcode == "selp" && Test.isExact())
+      return blend(Test.trueIn(Block.Active), operand(One, 1), operand(One, 2),
+                   Block.Threads)
+          .with(Test.From);
     if (Kind.isShuffle())
       return Block.shuffle(Kind.Kind, operand(One, 1), operand(One, 2),
                            WarpSize - (operand(One, 3)[0] >> 8));
-    return Seed.with(
-        Opcode == "ld" && (One.has("volatile") || One.has("relaxed")) ? Polled
-        : Opcode == "atom"                                            ? Ticket
-                                                                      : 0);
+    if (Opcode == "ld" && (One.has("volatile") || One.has("relaxed"))) {
+      Block.LastPollStep = Block.Steps;
+      Block.LastPoll.reset();
+      return Seed.with(Polled | FromOtherBlocks);
+    }
+    return Seed.with(Opcode == "atom" ? Ticket | FromOtherBlocks : 0);
+  }
+
+  void takeStep(const Instruction &One, BarrierStep Step) {
+    const bool Waits =
+        Step == BarrierStep::Wait || Step == BarrierStep::WaitForParity;
+    const bool HasResult = Waits || Step == BarrierStep::Arrive ||
+                           Step == BarrierStep::ArriveAndExpect;
+    Arguments Given;
+    for (size_t I = HasResult; I < One.Operands.size(); ++I)
+      Given.push_back(operand(One, I));
+    Block.takeStep(Step, Asm, Given, One.has("relaxed"));
+    HasWaited |= Waits;
+    if (HasResult)
+      assign(One, Waits ? 1 : Seed);
   }
 
   void synchronize(const Instruction &One, const PrimitiveCall &Kind) {
@@ -166,6 +204,7 @@ private:
   StringMap<Numbers> Registers;
   /// Stands for each result that is not computed.
   Numbers Seed = Numbers::lost();
+  bool HasWaited = false;
 };
 
 void Simulator::executeAsm(const GCCAsmStmt *Asm) {

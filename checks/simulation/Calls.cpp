@@ -8,6 +8,9 @@ using namespace llvm;
 namespace warplint::simulation {
 
 constexpr int64_t DeepestRecursion = 3;
+/// A function that only computes is skipped once its calls have taken so many
+/// steps in all, and so many each.
+constexpr int64_t CostlyInAll = 3000, CostlyEach = 200;
 
 /// The functions that are followed have one, and so do the constexpr ones of
 /// the standard libraries, whose bodies are always parsed.
@@ -27,6 +30,22 @@ const FunctionDecl *Simulator::bodyFor(const FunctionDecl *Callee) {
              : nullptr;
 }
 
+bool Simulator::isWorthRunning(const FunctionDecl *F,
+                               ArrayRef<Numbers> Passed) {
+  Expense &Own = Expenses[F];
+  if (Given.RunsAll || !Own.OnlyComputes || Own.Steps < CostlyInAll ||
+      Own.Steps < CostlyEach * Own.Calls)
+    return true;
+  if (Own.Calls > 0)
+    Own.OnlyComputes = !Code.info(F).UsesShared && !maySynchronize(F);
+  Own.Calls = 0;
+  return !Own.OnlyComputes || any_of(Passed, [&](const Numbers &One) {
+    return Location::of(One[firstThread(Active)]).Space ==
+               MemorySpace::Shared &&
+           One.isExact();
+  });
+}
+
 Numbers Simulator::evaluateCall(const CallExpr *Call, const Numbers &Result) {
   const FunctionDecl *Callee = Call->getDirectCallee();
   if (Callee && Callee->isConstexpr() && Call->getType()->isArithmeticType())
@@ -44,7 +63,7 @@ Numbers Simulator::evaluateCall(const CallExpr *Call, const Numbers &Result) {
   if (!Callee && !isa<CXXMemberCallExpr>(Call)) {
     const Numbers Pointer = evaluate(Call->getCallee());
     const uint64_t Index = Pointer.commonTo(Active).value_or(0) - 1;
-    if (!Pointer.From && Index < FunctionPointers.size())
+    if (Pointer.isExact() && Index < FunctionPointers.size())
       Callee = FunctionPointers[Index];
   } else if (Object && Method->isVirtual() &&
              !(Member && Member->hasQualifier()) &&
@@ -70,12 +89,29 @@ Numbers Simulator::evaluateCall(const CallExpr *Call, const Numbers &Result) {
   }
   if (Method && Method->isTrivial())
     return {};
-  if (const FunctionDecl *Definition = bodyFor(Callee))
-    return call(Definition, Call, Passed, Result);
-  return callLibrary(Call, {Call, Callee, operationOf(Callee), Passed,
-                            passedTypes(Callee, Passed.size(),
-                                        {Call->getArgs(), Call->getNumArgs()}),
-                            Result});
+  const FunctionDecl *Definition = bodyFor(Callee);
+  if (Definition && isWorthRunning(Definition, Passed)) {
+    const int64_t Start = Steps;
+    const size_t Events = Past.Events.size();
+    Numbers Value = call(Definition, Call, Passed, Result);
+    Expense &Own = Expenses[Definition];
+    Own.Steps += Steps - Start;
+    ++Own.Calls;
+    Own.OnlyComputes =
+        Own.OnlyComputes &&
+        all_of(drop_begin(Past.Events, Events),
+               [](const Event &One) { return One.IsGlobal && One.reads(); });
+    return Value;
+  }
+  const LibraryCall Made{
+      Call,
+      Callee,
+      operationOf(Callee),
+      Passed,
+      passedTypes(Callee, Passed.size(), {Call->getArgs(), Call->getNumArgs()}),
+      Result};
+  return Definition ? callUnknown(Made, /*IsPure=*/false, Lost | Skipped)
+                    : callLibrary(Call, Made);
 }
 
 Numbers Simulator::call(const FunctionDecl *F, const Expr *Call,

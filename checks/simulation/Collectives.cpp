@@ -19,6 +19,7 @@ constexpr int64_t TileBarriers = 16;
 /// after it has waited for the other arm is not known.
 void Simulator::forgetShared() {
   Copies.clear();
+  SharedIsOpaque = true;
   for (SharedObject &Object : Shared)
     Object.forget();
 }
@@ -26,7 +27,7 @@ void Simulator::forgetShared() {
 void Simulator::synchronizeBlock(const Stmt *At) {
   // It is not known which barrier the other lanes of the warp meet it at.
   if (splitsWarp())
-    return stop();
+    return stop("a barrier splits a warp");
   if (!(Active == Alive))
     forgetShared();
   record(Event::BlockBarrier, At);
@@ -53,7 +54,7 @@ void Simulator::exchange(const LibraryCall &Made, const PrimitiveCall &Kind) {
 void Simulator::synchronizeCounted(const Stmt *At, const Numbers &Name,
                                    const Numbers &Count, bool Waits) {
   if (splitsWarp())
-    return stop();
+    return stop("a barrier splits a warp");
   if (!Name.isExact() || !Count.isExact())
     return synchronizeUnknown(At);
   if (Waits && Active == Alive && Name.isUniform() && Count[0] >= Threads)
@@ -77,25 +78,47 @@ void Simulator::synchronizeGroup(const Stmt *At, std::optional<unsigned> Size) {
   }));
 }
 
-void Simulator::synchronizeUnknown(const Stmt *At) {
+void Simulator::synchronizeUnknown(const Stmt *At, bool MayTakeTurns) {
   // If all pass it together, the most that it can be is a barrier.
-  const bool AllPass = Active == Alive;
-  if (!AllPass || !Copies.empty())
+  const bool IsBarrier = Active == Alive && !MayTakeTurns;
+  if (!IsBarrier || !Copies.empty())
     forgetShared();
-  record(AllPass ? Event::BlockBarrier : Event::Unknown, At);
+  obscure(Numbers::lost());
+  GridPhase.reset();
+  record(IsBarrier ? Event::BlockBarrier : Event::Unknown, At).IsAssumed = true;
+}
+
+/// The other blocks of the cluster are not run.
+void Simulator::synchronizeCluster(const Stmt *At, bool Arrives,
+                                   bool IsRelaxed) {
+  obscure(Numbers::lost());
+  GridPhase.reset();
+  if (Arrives)
+    ArrivedRelaxed = IsRelaxed && !HasFenced;
+  if (ArrivedRelaxed)
+    ArrivedRelaxed = Arrives;
+  else if (Active == Alive)
+    record(Event::BlockBarrier, At);
+  else
+    synchronizeUnknown(At);
 }
 
 Numbers Simulator::shuffle(P Kind, const Numbers &Data, const Numbers &Lane,
                            const Numbers &Width) {
-  return Numbers::generate(
-      Threads, Data.From | Lane.From | Width.From, [&](unsigned T) {
-        const unsigned Segment =
-            bit_floor(uint64_t(std::clamp<int64_t>(Width[T], 1, WarpSize)));
-        const unsigned Source =
-            alignDown(T, WarpSize) +
-            sourceLane(Kind, T % WarpSize, Lane[T], Segment);
-        return Data[Source < Threads ? Source : T];
-      });
+  auto SourceOf = [&](unsigned T) {
+    const unsigned Segment =
+        bit_floor(uint64_t(std::clamp<int64_t>(Width[T], 1, WarpSize)));
+    const unsigned Source = alignDown(T, WarpSize) +
+                            sourceLane(Kind, T % WarpSize, Lane[T], Segment);
+    return Source < Threads ? Source : T;
+  };
+  Numbers Result =
+      Numbers::generate(Threads, Data.From | Lane.From | Width.From,
+                        [&](unsigned T) { return Data[SourceOf(T)]; });
+  if (Data.hasUnset() && Lane.isExact() && Width.isExact())
+    Result.setUnset(Threads,
+                    [&](unsigned T) { return Data.unsetIn(SourceOf(T)); });
+  return Result;
 }
 
 Numbers
@@ -182,6 +205,10 @@ Numbers Simulator::callCub(const LibraryCall &Made, const PrimitiveCall &Kind) {
                              int64_t T) { return Start + T / Size * Slice; }),
         Slice, Made.At);
   };
+  if (takesThis(Made.Callee) && Kind.Storage)
+    if (const Numbers Storage = load(Made.Passed[0], {}, nullptr);
+        Storage.isExact())
+      obscure(Storage);
   Use(Event::StorageStart, Size - 1);
   if (SpansBlock)
     synchronizeBlock(Made.At);
@@ -252,7 +279,7 @@ std::optional<unsigned> Simulator::groupSize(const LibraryCall &Made,
   if (Made.Passed.empty() || !Made.Types[0]->isPointerOrReferenceType())
     return std::nullopt;
   const Numbers Size = load(Made.Passed[0], {4}, nullptr);
-  return Size.From || !Size.isUniform() || Size[0] > MaxBlockSize
+  return !Size.isExact() || !Size.isUniform() || Size[0] > MaxBlockSize
              ? std::nullopt
              : std::optional<unsigned>(Size[0]);
 }
@@ -264,10 +291,10 @@ std::optional<Numbers> Simulator::groupProperty(const LibraryCall &Made,
         Made.At->getType()->getAsCXXRecordDecl());
     if (Tile && Made.Does == O::TilePartition)
       store(Made.Result, {4},
-            Tile->getTemplateArgs()[0].getAsIntegral().getExtValue(), Made.At);
+            Tile->getTemplateArgs()[0].getAsIntegral().getExtValue(), nullptr);
     else if (Made.Does == O::TilePartition || Made.Does == O::ThisBlock)
       store(Made.Result, {4}, Made.Passed.size() > 1 ? Made.Passed[1] : 0,
-            Made.At);
+            nullptr);
     return Made.Result;
   }
   const std::optional<unsigned> Tile = groupSize(Made, Kind);
@@ -286,13 +313,12 @@ std::optional<Numbers> Simulator::groupProperty(const LibraryCall &Made,
   const int64_t Parent = Kind.ParentSize ? Kind.ParentSize : Threads;
   switch (Kind.Kind) {
   case P::ThreadRank:
-    return rank()
-        .map([=](int64_t T) { return T % Size; })
-        .plus(InGrid ? launchVariable("blockIdx", 0)[0] * Size : 0);
+    return advance(rank().map([=](int64_t T) { return T % Size; }),
+                   InGrid ? blockRank().first : 0, Size);
   case P::GroupRank:
     return rank().map([=](int64_t T) { return T % Parent / Size; });
   case P::GroupSize:
-    return Size * (InGrid ? launchVariable("gridDim", 0)[0] : 1);
+    return calculate(BO_Mul, Size, InGrid ? blockRank().second : 1, Long);
   default:
     if (Made.Does == O::TilesInParent)
       return divideCeil(Parent, Size);
@@ -321,10 +347,15 @@ std::optional<Numbers> Simulator::callCollective(const LibraryCall &Made,
     synchronizeLanes(Made.At, operand(Made, 0));
   else if (Kind.IsNumbered && Made.Passed.size() > 1)
     synchronizeCounted(Made.At, Made.Passed[0], Made.Passed[1], /*Waits=*/true);
-  else if (Kind.SpansCluster && Made.Does == O::Arrive)
-    synchronizeUnknown(Made.At);
+  else if (Kind.SpansCluster)
+    synchronizeCluster(Made.At,
+                       Made.Does == O::Arrive || Made.Does == O::ArriveRelaxed,
+                       Made.Does == O::ArriveRelaxed);
   else if (Kind.Kind == P::Barrier || Kind.Group == Block)
     synchronizeGroup(Made.At, groupSize(Made, Kind));
+  if (Kind.Kind == P::Barrier && GridPhase &&
+      (Kind.Group == Grid || Kind.NeedsGroup))
+    ++*GridPhase;
   if (Kind.Kind == P::Barrier)
     return Made.Result;
   // An operand that is passed by reference is only read below.

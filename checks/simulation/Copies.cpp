@@ -1,5 +1,5 @@
-// Asynchronous copies in a simulated block, and the pipelines and barrier
-// objects that wait for them.
+// Asynchronous copies in a simulated block, and the pipelines that wait for
+// them.
 #include "simulation/Simulator.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -15,14 +15,13 @@ using O = Operation;
 constexpr int64_t CopiedWord = 4, MostCopiedWords = 8;
 
 void Simulator::startCopy(const Stmt *At, const Numbers &To,
-                          const Numbers &From, int64_t Bytes,
-                          bool EndsAtBarrier) {
+                          const Numbers &From, int64_t Bytes) {
   const Event *Start = access(Event::CopyStart, To, Bytes, At,
                               From.map([](int64_t N) { return scramble(N); }));
   if (!Start)
     return;
-  Copies.push_back({unsigned(Past.Events.size() - 1), Start->Threads, Committed,
-                    EndsAtBarrier});
+  Copies.push_back(
+      {unsigned(Past.Events.size() - 1), Start->Threads, Committed});
   forEachThread(Start->Threads, [&](unsigned T) {
     const Location Place = Location::of(To[T]);
     Shared[Place.Object].write(Place.Offset, Bytes, 0, SharedObject::InFlight);
@@ -45,7 +44,7 @@ void Simulator::endCopies(function_ref<bool(const Copy &, unsigned)> Ends) {
       End.Threads.insert(T);
       const Location Place = Location::of(End.Where[T]);
       Shared[Place.Object].write(Place.Offset, End.Bytes, 0,
-                                 SharedObject::Unwritten);
+                                 SharedObject::Arrived);
     });
     One.Pending = One.Pending & ~End.Threads;
     if (!End.Threads.empty())
@@ -88,32 +87,6 @@ void Simulator::checkArrival(const Event &Read) {
   }
   if (Found)
     Past.EarlyReads.push_back(*Found);
-}
-
-void Simulator::callBarrierObject(const LibraryCall &Made) {
-  const Numbers &Object = Made.Passed[0];
-  const Numbers Count =
-      Made.Passed.size() > 1 && Made.Does != O::Wait ? Made.Passed[1] : 1;
-  if (!Object.isExact() || !Count.isExact() ||
-      !is_contained({O::Initialize, O::Arrive, O::Wait, O::ArriveAndWait},
-                    Made.Does))
-    return synchronizeUnknown(Made.At);
-  if (Made.Does == O::Initialize) {
-    access(Event::Write, Object, 1, Made.At, Count);
-    record(Event::BarrierInit, Made.At, Object, Count);
-    return;
-  }
-  if (Made.Does != O::Wait) {
-    endCopies([](const Copy &One, unsigned) { return One.EndsAtBarrier; });
-    access(Event::Atomic, Object, 1, Made.At);
-    record(Event::BarrierArrive, Made.At, Object, Count);
-  }
-  if (Made.Does == O::Arrive)
-    return;
-  record(Event::BarrierWait, Made.At, Object);
-  if (!(Active == Alive) ||
-      any_of(Copies, [](const Copy &One) { return One.EndsAtBarrier; }))
-    forgetShared();
 }
 
 /// The waits of a block's pipeline are taken as barriers, which can only order
@@ -168,10 +141,15 @@ void Simulator::callCopy(const LibraryCall &Made) {
     SaveAndRestore Within(
         Active,
         calculate(BO_LE, Offset.plus(CopiedWord), Bytes, Long).trueIn(Active));
-    startCopy(Made.At, calculate(BO_Add, Made.Passed[To], Offset, Long),
-              calculate(BO_Add, Made.Passed[To + 1], Offset, Long), CopiedWord,
-              EndsAtBarrier);
+    const Numbers Target = advance(Made.Passed[To], Offset, 1);
+    if (EndsAtBarrier)
+      transferIn(Made.At, Target, CopiedWord, Made.Passed.back(),
+                 Event::Uncounted);
+    else
+      startCopy(Made.At, Target, advance(Made.Passed[To + 1], Offset, 1),
+                CopiedWord);
   }
+  obscure(Made.Passed[To]);
   if (OfGroups)
     commitCopies();
 }
@@ -215,8 +193,6 @@ std::optional<Numbers> Simulator::callAsynchronous(const LibraryCall &Made) {
       synchronizeUnknown(Made.At);
   } else if (Class == "pipeline") {
     callPipeline(Made);
-  } else if (Class == "barrier" || Class == "__barrier_base") {
-    callBarrierObject(Made);
   } else {
     return std::nullopt;
   }

@@ -33,10 +33,10 @@ Numbers Simulator::evaluate(const Expr *E) {
   case Stmt::ArraySubscriptExprClass: {
     const auto *Subscript = cast<ArraySubscriptExpr>(E);
     const Numbers Base = evaluate(Subscript->getBase());
-    return Base.zip(evaluate(Subscript->getIdx()),
-                    [Size = sizeOf(E->getType())](uint64_t Start, uint64_t I) {
-                      return Start + I * Size;
-                    });
+    const Numbers Index = evaluate(Subscript->getIdx());
+    Indices[Subscript] = Index;
+    return element(Base, Index, Subscript->getIdx()->getType(),
+                   sizeOf(E->getType()));
   }
   case Stmt::UnaryOperatorClass:
     return evaluateUnary(cast<UnaryOperator>(E));
@@ -82,7 +82,7 @@ Numbers Simulator::evaluate(const Expr *E) {
     const auto *New = cast<CXXNewExpr>(E);
     Numbers Address = New->getNumPlacementArgs()
                           ? evaluate(New->getPlacementArg(0))
-                          : globalAddress(Steps);
+                          : Numbers(globalAddress(Steps), Lost);
     if (New->hasInitializer() && !New->isArray())
       build(New->getInitializer(), Address);
     return Address;
@@ -231,8 +231,12 @@ Numbers Simulator::evaluateCast(const CastExpr *Cast) {
   case CK_FloatingCast:
   case CK_PointerToIntegral:
   case CK_PointerToBoolean:
-    return convert(Value, scalarOf(Operand->getType()),
-                   scalarOf(Cast->getType()));
+    Value =
+        convert(Value, scalarOf(Operand->getType()), scalarOf(Cast->getType()));
+    if (Value.Origin && !Value.Origin->At &&
+        Value.Origin->Is == Calculation::Conversion)
+      Value.Origin->At = Cast;
+    return Value;
   default:
     return Value;
   }
@@ -248,9 +252,11 @@ Numbers Simulator::evaluateChoice(const AbstractConditionalOperator *Choice) {
     const Numbers Own = evaluate(Arm).with(Guards.back() & ~Signal);
     Result = Result ? blend(Active, Own, *Result, Threads) : Own;
   };
-  branch(
-      Choice->getCond(), [&] { Take(Choice->getTrueExpr()); },
+  const Numbers Truth = branch(
+      Choice, Choice->getCond(), [&] { Take(Choice->getTrueExpr()); },
       [&] { Take(Choice->getFalseExpr()); });
+  if (Result)
+    Result->inheritUnset(Truth);
   return Result.value_or(Numbers::lost());
 }
 

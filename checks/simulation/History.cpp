@@ -14,6 +14,8 @@ void History::dump(raw_ostream &Out, const clang::SourceManager &SM) const {
                                  "copy-end",
                                  "storage-start",
                                  "storage-end",
+                                 "transfer-in",
+                                 "transfer-out",
                                  "block-barrier",
                                  "warp-barrier",
                                  "exchange",
@@ -21,10 +23,17 @@ void History::dump(raw_ostream &Out, const clang::SourceManager &SM) const {
                                  "counted-barrier",
                                  "barrier-init",
                                  "barrier-arrive",
+                                 "barrier-expect",
                                  "barrier-wait",
+                                 "parity-wait",
+                                 "commit-transfers",
+                                 "await-transfers",
+                                 "opaque-call",
                                  "unknown"};
   static_assert(std::size(Names) == Event::Unknown + 1);
   for (const Event &One : Events) {
+    if (One.IsGlobal)
+      continue;
     Out << "  " << SM.getExpansionLineNumber(One.At->getBeginLoc()) << ": "
         << Names[One.Is] << " by ";
     One.Threads.dump(Out);
@@ -37,7 +46,9 @@ void History::dump(raw_ostream &Out, const clang::SourceManager &SM) const {
     Out << "\n";
   }
   if (Misfits)
-    Out << "  the example does not fit\n";
+    Out << "  the scenario does not fit\n";
+  if (!WhyStopped.empty())
+    Out << "  it ends early: " << WhyStopped << "\n";
 }
 
 } // namespace warplint::simulation

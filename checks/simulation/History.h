@@ -1,9 +1,11 @@
-// What a simulated block did to shared memory, and where it synchronised.
+// What a simulated block did to memory, and where it synchronised and branched.
 #ifndef WARPLINT_SIMULATION_HISTORY_H
 #define WARPLINT_SIMULATION_HISTORY_H
 
+#include "launch/Contract.h"
 #include "simulation/Memory.h"
 #include "clang/AST/Expr.h"
+#include "llvm/ADT/MapVector.h"
 #include <map>
 
 namespace warplint::simulation {
@@ -53,6 +55,10 @@ struct Event {
     /// A library's collective writes its storage first, and reads it last.
     StorageStart,
     StorageEnd,
+    /// A copy that ends with a phase of the barrier at What.
+    TransferIn,
+    /// A copy from shared memory, which ends when its group is waited for.
+    TransferOut,
     // The rest are no accesses.
     BlockBarrier,
     /// Where is each thread's mask.
@@ -66,7 +72,16 @@ struct Event {
     /// A barrier object at Where. What is the count, in threads.
     BarrierInit,
     BarrierArrive,
+    /// The current phase also waits for What bytes.
+    BarrierExpect,
+    /// For the phase of the last arrival, or for the one with the parity What.
     BarrierWait,
+    ParityWait,
+    /// Closes a group of transfers; waits for all groups but the last What.
+    CommitTransfers,
+    AwaitTransfers,
+    /// A function without a body, which all threads call.
+    OpaqueCall,
     /// It may synchronise with any other threads, or with none.
     Unknown,
   };
@@ -78,11 +93,31 @@ struct Event {
   Numbers Where, What;
   unsigned Bytes = 0;
   Chance Depends = Chance::None;
+  bool IsGlobal = false;
+  /// For a block's barrier: it only stands for what was not run or understood.
+  bool IsAssumed = false;
+  /// For an arrival: it tells nothing of the accesses before it.
+  bool IsRelaxed = false;
+  /// How a transfer counts towards the bytes that its barrier expects.
+  enum Counting : uint8_t { Uncounted, Counted, Unsized } Counts = Uncounted;
+  /// How many barriers of the grid came before. None once other blocks may have
+  /// been waited for in another way.
+  std::optional<unsigned> GridPhase;
+  /// The sources of the conditions around it, and of the exits before it.
+  Sources Control = 0;
+  /// The same, for those conditions that tell threads apart.
+  Sources Selecting = 0;
+  /// Those of the subscripts in At, from the left.
+  llvm::SmallVector<Numbers, 0> Indices;
 
   Site site() const { return {At, In, Is}; }
   bool isAccess() const { return Is < BlockBarrier; }
   bool keepsToWarp() const { return Is == WarpBarrier || Is == Exchange; }
-  bool reads() const { return Is == Read || Is == StorageEnd; }
+  bool isShared() const { return isAccess() && !IsGlobal; }
+  bool isTransfer() const { return Is == TransferIn || Is == TransferOut; }
+  bool reads() const {
+    return Is == Read || Is == StorageEnd || Is == TransferOut;
+  }
   bool isAtomic() const { return Is == Atomic || Is == CompareAndSwap; }
 };
 
@@ -94,7 +129,7 @@ struct Conflict {
   int64_t Address;
   /// Whether any two threads that meet at these sites are in different warps.
   bool MayCrossWarps = false;
-  /// The second reads what the first, a copy, has not been waited for.
+  /// The first is a copy, which has not been waited for.
   bool IsEarly = false;
   /// The write leaves the value as it is, so their order does not matter here.
   bool IsHarmless = false;
@@ -115,23 +150,80 @@ struct Gap {
   ThreadSet Threads;
 };
 
+/// A condition or a case, and which round of its loop: the first, the second,
+/// or a later one.
+using Fork = std::pair<const clang::Expr *, unsigned>;
+
+/// What the threads did at a fork.
+struct Decision {
+  /// The if, loop, switch or operator, and its function.
+  const clang::Stmt *Construct;
+  const clang::FunctionDecl *In;
+  /// At the first time.
+  Numbers Truth;
+  ThreadSet Threads;
+  /// At any time.
+  Sources From = 0;
+  bool Failed = false, Passed = false;
+};
+
+/// An array or a buffer.
+struct Region {
+  MemorySpace Space;
+  /// Null for the buffer of an argument.
+  const clang::VarDecl *Variable = nullptr;
+  Slot Argument;
+  /// The address that it is reached by, and the bytes before and from that.
+  int64_t Start = 0, Before = 0;
+  std::optional<int64_t> Bytes;
+  /// What those sizes follow from.
+  Sources From = 0;
+};
+
+/// An access that is wrong by itself.
+struct Fault {
+  enum Kind : uint8_t { Outside, Misaligned, Unwritten };
+  Kind Is;
+  Event Access;
+  unsigned Thread;
+  Region Within;
+  /// For a read of what was not written: where its value counts, and as what.
+  const clang::Stmt *Use = nullptr;
+  llvm::StringRef UsedAs;
+
+  int64_t offset() const { return Access.Where[Thread] - Within.Start; }
+};
+
 struct History {
   unsigned Threads;
   std::vector<Event> Events;
   std::vector<Gap> Gaps;
   /// By Location::Object.
   std::vector<const clang::VarDecl *> Variables;
+  /// By bufferOf().
+  std::map<int64_t, Region> Buffers;
   std::vector<Conflict> EarlyReads;
+  llvm::MapVector<Fork, Decision> Decisions;
+  /// The first of each kind at each site.
+  std::vector<Fault> Faults;
+  /// The access that goes furthest into dynamic shared memory.
+  std::optional<Fault> Furthest;
+  /// The accesses to shared memory whose addresses were lost.
+  llvm::SmallPtrSet<const clang::Stmt *, 4> Unplaced;
+  /// Whether one of those was lost by skipping a function.
+  bool MissesSkipped = false;
+  bool HasOpaqueCall = false;
+  /// The sources of all addresses, stored values and conditions; and of the
+  /// conditions that tell threads apart.
+  Sources Used = 0, Selecting = 0;
+  /// Why it ended before its threads did; empty if it did not.
+  llvm::StringRef WhyStopped;
   /// An assertion failed, or an index left its shared array: the kernel is not
   /// meant for this example.
   bool Misfits = false;
-  /// Whether another size, or another block, could have led elsewhere.
-  bool Guessed = false;
   int64_t Steps = 0;
   /// Whether a loop was cut short.
   bool WasCut = false;
-  /// How many integers of the arguments were made up.
-  unsigned Sizes = 0;
 
   void dump(llvm::raw_ostream &Out, const clang::SourceManager &SM) const;
   SitePair sitesOf(const Conflict &One) const {
@@ -143,13 +235,10 @@ struct History {
   }
   /// Whether its cell is in the memory that the launch gives a size.
   bool isDynamic(const Conflict &One) const {
-    return Variables[Location::of(One.Address).Object]->hasExternalStorage();
+    return !Events[One.First].IsGlobal &&
+           Variables[Location::of(One.Address).Object]->hasExternalStorage();
   }
 };
-
-/// For each pair of sites that race, the first such conflict. The time is
-/// linear in the accesses.
-std::vector<Conflict> findConflicts(const History &Run);
 
 } // namespace warplint::simulation
 

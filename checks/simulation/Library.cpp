@@ -19,19 +19,29 @@ Numbers Simulator::callLibrary(const CallExpr *Call, const LibraryCall &Made) {
   if (Made.Callee) {
     const bool Assumes = statesAssumption(Call) && !Made.Passed.empty();
     if (Assumes || isTrap(Made.Callee)) {
-      // Made-up data fails any assertion, and that says nothing of the example.
+      // Made-up data fails any assertion, and that says nothing of the
+      // scenario.
       Sources From = Assumes ? Made.Passed[0].From : 0;
       for (Sources One : Guards)
         From |= One;
-      if (!(From & ~Guess) &&
+      if (Assumes)
+        decide(Call, Call->getArg(0), Made.Passed[0],
+               Made.Passed[0].trueIn(Active));
+      if (!(From & Inexact) &&
           !(Assumes && Made.Passed[0].trueIn(Active) == Active)) {
         Past.Misfits = true;
-        stop();
+        stop("an assertion fails in each launch that was tried");
       }
       return {};
     }
+    if (Made.Does == O::Acquire) {
+      synchronizeUnknown(Call, /*MayTakeTurns=*/true);
+      return Numbers::lost();
+    }
     if (Kind.IsAtomic && !Made.Passed.empty())
       return callAtomic(Made);
+    if (auto Result = callBarrier(Made))
+      return *Result;
     if (auto Result = callAsynchronous(Made))
       return *Result;
     if (auto Result = callCollective(Made, Kind))
@@ -47,7 +57,16 @@ Numbers Simulator::callLibrary(const CallExpr *Call, const LibraryCall &Made) {
       all_of(Made.Types,
              [](QualType Type) { return Type->isArithmeticType(); });
   if (mayWait(Made.Callee, Kind.Kind) && !(TakesNumbers && splitsWarp())) {
-    synchronizeUnknown(Call);
+    const bool IsUsers =
+        !Made.Callee || (!isLibrary(Made.Callee) && !isStandard(Made.Callee) &&
+                         !followedDefinition(Made.Callee));
+    if (IsUsers && Active == Alive && Copies.empty()) {
+      record(Event::OpaqueCall, Call);
+      Past.HasOpaqueCall = true;
+      GridPhase.reset();
+    } else {
+      synchronizeUnknown(Call);
+    }
     if (!TakesNumbers)
       forgetShared();
   }
@@ -81,6 +100,14 @@ static RealFunction realFunction(Operation Does) {
     return std::sqrt;
   case O::Log2:
     return std::log2;
+  case O::Round:
+    return std::round;
+  case O::RoundToEven:
+    return std::nearbyint;
+  case O::Truncate:
+    return std::trunc;
+  case O::Exp2:
+    return std::exp2;
   default:
     return nullptr;
   }
@@ -135,10 +162,23 @@ std::optional<Numbers> Simulator::callNumeric(const LibraryCall &Made, P Kind) {
   const ScalarType Type = scalarOf(Returned);
   const bool IsMin = Kind == P::Min || Made.Does == O::RealMin;
   if (Count == 2 && (IsMin || Kind == P::Max || Made.Does == O::RealMax)) {
-    const Numbers A = Argument(0, Type), B = Argument(1, Type);
-    return blend(calculate(IsMin ? BO_LT : BO_GT, A, B, Type).trueIn(Alive), A,
-                 B, Threads);
+    return extreme(IsMin ? Calculation::Least : Calculation::Greatest,
+                   Argument(0, Type), Argument(1, Type), Type);
   }
+  if (Count == 2 && Type.IsReal && Made.Does == O::Divide)
+    return calculate(BO_Div, Argument(0, Type), Argument(1, Type), Type);
+  if (Count == 2 && Type.IsReal &&
+      is_contained({O::Power, O::Remainder}, Made.Does) &&
+      Made.Passed[0].isExact() && Made.Passed[1].isExact())
+    return Argument(0, Type).zip(Argument(1, Type), [&](int64_t A, int64_t B) {
+      const double X = Type.toReal(A), Y = Type.toReal(B);
+      return Type.fromReal(Made.Does == O::Power ? std::pow(X, Y)
+                                                 : std::fmod(X, Y));
+    });
+  if (Count == 3 && Type.IsReal && Made.Does == O::MultiplyAdd)
+    return calculate(
+        BO_Add, calculate(BO_Mul, Argument(0, Type), Argument(1, Type), Type),
+        Argument(2, Type), Type);
   if (Count == 2 && Kind == P::Multiply)
     return calculate(BO_Mul, Argument(0, Type), Argument(1, Type), Type);
   if (Count == 2 && Made.Does == O::MultiplyHigh && Type.Bytes == 4)
@@ -149,12 +189,15 @@ std::optional<Numbers> Simulator::callNumeric(const LibraryCall &Made, P Kind) {
   const ScalarType Own = scalarOf(Made.Types[0]);
   if (Made.Does == O::BitCast)
     return Made.Passed[0].map([=](int64_t Bits) { return Type.wrap(Bits); });
-  if (Type.IsReal) {
+  if (Type.IsReal || Own.IsReal) {
     const auto Real = realFunction(Made.Does);
     if (!Real)
       return std::nullopt;
-    return Argument(0, Type).map(
-        [=](int64_t Bits) { return Type.fromReal(Real(Type.toReal(Bits))); });
+    const ScalarType Wide = Type.IsReal ? Type : Own;
+    return convert(Argument(0, Wide).map([=](int64_t Bits) {
+      return Wide.fromReal(Real(Wide.toReal(Bits)));
+    }),
+                   Wide, Type);
   }
   const auto Whole =
       Own.Bytes == 4 && !Own.IsReal ? wordFunction(Made.Does) : nullptr;
@@ -201,8 +244,10 @@ std::optional<Numbers> Simulator::callOnMemory(const LibraryCall &Made,
     return std::nullopt;
   constexpr int64_t LongestCopy = 256;
   const int64_t Bytes = Made.Passed[2].commonTo(Active).value_or(0);
-  if (!Made.Passed[2].isExact())
+  if (!Made.Passed[2].isExact() || !Bytes) {
+    obscure(Made.Passed[0]);
     return Made.Passed[0];
+  }
   if (Copies && Bytes > 0 && Bytes <= LongestCopy) {
     const unsigned Unit = MinAlign(Bytes, 4);
     copy(Made.Passed[0], Made.Passed[1],
@@ -231,32 +276,58 @@ Numbers Simulator::callAtomic(const LibraryCall &Made) {
   if (Held.isNull())
     return Numbers::lost();
   const bool Swaps = Does == AtomicOperation::CompareAndSwap;
-  access(Swaps ? Event::CompareAndSwap : Event::Atomic, Address, sizeOf(Held),
-         Made.At);
+  const Event *Step = access(
+      Swaps ? Event::CompareAndSwap : Event::Atomic, Address, sizeOf(Held),
+      Made.At, Does == AtomicOperation::Add && !Method ? operand(Made, 1) : 0);
+  if (Signals) {
+    LastPollStep = Steps;
+    LastPoll.reset();
+  }
+  // What is not written stays so, unless the atomic replaces it.
+  Numbers Unset;
+  if (Step && !Method && Does != AtomicOperation::Store && !Swaps)
+    markUnset(Unset, *Step);
+  else
+    obscure(Address);
+  if (Does == AtomicOperation::Wait)
+    synchronizeUnknown(Made.At, /*MayTakeTurns=*/true);
   if (Made.At->isGLValue() || isAggregate(Held))
     return isAggregate(Made.At->getType()) ? Made.Result : Numbers::lost();
   const ScalarType Type = scalarOf(Held);
   const bool Adds = Does <= AtomicOperation::Increment && !Type.IsReal;
   const Numbers Amount = Does == AtomicOperation::Add ? operand(Made, 1) : 1;
-  Sources From = Address.From | OwnData | (Signals ? Polled : Ticket);
+  Sources From =
+      Address.From | OwnData | (Signals ? Polled : Ticket) |
+      (isInBuffer(Address[firstThread(Active)]) ? FromOtherBlocks : 0);
   for (Sources One : Guards)
     From |= One & Lost;
-  const Numbers Old =
+  Numbers Old =
       Numbers::generate(Threads, From, [&](unsigned T) -> int64_t {
         if (!Active.contains(T))
           return 0;
         const Location At = Location::of(Address[T]);
         SharedObject *Object = sharedAt(At, Type.Bytes);
+        if (Object && Unset.unsetIn(T)) {
+          Object->write(At.Offset, Type.Bytes, 0, SharedObject::Arrived);
+          Object->Unset[At.Offset] = Unset.unsetIn(T);
+        }
         // No two threads draw one ticket.
-        if (!Object || Object->stateOf(At.Offset) & SharedObject::Unwritten)
+        if (!Object || !SharedObject::hasValue(Object->stateOf(At.Offset)))
           return Type.wrap(std::exchange(Tickets, Tickets + Amount[T] % 1024));
         const int64_t Before = Type.wrap(Object->read(At.Offset, Type.Bytes));
         Object->write(At.Offset, Type.Bytes, uint64_t(Before) + Amount[T],
                       Adds ? OwnData : Lost);
         Object->Written = Steps;
         return Before;
-      });
-  return Old.with(Adds ? 0 : Lost);
+      }).with(Adds ? 0 : Lost);
+  Old.inheritUnset(Unset);
+  // Some give the old value through a pointer to a local.
+  for (auto [Result, Passed] : drop_begin(zip(Made.Passed, Made.Types)))
+    if (Passed->isPointerOrReferenceType() &&
+        (Swaps || Made.At->getType()->isVoidType()) && Signals && !Method &&
+        objectAt(Location::of(Result[firstThread(Active)])))
+      store(Result, Type, Old, Made.At);
+  return Old;
 }
 
 Numbers Simulator::digest(const Numbers &Address, QualType Type,
@@ -265,6 +336,8 @@ Numbers Simulator::digest(const Numbers &Address, QualType Type,
   Numbers Hash;
   for (const Leaf &Part : leavesOf(Type).take_front(MostDigested))
     Hash = Hash.zip(load(Address.plus(Part.Offset), Part.Type, At), scramble);
+  if (leavesOf(Type).size() > 1)
+    Hash.clearUnset();
   return Hash.with(Lost);
 }
 
@@ -286,8 +359,9 @@ void Simulator::invent(const Numbers &Address, QualType Type,
 /// Equal arguments, in any order, give equal results. It is known what a pure
 /// function does to the objects that it is given; any other is taken to touch
 /// only locals.
-Numbers Simulator::callUnknown(const LibraryCall &Made, bool IsPure) {
-  Numbers Seed(scramble(identifierOf(Made.Callee).size()), Lost);
+Numbers Simulator::callUnknown(const LibraryCall &Made, bool IsPure,
+                               Sources From) {
+  Numbers Seed(scramble(identifierOf(Made.Callee).size()), From);
   const auto *Op = dyn_cast<CXXOperatorCallExpr>(Made.At);
   const bool Assigns = Op && Op->getOperator() == OO_Equal;
   auto Pointee = [&](size_t I) {
@@ -308,6 +382,13 @@ Numbers Simulator::callUnknown(const LibraryCall &Made, bool IsPure) {
           [](uint64_t Sum, uint64_t Own) { return Sum + scramble(Own); });
   }
   Seed.From &= ~(Picks | Signal);
+  if (!IsPure)
+    Seed.clearUnset();
+  for (auto [Index, Value, Type] : enumerate(Made.Passed, Made.Types))
+    if (Type->isPointerOrReferenceType() &&
+        !Type->getPointeeType().isConstQualified() && Pointee(Index).isNull() &&
+        !isInBuffer(Value[firstThread(Active)]))
+      obscure(Value);
   for (auto [Index, Value] : enumerate(Made.Passed))
     if (const QualType Object = Pointee(Index);
         !Object.isNull() && !Object.isConstQualified() &&

@@ -42,6 +42,12 @@ int64_t bufferOf(int64_t Address) {
   return ((Address >> (LogBuffer - 1)) + 1) >> 1;
 }
 
+bool isInBuffer(int64_t Address) { return Address > GlobalBase + LocalBase; }
+
+int64_t startOfBuffer(int64_t Address) {
+  return bufferOf(Address) << LogBuffer;
+}
+
 LocalObject::Slot LocalObject::Slot::part(int64_t From, int64_t To) const {
   From = std::max(From, Offset);
   To = std::min(To, end());
@@ -107,10 +113,15 @@ void LocalObject::write(Slot New) {
                Pieces.begin(), Pieces.end());
 }
 
-void LocalObject::loseWrittenSince(int64_t Step) {
+void LocalObject::loseWrittenSince(int64_t Step, const ThreadSet &Threads) {
   for (Slot &One : Slots)
-    if (One.Written >= Step)
-      One.Value.From |= Lost;
+    if (One.Written >= Step) {
+      One.Value.From |=
+          !(One.Value.From & Inexact & ~Stale) && One.Value.commonTo(Threads)
+              ? Stale
+              : Lost;
+      One.Value.Origin = nullptr;
+    }
 }
 
 uint64_t SharedObject::read(int64_t Offset, unsigned Bytes) const {
@@ -127,9 +138,13 @@ void SharedObject::write(int64_t Offset, unsigned Bytes, uint64_t Bits,
     // A wider read may start at the last byte.
     Contents.resize(States.size() + 8);
   }
+  Unknowns |= State & AnyUnknown;
+  if (!Unset.empty())
+    for (unsigned I = 0; I < Bytes; ++I)
+      Unset.erase(Offset + I);
   for (unsigned I = 0; I < Bytes; ++I, Bits >>= 8) {
     Contents[Offset + I] = Bits;
-    States[Offset + I] = State;
+    States[Offset + I] = State & ~AnyUnknown;
   }
 }
 

@@ -4,6 +4,7 @@
 #define WARPLINT_SIMULATION_MEMORY_H
 
 #include "simulation/Numbers.h"
+#include "llvm/ADT/DenseMap.h"
 #include <vector>
 
 namespace clang {
@@ -28,6 +29,10 @@ struct Location {
 int64_t globalAddress(uint64_t Which);
 /// Tells such buffers apart.
 int64_t bufferOf(int64_t Address);
+/// Whether \p Address is in or near one, as a null pointer is not.
+bool isInBuffer(int64_t Address);
+/// Where the one with \p Address starts.
+int64_t startOfBuffer(int64_t Address);
 
 /// A variable or a temporary, of which each thread has its own.
 class LocalObject {
@@ -50,11 +55,14 @@ public:
   void write(Slot New);
   /// The parts of the slots that lie in [From, To).
   llvm::SmallVector<Slot, 2> slotsIn(int64_t From, int64_t To) const;
-  void loseWrittenSince(int64_t Step);
+  /// For a loop that began at \p Step, and is cut short.
+  void loseWrittenSince(int64_t Step, const ThreadSet &Threads);
 
   /// The threads that have it, and how many conditions were around it.
   ThreadSet Owners;
   size_t Guards = 0;
+  /// Null unless it is a variable with parts, which an index can leave.
+  const clang::VarDecl *Variable = nullptr;
 
 private:
   size_t firstEndingAfter(int64_t Offset) const;
@@ -67,7 +75,9 @@ private:
 class SharedObject {
 public:
   /// The state of a byte is one of these, or else the sources of its value.
-  static constexpr Sources Unwritten = Signal, InFlight = Signal | Polled;
+  static constexpr Sources Unwritten = Signal, InFlight = Signal | Polled,
+                           Arrived = Signal | Ticket;
+  static bool hasValue(Sources State) { return !(State & Signal); }
 
   SharedObject(const clang::VarDecl *Variable, int64_t Size)
       : Variable(Variable), Size(Size) {}
@@ -81,16 +91,29 @@ public:
   uint64_t read(int64_t Offset, unsigned Bytes) const;
   /// Only the first 8 bytes get \p Bits.
   void write(int64_t Offset, unsigned Bytes, uint64_t Bits, Sources State);
-  void forget() { States.clear(); }
+  void forget() {
+    States.clear();
+    Unset.clear();
+    IsOpaque = true;
+  }
+  bool isUntouched() const { return States.empty(); }
 
   const clang::VarDecl *const Variable;
   const int64_t Size;
   /// The last step of the run that wrote to it.
   int64_t Written = -1;
+  /// Whether a real run may have written more of it than this one.
+  bool IsOpaque = false;
+  /// The unknowns that any of its values follow from.
+  Sources Unknowns = 0;
+  /// The cells that were given what no thread had written, as in Numbers.
+  llvm::DenseMap<int64_t, int64_t> Unset;
+  /// The last number that a cell was given for all threads to read.
+  llvm::DenseMap<int64_t, Numbers> Broadcasts;
 
 private:
   std::vector<uint8_t> Contents;
-  std::vector<Sources> States;
+  std::vector<uint32_t> States;
 };
 
 } // namespace warplint::simulation

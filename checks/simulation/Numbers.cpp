@@ -24,6 +24,62 @@ unsigned firstThread(const ThreadSet &Threads) {
   return 0;
 }
 
+Numbers Numbers::plus(int64_t Offset) const {
+  return Offset ? advance(*this, Offset, 1) : *this;
+}
+
+void Numbers::inheritUnset(const Numbers &Other) {
+  if (!Unset)
+    Unset = Other.Unset;
+  else if (Other.Unset && Other.Unset != Unset)
+    setUnset(Unset->Items.size(), [&](unsigned T) {
+      return unsetIn(T) ? unsetIn(T) : Other.unsetIn(T);
+    });
+}
+
+void Numbers::keepUnsetWhere(const Numbers &Truth) {
+  if (Unset)
+    setUnset(Unset->Items.size(),
+             [&](unsigned T) { return Truth[T] ? unsetIn(T) : 0; });
+}
+
+Calculation *derive(Numbers &Result, Calculation::Kind Is, ScalarType Type,
+                    const Numbers &A, const Numbers &B) {
+  // Long computations with reals hardly ever lead to an index.
+  constexpr unsigned LargestWhole = 150, LargestReal = 6;
+  auto SizeOf = [](const Numbers &N) { return N.Origin ? N.Origin->Size : 0; };
+  const unsigned Below = SizeOf(A) + SizeOf(B);
+  if (!Below || Below >= (Type.IsReal ? LargestReal : LargestWhole))
+    return nullptr;
+  auto *New = new Calculation;
+  New->Is = Is;
+  New->Type = Type;
+  New->Size = Below + 1;
+  // An operand with a calculation need not keep its numbers alive.
+  for (auto [Own, Operand] : {std::pair(&New->A, &A), {&New->B, &B}})
+    if (Operand->Origin) {
+      Own->From = Operand->From;
+      Own->Origin = Operand->Origin;
+    } else {
+      *Own = *Operand;
+    }
+  Result.Origin = New;
+  return New;
+}
+
+Numbers asInput(Numbers Value, Calculation::Kind Is, uint64_t Key,
+                ScalarType Type, const Numbers &Address) {
+  auto *New = new Calculation;
+  New->Is = Is;
+  New->Type = Type;
+  New->Key = Key;
+  New->A = Value;
+  New->B = Address;
+  New->B.Origin = nullptr;
+  Value.Origin = New;
+  return Value;
+}
+
 std::optional<int64_t> Numbers::commonTo(const ThreadSet &Threads) const {
   if (!Each)
     return Same;
@@ -85,23 +141,27 @@ static Numbers calculateReal(BinaryOperatorKind Op, const Numbers &A,
   }
 }
 
-Numbers calculate(BinaryOperatorKind Op, const Numbers &A, const Numbers &B,
-                  ScalarType Type) {
-  if (Type.IsReal)
-    return calculateReal(Op, A, B, Type);
+static Numbers lostLike(const Numbers &N) {
+  Numbers Same = N.with(Lost);
+  Same.Origin = nullptr;
+  return Same;
+}
+
+static Numbers calculateWhole(BinaryOperatorKind Op, const Numbers &A,
+                              const Numbers &B, ScalarType Type) {
   auto Apply = [&](auto Of) {
     return A.zip(B,
                  [=](uint64_t X, uint64_t Y) { return Type.wrap(Of(X, Y)); });
   };
   // Such an argument is a logarithm, and was guessed far too large.
-  if (BinaryOperator::isShiftOp(Op) && B.From & Guess &&
+  if (BinaryOperator::isShiftOp(Op) && B.From & AnyUnknown &&
       uint64_t(B[0]) >= 8U * Type.Bytes)
-    return A.with(Lost);
+    return lostLike(A);
   // A width and a mask that come from memory belong together, as those of a
   // warp do. Made-up ones would not.
   if ((BinaryOperator::isShiftOp(Op) || Op == BO_And) && B.From & CommonData &&
       A.isExact() && !A.isUniform())
-    return A.with(Lost);
+    return lostLike(A);
   auto Quotient = [=](uint64_t X, uint64_t Y) -> uint64_t {
     if (!Y)
       return 0;
@@ -121,6 +181,10 @@ Numbers calculate(BinaryOperatorKind Op, const Numbers &A, const Numbers &B,
   case BO_Rem:
     return Apply(
         [=](uint64_t X, uint64_t Y) { return Y ? X - Quotient(X, Y) * Y : 0; });
+  case BO_LAnd:
+    return Apply(std::logical_and());
+  case BO_LOr:
+    return Apply(std::logical_or());
   case BO_And:
     return Apply(std::bit_and());
   case BO_Or:
@@ -140,9 +204,46 @@ Numbers calculate(BinaryOperatorKind Op, const Numbers &A, const Numbers &B,
   }
 }
 
-Numbers convert(const Numbers &N, ScalarType From, ScalarType To) {
-  if (To.IsBool)
-    return From.IsBool ? N : calculate(BO_NE, N, 0, From);
+Numbers calculate(BinaryOperatorKind Op, const Numbers &A, const Numbers &B,
+                  ScalarType Type) {
+  Numbers Result = Type.IsReal ? calculateReal(Op, A, B, Type)
+                               : calculateWhole(Op, A, B, Type);
+  if (Op >= BO_LT && Op <= BO_NE &&
+      (!A.isUniform() || !B.isUniform() || Result.From & UsesAnyBlockIndex))
+    Result.From |= Selects;
+  if (Calculation *Step = derive(Result, Calculation::Operation, Type, A, B))
+    Step->Op = Op;
+  // A mask of zero discards what was read.
+  if (Result.hasUnset() && !Type.IsReal && is_contained({BO_Mul, BO_And}, Op))
+    for (const Numbers *Mask : {&A, &B})
+      if (!Mask->hasUnset())
+        Result.keepUnsetWhere(*Mask);
+  return Result;
+}
+
+Numbers extreme(Calculation::Kind Which, const Numbers &A, const Numbers &B,
+                ScalarType Type) {
+  Numbers Result = A.zip(B, [=](int64_t X, int64_t Y) {
+    const bool IsLess = Type.IsReal     ? Type.toReal(X) < Type.toReal(Y)
+                        : Type.IsSigned ? X < Y
+                                        : uint64_t(X) < uint64_t(Y);
+    return IsLess == (Which == Calculation::Least) ? X : Y;
+  });
+  derive(Result, Which, Type, A, B);
+  return Result;
+}
+
+Numbers advance(const Numbers &Address, const Numbers &Count, int64_t Bytes) {
+  Numbers Result = Address.zip(
+      Count, [=](uint64_t Start, uint64_t I) { return Start + I * Bytes; });
+  if (Calculation *Step =
+          derive(Result, Calculation::Element, {}, Address, Count))
+    Step->Key = Bytes;
+  return Result;
+}
+
+static Numbers convertNumbers(const Numbers &N, ScalarType From,
+                              ScalarType To) {
   if (From.IsReal)
     return N.map([=](int64_t Bits) {
       const double Real = From.toReal(Bits);
@@ -159,11 +260,33 @@ Numbers convert(const Numbers &N, ScalarType From, ScalarType To) {
   return N.map([=](int64_t X) { return To.wrap(X); });
 }
 
+Numbers convert(const Numbers &N, ScalarType From, ScalarType To) {
+  if (To.IsBool)
+    return From.IsBool ? N : calculate(BO_NE, N, 0, From);
+  if (From.Bytes == To.Bytes && From.IsSigned == To.IsSigned &&
+      From.IsReal == To.IsReal)
+    return N;
+  Numbers Result = convertNumbers(N, From, To);
+  Result.Origin = nullptr;
+  if (Calculation *Step = derive(Result, Calculation::Conversion, To, N))
+    Step->Source = From;
+  return Result;
+}
+
 Numbers blend(const ThreadSet &Where, const Numbers &Chosen,
               const Numbers &Others, unsigned Threads) {
-  return Numbers::generate(Threads, Chosen.From | Others.From, [&](unsigned T) {
-    return Where.contains(T) ? Chosen[T] : Others[T];
-  });
+  Numbers Result =
+      Numbers::generate(Threads, Chosen.From | Others.From, [&](unsigned T) {
+        return Where.contains(T) ? Chosen[T] : Others[T];
+      });
+  if (Chosen.hasUnset() || Others.hasUnset())
+    Result.setUnset(Threads, [&](unsigned T) {
+      return (Where.contains(T) ? Chosen : Others).unsetIn(T);
+    });
+  if (Calculation *Step =
+          derive(Result, Calculation::Blend, {}, Chosen, Others))
+    Step->Where = std::make_unique<ThreadSet>(Where);
+  return Result;
 }
 
 uint64_t scramble(uint64_t A, uint64_t B) {

@@ -43,7 +43,8 @@ void Simulator::build(const Expr *E, const Numbers &Address) {
         build(Initial, Address.plus(offsetOf(Field)));
   } else if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
     branch(
-        Choice->getCond(), [&] { build(Choice->getTrueExpr(), Address); },
+        Choice, Choice->getCond(),
+        [&] { build(Choice->getTrueExpr(), Address); },
         [&] { build(Choice->getFalseExpr(), Address); });
   } else if (const auto *Op = dyn_cast<BinaryOperator>(E);
              Op && Op->isCommaOp()) {
@@ -142,7 +143,7 @@ void Simulator::construct(const CXXConstructExpr *Construct,
   const StringRef Class = identifierOf(Constructor->getParent());
   if (libraryOf(Constructor) == "cub" || Class == "atomic_ref")
     return store(Address, {}, Passed.size() > 1 ? Passed[1] : Numbers::lost(),
-                 Construct);
+                 nullptr);
   LibraryCall Made{Construct,
                    Constructor,
                    operationOf(Constructor),

@@ -6,6 +6,17 @@ using namespace llvm;
 
 namespace warplint::simulation {
 
+/// Outside global memory, the hardware computes an address in 32 bits.
+Numbers Simulator::element(const Numbers &Address, const Numbers &Index,
+                           QualType IndexType, int64_t Bytes) {
+  const ScalarType Type = scalarOf(IndexType);
+  return advance(Address,
+                 Type.Bytes == 4 && !isInBuffer(Address[firstThread(Active)])
+                     ? convert(Index, Type, Int)
+                     : Index,
+                 Bytes);
+}
+
 Numbers Simulator::arithmetic(BinaryOperatorKind Op, const Numbers &A,
                               QualType TypeA, const Numbers &B,
                               QualType TypeB) {
@@ -17,7 +28,7 @@ Numbers Simulator::arithmetic(BinaryOperatorKind Op, const Numbers &A,
   const int64_t Size = std::max<int64_t>(sizeOf(TypeA->getPointeeType()), 1);
   if (TypeB->isPointerType())
     return calculate(BO_Div, calculate(BO_Sub, A, B, Long), Size, Long);
-  return calculate(Op, A, calculate(BO_Mul, B, Size, Long), Long);
+  return element(A, B, TypeB, Op == BO_Add ? Size : -Size);
 }
 
 Numbers Simulator::evaluateUnary(const UnaryOperator *Op) {
@@ -62,36 +73,42 @@ Numbers Simulator::evaluateAssignment(const BinaryOperator *Op,
                    Value, Op->getRHS()->getType()),
         scalarOf(Update->getComputationResultType()), Type);
   }
+  checkAlignment(Event::Write, Address, Place->getType(), Place);
   store(Address, Type, Value, Place);
   return GivesValue ? Value : Address;
+}
+
+Numbers Simulator::evaluateLogical(const BinaryOperator *Op) {
+  std::optional<Numbers> Right;
+  auto Go = [&] { Right = evaluate(Op->getRHS()); };
+  auto Skip = [] {};
+  const bool IsAnd = Op->getOpcode() == BO_LAnd;
+  Numbers Left = IsAnd ? branch(Op, Op->getLHS(), Go, Skip)
+                       : branch(Op, Op->getLHS(), Skip, Go);
+  Left.From &= ~Signal;
+  if (!Right)
+    return Left;
+  if (Right->hasUnset())
+    Right->keepUnsetWhere(IsAnd ? Left : calculate(BO_Xor, Left, 1, Bool));
+  return calculate(Op->getOpcode(), Left, *Right, Bool);
 }
 
 Numbers Simulator::evaluateBinary(const BinaryOperator *Op) {
   if (Op->isAssignmentOp())
     return evaluateAssignment(Op);
-  if (Op->isLogicalOp()) {
-    const bool IsAnd = Op->getOpcode() == BO_LAnd;
-    std::optional<Numbers> Result;
-    auto Take = [&](const Numbers &Own) {
-      Result = Result ? blend(Active, Own, *Result, Threads) : Own;
-      Result->From |= Guards.back() & ~Signal;
-    };
-    auto Right = [&] { Take(evaluate(Op->getRHS())); };
-    auto Short = [&] { Take(!IsAnd); };
-    if (IsAnd)
-      branch(Op->getLHS(), Right, Short);
-    else
-      branch(Op->getLHS(), Short, Right);
-    return Result.value_or(Numbers::lost());
-  }
+  if (Op->isLogicalOp())
+    return evaluateLogical(Op);
   const Numbers Left = evaluate(Op->getLHS());
   Numbers Right = evaluate(Op->getRHS());
   if (Op->isCommaOp())
     return Right;
   if (Op->isPtrMemOp() || isAggregate(Op->getLHS()->getType()))
     return Numbers::lost();
-  return arithmetic(Op->getOpcode(), Left, Op->getLHS()->getType(), Right,
-                    Op->getRHS()->getType());
+  Numbers Result = arithmetic(Op->getOpcode(), Left, Op->getLHS()->getType(),
+                              Right, Op->getRHS()->getType());
+  if (Result.Origin)
+    Result.Origin->At = Op;
+  return Result;
 }
 
 } // namespace warplint::simulation

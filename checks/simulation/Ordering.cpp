@@ -10,6 +10,8 @@ Ordering::Ordering(const History &Run)
 void Ordering::Knowledge::learn(const Knowledge &Other) {
   for (auto [Own, New] : zip(Seen, Other.Seen))
     Own = std::max(Own, New);
+  for (const auto &[Name, Count] : Other.Phases)
+    Phases[Name] = std::max(Phases.lookup(Name), Count);
   IsLost |= Other.IsLost;
 }
 
@@ -57,17 +59,61 @@ void Ordering::synchronizeLanes(unsigned Warp, const Event &Step) {
 }
 
 /// One lane speaks for its warp, which can only order too much.
-void Ordering::arrive(unsigned Warp, int64_t Name, int64_t Threads) {
+void Ordering::arrive(unsigned Warp, int64_t Name, int64_t Threads,
+                      bool IsRelaxed) {
   WarpState &Own = Warps[Warp];
   Barrier &At = Barriers[Name];
-  Knowledge Told = Own;
-  Told.Seen[Warp] = Own.Next;
-  At.Pending.learn(Told);
+  if (!IsRelaxed) {
+    At.Pending.learn(Own);
+    At.Pending.Seen[Warp] = Own.Next;
+  }
   Own.Rounds[Name] = At.Rounds.size();
-  if ((At.Arrived += Threads) < At.Expected)
+  At.Arrived += Threads;
+  endRound(Name);
+}
+
+void Ordering::endRound(int64_t Name) {
+  Barrier &At = Barriers[Name];
+  if (At.Arrived < At.Expected || (At.Bytes > 0 && !At.HasUnsized))
     return;
+  At.Pending.Phases[Name] = At.Rounds.size() + 1;
   At.Rounds.push_back(std::exchange(At.Pending, {}));
   At.Arrived = At.Expected ? At.Arrived - At.Expected : 0;
+  At.Bytes = 0;
+  At.HasUnsized = false;
+}
+
+Ordering::Ending Ordering::startTransfer(unsigned Thread, const Event &Step) {
+  const unsigned Warp = Thread / WarpSize;
+  if (Step.Is == Event::TransferOut)
+    return {-1 - int64_t(Warp), Warps[Warp].CommittedTransfers, Epoch};
+  const int64_t Name = Step.What[Thread];
+  Barrier &At = Barriers[Name];
+  const unsigned Round = At.Rounds.size();
+  // The first transfer of unknown size may have ended the round that this one
+  // belongs to as well.
+  if (Step.Counts == Event::Unsized && At.Expecting && At.Expecting != Round)
+    return {Name, *At.Expecting, Epoch};
+  At.HasUnsized |= Step.Counts == Event::Unsized;
+  At.Bytes -= Step.Counts == Event::Counted ? Step.Bytes : 0;
+  if (At.Expected > 0)
+    endRound(Name);
+  return {Name, Round, Epoch};
+}
+
+/// It passes at the earliest round that the warp does not know to be over.
+bool Ordering::waitForParity(unsigned Warp, int64_t Name, bool Parity) {
+  WarpState &Own = Warps[Warp];
+  const Barrier &At = Barriers[Name];
+  if (At.Expected <= 0)
+    return Own.IsLost = true;
+  const unsigned Known = Own.Phases.lookup(Name);
+  if (Known % 2 != unsigned(Parity))
+    return true;
+  if (Known >= At.Rounds.size())
+    return false;
+  Own.learn(At.Rounds[Known]);
+  return true;
 }
 
 bool Ordering::wait(unsigned Warp, int64_t Name) {
@@ -108,21 +154,48 @@ bool Ordering::pass(unsigned Warp, const Event &Step) {
     forEachLane(Lanes, [&](unsigned Lane) {
       const unsigned Thread = Warp * WarpSize + Lane;
       Barriers[Step.Where[Thread]] = {Step.What[Thread]};
+      for (WarpState &One : Warps)
+        if (One.Phases.erase(Step.Where[Thread]))
+          ++Epoch;
     });
     return true;
   case Event::BarrierArrive:
     forEachLane(Lanes, [&](unsigned Lane) {
       const unsigned Thread = Warp * WarpSize + Lane;
-      arrive(Warp, Step.Where[Thread], Step.What[Thread]);
+      arrive(Warp, Step.Where[Thread], Step.What[Thread], Step.IsRelaxed);
     });
     return true;
-  case Event::BarrierWait: {
+  case Event::BarrierExpect:
+    forEachLane(Lanes, [&](unsigned Lane) {
+      const unsigned Thread = Warp * WarpSize + Lane;
+      Barrier &At = Barriers[Step.Where[Thread]];
+      At.Bytes += Step.What[Thread];
+      At.Expecting = At.Rounds.size();
+    });
+    return true;
+  case Event::BarrierWait:
+  case Event::ParityWait: {
     bool Passes = true;
     forEachLane(Lanes, [&](unsigned Lane) {
-      Passes &= wait(Warp, Step.Where[Warp * WarpSize + Lane]);
+      const unsigned Thread = Warp * WarpSize + Lane;
+      Passes &=
+          Step.Is == Event::BarrierWait
+              ? wait(Warp, Step.Where[Thread])
+              : waitForParity(Warp, Step.Where[Thread], Step.What[Thread] & 1);
     });
     return Passes;
   }
+  case Event::CommitTransfers:
+    ++Own.CommittedTransfers;
+    return true;
+  case Event::AwaitTransfers: {
+    unsigned &Ended = Own.Phases[-1 - int64_t(Warp)];
+    Ended =
+        std::max<int64_t>(Ended, Own.CommittedTransfers - Step.What[Leader]);
+    return true;
+  }
+  case Event::OpaqueCall:
+    return true;
   default:
     return Own.IsLost = true;
   }
@@ -132,19 +205,40 @@ bool Ordering::pass(unsigned Warp, const Event &Step) {
 /// ended.
 bool Ordering::releaseBlock() {
   bool Waits = false;
+  Knowledge All;
   for (const WarpState &One : Warps) {
+    All.learn(One);
     if (One.Next == Run.Events.size())
       continue;
     if (Run.Events[One.Next].Is != Event::BlockBarrier)
-      return false;
+      return releaseStuck();
+    All.IsLost |= Run.Events[One.Next].IsAssumed;
     Waits = true;
   }
   for (WarpState &One : Warps) {
     One.Next += One.Next < Run.Events.size();
     One.IsLost = One.IsTangled = false;
+    One.Phases = All.Phases;
+  }
+  // The rounds of the barriers in memory are no longer known.
+  if (All.IsLost) {
+    ++Epoch;
+    for (Barrier &One : make_second_range(Barriers))
+      One.Expected = 0;
   }
   ++Phase;
   return Waits;
+}
+
+bool Ordering::releaseStuck() {
+  for (WarpState &One : Warps)
+    if (One.Next < Run.Events.size() &&
+        Run.Events[One.Next].Is != Event::BlockBarrier) {
+      ++One.Next;
+      One.IsLost = true;
+      One.HasArrived = false;
+    }
+  return true;
 }
 
 void Ordering::replay(function_ref<void(unsigned, unsigned)> Access) {
@@ -157,6 +251,11 @@ void Ordering::replay(function_ref<void(unsigned, unsigned)> Access) {
           continue;
         const bool HadArrived = Own.HasArrived;
         if (Step.isAccess()) {
+          if (Step.isTransfer())
+            forEachLane(
+                Step.Threads.Warps[Warp], [&, Warp = Warp](unsigned Lane) {
+                  Endings[Lane] = startTransfer(Warp * WarpSize + Lane, Step);
+                });
           Access(Own.Next, Warp);
         } else if (!pass(Warp, Step)) {
           Moved |= Own.HasArrived != HadArrived;

@@ -8,7 +8,7 @@ namespace warplint::simulation {
 
 /// Replays a history as the hardware might: each warp runs until a barrier
 /// stops it. An event's time is its position, and each warp has a vector clock.
-/// The replay ends early if the warps wait for each other for ever.
+/// Warps that would wait for ever go on, and nothing more is known of them.
 class Ordering {
 public:
   explicit Ordering(const History &Run);
@@ -25,6 +25,19 @@ public:
   /// Whether it is known what \p Warp has waited for.
   bool isKnown(unsigned Warp) const { return !Warps[Warp].IsLost; }
 
+  /// A transfer has ended when this phase of this barrier has. A warp's groups
+  /// of transfers count as the phases of a barrier of its own.
+  struct Ending {
+    int64_t Barrier;
+    unsigned Phase, Epoch;
+  };
+  /// For the transfer that \p Lane makes in the access that is being replayed.
+  const Ending &endingOf(unsigned Lane) const { return Endings[Lane]; }
+  bool hasEnded(const Ending &End, unsigned Warp) const {
+    return End.Epoch != Epoch ||
+           Warps[Warp].Phases.lookup(End.Barrier) > End.Phase;
+  }
+
 private:
   /// For each warp, or each lane: its events before this time have happened.
   using Clock = std::array<unsigned, WarpSize>;
@@ -32,6 +45,8 @@ private:
 
   struct Knowledge {
     Clock Seen{};
+    /// How many phases of each barrier have ended.
+    llvm::SmallDenseMap<int64_t, unsigned, 2> Phases{0};
     bool IsLost = false;
 
     void learn(const Knowledge &Other);
@@ -45,11 +60,18 @@ private:
     /// Its lanes may have met at different calls.
     bool IsTangled = false;
     bool HasArrived = false;
+    unsigned CommittedTransfers = 0;
     /// For each barrier, the round in which it arrived last.
     std::map<int64_t, unsigned> Rounds;
   };
   struct Barrier {
     int64_t Expected = 0, Arrived = 0;
+    /// The bytes that the current round still waits for.
+    int64_t Bytes = 0;
+    /// Whether a transfer of unknown size brings them.
+    bool HasUnsized = false;
+    /// The last round that has expected any.
+    std::optional<unsigned> Expecting;
     Knowledge Pending;
     /// What each round that is complete has gathered.
     std::vector<Knowledge> Rounds;
@@ -58,14 +80,21 @@ private:
   /// These return false if the warp has to wait.
   bool pass(unsigned Warp, const Event &Step);
   bool wait(unsigned Warp, int64_t Name);
-  void arrive(unsigned Warp, int64_t Name, int64_t Threads);
+  bool waitForParity(unsigned Warp, int64_t Name, bool Parity);
+  void arrive(unsigned Warp, int64_t Name, int64_t Threads,
+              bool IsRelaxed = false);
+  void endRound(int64_t Name);
+  Ending startTransfer(unsigned Thread, const Event &Step);
+  bool releaseStuck();
   void synchronizeLanes(unsigned Warp, const Event &Step);
   bool releaseBlock();
 
   const History &Run;
   std::vector<WarpState> Warps;
   std::map<int64_t, Barrier> Barriers;
-  unsigned Phase = 1;
+  std::array<Ending, WarpSize> Endings{};
+  /// The epoch grows when all transfers may have been waited for, unseen.
+  unsigned Phase = 1, Epoch = 0;
 };
 
 } // namespace warplint::simulation

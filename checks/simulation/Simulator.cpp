@@ -12,10 +12,10 @@ namespace warplint::simulation {
 constexpr int64_t BaseBudget = 40000, BudgetPerNode = 8;
 constexpr size_t MostLeaves = 256;
 
-Simulator::Simulator(const DeviceCode &Code, const FunctionDecl *Kernel,
-                     const Scenario &Given, CallChains &Chains)
-    : Code(Code), Kernel(Kernel), Ctx(Kernel->getASTContext()), Given(Given),
-      Chains(Chains), Threads(Given.threads()), Past{Threads},
+Simulator::Simulator(const DeviceCode &Code, const Scenario &Given,
+                     CallChains &Chains)
+    : Code(Code), Kernel(Given.Space->Root), Ctx(Kernel->getASTContext()),
+      Given(Given), Chains(Chains), Threads(Given.threads()), Past{Threads},
       Active(ThreadSet::firstOf(Threads)), Alive(Active), Budget(BaseBudget) {
   for (const FunctionDecl *F : Code.reachableFrom(Kernel))
     Budget += BudgetPerNode * Code.info(F).Size;
@@ -23,8 +23,8 @@ Simulator::Simulator(const DeviceCode &Code, const FunctionDecl *Kernel,
 
 History Simulator::run() {
   Frames.push_back({Kernel, Chains.get({Kernel, nullptr, nullptr})});
-  Past.Guessed = Given.HasGuess;
-  Past.Sizes = Given.Sizes;
+  frame().This = Numbers(globalAddress(0), Lost);
+  frame().Result = allocate();
   for (const ParmVarDecl *Parameter : Kernel->parameters())
     passArgument(Parameter);
   execute(Kernel->getBody());
@@ -36,32 +36,86 @@ History Simulator::run() {
 
 bool Simulator::step() {
   if (++Steps > 2 * Budget)
-    stop();
+    stop("it is too long for the search's budget");
   return !Stopped && (Active.Warps[0] || !Active.empty());
 }
 
-void Simulator::stop() {
-  Stopped = true;
+void Simulator::stop(StringRef Why) {
+  if (!std::exchange(Stopped, true))
+    Past.WhyStopped = Why;
   Active = {};
+}
+
+Numbers Simulator::quantity(unsigned Position, ScalarType Type) const {
+  const Numbers Value(Type.wrap(Given.Values[Position]),
+                      Given.Space->unknownsOf(Position) * FirstUnknown);
+  return Value.From ? asInput(Value, Calculation::Quantity, Position, Type)
+                    : Value;
+}
+
+Numbers Simulator::datum(uint64_t Key, const Numbers &MadeUp, ScalarType Type,
+                         const Numbers &Address) const {
+  Numbers Value = MadeUp;
+  // Where each thread has its own, half of them get the given one.
+  if (const auto Other = Given.Data.find(Key); Other != Given.Data.end())
+    Value = MadeUp.From & OwnData ? MadeUp.map([&](int64_t N) {
+      return scramble(N) >> 20 & 1 ? N : Other->second;
+    })
+                                  : Numbers(Other->second, MadeUp.From);
+  return asInput(Value, Calculation::Datum, Key, Type, Address);
+}
+
+Numbers Simulator::passPointer(Slot Where) {
+  const LaunchSpace &Space = *Given.Space;
+  const Contract &Launch = Space.Given;
+  auto Constant =
+      [&](const std::map<Slot, unsigned> &Table) -> std::optional<int64_t> {
+    const auto Found = Table.find(Where);
+    if (Found == Table.end() || Space.unknownsOf(Found->second))
+      return std::nullopt;
+    return Given.Values[Found->second];
+  };
+  if (const auto Same = Constant(Launch.Aliases);
+      Same && uint64_t(*Same) < Space.Scalars.size())
+    return passPointer(Space.Scalars[*Same].Where);
+  const uint64_t Key = scramble(Where.first, Where.second);
+  const std::optional<int64_t> Before = Constant(Launch.Offsets);
+  Region Own{MemorySpace::Global, nullptr, Where,
+             globalAddress(Key >> 8) + Before.value_or(0),
+             Before.value_or(INT32_MAX)};
+  if (const auto Extent = Launch.Extents.find(Where);
+      Extent != Launch.Extents.end()) {
+    Own.Bytes = Given.Values[Extent->second];
+    Own.From = Space.unknownsOf(Extent->second) * FirstUnknown;
+  }
+  Past.Buffers[bufferOf(Own.Start)] = Own;
+  return Own.Bytes ? Own.Start : datum(Key, Own.Start, scalarOf(Ctx.VoidPtrTy));
 }
 
 void Simulator::passArgument(const ParmVarDecl *Parameter) {
   const unsigned Index = Parameter->getFunctionScopeIndex();
   const Numbers Address = frame().Variables[Parameter] = allocate();
+  const QualType Whole = Parameter->getType().getNonReferenceType();
+  if (isAggregate(Whole))
+    Locals.back().Variable = Parameter;
+  const auto &Passed = Given.Space->Given.Arguments;
   auto Invent = [&](const Leaf &Part) -> Numbers {
     const ScalarType Type = Part.Type;
-    if (const auto Chosen = Given.Arguments.find({Index, Part.Offset});
-        Chosen != Given.Arguments.end())
-      return {Type.wrap(Chosen->second.Value),
-              Sources(Chosen->second.IsGuess ? Guess : 0)};
-    if (Type.IsPointer || Type.IsReal)
-      return {madeUp(scramble(Index, Part.Offset), Type),
-              Sources(Type.IsReal ? CommonData : 0)};
-    // It lies in a union, or far into a large argument.
-    Past.Guessed = true;
-    return {Type.Bytes == 1 ? !Given.IsLater : Type.wrap(Given.Size), Guess};
+    const uint64_t Key = scramble(Index, Part.Offset);
+    if (const auto Chosen = Passed.find({Index, Part.Offset});
+        Chosen != Passed.end())
+      return quantity(Chosen->second, Type);
+    if (Type.IsPointer)
+      return passPointer({Index, Part.Offset});
+    // An integer here lies in a union, or far into a large argument.
+    return datum(Key,
+                 {Type.IsReal       ? madeUp(Key, Type)
+                  : Type.Bytes == 1 ? 1
+                                    : Type.wrap(Given.Size),
+                  CommonData},
+                 Type);
   };
-  for (const Leaf &Part : leavesOf(Parameter->getType()))
+  for (const Leaf &Part : leavesOf(Whole))
     store(Address.plus(Part.Offset), Part.Type, Invent(Part), nullptr);
 }
 
@@ -70,12 +124,23 @@ Numbers Simulator::rank() const {
 }
 
 Numbers Simulator::launchVariable(StringRef Name, unsigned Dimension) {
-  if (Name == "blockDim")
-    return Given.Block[Dimension];
-  if (Name != "threadIdx") {
-    Past.Guessed = true;
-    return Name == "gridDim" ? 1 + Given.IsLater : Given.IsLater;
+  const auto &Sizes = Given.Space->Given.Sizes;
+  if (Name == "blockDim") {
+    const unsigned Position = Sizes[Contract::BlockX + Dimension];
+    if (Given.Space->Shape.Size[Dimension].isConstant())
+      return Given.Block[Dimension];
+    const Numbers Size(Given.Block[Dimension], UsesBlockSize);
+    return Given.Values[Position] == Size[0]
+               ? asInput(Size, Calculation::Quantity, Position, {4})
+               : Size;
   }
+  if (Name == "gridDim")
+    return Given.Values[Sizes[Dimension]] == Given.Grid[Dimension]
+               ? quantity(Sizes[Dimension], {4}).with(UsesGridSize)
+               : Numbers(Given.Grid[Dimension], UsesGridSize);
+  if (Name == "blockIdx")
+    return asInput({Given.BlockIndex[Dimension], UsesBlockIndex << Dimension},
+                   Calculation::BlockIndex, Dimension, {4});
   std::optional<Numbers> &Index = ThreadIndices[Dimension];
   if (!Index)
     Index = rank().map([&](int64_t Rank) {
@@ -84,6 +149,20 @@ Numbers Simulator::launchVariable(StringRef Name, unsigned Dimension) {
       return Rank % Given.Block[Dimension];
     });
   return *Index;
+}
+
+std::pair<Numbers, Numbers> Simulator::blockRank() {
+  Numbers Rank = 0, Blocks = 1;
+  for (unsigned D = 0; D < 3; ++D) {
+    // A grid that is not seen is taken to be a line.
+    if (D && Given.Space->unknownsOfGrid(D))
+      continue;
+    Rank = calculate(
+        BO_Add, Rank,
+        calculate(BO_Mul, launchVariable("blockIdx", D), Blocks, Long), Long);
+    Blocks = calculate(BO_Mul, Blocks, launchVariable("gridDim", D), Long);
+  }
+  return {Rank, Blocks};
 }
 
 ScalarType Simulator::scalarOf(QualType Type) const {

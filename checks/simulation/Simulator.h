@@ -1,4 +1,4 @@
-// Runs one block of a kernel on an example, with real numbers in each thread.
+// Runs one block of a kernel in a scenario, with real numbers in each thread.
 // The abstract interpreter proves what holds in every run; this finds witnesses
 // of what happens in one.
 #ifndef WARPLINT_SIMULATION_SIMULATOR_H
@@ -19,8 +19,7 @@ namespace warplint::simulation {
 /// the file named.
 class Simulator {
 public:
-  Simulator(const DeviceCode &Code, const clang::FunctionDecl *Kernel,
-            const Scenario &Given, CallChains &Chains);
+  Simulator(const DeviceCode &Code, const Scenario &Given, CallChains &Chains);
 
   History run();
 
@@ -42,11 +41,24 @@ private:
     llvm::SmallDenseMap<const clang::Decl *, Numbers, 8> Variables{0};
     /// The threads that have jumped to a label, and not gone on yet.
     llvm::SmallDenseMap<const clang::Stmt *, ThreadSet, 2> Waiting{0};
+    /// The sources of the conditions so far under which threads could leave.
+    Sources Exits = 0;
   };
   /// The innermost loop or switch.
   struct Exits {
     ThreadSet Threads;
     size_t Guard;
+  };
+  struct RunningLoop {
+    const clang::Stmt *Loop;
+    size_t Frames;
+    int64_t FirstStep;
+    unsigned Round = 0;
+  };
+  /// What the calls of one function have taken so far.
+  struct Expense {
+    int64_t Steps = 0, Calls = 0;
+    bool OnlyComputes = true;
   };
   struct Destruction {
     const clang::VarDecl *Variable;
@@ -57,7 +69,6 @@ private:
     /// The threads that have not waited for it, and their groups' numbers.
     ThreadSet Pending;
     Numbers Group;
-    bool EndsAtBarrier;
   };
 
   // Simulator.cpp
@@ -65,8 +76,15 @@ private:
   /// Counts a step, and tells whether any thread takes it.
   bool step();
   /// Ends the run; its history so far stands.
-  void stop();
+  void stop(llvm::StringRef Why = "it has code that the search cannot run");
   void passArgument(const clang::ParmVarDecl *Parameter);
+  Numbers passPointer(Slot Where);
+  Numbers quantity(unsigned Position, ScalarType Type) const;
+  /// \p MadeUp, unless the scenario gives another number for \p Key.
+  Numbers datum(uint64_t Key, const Numbers &MadeUp, ScalarType Type,
+                const Numbers &Address = {}) const;
+  /// The place of the block in the grid, and the number of blocks.
+  std::pair<Numbers, Numbers> blockRank();
   Numbers launchVariable(llvm::StringRef Name, unsigned Dimension);
   Numbers rank() const;
   ScalarType scalarOf(clang::QualType Type) const;
@@ -89,21 +107,47 @@ private:
                      llvm::function_ref<void(const Location &)> Visit);
   Numbers load(const Numbers &Address, ScalarType Type, const clang::Stmt *At);
   Numbers load(const Numbers &Address, const clang::Expr *Place);
-  Numbers loadShared(const Numbers &Address, ScalarType Type);
+  Numbers loadShared(const Numbers &Address, ScalarType Type,
+                     const Event *Read);
+  bool isPolling(const clang::Expr *Place);
   Numbers loadGlobal(const Numbers &Address, ScalarType Type);
   void store(const Numbers &Address, ScalarType Type, const Numbers &Value,
              const clang::Stmt *At);
   void storeLocal(LocalObject &Object, LocalObject::Slot New);
   void storeShared(const Numbers &Address, unsigned Bytes,
                    const Numbers &Value);
-  /// Records what the active threads do to shared memory; null if nothing.
-  Event *access(Event::Kind What, const Numbers &Address, int64_t Bytes,
-                const clang::Stmt *At, const Numbers &Value = {});
   void copy(const Numbers &To, const Numbers &From, clang::QualType Type,
             const clang::Stmt *Writer, const clang::Stmt *Reader);
   /// Sets all bytes to zero, with these sources.
   void clear(const Numbers &Address, int64_t Bytes, const clang::Stmt *At,
              Sources From = 0);
+
+  // Watching.cpp
+  /// Records what the active threads do to shared or global memory. Null unless
+  /// it is shared.
+  Event *access(Event::Kind What, const Numbers &Address, int64_t Bytes,
+                const clang::Stmt *At, const Numbers &Value = {});
+  void accessGlobal(Event::Kind What, const Numbers &Address, int64_t Bytes,
+                    const clang::Stmt *At, const Numbers &Value);
+  void accessLocal(Event::Kind What, const Location &Place,
+                   const Numbers &Address, int64_t Bytes,
+                   const clang::Stmt *At);
+  Event describe(Event::Kind What, const Numbers &Address, int64_t Bytes,
+                 const clang::Stmt *At, const Numbers &Value = {});
+  std::optional<Region> regionOf(int64_t Address);
+  void addFault(Fault New);
+  void checkBounds(const Event &Step, const Region &Within);
+  /// For an access through a pointer.
+  void checkAlignment(Event::Kind What, const Numbers &Address,
+                      clang::QualType Type, const clang::Expr *At);
+  /// \p Value counts for the active threads, so it must have been written.
+  void use(const Numbers &Value, const clang::Stmt *At, llvm::StringRef As);
+  /// Notes in \p Value which threads have \p Read what was not written.
+  void markUnset(Numbers &Value, const Event &Read);
+  /// What is at \p Address may have been written unseen.
+  void obscure(const Numbers &Address);
+  void decide(const clang::Stmt *Construct, const clang::Expr *Condition,
+              const Numbers &Truth, const ThreadSet &Passing);
 
   // Statements.cpp
   void execute(const clang::Stmt *S);
@@ -111,17 +155,23 @@ private:
   void executeSequence(llvm::ArrayRef<clang::Stmt *> Statements);
   void noteGap(const clang::Stmt *Before);
   Numbers test(const clang::Expr *Condition, bool EndsLoop = false);
-  void branch(const clang::Expr *Condition, llvm::function_ref<void()> Then,
-              llvm::function_ref<void()> Else);
-  void executeLoop(const clang::Stmt *Variable, const clang::Expr *Condition,
-                   const clang::Stmt *Element, const clang::Stmt *Body,
-                   const clang::Expr *Increment, bool TestsFirst = true);
-  /// Calls \p Round while it leaves threads active, or cuts the loop short.
-  void repeat(const clang::Stmt *Loop, llvm::function_ref<void()> Round);
-  bool endsAlike(size_t Before, size_t Last) const;
+  /// Returns the truth of the condition.
+  Numbers branch(const clang::Stmt *Construct, const clang::Expr *Condition,
+                 llvm::function_ref<void()> Then,
+                 llvm::function_ref<void()> Else);
+  bool mayLeave(const clang::Stmt *Construct);
   void executeSwitch(const clang::SwitchStmt *Switch);
   void executeJump(const clang::Stmt *Jump);
   void declare(const clang::VarDecl *Variable);
+
+  // Loops.cpp
+  void executeLoop(const clang::Stmt *Loop, const clang::Stmt *Variable,
+                   const clang::Expr *Condition, const clang::Stmt *Element,
+                   const clang::Stmt *Body, const clang::Expr *Increment,
+                   bool TestsFirst = true);
+  /// Calls \p Round while it leaves threads active, or cuts the loop short.
+  void repeat(const clang::Stmt *Loop, llvm::function_ref<void()> Round);
+  bool endsAlike(size_t Before, size_t Last) const;
 
   // Expressions.cpp
   /// The value of a scalar; the address of anything else, and of a glvalue.
@@ -140,6 +190,9 @@ private:
   // Operators.cpp
   Numbers evaluateUnary(const clang::UnaryOperator *Op);
   Numbers evaluateBinary(const clang::BinaryOperator *Op);
+  Numbers evaluateLogical(const clang::BinaryOperator *Op);
+  Numbers element(const Numbers &Address, const Numbers &Index,
+                  clang::QualType IndexType, int64_t Bytes);
   Numbers evaluateAssignment(const clang::BinaryOperator *Op,
                              bool GivesValue = false);
   Numbers arithmetic(clang::BinaryOperatorKind Op, const Numbers &A,
@@ -158,6 +211,8 @@ private:
   // Calls.cpp
   /// An object that is returned goes to \p Result.
   Numbers evaluateCall(const clang::CallExpr *Call, const Numbers &Result);
+  bool isWorthRunning(const clang::FunctionDecl *F,
+                      llvm::ArrayRef<Numbers> Passed);
   const clang::FunctionDecl *bodyFor(const clang::FunctionDecl *Callee);
   Numbers call(const clang::FunctionDecl *F, const clang::Expr *Call,
                llvm::ArrayRef<Numbers> Passed, const Numbers &Result = {});
@@ -179,7 +234,8 @@ private:
   std::optional<Numbers> callNumeric(const LibraryCall &Made, Primitive Kind);
   std::optional<Numbers> callOnMemory(const LibraryCall &Made, Primitive Kind);
   Numbers callAtomic(const LibraryCall &Made);
-  Numbers callUnknown(const LibraryCall &Made, bool IsPure);
+  Numbers callUnknown(const LibraryCall &Made, bool IsPure,
+                      Sources From = Lost);
   /// A hash of the object at \p Address, which this reads.
   Numbers digest(const Numbers &Address, clang::QualType Type,
                  const clang::Stmt *At);
@@ -193,7 +249,9 @@ private:
                           const Numbers &Count, bool Waits);
   /// \p Size is that of a tile; zero for the block, none if it is not known.
   void synchronizeGroup(const clang::Stmt *At, std::optional<unsigned> Size);
-  void synchronizeUnknown(const clang::Stmt *At);
+  /// With \p MayTakeTurns, it is no barrier even if all threads pass it.
+  void synchronizeUnknown(const clang::Stmt *At, bool MayTakeTurns = false);
+  void synchronizeCluster(const clang::Stmt *At, bool Arrives, bool IsRelaxed);
   bool splitsWarp() const { return Active.sharesWarpWith(Alive & ~Active); }
   void forgetShared();
   void exchange(const LibraryCall &Made, const PrimitiveCall &Kind);
@@ -215,16 +273,25 @@ private:
 
   // Copies.cpp
   std::optional<Numbers> callAsynchronous(const LibraryCall &Made);
-  void callBarrierObject(const LibraryCall &Made);
   void callPipeline(const LibraryCall &Made);
   void callCopy(const LibraryCall &Made);
   void startCopy(const clang::Stmt *At, const Numbers &To, const Numbers &From,
-                 int64_t Bytes, bool EndsAtBarrier = false);
+                 int64_t Bytes);
   void commitCopies();
   /// Waits for all groups but the latest \p Spared.
   void awaitCopies(const Numbers &Spared);
   void endCopies(llvm::function_ref<bool(const Copy &, unsigned)> Ends);
   void checkArrival(const Event &Read);
+
+  // Transfers.cpp
+  std::optional<Numbers> callBarrier(const LibraryCall &Made);
+  void takeStep(BarrierStep Does, const clang::Stmt *At,
+                llvm::ArrayRef<Numbers> Operands, bool IsRelaxed = false);
+  void transfer(const clang::Stmt *At, llvm::ArrayRef<Numbers> Operands,
+                bool IsTensor);
+  void transferIn(const clang::Stmt *At, const Numbers &To, int64_t Bytes,
+                  const Numbers &Barrier, Event::Counting Counts);
+  bool isSharedCell(const Numbers &Address);
 
   // Assembly.cpp
   void executeAsm(const clang::GCCAsmStmt *Asm);
@@ -249,8 +316,22 @@ private:
   /// The event that follows the last branch on which all threads agreed.
   size_t LastChoice = 0;
   llvm::SmallVector<Destruction> Destructions;
-  /// The position of the last volatile read of shared memory.
+  llvm::SmallVector<RunningLoop> Loops;
+  /// The event of the last read by which a thread may wait, and its step.
   std::optional<size_t> LastPoll;
+  int64_t LastPollStep = -1;
+  /// The threads whose way here was decided by what no thread has written.
+  Numbers Undecided;
+  /// Whether shared memory may have been written unseen, in any variable.
+  bool SharedIsOpaque = false;
+  bool HasFenced = false, ArrivedRelaxed = false;
+  std::optional<unsigned> GridPhase = 0;
+  /// How often each site has touched global memory, or had its alignment
+  /// checked.
+  llvm::DenseMap<Site, unsigned> Visits, Alignments;
+  llvm::DenseSet<std::pair<Site, unsigned>> Faulty;
+  /// The last value of each index.
+  llvm::DenseMap<const clang::Expr *, Numbers> Indices;
 
   std::deque<LocalObject> Locals, Constants;
   std::deque<SharedObject> Shared;
@@ -271,6 +352,8 @@ private:
   llvm::DenseMap<const clang::Expr *, std::optional<Numbers>> Folded;
   llvm::DenseMap<const clang::OpaqueValueExpr *, Numbers> OpaqueValues;
   llvm::DenseMap<const clang::CallExpr *, PrimitiveCall> Primitives;
+  llvm::DenseMap<const clang::FunctionDecl *, Expense> Expenses;
+  llvm::DenseMap<const clang::Stmt *, bool> Leaving, Polling;
   llvm::SmallVector<const clang::FunctionDecl *> FunctionPointers;
   std::array<std::optional<Numbers>, 3> ThreadIndices;
 };

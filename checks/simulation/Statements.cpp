@@ -8,14 +8,6 @@ using namespace llvm;
 
 namespace warplint::simulation {
 
-/// A loop is cut short after two rounds, once it has taken so many steps: more
-/// if it touches shared memory, and yet more if it synchronises.
-constexpr int64_t QuietSteps = 400, SharingSteps = 800,
-                  SynchronizingSteps = 6000;
-
-/// If constants alone decide it, as in the stages of a pipeline, it has more.
-constexpr unsigned FixedRounds = 8;
-
 void Simulator::execute(const Stmt *S) {
   if (!S || !step())
     return;
@@ -38,22 +30,22 @@ void Simulator::execute(const Stmt *S) {
       execute(If->getInit());
       execute(If->getConditionVariableDeclStmt());
       branch(
-          If->getCond(), [&] { execute(If->getThen()); },
+          If, If->getCond(), [&] { execute(If->getThen()); },
           [&] { execute(If->getElse()); });
     });
   case Stmt::ForStmtClass:
     return executeScoped([&, For = cast<ForStmt>(S)] {
       execute(For->getInit());
-      executeLoop(For->getConditionVariableDeclStmt(), For->getCond(), nullptr,
-                  For->getBody(), For->getInc());
+      executeLoop(S, For->getConditionVariableDeclStmt(), For->getCond(),
+                  nullptr, For->getBody(), For->getInc());
     });
   case Stmt::WhileStmtClass: {
     const auto *While = cast<WhileStmt>(S);
-    return executeLoop(While->getConditionVariableDeclStmt(), While->getCond(),
-                       nullptr, While->getBody(), nullptr);
+    return executeLoop(S, While->getConditionVariableDeclStmt(),
+                       While->getCond(), nullptr, While->getBody(), nullptr);
   }
   case Stmt::DoStmtClass:
-    return executeLoop(nullptr, cast<DoStmt>(S)->getCond(), nullptr,
+    return executeLoop(S, nullptr, cast<DoStmt>(S)->getCond(), nullptr,
                        cast<DoStmt>(S)->getBody(), nullptr, false);
   case Stmt::CXXForRangeStmtClass:
     return executeScoped([&, Range = cast<CXXForRangeStmt>(S)] {
@@ -61,7 +53,7 @@ void Simulator::execute(const Stmt *S) {
       execute(Range->getRangeStmt());
       execute(Range->getBeginStmt());
       execute(Range->getEndStmt());
-      executeLoop(nullptr, Range->getCond(), Range->getLoopVarStmt(),
+      executeLoop(S, nullptr, Range->getCond(), Range->getLoopVarStmt(),
                   Range->getBody(), Range->getInc());
     });
   case Stmt::SwitchStmtClass:
@@ -143,22 +135,40 @@ void Simulator::executeSequence(ArrayRef<Stmt *> Statements) {
 Numbers Simulator::test(const Expr *Condition, bool EndsLoop) {
   Numbers Truth =
       convert(evaluate(Condition), scalarOf(Condition->getType()), Bool);
-  if (Truth.From & (EndsLoop ? Polled | Signal : Signal) && step()) {
+  if (EndsLoop)
+    use(Truth, Condition, "a condition");
+  const bool Polls = Truth.From & Polled && !Loops.empty() &&
+                     LastPollStep >= Loops.back().FirstStep &&
+                     (EndsLoop || Truth.From & Signal);
+  if ((Polls || Truth.From & Signal) && step()) {
     // The read of a flag is meant to overlap its write.
-    if (Truth.From & Polled && LastPoll)
+    if (Polls && LastPoll)
       Past.Events[*LastPoll].Threads = {};
-    synchronizeUnknown(Condition);
+    synchronizeUnknown(Condition, /*MayTakeTurns=*/Polls);
   }
   return Truth;
 }
 
-void Simulator::branch(const Expr *Condition, function_ref<void()> Then,
-                       function_ref<void()> Else) {
-  const Numbers Truth = test(Condition);
+bool Simulator::mayLeave(const Stmt *Construct) {
+  auto [Entry, IsNew] = Leaving.try_emplace(Construct);
+  if (IsNew)
+    Entry->second = contains(Construct, [](const Stmt *S) {
+      return isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(S);
+    });
+  return Entry->second;
+}
+
+Numbers Simulator::branch(const Stmt *Construct, const Expr *Condition,
+                          function_ref<void()> Then,
+                          function_ref<void()> Else) {
+  Numbers Truth = test(Condition);
   const ThreadSet Passing = Truth.trueIn(Active), Failing = Active & ~Passing;
+  decide(Construct, Condition, Truth, Passing);
   if (Truth.isUniform())
     LastChoice = Past.Events.size();
   Guards.push_back(Truth.From);
+  SaveAndRestore Outer(Undecided);
+  Undecided.inheritUnset(Truth);
   ThreadSet After;
   for (auto [Own, Arm] : {std::pair(&Passing, Then), {&Failing, Else}}) {
     if (Own->empty())
@@ -168,107 +178,11 @@ void Simulator::branch(const Expr *Condition, function_ref<void()> Then,
     After = After | Active;
   }
   Guards.pop_back();
+  if (Truth.From & ~frame().Exits && isa<IfStmt>(Construct) &&
+      mayLeave(Construct))
+    frame().Exits |= Truth.From;
   Active = After;
-}
-
-/// Whether the rounds that start at these events make the same accesses after
-/// their last barrier, and no choice of the whole block lies among those.
-bool Simulator::endsAlike(size_t Before, size_t Last) const {
-  const size_t Length = Past.Events.size() - Last;
-  for (size_t I = Length; Length == Last - Before && I--;) {
-    const Event &A = Past.Events[Before + I], &B = Past.Events[Last + I];
-    if (A.site() != B.site() || !(A.Threads == B.Threads) ||
-        !calculate(BO_NE, A.Where, B.Where, Long).trueIn(A.Threads).empty())
-      return false;
-    if (B.Is == Event::BlockBarrier)
-      return LastChoice <= Last + I;
-  }
-  return false;
-}
-
-void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
-  const int64_t Start = Steps;
-  const ThreadSet Entered = Active;
-  size_t Seen = Past.Events.size();
-  const unsigned CommitsBefore = Commits;
-  int64_t Limit = QuietSteps;
-  bool MeetsOtherWarps = false;
-  // Where the last two rounds start.
-  std::array<size_t, 2> Starts{Seen, Seen};
-  for (unsigned Count = 0; step(); ++Count) {
-    for (; Seen < Past.Events.size(); ++Seen) {
-      const Event &Last = Past.Events[Seen];
-      if (Last.Is == Event::Exchange)
-        continue;
-      Limit =
-          std::max(Limit, Last.isAccess() ? SharingSteps : SynchronizingSteps);
-      MeetsOtherWarps |= !Last.isAccess() && Last.Is != Event::WarpBarrier &&
-                         Last.Is != Event::Unknown;
-    }
-    const bool IsFixed =
-        Limit > QuietSteps && !Guards.empty() && !Guards.back();
-    if (Steps > Budget
-            ? Count > MeetsOtherWarps
-            : Count >= (IsFixed ? FixedRounds : 2) && Steps - Start > Limit)
-      break;
-    Starts = {Starts[1], Past.Events.size()};
-    Round();
-  }
-  if (Active.empty() || Stopped)
-    return;
-  Past.WasCut = true;
-  for (LocalObject &Object : Locals)
-    Object.loseWrittenSince(Start);
-  for (SharedObject &Object : Shared)
-    if (Object.Written >= Start)
-      Object.forget();
-  // The groups of copies would be miscounted.
-  if (!Copies.empty() && Commits != CommitsBefore)
-    forgetShared();
-  if (Limit < SynchronizingSteps ||
-      (Active == Alive && Entered == Alive && endsAlike(Starts[0], Starts[1])))
-    return;
-  // The last round is not the one that was run, so nothing is known of the
-  // accesses that it leaves open. Other warps would count other rounds.
-  SaveAndRestore All(Active, Entered & Alive);
-  if (!MeetsOtherWarps)
-    record(Event::WarpBarrier, Loop, AllLanes);
-  else if (Active == Alive)
-    record(Event::BlockBarrier, Loop);
-  else
-    stop();
-}
-
-void Simulator::executeLoop(const Stmt *Variable, const Expr *Condition,
-                            const Stmt *Element, const Stmt *Body,
-                            const Expr *Increment, bool TestsFirst) {
-  Exits Broken{{}, Guards.size()}, Continued = Broken;
-  SaveAndRestore OuterBreaks(Breaks, &Broken),
-      OuterContinues(Continues, &Continued);
-  Guards.push_back(0);
-  auto Test = [&] {
-    execute(Variable);
-    if (!Condition || Active.empty())
-      return;
-    const Numbers Truth = test(Condition, /*EndsLoop=*/true);
-    const ThreadSet Passing = Truth.trueIn(Active);
-    Guards.back() |= Truth.From;
-    Broken.Threads = Broken.Threads | (Active & ~Passing);
-    Active = Passing;
-  };
-  if (TestsFirst)
-    Test();
-  repeat(Body, [&] {
-    executeScoped([&] {
-      execute(Element);
-      execute(Body);
-    });
-    Active = Active | std::exchange(Continued.Threads, {});
-    execute(Increment);
-    Test();
-  });
-  Guards.pop_back();
-  Active = Active | Broken.Threads;
+  return Truth;
 }
 
 void Simulator::executeSwitch(const SwitchStmt *Switch) {
@@ -279,6 +193,8 @@ void Simulator::executeSwitch(const SwitchStmt *Switch) {
   Exits Broken{Active, Guards.size()};
   Guards.push_back(0);
   const SwitchCase *Default = nullptr;
+  Numbers Any;
+  use(Selector, Switch->getCond(), "a condition");
   for (const SwitchCase *Label = Switch->getSwitchCaseList(); Label;
        Label = Label->getNextSwitchCase()) {
     const auto *Case = dyn_cast<CaseStmt>(Label);
@@ -294,11 +210,16 @@ void Simulator::executeSwitch(const SwitchStmt *Switch) {
                         {})
             : calculate(BO_EQ, Selector, Low, Type);
     Guards.back() |= Match.From;
-    Broken.Threads =
-        Broken.Threads & ~(frame().Waiting[Label] = Match.trueIn(Active));
+    Any = calculate(BO_LOr, Any, Match, Bool);
+    const ThreadSet Passing = frame().Waiting[Label] = Match.trueIn(Active);
+    decide(Label, Case->getLHS(), Match, Passing);
+    Broken.Threads = Broken.Threads & ~Passing;
   }
-  if (Default)
+  if (Default) {
+    decide(Default, Switch->getCond(), calculate(BO_Xor, Any, 1, Bool),
+           Broken.Threads);
     frame().Waiting[Default] = std::exchange(Broken.Threads, {});
+  }
   SaveAndRestore Outer(Breaks, &Broken);
   Active = {};
   auto *Body = const_cast<Stmt *>(Switch->getBody());
@@ -337,6 +258,8 @@ void Simulator::declare(const VarDecl *Variable) {
     frame().Variables[Variable] = Address;
   } else {
     const Numbers Address = frame().Variables[Variable] = allocate();
+    if (isAggregate(Variable->getType()) && sizeOf(Variable->getType()))
+      Locals.back().Variable = Variable;
     if (Initial)
       build(Initial, Address);
     const CXXRecordDecl *Class = Variable->getType()->getAsCXXRecordDecl();

@@ -7,8 +7,8 @@ using namespace llvm;
 namespace warplint {
 
 constexpr StringRef CategoryNames[] = {"bug", "speed", "idiom"};
-constexpr StringLiteral Estimated = " (estimated to save ",
-                        Measured = " (by the profile, saves ";
+constexpr llvm::StringLiteral Estimated = " (estimated to save ",
+                              Measured = " (by the profile, saves ";
 
 bool warns(const Evidence &Given) {
   if (!Given.Assumes.empty())

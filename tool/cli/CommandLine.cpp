@@ -229,7 +229,7 @@ static CommandResult run(std::vector<const char *> Words) {
     Cache(Cache::defaultFolder(), {}).trim(0);
   if (Line.ListsChecks)
     for (const CheckInfo &Check : allChecks())
-      outs() << formatv("{0,-24}{1}\n", Check.Name, Check.Summary);
+      outs() << formatv("{0,-26} {1}\n", Check.Name, Check.Summary);
   if (Line.ListsAdvice)
     for (const AdviceInfo &One : allAdvice())
       outs() << formatv("{0,-20}{1,-8}{2:F1}\n", One.Name,

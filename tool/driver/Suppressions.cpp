@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace warplint {
 
-constexpr StringLiteral Marker = "NOLINT";
+constexpr llvm::StringLiteral Marker = "NOLINT";
 
 /// The lines that the comment in line \p Number covers. \p Rest follows its
 /// "NOLINT", and loses the rest of that word.

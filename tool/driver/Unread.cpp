@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace warplint {
 
-constexpr StringLiteral Kernel = "__global__";
+constexpr llvm::StringLiteral Kernel = "__global__";
 
 StringRef unreadableKind(StringRef Path) {
   return StringSwitch<StringRef>(sys::path::extension(Path))

@@ -44,6 +44,8 @@ void writeGitHub(raw_ostream &Out, const Report &Found) {
   for (const Message &One : Found.PassedOver)
     annotate(Out, Root, "notice", One.At, "warplint",
              "passed over: " + One.Text);
+  for (const NotJudged *One : Found.unchecked())
+    annotate(Out, Root, "notice", One->At, "warplint", One->text());
   for (const Reported &One : Found.Findings) {
     std::string Text = One.Text;
     for (const Message &Note : One.Notes)

@@ -61,6 +61,13 @@ public:
       if (File.State != Status::Complete)
         Out << "<p class=loss>" << escaped(displayPath(File.Path)) << ": "
             << escaped(describeLoss(File)) << "\n";
+    if (const auto Unchecked = Found.unchecked(); !Unchecked.empty()) {
+      Out << "<details><summary>Not checked for races</summary>";
+      for (const NotJudged *One : Unchecked)
+        Out << "<p>" << escaped(displayPath(One->At.Path)) << ": "
+            << escaped(One->text()) << "\n";
+      Out << "</details>\n";
+    }
     std::set<std::string> Checks, Paths;
     for (const Reported &One : Found.Findings) {
       Checks.insert(One.Check);

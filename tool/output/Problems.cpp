@@ -143,6 +143,17 @@ static void writePassedOver(raw_ostream &Out, const Report &Found,
         << printable(namesOf(Places) + ": " + Why.str()) << "\n";
 }
 
+static void writeUnchecked(raw_ostream &Out, const Report &Found,
+                           bool IsVerbose) {
+  const std::vector<const NotJudged *> All = Found.unchecked();
+  for (const NotJudged *One :
+       ArrayRef(All).take_front(IsVerbose ? All.size() : MostCauses))
+    writeHeading(Out, One->At, "note", raw_ostream::CYAN, One->text());
+  if (!IsVerbose && All.size() > MostCauses)
+    Out << "warplint: --verbose shows " << All.size() - MostCauses
+        << " more of those\n";
+}
+
 void writeProblems(raw_ostream &Out, const Report &Found, bool IsVerbose,
                    const Suppliers &Choices) {
   std::vector<Line> Lines;
@@ -177,6 +188,7 @@ void writeProblems(raw_ostream &Out, const Report &Found, bool IsVerbose,
     Out << "warplint: errors in the host code of " << printable(namesOf(OnHost))
         << " lost no device code; --verbose shows them\n";
   writePassedOver(Out, Found, IsVerbose);
+  writeUnchecked(Out, Found, IsVerbose);
   writeCauses(Out, Found, Choices);
 }
 

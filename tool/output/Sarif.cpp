@@ -172,6 +172,10 @@ void writeSarif(raw_ostream &Out, const Report &Found, Sources &Text) {
     Notices.push_back(Object{{"level", "note"},
                              {"message", message("passed over: " + One.Text)},
                              {"locations", Array{Writer.location(One.At)}}});
+  for (const NotJudged *One : Found.unchecked())
+    Notices.push_back(Object{{"level", "note"},
+                             {"message", message(One->text())},
+                             {"locations", Array{Writer.location(One->At)}}});
   Object Run{
       {"tool", Object{{"driver", Object{{"name", "warplint"},
                                         {"version", WARPLINT_VERSION},

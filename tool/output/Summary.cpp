@@ -96,6 +96,12 @@ void writeSummary(raw_ostream &Out, const Report &Found, size_t LeftOut) {
   if (!Found.PassedOver.empty())
     Parts.push_back("kernels in " + printable(namesOf(Found.PassedOver)) +
                     " were passed over");
+  std::set<std::pair<StringRef, StringRef>> Kernels;
+  for (const NotJudged *One : Found.unchecked())
+    Kernels.emplace(One->At.Path, One->Function);
+  if (!Kernels.empty())
+    Parts.push_back("a part of " + counted(Kernels.size(), "kernel") +
+                    " was not checked for races");
   Out << "warplint: " << join(Parts, "; ") << "\n";
 }
 

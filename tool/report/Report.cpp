@@ -193,12 +193,15 @@ void Report::normalize() {
   };
   // A file that launches a function outweighs one that only includes it.
   joinByKey(Launched, std::mem_fn(&Span::start), [](Span &, Span &) {});
-  erase_if(Findings, [&](const Reported &One) {
+  auto IsOutweighed = [&](const auto &One) {
     return One.IsUnlaunched && any_of(Launched, [&](const Span &Whole) {
              return Whole.Line <= One.At.Line && One.At.Line <= Whole.EndLine &&
                     Whole.Path == One.At.Path;
            });
-  });
+  };
+  erase_if(Findings, IsOutweighed);
+  for (FileReport &File : Files)
+    erase_if(File.Unchecked, IsOutweighed);
   joinByKey(Findings, Place, joinFindings);
   joinByKey(Suppressed, Place, joinFindings);
   joinByKey(
@@ -234,6 +237,28 @@ Report joined(ArrayRef<Report> Reports, Report All) {
   return All;
 }
 
+std::string NotJudged::text() const {
+  constexpr size_t MostLines = 6;
+  SmallVector<std::string> Some;
+  for (const int64_t Line : ArrayRef(Lines).take_front(MostLines))
+    Some.push_back(itostr(Line));
+  return formatv(
+      "the shared memory of '{0}' was not checked for races on {1} {2}{3}: {4}",
+      Function, Lines.size() == 1 ? "line" : "lines", join(Some, ", "),
+      Lines.size() > MostLines ? " and more" : "", Reason);
+}
+
+std::vector<const NotJudged *> Report::unchecked() const {
+  std::vector<const NotJudged *> All;
+  std::set<std::tuple<StringRef, unsigned, StringRef, StringRef>> Seen;
+  for (const FileReport &File : Files)
+    for (const NotJudged &One : File.Unchecked)
+      if (Seen.emplace(One.At.Path, One.At.Line, One.Function, One.Reason)
+              .second)
+        All.push_back(&One);
+  return All;
+}
+
 void Report::dropRemarks() {
   erase_if(Findings, [](const Reported &R) { return !R.IsWarning; });
 }
@@ -259,8 +284,10 @@ void Report::forEachSpan(function_ref<void(Span &)> Visit) {
   for_each(Accesses, VisitClassified);
   VisitAll(Functions);
   VisitAll(PassedOver);
-  for (FileReport &File : Files)
+  for (FileReport &File : Files) {
     VisitAll(File.Problems);
+    VisitAll(File.Unchecked);
+  }
 }
 
 ExitStatus Report::exitStatus() const {

@@ -151,6 +151,19 @@ enum class Status : uint8_t { Complete, Incomplete, Failed };
 constexpr llvm::StringLiteral NeedsMacro =
     " is under an #if on the undefined macro ";
 
+/// What a search has not judged in one kernel, and why.
+struct NotJudged {
+  /// Of the first of its lines, which are all in one file.
+  Span At;
+  std::string Function, Check, Reason;
+  std::vector<int64_t> Lines;
+  /// Whether it is in a header, whose includer neither launches nor calls it.
+  bool IsUnlaunched = false;
+
+  /// All that in a sentence.
+  std::string text() const;
+};
+
 struct FileReport {
   std::string Path;
   Status State = Status::Complete;
@@ -158,6 +171,8 @@ struct FileReport {
   std::string Via;
   std::vector<Message> Problems;
   std::vector<std::string> Unanalysed;
+  /// They change no status.
+  std::vector<NotJudged> Unchecked;
 };
 
 /// A launch or a call of a function that another file defines.
@@ -200,6 +215,8 @@ struct Report {
   /// not depend on the order or grouping of what was appended.
   void normalize();
   void dropRemarks();
+  /// Of all files, each once.
+  std::vector<const NotJudged *> unchecked() const;
   /// Calls \p Visit on each place that the report names.
   void forEachSpan(llvm::function_ref<void(Span &)> Visit);
   ExitStatus exitStatus() const;
@@ -218,6 +235,7 @@ llvm::json::Value toJSON(const Reported &R);
 llvm::json::Value toJSON(const Condition &C);
 llvm::json::Value toJSON(const ReportedAccess &A);
 llvm::json::Value toJSON(const Outline &F);
+llvm::json::Value toJSON(const NotJudged &N);
 llvm::json::Value toJSON(const FileReport &F);
 llvm::json::Value toJSON(const Report &R);
 bool fromJSON(const llvm::json::Value &In, Report &R, llvm::json::Path At);

@@ -267,10 +267,26 @@ bool fromJSON(const json::Value &Value, ReportedAccess &A, json::Path At) {
          In.map("ways", A.Ways);
 }
 
+json::Value toJSON(const NotJudged &N) {
+  return located(N.At, json::Object{{"function", jsonText(N.Function)},
+                                    {"check", N.Check},
+                                    {"reason", N.Reason},
+                                    {"lines", N.Lines},
+                                    {"unlaunched", N.IsUnlaunched}});
+}
+
+bool fromJSON(const json::Value &Value, NotJudged &N, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  return readSpan(In, N.At) && In.map("function", N.Function) &&
+         In.map("check", N.Check) && In.map("reason", N.Reason) &&
+         In.map("lines", N.Lines) && In.map("unlaunched", N.IsUnlaunched);
+}
+
 json::Value toJSON(const FileReport &F) {
   json::Object Fields{{"status", nameOf(F.State)},
                       {"problems", F.Problems},
-                      {"unanalysed", F.Unanalysed}};
+                      {"unanalysed", F.Unanalysed},
+                      {"unchecked", F.Unchecked}};
   writePath(Fields, "path", F.Path);
   if (!F.Via.empty())
     writePath(Fields, "via", F.Via);
@@ -282,7 +298,8 @@ bool fromJSON(const json::Value &Value, FileReport &F, json::Path At) {
   std::string State;
   if (!In || !readPath(In, "path", "pathHex", F.Path) ||
       !readPath(In, "via", "viaHex", F.Via) || !In.map("status", State) ||
-      !In.map("problems", F.Problems) || !In.map("unanalysed", F.Unanalysed))
+      !In.map("problems", F.Problems) || !In.map("unanalysed", F.Unanalysed) ||
+      !In.mapOptional("unchecked", F.Unchecked))
     return false;
   F.State = State == nameOf(Status::Complete)     ? Status::Complete
             : State == nameOf(Status::Incomplete) ? Status::Incomplete

@@ -11,7 +11,7 @@ static json::Array encode(ArrayRef<std::string> Texts) {
   return json::Array(map_range(Texts, [](StringRef T) { return toHex(T); }));
 }
 
-static bool decode(json::ObjectMapper &In, StringLiteral Key,
+static bool decode(json::ObjectMapper &In, llvm::StringLiteral Key,
                    std::vector<std::string> &Texts) {
   return In.map(Key, Texts) && all_of(Texts, [](std::string &T) {
            return tryGetFromHex(std::string(T), T);

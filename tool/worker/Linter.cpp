@@ -3,6 +3,7 @@
 #include "clang-tidy/GlobList.h"
 #include "facts/Accesses.h"
 #include "launch/Description.h"
+#include "search/Search.h"
 #include "support/Errors.h"
 #include "support/Text.h"
 #include "support/Tokens.h"
@@ -255,6 +256,33 @@ static void runChecks(const Job &J, ASTContext &Ctx,
   if (const auto Failing = categoriesIn(optionOf(J, FailOnOption)))
     for (Reported &One : Into.Findings)
       One.Fails = is_contained(*Failing, One.Kind);
+}
+
+std::vector<NotJudged> uncheckedIn(const Job &J, Session &Unit) {
+  constexpr StringRef Check = "warp-shared-race";
+  if (!Unit.analysis().hasSearched() || !is_contained(J.Chosen.Checks, Check))
+    return {};
+  std::map<std::tuple<std::string, std::string, StringRef, bool>,
+           std::map<int64_t, Span>>
+      Places;
+  for (const Unchecked &One : Unit.analysis().search().unchecked()) {
+    const ASTContext &Ctx = One.Root->getASTContext();
+    for (const Stmt *Access : One.Accesses) {
+      const Span At = spanOf(Access->getSourceRange(), Ctx.getSourceManager(),
+                             Ctx.getLangOpts());
+      Places[{At.Path, shownName(One.Root), One.Reason,
+              isOnlyIncluded(One.Root, Unit)}]
+          .try_emplace(At.Line, At);
+    }
+  }
+  std::vector<NotJudged> All;
+  for (const auto &[Key, Lines] : Places) {
+    All.push_back({Lines.begin()->second, std::get<1>(Key), Check.str(),
+                   std::get<2>(Key).str()});
+    All.back().IsUnlaunched = std::get<3>(Key);
+    append_range(All.back().Lines, make_first_range(Lines));
+  }
+  return All;
 }
 
 static Condition classified(const FunctionDecl *In, const Expr *E,

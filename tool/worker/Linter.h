@@ -24,6 +24,9 @@ void lint(const Job &J, clang::ASTContext &Ctx,
 /// What \p J says of the launches that its file does not show.
 LaunchOptions launchOptionsOf(const Job &J);
 
+/// What the search has not judged, if it has looked for races.
+std::vector<NotJudged> uncheckedIn(const Job &J, Session &Unit);
+
 } // namespace warplint
 
 #endif // WARPLINT_TOOL_WORKER_LINTER_H

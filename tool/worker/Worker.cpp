@@ -54,17 +54,18 @@ static Error checkParsable(StringRef Text) {
   return Error::success();
 }
 
-/// Drops what is outside the files that the job is about. What NOLINT hides
-/// stays, or those comments would seem unused.
+/// Whether the job is about the file at \p Path.
+static bool isWanted(const Job &J, const std::string &Path) {
+  return is_contained(J.Requested, Path) ||
+         (is_contained(J.Requested, J.File) && !Path.empty() &&
+          (J.Chosen.ExcludeHeaderFilter.empty() ||
+           !Regex(J.Chosen.ExcludeHeaderFilter).match(Path)));
+}
+
+/// Drops what is outside those files. What NOLINT hides stays, or those
+/// comments would seem unused.
 static void keepWanted(const Job &J, Report &Result) {
-  const Regex Excluded(J.Chosen.ExcludeHeaderFilter);
-  auto Unwanted = [&](const auto &Item) {
-    const std::string &Path = Item.At.Path;
-    if (is_contained(J.Requested, Path))
-      return false;
-    return !is_contained(J.Requested, J.File) || Path.empty() ||
-           (!J.Chosen.ExcludeHeaderFilter.empty() && Excluded.match(Path));
-  };
+  auto Unwanted = [&](const auto &Item) { return !isWanted(J, Item.At.Path); };
   erase_if(Result.Findings, Unwanted);
   erase_if(Result.Conditions, Unwanted);
   erase_if(Result.Accesses, Unwanted);
@@ -243,11 +244,18 @@ private:
            ("'" + Name + "' " + Reason).str()});
     }
     keepWanted(J, Result);
+    File.Unchecked = uncheckedIn(J, *Unit);
+    erase_if(File.Unchecked,
+             [&](const NotJudged &One) { return !isWanted(J, One.At.Path); });
     for (const std::string &Wanted : J.Requested)
       if (Result.Digests.count(Wanted) || Wanted == J.File) {
         Result.Files.push_back(File);
         Result.Files.back().Path = Wanted;
         Result.Files.back().Via = Wanted == J.File ? "" : J.File;
+        erase_if(Result.Files.back().Unchecked, [&](const NotJudged &One) {
+          return One.At.Path != Wanted &&
+                 (Wanted != J.File || is_contained(J.Requested, One.At.Path));
+        });
       }
     return Result;
   }

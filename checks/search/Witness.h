@@ -1,0 +1,34 @@
+// An access of one thread, in the terms of the source.
+#ifndef WARPLINT_SEARCH_WITNESS_H
+#define WARPLINT_SEARCH_WITNESS_H
+
+#include "search/Trials.h"
+
+namespace warplint {
+
+struct Witness {
+  simulation::Event::Kind Is;
+  const clang::Stmt *At;
+  const simulation::CallChain *In;
+  /// Such as "thread (0,1) of block 3", and "tile[1][0]".
+  std::string Thread, Cell;
+
+  /// "read", "write", "update" or "use".
+  llvm::StringRef verb() const;
+  /// The same access, at the call that leads to it.
+  Witness inCaller() const { return {Is, In->Call, In->Caller, Thread, Cell}; }
+};
+
+/// \p Address is a byte of the cell. An access through a reference, as in an
+/// operator, stands where the cell is chosen.
+Witness witnessOf(const Trial &Made, const simulation::Event &Step,
+                  unsigned Thread, int64_t Address, bool NamesBlock = false);
+/// The variable, or the argument that points to it.
+std::string nameOf(const simulation::Region &Within, const LaunchSpace &Space);
+/// The size of its elements. For a buffer, they are those of \p Step.
+int64_t elementBytes(const simulation::Region &Within,
+                     const simulation::Event &Step, const LaunchSpace &Space);
+
+} // namespace warplint
+
+#endif // WARPLINT_SEARCH_WITNESS_H
