@@ -20,9 +20,10 @@ config.excludes = ["Inputs", "companions.cu", "memory.cu"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "test")
 
-# The tests' folders must not inherit the project's own configuration.
+# The tests' folders must not inherit the project's own configuration. Their kernels store
+# where they like.
 (build / "test").mkdir(exist_ok=True)
-(build / "test/.clang-tidy").write_text("Checks: '-*'\n")
+(build / "test/.clang-tidy").write_text("Checks: '-*,-warp-global-race'\n")
 # Where any warning with a safe fix will do, the tests take a maximum with a constant.
 for folder in ("driver", "integrations", "lsp"):
     (build / "test" / folder).mkdir(exist_ok=True)

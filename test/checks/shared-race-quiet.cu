@@ -1,3 +1,4 @@
+// No warning. What a launch that is not seen could make race is a remark.
 // RUN: check-file %s %t -rdc=true
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
@@ -32,6 +33,7 @@ __global__ void ownSlice(const unsigned char *digit, int *p) {
   __shared__ int counts[64 * 9];
   for (int i = 0; i < 9; ++i) counts[threadIdx.x * 9 + i] = i;
   p[threadIdx.x] = ++counts[threadIdx.x * 9 + digit[threadIdx.x]];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if the data leads
 }
 __global__ void tiles(float *p) {
   __shared__ float s[64];
@@ -68,6 +70,7 @@ __global__ void unseen(float *p) {
   s[threadIdx.x] = p[threadIdx.x];
   elsewhere(p);
   p[threadIdx.x] = s[63 - threadIdx.x];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'elsewhere' has no barrier
 }
 __global__ void butterfly(half *p) {
   __shared__ half most[32];
@@ -81,17 +84,21 @@ __global__ void oneWarp(float *p) {
   s[threadIdx.x] = p[threadIdx.x];
   __syncwarp();
   p[threadIdx.x] = s[blockDim.x - 1 - threadIdx.x];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if a block has 256 threads
 }
 __global__ void withHalo(float *p, int pitch, int halo) {
   extern __shared__ float s[];
   float *row = s + threadIdx.y * pitch;
   row[halo + threadIdx.x] = p[threadIdx.y * 4096 + threadIdx.x];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if a block has several rows
   if (threadIdx.x < halo) row[threadIdx.x] = 0;
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if a block has several rows
 }
 __global__ void carvedBySize(float *p, int n) {
   extern __shared__ float s[];
   s[threadIdx.x] = p[threadIdx.x];
   s[n + threadIdx.x] = -p[threadIdx.x];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'n' is 8
 }
 struct Offsets { int first, second; };
 __global__ void carvedByOffsets(float *p, Offsets at) {
@@ -100,6 +107,7 @@ __global__ void carvedByOffsets(float *p, Offsets at) {
   a[threadIdx.x] = p[threadIdx.x];
   __syncthreads();
   b[threadIdx.x] = a[threadIdx.x ^ 1];
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} remark: if 'at.first' is 256 and 'at.second' is 256
 }
 
 // Only the first cell is read late, and thread 0 owns that one.

@@ -10,6 +10,7 @@ __global__ void carvedByLength(float *v) {
   __syncthreads();
   if (threadIdx.x == Given.length - 1) slope[threadIdx.x] = input[0] - input[threadIdx.x];
   else slope[threadIdx.x] = input[threadIdx.x + 1] - input[threadIdx.x];
+  // CHECK: [[@LINE-1]]:{{.*}} remark: if the arrays in dynamic shared memory overlap
   v[threadIdx.x] = slope[threadIdx.x];
 }
 
@@ -28,5 +29,5 @@ __global__ void carvedAndRacing(float *v) {
   float *tile = pool + Given.length;
   tile[threadIdx.x] = v[threadIdx.x];
   v[threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x];
-  // CHECK: [[@LINE-1]]:{{.*}} warning: {{.*}} reads pool[
+  // CHECK: [[@LINE-1]]:{{.*}} warning: {{.*}} reads tile[
 }

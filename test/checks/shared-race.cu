@@ -92,14 +92,14 @@ __global__ void carved(float *p) {
   float *narrow = reinterpret_cast<float *>(wide + 16);
   wide[threadIdx.x] = p[threadIdx.x];
   narrow[threadIdx.x] = p[threadIdx.x];
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} writes wide[{{.*}}] here while thread {{.*}} may still write it
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} writes narrow[{{.*}}] here while thread {{.*}} may still write it, as wide[
 }
 struct Stage { int count; union { float values[64]; short halves[128]; }; };
 __global__ void inUnion(float *p) {
   __shared__ Stage stage;
   stage.values[threadIdx.x] = p[threadIdx.x];
   p[threadIdx.x] = stage.halves[threadIdx.x];
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} reads stage here
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: thread {{.*}} reads stage.halves[{{[0-9]+}}] here
 }
 __global__ void allWrite(int *p) {
   __shared__ int last;

@@ -9,7 +9,7 @@ from pathlib import Path
 database, folder, header = sys.argv[1:]
 # The fuzzer compiles some of these sources too, outside their library.
 entries = [e for e in json.loads(Path(database).read_text()) if " -o tool/" in e["command"]]
-entry = next(e for e in entries if f"/{folder}" in e["file"])
+entry = next(e for e in entries if f"/warplint-{Path(folder).name}.dir/" in e["command"])
 compiler, *words = shlex.split(entry["command"])
 flags = [word for word in words if word.startswith("-I")]
 # Only the way to the header matters, so those that it includes may be missing.

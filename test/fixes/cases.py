@@ -41,7 +41,7 @@ CHOICES = [
     ("int", f"int c = i; const int &r = c; {STEPS}return c;"),
 ]
 COLUMNS = ["x", "x", "(x + 1) & 31", "x + n", "x - 1", "Codes[x] & 63"]
-KINDS = [*BODIES, "choice-table", "global-table", "pad-rows", "barrier"]
+KINDS = [*BODIES, "choice-table", "global-table", "pad-rows", "barrier", "guard", "widen"]
 
 
 class Case:
@@ -52,6 +52,7 @@ class Case:
         self.flags, self.top, self.second = [], [], ""
         self.files = {}
         writers = {"global-table": self.table, "pad-rows": self.tile, "barrier": self.race}
+        writers |= {"guard": self.overrun, "widen": self.overflow}
         main = writers.get(kind, lambda: self.function(kind))()
         self.files[".cu"] = "".join(line + "\n" for line in self.top) + main
         self.files["_second.cu"] = self.second or "void second@() {}\n"
@@ -217,3 +218,25 @@ class Case:
   o[threadIdx.x] = s[63 - threadIdx.x];
 }
 """ + self.launcher("first@", "k@")
+
+    # These two have their fault in a launch that the CPU does not run.
+    def overrun(self):
+        return """#ifdef __CUDACC__
+__global__ void k@(float *v, int n) {
+  const int i = threadIdx.x;
+  v[i] = 1;
+}
+void other@(float *v) { cudaMalloc(&v, 40); k@<<<2 - 1, 64>>>(v, 10); }
+#endif
+void first@() {}
+"""
+
+    def overflow(self):
+        return """#ifdef __CUDACC__
+__global__ void k@(float *v, int n) {
+  const long row = blockIdx.x * n;
+  v[row + threadIdx.x] = 1;
+}
+#endif
+void first@() {}
+"""
