@@ -354,6 +354,8 @@ static bool mayRepeatBase(const CXXRecordDecl *Class) {
 }
 
 Interpreter::Operand Interpreter::evaluateCast(const CastExpr *Cast) {
+  if (const auto Whole = isHost() ? roundedQuotient(Cast) : std::nullopt)
+    return {*Whole};
   const Expr *From = Cast->getSubExpr();
   switch (Cast->getCastKind()) {
   case CK_LValueToRValue:

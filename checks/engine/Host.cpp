@@ -1,4 +1,5 @@
 // What only host code does: launches, and allocations for the device.
+#include "domain/Arithmetic.h"
 #include "engine/Interpreter.h"
 
 using namespace clang;
@@ -48,6 +49,63 @@ Value Interpreter::getterResult(const Expr *Call, const FunctionDecl *Getter,
   }
   Result.Recipe = numberOf(Result.Recipe, Object.recipe());
   return Result;
+}
+
+/// \p E without conversions to and among reals, and factors of 1.
+static const Expr *underReals(const Expr *E, const ASTContext &Ctx) {
+  for (E = E->IgnoreParens(); E->getType()->isRealFloatingType();
+       E = E->IgnoreParens()) {
+    const auto *Cast = dyn_cast<CastExpr>(E);
+    const auto *Op = dyn_cast<BinaryOperator>(E);
+    if (Cast && Cast->getCastKind() != CK_LValueToRValue &&
+        Cast->getSubExpr()->getType()->isArithmeticType())
+      E = Cast->getSubExpr();
+    else if (Op && Op->getOpcode() == BO_Mul &&
+             constantValue(Op->getLHS(), Ctx) == 1)
+      E = Op->getRHS();
+    else if (Op && Op->getOpcode() == BO_Mul &&
+             constantValue(Op->getRHS(), Ctx) == 1)
+      E = Op->getLHS();
+    else
+      break;
+  }
+  return E;
+}
+
+/// A grid is often `ceil(n / 256.0)`, and by mistake `ceil(n / 256)`. None for
+/// any other conversion.
+std::optional<Value> Interpreter::roundedQuotient(const CastExpr *Cast) {
+  const auto *Call =
+      Cast->getCastKind() == CK_FloatingToIntegral
+          ? dyn_cast<CallExpr>(underReals(Cast->getSubExpr(), *Ctx))
+          : nullptr;
+  if (!Call || Call->getNumArgs() != 1 ||
+      operationOf(Call->getDirectCallee()) != Operation::Ceil ||
+      Call->getArg(0)->HasSideEffects(*Ctx))
+    return std::nullopt;
+  auto Whole = [&](const Expr *E) -> std::optional<Value> {
+    E = underReals(E, *Ctx);
+    if (E->getType()->isIntegerType())
+      return convert(rvalue(E), intType(E->getType()), Int64);
+    const double Constant = constantValue(E, *Ctx).value_or(0);
+    if (Constant >= 1 && Constant <= INT32_MAX &&
+        Constant == std::floor(Constant))
+      return Value::constant(int64_t(Constant));
+    return std::nullopt;
+  };
+  std::optional<Value> Result = Whole(Call->getArg(0));
+  const auto *Op = dyn_cast<BinaryOperator>(underReals(Call->getArg(0), *Ctx));
+  if (!Result && Op && Op->getOpcode() == BO_Div)
+    if (const auto Size = Whole(Op->getLHS()), By = Whole(Op->getRHS());
+        Size && By)
+      Result =
+          binary(BO_Div,
+                 binary(BO_Add, *Size,
+                        binary(BO_Sub, *By, Value::constant(1), Int64), Int64),
+                 *By, Int64);
+  return Result
+             ? std::optional(convert(*Result, Int64, intType(Cast->getType())))
+             : std::nullopt;
 }
 
 /// The three sizes in \p Whole, which is a dim3 or an integer.

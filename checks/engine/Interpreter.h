@@ -268,6 +268,7 @@ private:
   // Host.cpp
   bool isHost() const { return bool(Enters); }
   std::optional<Operand> callRuntime(const clang::CallExpr *Call);
+  std::optional<Value> roundedQuotient(const clang::CastExpr *Cast);
   Value getterResult(const clang::Expr *Call, const clang::FunctionDecl *Getter,
                      const Arguments &Passed);
   Arguments sizesOf(llvm::ArrayRef<const clang::Expr *> Written);

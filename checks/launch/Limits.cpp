@@ -121,12 +121,13 @@ static std::optional<Breach> checkSharedBytes(const HostFacts::Launch &Site,
                     : ""};
 }
 
-/// Whether it is an argument of the launcher or a product of some, and so need
-/// not be small.
+/// Whether it is a size or a product of some, which nothing has divided. A part
+/// of a dim3 is already a number of blocks.
 static bool isWholeSize(const Contract &Given, unsigned Position) {
   const Quantity &One = Given.Quantities[Position];
   if (!One.isOperation())
-    return One.Parameter && !StringRef(One.Name).contains('.');
+    return !One.Name.empty() && !StringRef(One.Name).ends_with(".y") &&
+           !StringRef(One.Name).ends_with(".z");
   const bool IsScaled = Given.Quantities[One.Right].Known.isConstant();
   return (One.Op == BO_Mul || (One.Op == BO_Add && IsScaled)) &&
          isWholeSize(Given, One.Left) &&

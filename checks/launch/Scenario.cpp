@@ -56,6 +56,15 @@ LaunchSpace::LaunchSpace(const DeviceCode &Code, const FunctionDecl *Root,
     }
     Masks.push_back(Own);
   }
+  IsPassed.resize(Masks.size());
+  for (const unsigned Position : Given.Sizes)
+    IsPassed[Position] = true;
+  for (const unsigned Position : make_second_range(Given.Arguments))
+    IsPassed[Position] = true;
+  for (size_t Position = Masks.size(); Position--;)
+    if (const Quantity &One = Given.Quantities[Position];
+        IsPassed[Position] && One.isOperation())
+      IsPassed[One.Left] = IsPassed[One.Right] = true;
   for (const unsigned Position :
        ArrayRef(Given.Sizes).slice(Contract::BlockX, 3))
     if (!Given.Quantities[Position].isOperation())
@@ -131,20 +140,22 @@ static std::optional<int64_t> compute(const Quantity &One, int64_t A,
 }
 
 void LaunchSpace::settle(Scenario &Made) const {
-  Made.IsAllowed = true;
-  for (auto [One, Value] : drop_begin(zip(Given.Quantities, Made.Values))) {
+  Made.IsAllowed = Made.IsLaunched = true;
+  for (auto [One, Value, IsNeeded] :
+       drop_begin(zip(Given.Quantities, Made.Values, IsPassed))) {
     std::optional<int64_t> Own = Value;
     if (One.isOperation())
       Own = compute(One, Made.Values[One.Left], Made.Values[One.Right]);
     Value = nearest(Own.value_or(0), One.Known);
     Made.IsAllowed &= Own == Value;
+    Made.IsLaunched &= Own == Value || !IsNeeded;
   }
   Dimensions Block;
   bool Fits = true;
   for (const unsigned Axis : {0, 1, 2}) {
     const int64_t Blocks = Made.Values[Given.Sizes[Contract::GridX + Axis]];
     Made.Grid[Axis] = std::clamp<int64_t>(Blocks, 1, MaxGridSize[Axis]);
-    Made.IsAllowed &= Made.Grid[Axis] == Blocks;
+    Made.IsLaunched &= Made.Grid[Axis] == Blocks;
     Made.BlockIndex[Axis] =
         std::min(Made.BlockIndex[Axis], Made.Grid[Axis] - 1);
     Block[Axis] = Made.Values[Given.Sizes[Contract::BlockX + Axis]];
@@ -152,7 +163,8 @@ void LaunchSpace::settle(Scenario &Made) const {
   }
   if (Fits && volumeOf(Block) <= launchBound(Root))
     Made.Block = Block;
-  Made.IsAllowed &= Made.Block == Block;
+  Made.IsLaunched &= Made.Block == Block;
+  Made.IsAllowed &= Made.IsLaunched;
 }
 
 /// Sets the unknowns behind \p Position that are still free, so that it comes

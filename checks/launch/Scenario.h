@@ -45,6 +45,8 @@ struct Scenario {
   std::map<uint64_t, int64_t> Data;
   /// Whether all of the contract's relations and bounds hold.
   bool IsAllowed = true;
+  /// The same, but for the sizes of the buffers.
+  bool IsLaunched = true;
   /// Whether costly functions run each time, though they only compute.
   bool RunsAll = false;
 
@@ -120,6 +122,8 @@ private:
             std::vector<bool> &Fixed) const;
 
   std::vector<Unknowns> Masks;
+  /// For each quantity: whether the grid, the block or an argument needs it.
+  std::vector<bool> IsPassed;
   /// The positions of the unknowns.
   llvm::SmallVector<unsigned> Leaves;
   Unknowns Switches = 0, OfBlock = 0;

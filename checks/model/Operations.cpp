@@ -145,15 +145,21 @@ BarrierStep barrierStepOf(const FunctionDecl *F) {
         .Case("native_handle", B::Handle)
         .Case("inval", B::Nothing)
         .Default(B::Other);
+  // A copy to shared memory takes a barrier, after its two ends and its size.
+  const bool Loads = F->getNumParams() > 3 && any_of(F->parameters().take_back(2), [](const ParmVarDecl *One) {
+    const QualType Object = One->getType()->getPointeeType();
+    return !Object.isNull() && !Object.isConstQualified() && !Object->isVoidType();
+  });
+  const B Copy = Loads ? B::Load : B::Store, CopyTensor = Loads ? B::LoadTensor : B::StoreTensor;
   return StringSwitch<B>(Name)
       .Case("cp_async_mbarrier_arrive_noinc", B::ArriveAfterCopies)
       .Case("cp_async_mbarrier_arrive", B::AwaitCopies)
       .Case("cp_async_bulk_commit_group", B::CommitStores)
       .StartsWith("cp_async_bulk_wait_group", B::AwaitStores)
-      .StartsWith("cp_async_bulk_tensor", B::CopyTensor)
-      .StartsWith("cp_reduce_async_bulk_tensor", B::CopyTensor)
-      .StartsWith("cp_async_bulk", B::Copy)
-      .Cases({"cp_reduce_async_bulk", "memcpy_async_tx"}, B::Copy)
+      .StartsWith("cp_async_bulk_tensor", CopyTensor)
+      .StartsWith("cp_reduce_async_bulk_tensor", CopyTensor)
+      .StartsWith("cp_async_bulk", Copy)
+      .Cases({"cp_reduce_async_bulk", "memcpy_async_tx"}, Copy)
       .StartsWith("fence_proxy", B::Nothing)
       .StartsWith("fence", B::Fence)
       .Default(B::None);
@@ -168,8 +174,8 @@ BarrierStep barrierStepOf(const Instruction &One) {
     return One.has("commit_group") ? B::CommitStores
            : One.has("wait_group") ? B::AwaitStores
            : One.has("prefetch")   ? B::Nothing
-           : One.has("tensor")     ? B::CopyTensor
-                                   : B::Copy;
+           : One.has("mbarrier") ? (One.has("tensor") ? B::LoadTensor : B::Load)
+ : One.has("tensor") ? B::StoreTensor : B::Store;
   if (Opcode == "cp" && One.has("mbarrier"))
     return One.has("noinc") ? B::ArriveAfterCopies : B::AwaitCopies;
   if (Opcode != "mbarrier")

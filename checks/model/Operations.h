@@ -95,10 +95,12 @@ enum class BarrierStep : uint8_t {
   /// arrival for that, or none.
   ArriveAfterCopies,
   AwaitCopies,
-  /// (to, from, bytes[, barrier])
-  Copy,
+  /// (to, from, bytes, barrier), and (to, from, bytes)
+  Load,
+  Store,
   /// The same, with a map and coordinates for the global side, and no size.
-  CopyTensor,
+  LoadTensor,
+  StoreTensor,
   CommitStores,
   /// (groups that are spared)
   AwaitStores,

@@ -41,6 +41,12 @@ namespace {
 /// What a fault assumes; none if it is ruled out, or rests on too much.
 using Doubt = std::optional<std::string>;
 
+/// Whether \p Write is the second half of an operator such as `+=`.
+bool isUpdate(const Trial &Made, const Event &Write) {
+  return &Write != Made.Run.Events.data() && std::prev(&Write)->reads() &&
+         std::prev(&Write)->At == Write.At;
+}
+
 class Judge {
 public:
   Judge(Trials &Runs, Relevance &Matters)
@@ -182,8 +188,9 @@ private:
         From |= Step.Where.From | Step.Control;
         IsEverWritten = true;
       }
-    const bool IsInAll =
-        isInEachRun(One, [](const Trial &Other) { return !Other.Run.Misfits; });
+    const bool IsInAll = isInEachRun(One, [](const Trial &Other) {
+      return !Other.Run.Misfits && !Other.Run.WasCut;
+    });
     if (!IsEverWritten && IsInAll && !(From & Inexact & ~OwnData))
       return "";
     if (From & Inexact || (!Space.isBlockKnown() && !IsInAll))
@@ -193,7 +200,20 @@ private:
                  ? Doubt("a block has " + spell(Made.Given.Block) + " threads")
                  : std::nullopt;
     const Unknowns Sizes = unknownsIn(From);
-    if (!Sizes || (IsInAll && isPowerOf2_64(Sizes)))
+    // The guards of the writes cannot be the cause if no run leaves one out.
+    const bool WritesAlways =
+        none_of(Runs.exploring(), [&](const Trial *Other) {
+          return any_of(Other->Run.Events, [&](const Event &Step) {
+            return Step.isShared() && !Step.reads() &&
+                   Step.Is != Event::Atomic && !isUpdate(*Other, Step) &&
+                   Other->Run
+                           .Variables[Location::of(
+                                          Step.Where[firstThread(Step.Threads)])
+                                          .Object] == One.Within.Variable &&
+                   (Step.Where.From | Step.Control) & (AnyUnknown | Inexact);
+          });
+        });
+    if (!Sizes || (IsInAll && (isPowerOf2_64(Sizes) || WritesAlways)))
       return "";
     return IsInAll || isPowerOf2_64(Sizes)
                ? Doubt(Space.spell(Sizes, Made.Given))

@@ -117,12 +117,13 @@ private:
       return;
     addWidening(Made, *One, Step, IsChosen);
     const bool Chooses =
-        One->Is == Calculation::Operation && One->At &&
-        contains(One->At, [&](const Stmt *S) {
-          const auto *Cast = dyn_cast<ExplicitCastExpr>(S);
-          return Cast && Cast->getType()->isIntegerType() &&
-                 bytesOf(Cast->getType(), Space.Root->getASTContext()) == 8;
-        });
+        One->Op == BO_Mul ||
+        (One->Is == Calculation::Operation && One->At &&
+         contains(One->At, [&](const Stmt *S) {
+           const auto *Cast = dyn_cast<ExplicitCastExpr>(S);
+           return Cast && Cast->getType()->isIntegerType() &&
+                  bytesOf(Cast->getType(), Space.Root->getASTContext()) == 8;
+         }));
     for (const Numbers *Operand : {&One->A, &One->B})
       addWidenings(Made, *Operand, Step, Chooses);
   }
@@ -143,12 +144,16 @@ private:
           isUnbounded(Part.B))
         Product = &Part;
     });
-    const auto *Implicit = dyn_cast<ImplicitCastExpr>(Cast);
-    if (Product && firstToWrap(Made.Given, One.A, lastThread(Step.Threads)))
+
+    // The size of an allocation that wraps as well is no bound.
+    if (Product && any_of(Space.growing(Made.Given, sizesOf(One.A), Wide),
+                          [&](Scenario Large) {
+                            Large.IsAllowed = Large.IsLaunched;
+                            return wrappedIn(Large, One.A,
+                                             lastThread(Step.Threads));
+                          }))
       keep({Overflow::WidenedLate, Product->At, Step.At,
-            IsChosen && Implicit && !Implicit->isPartOfExplicitCast()
-                ? "its factors are large too"
-                : ""});
+            IsChosen ? "its factors are large too" : ""});
   }
 
   void keep(Overflow One) {

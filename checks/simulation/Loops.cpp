@@ -37,6 +37,59 @@ bool Simulator::endsAlike(size_t Before, size_t Last) const {
   return false;
 }
 
+/// None unless it counts up to a bound that it does not change, with no other
+/// way out.
+std::optional<Simulator::LastRound> Simulator::lastRoundOf(const Stmt *Loop) {
+  const auto *For = dyn_cast<ForStmt>(Loop);
+  const auto *Test =
+      For && For->getCond() && For->getInc()
+          ? dyn_cast<BinaryOperator>(For->getCond()->IgnoreParens())
+          : nullptr;
+  if (!Test || (Test->getOpcode() != BO_LT && Test->getOpcode() != BO_LE) ||
+      mayLeave(For->getBody()))
+    return std::nullopt;
+  const auto *Counter = dyn_cast_or_null<VarDecl>(variableOf(Test->getLHS()));
+  const auto *One = dyn_cast<UnaryOperator>(For->getInc());
+  const auto *Several = dyn_cast<CompoundAssignOperator>(For->getInc());
+  const Expr *Moved = One && One->isIncrementOp() ? One->getSubExpr()
+                      : Several && Several->getOpcode() == BO_AddAssign
+                          ? Several->getLHS()
+                          : nullptr;
+  if (!Counter || !Moved || variableOf(Moved) != Counter ||
+      !Counter->getType()->isIntegerType() || sizeOf(Counter->getType()) < 4 ||
+      !Test->getRHS()->getType()->isIntegerType() ||
+      (Several && !Several->getRHS()->getType()->isIntegerType()) ||
+      !frame().Variables.contains(Counter))
+    return std::nullopt;
+  const DenseSet<const Decl *> Changed = changedIn(For->getBody());
+  auto IsFixed = [&](const Expr *E) {
+    return !E->HasSideEffects(Ctx, /*IncludePossibleEffects=*/false) &&
+           !contains(E, [&](const Stmt *Part) {
+             const auto *Name = dyn_cast<DeclRefExpr>(Part);
+             return Name && (Name->getDecl() == Counter ||
+                             Changed.contains(Name->getDecl()));
+           });
+  };
+  if (Changed.contains(Counter) || !IsFixed(Test->getRHS()) ||
+      (Several && !IsFixed(Several->getRHS())))
+    return std::nullopt;
+  LastRound Last{
+      frame().Variables.lookup(Counter), {}, scalarOf(Counter->getType())};
+  const Numbers Now = load(Last.Address, Last.Type, nullptr),
+                Step = Several ? evaluate(Several->getRHS()) : 1;
+  const Numbers Left = calculate(
+      BO_Sub, evaluate(Test->getRHS()).plus(-(Test->getOpcode() == BO_LT)), Now,
+      Long);
+  const Numbers Skipped =
+      calculate(BO_Mul, calculate(BO_Div, Left, Step, Long), Step, Long);
+  Last.Value = convert(calculate(BO_Add, Now, Skipped, Long), Long, Last.Type);
+  if (!Last.Value.isExact() ||
+      !calculate(BO_LE, Step, 0, Long).trueIn(Active).empty() ||
+      !calculate(BO_LT, Left, 0, Long).trueIn(Active).empty())
+    return std::nullopt;
+  return Last;
+}
+
 void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
   const int64_t Start = Steps;
   const ThreadSet Entered = Active;
@@ -72,6 +125,12 @@ void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
   if (Active.empty() || Stopped)
     return;
   Past.WasCut = true;
+  // An index is likeliest to leave its array in the last round.
+  const std::optional<LastRound> Last =
+      Limit < SynchronizingSteps && Steps <= Budget && Copies.empty() &&
+              !Loops.empty() && bodyOf(Loops.back().Loop) == Loop
+          ? lastRoundOf(Loops.back().Loop)
+          : std::nullopt;
   for (LocalObject &Object : Locals)
     Object.loseWrittenSince(Start, Entered);
   if (GridPhase != FirstGridPhase)
@@ -82,6 +141,10 @@ void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
   // The groups of copies would be miscounted.
   if (!Copies.empty() && Commits != CommitsBefore)
     forgetShared();
+  if (Last) {
+    store(Last->Address, Last->Type, Last->Value, nullptr);
+    Round();
+  }
   if (Limit < SynchronizingSteps ||
       (Active == Alive && Entered == Alive && endsAlike(Starts[0], Starts[1])))
     return;

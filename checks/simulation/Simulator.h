@@ -171,6 +171,12 @@ private:
                    bool TestsFirst = true);
   /// Calls \p Round while it leaves threads active, or cuts the loop short.
   void repeat(const clang::Stmt *Loop, llvm::function_ref<void()> Round);
+  /// The counter of a `for`, and what it is in each thread's last round.
+  struct LastRound {
+    Numbers Address, Value;
+    ScalarType Type;
+  };
+  std::optional<LastRound> lastRoundOf(const clang::Stmt *Loop);
   bool endsAlike(size_t Before, size_t Last) const;
 
   // Expressions.cpp
@@ -287,8 +293,7 @@ private:
   std::optional<Numbers> callBarrier(const LibraryCall &Made);
   void takeStep(BarrierStep Does, const clang::Stmt *At,
                 llvm::ArrayRef<Numbers> Operands, bool IsRelaxed = false);
-  void transfer(const clang::Stmt *At, llvm::ArrayRef<Numbers> Operands,
-                bool IsTensor);
+  void transfer(const clang::Stmt *At, llvm::ArrayRef<Numbers> Operands, BarrierStep Does);
   void transferIn(const clang::Stmt *At, const Numbers &To, int64_t Bytes,
                   const Numbers &Barrier, Event::Counting Counts);
   bool isSharedCell(const Numbers &Address);

@@ -36,21 +36,18 @@ void Simulator::transferIn(const Stmt *At, const Numbers &To, int64_t Bytes,
     obscure(To);
 }
 
-void Simulator::transfer(const Stmt *At, ArrayRef<Numbers> Operands,
-                         bool IsTensor) {
+void Simulator::transfer(const Stmt *At, ArrayRef<Numbers> Operands, BarrierStep Does) {
+  const bool Loads = Does == B::Load || Does == B::LoadTensor, IsTensor = Does == B::LoadTensor || Does == B::StoreTensor;
   const auto Cells = filter_to_vector(
       Operands, [&](const Numbers &One) { return isSharedCell(One); });
   std::optional<int64_t> Bytes;
   if (!IsTensor && Operands.size() > 2 && Operands[2].isExact())
     Bytes = Operands[2].commonTo(Active);
-  if (Cells.size() == 2 && isSharedCell(Operands[0]))
+  if (Loads && Cells.size() == 2 && isSharedCell(Operands[0]))
     transferIn(At, Cells[0], Bytes.value_or(SmallestBox), Cells[1],
                Bytes ? Event::Counted : Event::Unsized);
-  else if (Cells.size() == 1 && !isSharedCell(Operands[0]) &&
-           (IsTensor || isSharedCell(Operands[1])) &&
-           (!(Operands[0].From & Lost) || IsTensor ||
-            isInBuffer(Operands[0][firstThread(Active)])))
-    access(Event::TransferOut, Cells[0], Bytes.value_or(SmallestBox), At);
+  else if (!Loads && Cells.size() == 1)
+access(Event::TransferOut, Cells[0], Bytes.value_or(SmallestBox), At);
   else
     synchronizeUnknown(At);
 }
@@ -64,9 +61,11 @@ void Simulator::takeStep(BarrierStep Does, const Stmt *At,
   case B::Nothing:
   case B::Handle:
     return;
-  case B::Copy:
-  case B::CopyTensor:
-    return transfer(At, Operands, Does == B::CopyTensor);
+  case B::Load:
+  case B::Store:
+  case B::LoadTensor:
+  case B::StoreTensor:
+    return transfer(At, Operands, Does);
   case B::CommitStores:
     record(Event::CommitTransfers, At);
     return;
