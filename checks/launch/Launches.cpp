@@ -13,6 +13,8 @@ namespace warplint {
 
 /// A kernel is analysed for at most so many contracts.
 constexpr size_t MostContracts = 4, MostSearched = 8;
+/// With more instantiations, each keeps only its blocks apart.
+constexpr size_t ManyInstances = 16;
 /// A launcher is run for at most so many calls in other files.
 constexpr size_t MostCalls = 16;
 /// On the host, larger or deeper functions are entered only if they launch.
@@ -213,7 +215,8 @@ const std::vector<Contract> &Launches::contractsOf(const FunctionDecl *Root) {
     return All;
   All = allContractsOf(Root);
   joinBy(All, digestOf, /*AreEqual=*/true);
-  if (All.size() > MostContracts)
+  if (All.size() > MostContracts ||
+      Code.instancesLike(Root).size() > ManyInstances)
     joinBy(All, [](const Contract &One) {
       uint64_t Key = numberOf(One.From);
       for (const unsigned Axis : {0, 1, 2}) {
@@ -299,7 +302,8 @@ SmallVector<KernelLaunch, 1> Launches::eachOf(const FunctionDecl *Root) {
   };
   std::vector<Contract> Distinct = allContractsOf(Root);
   joinBy(Distinct, KeyOf, /*AreEqual=*/true);
-  if (Distinct.size() > MostSearched)
+  if (Distinct.size() > MostSearched ||
+      (Distinct.size() > 1 && Code.instancesLike(Root).size() > ManyInstances))
     return of(Root, /*WholeWarps=*/false);
   SmallVector<KernelLaunch, 1> All;
   for (Contract &One : Distinct) {

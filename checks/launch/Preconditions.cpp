@@ -16,11 +16,24 @@ static bool demandsSomething(const Stmt *S, const DeviceCode &Code) {
     if (const auto Arm = statementsOf(If->getThen());
         !Arm.empty() && isa<ReturnStmt>(Arm.back()))
       return true;
-  return !contains(S, isLoop) && contains(S, [&](const Stmt *Part) {
+  return contains(S, [&](const Stmt *Part) {
     const auto *Call = dyn_cast<CallExpr>(Part);
     return statesFact(Part) ||
            (Call &&
             Code.info(followedDefinition(Call->getDirectCallee())).StatesFacts);
+  });
+}
+
+/// Whether \p S has a loop, or calls a long function. A `do` that runs once, as
+/// in an assertion's macro, is no loop.
+static bool isCostly(const Stmt *S, const DeviceCode &Code) {
+  constexpr unsigned LongFunction = 600;
+  return contains(S, [&](const Stmt *Part) {
+    const auto *Call = dyn_cast<CallExpr>(Part);
+    return isa<ForStmt, WhileStmt, CXXForRangeStmt>(Part) ||
+           (Call &&
+            Code.info(followedDefinition(Call->getDirectCallee())).Size >
+                LongFunction);
   });
 }
 
@@ -75,10 +88,15 @@ void addPreconditions(const DeviceCode &Code, const FunctionDecl *Kernel,
   const auto *Body = dyn_cast<CompoundStmt>(Kernel->getBody());
   if (!Body || contains(Body, [](const Stmt *S) { return isa<LabelStmt>(S); }))
     return;
-  const auto Last = find_if(reverse(Body->body()), [&](const Stmt *S) {
-    return demandsSomething(S, Code);
-  });
-  if (Last == Body->body_rend())
+  // A kernel that has begun its loops is past its prologue, and to run it
+  // further would double the analysis.
+  const Stmt *Last = nullptr;
+  for (const Stmt *S : Body->body()) {
+    if (isCostly(S, Code))
+      break;
+    Last = demandsSomething(S, Code) ? S : Last;
+  }
+  if (!Last)
     return;
   const LaunchValues Start = valuesOf(Kernel, Given, BlockShape::any());
   Demands Listener;
@@ -94,7 +112,7 @@ void addPreconditions(const DeviceCode &Code, const FunctionDecl *Kernel,
   Observer *const Only = &Listener;
   BumpPtrAllocator Kept;
   Interpreter Prologue(Code, BlockShape::any(), Only, Kept);
-  Prologue.PausesAfter = *Last;
+  Prologue.PausesAfter = Last;
   Prologue.run(Kernel, Start);
   if (!Listener.HasPaused || !Prologue.GivenUp.empty())
     return;
