@@ -146,11 +146,15 @@ BarrierStep barrierStepOf(const FunctionDecl *F) {
         .Case("inval", B::Nothing)
         .Default(B::Other);
   // A copy to shared memory takes a barrier, after its two ends and its size.
-  const bool Loads = F->getNumParams() > 3 && any_of(F->parameters().take_back(2), [](const ParmVarDecl *One) {
-    const QualType Object = One->getType()->getPointeeType();
-    return !Object.isNull() && !Object.isConstQualified() && !Object->isVoidType();
-  });
-  const B Copy = Loads ? B::Load : B::Store, CopyTensor = Loads ? B::LoadTensor : B::StoreTensor;
+  const bool Loads =
+      F->getNumParams() > 3 &&
+      any_of(F->parameters().take_back(2), [](const ParmVarDecl *One) {
+        const QualType Object = One->getType()->getPointeeType();
+        return !Object.isNull() && !Object.isConstQualified() &&
+               !Object->isVoidType();
+      });
+  const B Copy = Loads ? B::Load : B::Store,
+          CopyTensor = Loads ? B::LoadTensor : B::StoreTensor;
   return StringSwitch<B>(Name)
       .Case("cp_async_mbarrier_arrive_noinc", B::ArriveAfterCopies)
       .Case("cp_async_mbarrier_arrive", B::AwaitCopies)
@@ -175,7 +179,8 @@ BarrierStep barrierStepOf(const Instruction &One) {
            : One.has("wait_group") ? B::AwaitStores
            : One.has("prefetch")   ? B::Nothing
            : One.has("mbarrier") ? (One.has("tensor") ? B::LoadTensor : B::Load)
- : One.has("tensor") ? B::StoreTensor : B::Store;
+           : One.has("tensor")   ? B::StoreTensor
+                                 : B::Store;
   if (Opcode == "cp" && One.has("mbarrier"))
     return One.has("noinc") ? B::ArriveAfterCopies : B::AwaitCopies;
   if (Opcode != "mbarrier")

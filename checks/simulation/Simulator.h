@@ -293,7 +293,8 @@ private:
   std::optional<Numbers> callBarrier(const LibraryCall &Made);
   void takeStep(BarrierStep Does, const clang::Stmt *At,
                 llvm::ArrayRef<Numbers> Operands, bool IsRelaxed = false);
-  void transfer(const clang::Stmt *At, llvm::ArrayRef<Numbers> Operands, BarrierStep Does);
+  void transfer(const clang::Stmt *At, llvm::ArrayRef<Numbers> Operands,
+                BarrierStep Does);
   void transferIn(const clang::Stmt *At, const Numbers &To, int64_t Bytes,
                   const Numbers &Barrier, Event::Counting Counts);
   bool isSharedCell(const Numbers &Address);

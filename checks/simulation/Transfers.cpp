@@ -36,8 +36,10 @@ void Simulator::transferIn(const Stmt *At, const Numbers &To, int64_t Bytes,
     obscure(To);
 }
 
-void Simulator::transfer(const Stmt *At, ArrayRef<Numbers> Operands, BarrierStep Does) {
-  const bool Loads = Does == B::Load || Does == B::LoadTensor, IsTensor = Does == B::LoadTensor || Does == B::StoreTensor;
+void Simulator::transfer(const Stmt *At, ArrayRef<Numbers> Operands,
+                         BarrierStep Does) {
+  const bool Loads = Does == B::Load || Does == B::LoadTensor,
+             IsTensor = Does == B::LoadTensor || Does == B::StoreTensor;
   const auto Cells = filter_to_vector(
       Operands, [&](const Numbers &One) { return isSharedCell(One); });
   std::optional<int64_t> Bytes;
@@ -47,7 +49,7 @@ void Simulator::transfer(const Stmt *At, ArrayRef<Numbers> Operands, BarrierStep
     transferIn(At, Cells[0], Bytes.value_or(SmallestBox), Cells[1],
                Bytes ? Event::Counted : Event::Unsized);
   else if (!Loads && Cells.size() == 1)
-access(Event::TransferOut, Cells[0], Bytes.value_or(SmallestBox), At);
+    access(Event::TransferOut, Cells[0], Bytes.value_or(SmallestBox), At);
   else
     synchronizeUnknown(At);
 }

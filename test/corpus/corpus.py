@@ -22,7 +22,23 @@ from typing import Any
 Row = dict[str, str]
 Finding = dict[str, Any]
 
-SUFFIXES = ".cu .cuh .h .hh .hpp .hxx .inl .inc .ipp .tcc .cl .c .cc .cpp .cxx".split()
+SUFFIXES = [
+    ".cu",
+    ".cuh",
+    ".h",
+    ".hh",
+    ".hpp",
+    ".hxx",
+    ".inl",
+    ".inc",
+    ".ipp",
+    ".tcc",
+    ".cl",
+    ".c",
+    ".cc",
+    ".cpp",
+    ".cxx",
+]
 LABELS = ("change", "gains", "leave", "false")
 # A finding may stand a little off the line that was labelled.
 NEAR = 2

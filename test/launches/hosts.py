@@ -135,7 +135,9 @@ def main():
     tally = Counter()
     for name, (kind, kernel, caller) in programs.items():
         check, _, is_faulty = KINDS[kind]
-        own = [one for one in report["findings"] if (one["function"], one["check"]) == (name, check)]
+        own = [
+            one for one in report["findings"] if (one["function"], one["check"]) == (name, check)
+        ]
         level = max((one["level"] for one in own), default="nothing")
         faulty = any(map(is_faulty, sizes[name]))
         if not sizes[name]:

@@ -64,8 +64,8 @@ void launch(unsigned Blocks, unsigned Threads, size_t Bytes, Body Run) {
     Dynamic = filled(Bytes, NAN);
     for (Pass = 0; Pass < 2; ++Pass)
       for (threadIdx.x = 0; threadIdx.x < Threads; ++threadIdx.x)
-        if (OnlyThread < 0 || (blockIdx.x == OnlyBlock &&
-                               (!Pass || threadIdx.x == OnlyThread)))
+        if (OnlyThread < 0 ||
+            (blockIdx.x == OnlyBlock && (!Pass || threadIdx.x == OnlyThread)))
           Run();
   }
   for (size_t I = 0; I < OutputBytes / sizeof(float); ++I)

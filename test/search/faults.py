@@ -51,7 +51,7 @@ def plant(rng):
     taps = "for (int j = 0; j < %d; ++j) v += Taps[j];"
     vector = "const float4 q = *(const float4 *)(in + 4 * t + %d); v += q.x;"
     product = "const int64_t row = %s * n; v += in[row & 63];"
-    warps = f"SHARED(s, 32); if (t % 32 == 0) s[t / 32] = 1;"
+    warps = "SHARED(s, 32); if (t % 32 == 0) s[t / 32] = 1;"
     dynamic = {"before": "DYNAMIC(s);", "after": "s[t] = v;", "bytes": 4 * b}
     bounds, launch = "out-of-bounds", "launch-config"
     check, shows, own, wrong = rng.choice(
@@ -61,7 +61,12 @@ def plant(rng):
             (bounds, ASAN, {"before": fill, "after": "v += s[t];"}, {"after": f"v += s[t - {k}];"}),
             (bounds, ASAN, {"after": rows % "<"}, {"after": rows % "<="}),
             (bounds, ASAN, {"after": taps % 8}, {"after": taps % (8 + k)}),
-            ("misaligned-access", "misaligned", {"after": vector % 4}, {"after": vector % (k % 3 + 1)}),
+            (
+                "misaligned-access",
+                "misaligned",
+                {"after": vector % 4},
+                {"after": vector % (k % 3 + 1)},
+            ),
             (
                 "uninitialized-shared",
                 "unwritten",
@@ -110,7 +115,9 @@ def main():
     source.write_text("\n".join([*lines, "}", "#endif", ""]))
     build = [os.environ.get("CXX", "c++"), "-std=c++17", "-w", "-xc++", source, "-o", "faults"]
     build += ["-fsanitize=address,alignment,signed-integer-overflow", "-fno-sanitize-recover=all"]
-    subprocess.run([*build, "-include", Path(__file__).resolve().parent / "cpu.h"], cwd=folder, check=True)
+    subprocess.run(
+        [*build, "-include", Path(__file__).resolve().parent / "cpu.h"], cwd=folder, check=True
+    )
 
     def run(name, *numbers):
         options = {"ASAN_OPTIONS": "detect_leaks=0:symbolize=0"}
