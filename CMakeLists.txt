@@ -42,8 +42,8 @@ if(NOT LLVM_ENABLE_RTTI)
   add_compile_options(-fno-rtti)
 endif()
 
-# With CMAKE_UNITY_BUILD, up to ten files of one folder are compiled together.
-# They share most of their templates, so that halves a full build.
+# Up to ten files of one folder are compiled together. They share most of their
+# templates, so that halves a full build.
 function(unite_by_folder target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
@@ -53,7 +53,7 @@ function(unite_by_folder target)
     math(EXPR batch "(${count_${folder}} - 1) / 10")
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}${batch})
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
 add_subdirectory(checks)
