@@ -27,10 +27,10 @@ Finding findingOf(const Misfit &One, const HostFacts::Launch &Site,
     There = "the access is here; the launch's third argument counts bytes";
     break;
   case Misfit::ShortGrid:
-    Result.Message = formatv("this launch has {0} blocks where the guard of "
-                             "'{1}' expects {2}, so the last "
-                             "elements are left out",
-                             One.Given, Name, One.Needed);
+    Result.Message = formatv(
+        "this launch has {0} block{1}{2} where the guard of '{3}' expects {4}, "
+        "so the last elements are left out",
+        One.Given, One.Given == 1 ? "" : "s", One.Access, Name, One.Needed);
     There = "the guard is here; round the number of blocks up";
     break;
   case Misfit::LongGrid:
@@ -55,15 +55,38 @@ Finding findingOf(const Misfit &One, const HostFacts::Launch &Site,
   return Result;
 }
 
+/// Whether \p Other starts where the grid of \p One ends, or has a remainder.
+bool mayTakeRest(const Contract &Other, const Misfit &One) {
+  return any_of(Other.Quantities,
+                [&](const Quantity &Part) {
+                  return Part.Op == BO_Rem ||
+                         (Part.Op == BO_Mul &&
+                          Other.Quantities[Part.Left].Op == BO_Div);
+                }) ||
+         any_of(make_second_range(Other.Arguments), [&](unsigned Position) {
+           return Other.Quantities[Position].Known.isConstant() &&
+                  Other.Quantities[Position].Known.Lo == One.Covered;
+         });
+}
+
 class LaunchConfigCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
 
   void inspect(const DeviceFunction &In) override {
     for (const Misfit &One : search().in(In.Function).Misfits)
-      for (const HostFacts::Launch *Site : One.Sites)
+      for (const HostFacts::Launch *Site : One.Sites) {
         if (const auto Worse = breachOf(*Site, code());
-            !Worse || !Worse->Assumes.empty())
-          report(findingOf(One, *Site, In));
+            Worse && Worse->Assumes.empty())
+          continue;
+        Finding Result = findingOf(One, *Site, In);
+        if (One.Is == Misfit::ShortGrid &&
+            any_of(launches().sites(), [&](const HostFacts::Launch &Other) {
+              return Other.In == Site->In && Other.Call != Site->Call &&
+                     mayTakeRest(Other.Given, One);
+            }))
+          Result.Given.assume("no other launch takes the rest");
+        report(std::move(Result));
+      }
   }
 
   void inspectHost() override {

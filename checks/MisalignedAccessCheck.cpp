@@ -24,7 +24,7 @@ class MisalignedAccessCheck : public WarpCheck {
                               Side.Thread, Side.verb(), One.Offset, One.Object,
                               One.Width));
       if (!One.Sizes.empty() && One.Assumes.empty())
-        Result.note(Result.Loc, "this is where " + One.Sizes);
+        Result.Message += ", where " + One.Sizes;
       Result.Given.assume(One.Assumes);
       showWay(Side, Result);
       if (One.Launch)

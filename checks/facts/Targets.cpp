@@ -15,6 +15,9 @@ void TargetFacts::onAccess(const State &Now, const AccessEvent &Event) {
     return;
   }
   Sharing.insert(Event.At);
+  // A template may only take the address of an array.
+  if (Event.At->getType()->isArrayType())
+    return;
   const Expr *At = Event.At;
   for (const CallFrame &Frame : reverse(drop_begin(Now.Stack))) {
     if (!Frame.IsLibrary && !Frame.Function->isImplicit() &&

@@ -1,4 +1,5 @@
 #include "search/Faults.h"
+#include "search/TailGuards.h"
 #include "simulation/Replay.h"
 
 using namespace clang;
@@ -127,7 +128,8 @@ private:
   Doubt ofBuffer(const Trial &Made, const Fault &One) const {
     const Unknowns Sizes = sizesBehind(Made, One),
                    Extent = unknownsIn(One.Within.From);
-    if (One.offset() < 0 && !Sizes)
+    if (One.offset() < 0 && !unknownsIn(One.Access.Where.From) &&
+        !(Sizes & ~Extent))
       return "";
     // Other unknowns may be related to the extent in a way that is not seen.
     if (Sizes != Extent || One.Access.Control & CommonData)
@@ -142,7 +144,8 @@ private:
     // A grid that is rounded up expects a size that is no multiple.
     if (Space.roundsUp(Sizes) && One.Access.Where.From & UsesAnyBlockIndex)
       return "";
-    const Trial &Even = Runs.run(Space.evened(Made.Given, Sizes).inLastBlock());
+    const Trial &Even = Runs.run(inLastBusyBlock(
+        Space.evened(Made.Given, Sizes), *Runs.exploring().front()));
     const bool IsAlways = any_of(Even.Run.Faults, [&](const Fault &Other) {
       return Other.Is == One.Is && Other.Access.site() == One.Access.site();
     });
@@ -213,7 +216,11 @@ private:
                    (Step.Where.From | Step.Control) & (AnyUnknown | Inexact);
           });
         });
-    if (!Sizes || (IsInAll && (isPowerOf2_64(Sizes) || WritesAlways)))
+    // A grid that is rounded up expects its tail guard to fail.
+    const bool IsTail = Made.Given.How == Sizing::Ragged &&
+                        isPowerOf2_64(Sizes) && Space.roundsUp(Sizes) &&
+                        !unknownsIn(One.Access.Where.From);
+    if (!Sizes || IsTail || (IsInAll && (isPowerOf2_64(Sizes) || WritesAlways)))
       return "";
     return IsInAll || isPowerOf2_64(Sizes)
                ? Doubt(Space.spell(Sizes, Made.Given))
@@ -258,10 +265,15 @@ static Violation describe(const Trial &Made, const Fault &One,
                 Step.Bytes,
                 One.Within.Bytes.value_or(0),
                 elementBytes(One.Within, Step, Space)};
-  Own.Sizes = Space.spell(unknownsIn(One.Within.From), Made.Given);
+  if (One.Is == Fault::Outside)
+    Own.Sizes = Space.spell(unknownsIn(One.Within.From), Made.Given);
   if (Own.Access.Cell == "a cell")
     Own.Access.Cell = formatv("{0}[{1}]", Own.Object,
                               divideFloorSigned(Own.Offset, Own.ElementBytes));
+  if (One.Is == Fault::Misaligned && One.Within.Start % WidestAccess) {
+    Own.Sizes = formatv("'{0}' starts at byte {1} of its allocation",
+                        Own.Object, One.Within.Before);
+  }
   Own.Use = One.Use;
   Own.UsedAs = One.UsedAs;
   if (!Launch.Sites.empty())

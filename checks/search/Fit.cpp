@@ -1,6 +1,6 @@
 #include "search/Fit.h"
 #include "search/Faults.h"
-#include "simulation/Replay.h"
+#include "search/TailGuards.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -50,76 +50,51 @@ static std::optional<Misfit> checkSharedBytes(const Trial &Made) {
   return Own;
 }
 
-/// Whether any thread of the block \p Index along \p Axis would pass \p Guard.
-static bool hasWork(Scenario Given, const Decision &Guard, unsigned Axis,
-                    int64_t Index) {
-  const unsigned First = firstThread(Guard.Threads);
-  Given.BlockIndex = {};
-  const bool Passes = Replay(Given, First).valueOf(Guard.Truth);
-  Given.BlockIndex[Axis] = Index;
-  return bool(Replay(Given, First).valueOf(Guard.Truth)) == Passes;
-}
-
-/// The axis along which \p Guard compares a thread's place in the grid with a
-/// size, if that is all it does.
-static std::optional<unsigned> axisOf(const Decision &Guard) {
-  const Calculation *Test = Guard.Truth.Origin.get();
-  const Sources Axes = Guard.From & UsesAnyBlockIndex;
-  if (!Test || Test->Is != Calculation::Operation || Test->Op < BO_LT ||
-      Test->Op > BO_GE || Guard.From & Inexact || !isPowerOf2_64(Axes) ||
-      Test->A.From & Test->B.From & Axes)
-    return std::nullopt;
-  bool IsLinear = true;
-  forEachCalculation(
-      Test->A.From & Axes ? Test->A : Test->B, [&](const Calculation &Step) {
-        IsLinear &= !(Step.A.From & Axes) ||
-                    Step.Is == Calculation::Conversion ||
-                    Step.Is == Calculation::BlockIndex ||
-                    Step.Is == Calculation::Element ||
-                    is_contained({BO_Add, BO_Mul, BO_Shl}, Step.Op);
-      });
-  return IsLinear ? std::optional(Log2_64(Axes / UsesBlockIndex))
-                  : std::nullopt;
-}
-
-/// By a guard that all of the kernel's stores are behind.
+/// By the one guard that the kernel has along an axis.
 static std::optional<Misfit> checkGrid(const Trial &First, const Trial &Made) {
   const LaunchSpace &Space = *Made.Given.Space;
-  if (!Made.Given.IsAllowed || (First.Run.Used | Made.Run.Used) & UsesGridSize)
+  if (!Made.Given.IsAllowed || !Space.isBlockKnown() ||
+      (First.Run.Used | Made.Run.Used) & UsesGridSize ||
+      any_of(make_second_range(First.Run.Decisions), [](const Decision &One) {
+        return isLoop(One.Construct) && One.From & UsesAnyBlockIndex;
+      }))
     return std::nullopt;
-  SmallVector<std::pair<const Expr *, const Decision *>> Guards[3];
-  for (const auto &[Where, One] : First.Run.Decisions)
-    if (isLoop(One.Construct) && One.From & UsesAnyBlockIndex)
-      return std::nullopt;
-    else if (const auto Axis = Where.second ? std::nullopt : axisOf(One))
-      Guards[*Axis].emplace_back(Where.first, &One);
-  for (auto [Axis, Own] : enumerate(Guards)) {
-    const int64_t Blocks = Made.Given.Grid[Axis];
+  const SmallVector<TailGuard> Guards = tailGuardsOf(First);
+  for (const TailGuard &Guard : Guards) {
+    const unsigned Axis = Guard.Axis;
     const Unknowns Sizes = Space.unknownsOfGrid(Axis);
-    if (Own.size() != 1 || unknownsIn(Own[0].second->From) != Sizes ||
-        !Space.isBlockKnown() ||
+    if (count_if(Guards,
+                 [&](const TailGuard &Other) { return Other.Axis == Axis; }) !=
+            1 ||
+        unknownsIn(Guard.Truth.From) != Sizes ||
         (Sizes && (!isPowerOf2_64(Sizes) || Made.Given.How != Sizing::Ragged)))
       continue;
-    const Decision &Guard = *Own[0].second;
-    auto Works = [&, Axis = Axis](int64_t Index) {
-      return hasWork(Made.Given, Guard, Axis, Index);
-    };
-    Misfit Result{Misfit::ShortGrid,
+    const int64_t Blocks = Made.Given.Grid[Axis],
+                  Needed = Guard.countBlocks(Made.Given),
+                  Width = Made.Given.Block[Axis];
+    Misfit Result{Needed > Blocks ? Misfit::ShortGrid : Misfit::LongGrid,
                   {},
-                  Own[0].first,
+                  Guard.Truth.Origin->At,
                   Blocks,
-                  Blocks + 1,
-                  "",
+                  Needed,
+                  Guards.size() > 1 ? std::string(" along ") + "xyz"[Axis] : "",
                   Space.spell(Sizes, Made.Given)};
-    if (Works(Blocks) && !Works(Blocks + 1))
-      return Result;
+    Result.Covered = Blocks * Width;
     // A block for each element, where a thread was meant.
-    const int64_t Width = Made.Given.Block[Axis];
-    Result.Is = Misfit::LongGrid;
-    Result.Needed = divideCeil(Blocks, Width);
-    if (Width >= WarpSize / 4 && Blocks > Width && !Works(Result.Needed + 1) &&
-        Works(Result.Needed - 2))
+    if (Width >= WarpSize / 4 && Blocks > Width &&
+        std::abs(Needed - int64_t(divideCeil(Blocks, Width))) <= 1)
       return Result;
+    if (Needed <= Blocks || Needed >= MaxGridSize[Axis] / Width)
+      continue;
+    // A guard may also hold a limit that the work stays below.
+    const bool IsAllocated =
+        any_of(make_second_range(Made.Run.Buffers), [&](const Region &Buffer) {
+          return !Buffer.Variable && unknownsIn(Buffer.From) == Sizes &&
+                 Buffer.Bytes >= (Needed - 1) * Width * BankBytes;
+        });
+    if (Needed > Blocks + 1 && (!IsAllocated || Guards.size() > 1))
+      Result.Assumes = "the guard's bound is the number of elements";
+    return Result;
   }
   return std::nullopt;
 }

@@ -22,11 +22,14 @@ struct Misfit {
   /// What the launch gives and what the kernel needs, in bytes or blocks. For a
   /// reduction, the first is the block's threads.
   int64_t Given, Needed = 0;
-  /// Such as "thread 255 writes s[255]", or the cell that a reduction loses.
+  /// Such as "thread 255 writes s[255]", the axis of a grid that has several,
+  /// or the cell that a reduction loses.
   std::string Access;
   /// The values of the sizes that it follows from.
   std::string Sizes;
   std::string Assumes;
+  /// The threads that a grid has along that axis.
+  int64_t Covered = 0;
 };
 
 std::vector<Misfit> findMisfits(Trials &Runs, const KernelLaunch &Launch);

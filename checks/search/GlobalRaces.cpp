@@ -1,4 +1,5 @@
 #include "search/GlobalRaces.h"
+#include "search/TailGuards.h"
 #include "simulation/Replay.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -250,7 +251,9 @@ private:
           return One.site() != A.site() ||
                  One.Where.commonTo(One.Threads) == Write.address();
         });
-    return (IsGuarded || OtherIsGuarded) && !IsTotal ? SameCell.str() : "";
+    return (IsGuarded || OtherIsGuarded) && !IsTotal
+               ? "the data lets both threads come here"
+               : "";
   }
 
   static std::string ignoredAxis(const Party &Write, const Party &Other,
@@ -341,7 +344,12 @@ std::vector<GlobalRace> findGlobalRaces(Trials &Runs, bool MayRunMore) {
     for (const Event &Step : Made->Run.Events)
       HasNewWrite |= Step.IsGlobal && Step.Is == Event::Write &&
                      Compared.insert(Step.At).second;
-    if (HasNewWrite)
+    // The later rounds of a loop over the grid may come to another block's
+    // cells.
+    const bool Strides =
+        Made->Given.How == Sizing::Ragged && Made->Given.Data.empty() &&
+        any_of(tailGuardsOf(*Made), std::mem_fn(&TailGuard::EndsLoop));
+    if (HasNewWrite || Strides)
       Finder.addBetweenBlocks(*Made, MayRunMore);
   }
   return Finder.take();

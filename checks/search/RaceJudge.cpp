@@ -239,10 +239,14 @@ static bool picksInRow(const Event &Step) {
 /// Whether smaller numbers in the data would keep the two apart, as they do an
 /// index into a row of each thread's own.
 bool RaceJudge::needsLargeData(const Trial &Made, const Conflict &One) {
-  if (!(Made.Run.sourcesOf(One) & OwnData))
+  if (!(Made.Run.sourcesOf(One) & (OwnData | Forgotten)))
     return false;
   Scenario Modest = Made.Given;
   Modest.DataValues = FewDataValues;
+  if (avoidedIn(Modest, Made, One))
+    return true;
+  Modest.DataValues = Modest.Size = 1;
+  Modest.Data.clear();
   return avoidedIn(Modest, Made, One);
 }
 

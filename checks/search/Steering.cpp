@@ -1,5 +1,6 @@
 #include "search/Steering.h"
 #include "search/Solver.h"
+#include "search/TailGuards.h"
 #include <set>
 
 using namespace clang;
@@ -96,7 +97,9 @@ private:
     auto Add = [&](Sizing How, bool IsLast) {
       Scenario Made = Space.make(First.Given.Block, How);
       Made.RunsAll = RunsAll;
-      Seeds.push_back(IsLast ? Made.inLastBlock() : Made);
+      Seeds.push_back(!IsLast                 ? Made
+                      : How == Sizing::Ragged ? inLastBusyBlock(Made, First)
+                                              : Made.inLastBlock());
     };
     const Sources Used = First.Run.Used;
     if (Matters.of(Space.Root) & Relevance::Shares &&

@@ -49,6 +49,14 @@ bool meetAlways(const Event &Step, unsigned Thread, const Scenario &In,
            Step.Where[OtherThread] == Other.Where[OtherThread] &&
            Other.Threads.contains(Thread) &&
            Step.Where[Thread] == Other.Where[Thread];
+  // One size may have any value, if it is also what guards both threads.
+  if (const Unknowns Sizes = In.Space->sizesIn(unknownsIn(From));
+      isPowerOf2_64(Sizes) && Step.reads() != Other.reads() &&
+      !(From & Inexact) && In.Space->isBlockKnown() &&
+      unknownsIn(Step.Control) == Sizes && unknownsIn(Other.Control) == Sizes &&
+      unknownsIn(Step.Selecting & Other.Selecting) &&
+      !unknownsIn((Step.reads() ? Other : Step).Where.From))
+    return true;
   const Scenario Shaken = In.Space->shaken(In),
                  OtherShaken = In.Space->shaken(OtherIn);
   Replay Own(Shaken, Thread), Others(OtherShaken, OtherThread);

@@ -82,8 +82,10 @@ std::optional<Simulator::LastRound> Simulator::lastRoundOf(const Stmt *Loop) {
       Long);
   const Numbers Skipped =
       calculate(BO_Mul, calculate(BO_Div, Left, Step, Long), Step, Long);
-  Last.Value = convert(calculate(BO_Add, Now, Skipped, Long), Long, Last.Type);
+  const Numbers Whole = calculate(BO_Add, Now, Skipped, Long);
+  Last.Value = convert(Whole, Long, Last.Type);
   if (!Last.Value.isExact() ||
+      !calculate(BO_NE, Whole, Last.Value, Long).trueIn(Active).empty() ||
       !calculate(BO_LE, Step, 0, Long).trueIn(Active).empty() ||
       !calculate(BO_LT, Left, 0, Long).trueIn(Active).empty())
     return std::nullopt;
