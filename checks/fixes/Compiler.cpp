@@ -3,6 +3,7 @@
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTReader.h"
 
 using namespace clang;
@@ -41,7 +42,13 @@ static CompilerInstance &compilerOf([[maybe_unused]] const ASTContext &Ctx) {
   return *Running;
 }
 
-Sema &semaOf(const ASTContext &Ctx) { return compilerOf(Ctx).getSema(); }
+Sema &semaOf(const ASTContext &Ctx) {
+  Sema &S = compilerOf(Ctx).getSema();
+  // Sema forgets this scope at the file's end, but declares builtins in it.
+  if (!S.TUScope)
+    S.TUScope = S.getCurScope();
+  return S;
+}
 
 const MacroInfo *findMacro(StringRef Name, SourceLocation At,
                            const ASTContext &Ctx) {
