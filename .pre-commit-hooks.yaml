@@ -3,12 +3,12 @@
   description: Finds divergence in CUDA device code.
   entry: tool/packaging/pre-commit-hook --no-remarks --skip-host-files
   language: script
-  files: \.(cuh?|h|hh|hpp|hxx|inl)$
+  files: \.(cuh?|h|hh|hpp|hxx|inl|py|ipynb)$
   require_serial: true
 - id: warplint-fix
   name: warplint-fix
   description: Applies warplint's safe fixes.
   entry: tool/packaging/pre-commit-hook --no-remarks --skip-host-files --fix
   language: script
-  files: \.(cuh?|h|hh|hpp|hxx|inl)$
+  files: \.(cuh?|h|hh|hpp|hxx|inl|py|ipynb)$
   require_serial: true

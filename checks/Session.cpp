@@ -31,6 +31,7 @@ DeviceFunction::DeviceFunction(const FunctionDecl *F) : FunctionText(F) {
 }
 
 void Session::start(ASTContext &Ctx, const LaunchOptions &Given) {
+  Guesses = Given.Guesses;
   assert(!Analysed && "a session starts once");
   Analysed.emplace(Ctx, Given);
 }

@@ -51,6 +51,7 @@ public:
   Workload &workload() {
     return Work ? *Work : Work.emplace(facts(), Analysed->code());
   }
+  std::vector<Guess> Guesses;
   /// In clang-tidy, the check that does what is needed once for a file.
   const void *Leader = nullptr;
   /// The finding whose diagnostics are being emitted.

@@ -1,6 +1,6 @@
 # Each folder is a library that may use only those before it. For every header of
 # a later one, it finds first a header of the same name that is an error.
-set(layers support report profile cache worker driver output lsp cli)
+set(layers support report profile cache embedded worker driver output lsp cli)
 set(later ${layers})
 set(libraries)
 set(fences ${CMAKE_CURRENT_BINARY_DIR}/fences)
@@ -61,6 +61,13 @@ file(MAKE_DIRECTORY ${share}/clang)
 file(CREATE_LINK ${clang_headers} ${share}/clang/include SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/compat ${share}/compat SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/checks ${share}/checks SYMBOLIC)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/embedded/python ${share}/python SYMBOLIC)
+# Each of PyTorch's headers that is listed stands for all the built-in declarations.
+file(STRINGS compat/torch/headers.txt torch_headers)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compat/torch/headers.txt)
+foreach(header IN LISTS torch_headers)
+  file(CONFIGURE OUTPUT ${share}/torch/${header} CONTENT "#include <warplint_torch.h>\n")
+endforeach()
 foreach(part report.css report.js)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/output/${part} ${share}/${part} SYMBOLIC)
 endforeach()

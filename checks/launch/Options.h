@@ -4,6 +4,7 @@
 
 #include "domain/BlockShape.h"
 #include "launch/Contract.h"
+#include "launch/Guess.h"
 #include "model/Launchers.h"
 #include "llvm/Support/GlobPattern.h"
 
@@ -35,6 +36,7 @@ struct LaunchOptions {
   std::vector<Contract> Elsewhere;
   /// The names of the functions whose calls other files wait for.
   std::vector<std::string> Wanted;
+  std::vector<Guess> Guesses;
 };
 
 /// What the values of the two options say. A malformed one says nothing.

@@ -1,5 +1,7 @@
 #include "verdict/Reach.h"
 #include "fixes/BuildFlags.h"
+#include "fixes/Compiler.h"
+#include "clang/Lex/MacroInfo.h"
 
 using namespace clang;
 using namespace llvm;
@@ -38,6 +40,32 @@ static bool isIdle(ArrayRef<const FunctionDecl *> Roots, const DeviceCode &Code,
          });
 }
 
+/// Whether \p Found may depend on a part of the source that was guessed. One in
+/// a device function matters only to the kernels that run that function.
+static bool dependsOn(const Finding &Found, const Guess &One, Session &Unit) {
+  const ASTContext &Ctx = Found.Function->getASTContext();
+  const SourceManager &SM = Ctx.getSourceManager();
+  if (One.IsNumber && Found.Given.Kind == Category::Idiom)
+    return false;
+  if (!One.Macro.empty()) {
+    const MacroInfo *Macro =
+        findMacro(One.Macro, SM.getLocForEndOfFile(SM.getMainFileID()), Ctx);
+    return Macro && Macro->isUsed();
+  }
+  auto Holds = [&](const FunctionDecl *F) {
+    const CharSourceRange Range = SM.getExpansionRange(F->getSourceRange());
+    return SM.isPointWithin(SM.getComposedLoc(SM.getMainFileID(), One.Offset),
+                            Range.getBegin(), Range.getEnd());
+  };
+  const auto Roots = Unit.workload().rootsOf(Found.Function);
+  return Roots.empty() ||
+         none_of(Unit.functions(),
+                 [&](const DeviceFunction &F) { return Holds(F.Function); }) ||
+         any_of(Roots, [&](const FunctionDecl *Root) {
+           return any_of(Unit.analysis().code().reachableFrom(Root), Holds);
+         });
+}
+
 void addReach(Finding &Found, Session &Unit) {
   Evidence &Given = Found.Given;
   const ASTContext &Ctx = Found.Function->getASTContext();
@@ -50,6 +78,10 @@ void addReach(Finding &Found, Session &Unit) {
                "nothing in this source instantiates the template, and this "
                "test may rule that out");
   }
+  for (const Guess &One : Unit.Guesses)
+    if (!is_contained(Given.Assumes, One.Condition) &&
+        dependsOn(Found, One, Unit))
+      Given.assume(One.Condition);
   if (Given.Kind == Category::Bug || !Given.Share)
     return;
 

@@ -119,7 +119,8 @@ public:
     if (SkipsHostFiles)
       Asked.Planning.Others = HostFiles::SkipAfterSearch;
     if (!NoCache && !NoShortcuts)
-      Asked.Running.CacheFolder = Cache::defaultFolder();
+      Asked.Planning.CacheFolder = Asked.Running.CacheFolder =
+          Cache::defaultFolder();
     if (!is_contained({"", "place", "impact"}, Order))
       return failure("--sort takes 'place' or 'impact', not '" + Order + "'");
     if (!Top.empty() && (!to_integer(Top, Asked.Top, 10) || !Asked.Top))

@@ -85,6 +85,8 @@ static CommandResult present(const Invocation &Asked, Report &Found,
   }
   if (Asked.SortsByImpact)
     sortByImpact(Found.Findings);
+  if (Asked.Output == Format::Text || Asked.Output == Format::Html)
+    showCells(Found, Text);
   const bool IsCut = Found.Findings.size() > Asked.Top;
   size_t LeftOut = 0;
   switch (Asked.Output) {
@@ -259,14 +261,16 @@ CommandResult runVariance(const Invocation &Asked) {
     erase_if(Found.Accesses, IsElsewhere);
   }
   Sources Text(Asked.Texts);
-  if (Asked.Output == Format::Text)
+  if (Asked.Output == Format::Text) {
+    showCells(Found, Text);
     writeVariance(outs(), Found, Text, Asked.Explains);
-  else
+  } else {
     outs() << formatv("{0:1}\n",
                       json::Value(json::Object{{"files", Found.Files},
                                                {"kernels", Found.Functions},
                                                {"conditions", Found.Conditions},
                                                {"accesses", Found.Accesses}}));
+  }
   outs().flush();
   writeProblems(errs(), Found, Asked.IsVerbose);
   errs() << "warplint: " << counted(Found.Conditions.size(), "condition")
@@ -319,6 +323,9 @@ CommandResult runTranslate(const Invocation &Asked) {
     return Work.takeError();
   json::Array Entries;
   for (const Job &J : Work->Jobs) {
+    // clang-tidy reads no strings.
+    if (J.OwnText)
+      continue;
     json::Array Words{"clang++", "-c"};
     for (const std::string &Argument : J.Arguments)
       Words.push_back(jsonText(Argument));

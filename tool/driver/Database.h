@@ -3,6 +3,7 @@
 #define WARPLINT_TOOL_DRIVER_DATABASE_H
 
 #include "driver/Flags.h"
+#include "launch/Guess.h"
 #include "llvm/Support/Error.h"
 #include <map>
 
@@ -23,6 +24,8 @@ struct Command {
   std::vector<std::string> Words;
   /// For the paths in the words, and in their response files.
   Relocation Moved;
+  /// What its macros assume, if a call in Python stands for it.
+  std::vector<Guess> Guesses;
 };
 
 struct Database {

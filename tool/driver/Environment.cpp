@@ -109,6 +109,16 @@ Environment Environment::active() {
   return Found;
 }
 
+TorchFlags TorchFlags::builtIn() {
+  return {
+      {resourcePath("torch"), resourcePath("compat/torch")},
+      {"-DTORCH_API_INCLUDE_EXTENSION_H", "-DTORCH_EXTENSION_NAME=extension",
+       "-D__CUDA_NO_HALF_OPERATORS__", "-D__CUDA_NO_HALF_CONVERSIONS__",
+       "-D__CUDA_NO_BFLOAT16_CONVERSIONS__", "-D__CUDA_NO_HALF2_OPERATORS__"},
+      "",
+      /*IsBuiltIn=*/true};
+}
+
 std::optional<TorchFlags> Environment::torch() const {
   std::optional<std::string> Builder;
   const auto Site = find_if(Packages, [&](const std::string &Folder) {

@@ -12,6 +12,10 @@ namespace warplint {
 struct TorchFlags {
   std::vector<std::string> Folders, Macros;
   std::string Standard;
+  bool IsBuiltIn = false;
+
+  /// For the declarations that stand in where there is no PyTorch.
+  static TorchFlags builtIn();
 };
 
 struct Environment {

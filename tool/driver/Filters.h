@@ -2,6 +2,7 @@
 #ifndef WARPLINT_TOOL_DRIVER_FILTERS_H
 #define WARPLINT_TOOL_DRIVER_FILTERS_H
 
+#include "embedded/Source.h"
 #include "report/Report.h"
 #include "support/Sources.h"
 #include "llvm/ADT/StringSet.h"
@@ -31,6 +32,9 @@ private:
 /// changed.
 llvm::Error keepChangedSince(llvm::StringRef Revision, const Overlay &Texts,
                              Report &Found);
+
+/// Obeys the NOLINT comments that stand around the strings of \p Host.
+void suppressInHost(const HostFile &Host, Report &Found);
 
 /// Adds a warning for each NOLINT comment that names one of \p Checks, and
 /// suppresses nothing.

@@ -87,7 +87,7 @@ public:
     } else {
       Open.insert(Name.str());
     }
-    if (Finder.torch() && !homeOf(Name, Finder.torch()->Folders).empty())
+    if (!homeOf(Name, Finder.torch().Folders).empty())
       NeedsTorch = true;
     else if (!Rivals.empty())
       Finder.Ambiguous[Name.str()] = std::move(Rivals);
@@ -151,10 +151,21 @@ std::vector<std::string> HeaderFinder::rivals(StringRef Root, StringRef Name) {
   return Entry->second;
 }
 
-const std::optional<TorchFlags> &HeaderFinder::torch() {
+const TorchFlags &HeaderFinder::torch() {
   if (!Torch)
-    Torch = Environment::active().torch();
+    Torch = environment().torch().value_or(TorchFlags::builtIn());
   return *Torch;
+}
+
+std::optional<std::string> HeaderFinder::packageHeaders(StringRef Loader) {
+  const StringRef Inner = Loader == "cupy"     ? "cupy/_core/include"
+                          : Loader == "pycuda" ? "pycuda/cuda"
+                                               : "";
+  if (!Inner.empty())
+    for (const std::string &Site : environment().Packages)
+      if (sys::fs::is_directory(joinPath(Site, Inner)))
+        return joinPath(Site, Inner);
+  return std::nullopt;
 }
 
 std::vector<std::string> HeaderFinder::complete(const std::string &File,
@@ -173,12 +184,12 @@ std::vector<std::string> HeaderFinder::complete(const std::string &File,
   if (!Needs.NeedsTorch)
     return Needs.unsettled();
   // These come first, so that a given -D or -U undoes them.
-  Given.Parser.insert(Given.Parser.begin(), torch()->Macros.begin(),
-                      torch()->Macros.end());
-  for (const std::string &Folder : torch()->Folders)
+  Given.Parser.insert(Given.Parser.begin(), torch().Macros.begin(),
+                      torch().Macros.end());
+  for (const std::string &Folder : torch().Folders)
     Given.Parser.push_back("-isystem" + Folder);
   if (Given.Standard.empty())
-    Given.Standard = torch()->Standard;
+    Given.Standard = torch().Standard;
   return Needs.unsettled();
 }
 
@@ -187,9 +198,9 @@ std::string HeaderFinder::notice() const {
       map_range(Added,
                 [](StringRef Folder) { return "-I" + displayPath(Folder); }),
       " ");
-  if (UsesTorch)
+  if (UsesTorch && !Torch->IsBuiltIn)
     Text += (Text.empty() ? "PyTorch from " : ", and PyTorch from ") +
-            displayPath((*Torch)->Folders.front());
+            displayPath(Torch->Folders.front());
   return Text.empty() ? "" : "for the headers that were missing, using " + Text;
 }
 

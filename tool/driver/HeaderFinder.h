@@ -25,6 +25,9 @@ public:
   /// One line for all that it has added to linted files; empty if that is
   /// nothing.
   std::string notice() const;
+  bool usedBuiltInTorch() const { return UsesTorch && Torch->IsBuiltIn; }
+  /// The folder that the Python package \p Loader adds for the compiler.
+  std::optional<std::string> packageHeaders(llvm::StringRef Loader);
   /// The headers that several folders supply, each with those folders; and
   /// those that the build makes, each with its template.
   std::map<std::string, std::vector<std::string>> Ambiguous;
@@ -40,7 +43,10 @@ private:
                                      llvm::StringRef Name);
   /// One for each text that the file has.
   std::vector<std::string> rivals(llvm::StringRef Root, llvm::StringRef Name);
-  const std::optional<TorchFlags> &torch();
+  const TorchFlags &torch();
+  const Environment &environment() {
+    return Active ? *Active : Active.emplace(Environment::active());
+  }
 
   IncludeGraph &Graph;
   FolderFilter Filter, WithIgnored{/*ObeysGit=*/false};
@@ -49,7 +55,8 @@ private:
   llvm::StringMap<std::vector<std::string>> Rivals;
   /// By a file's folder.
   llvm::StringMap<std::string> Roots;
-  std::optional<std::optional<TorchFlags>> Torch;
+  std::optional<Environment> Active;
+  std::optional<TorchFlags> Torch;
   std::set<std::string> Added;
   bool UsesTorch = false;
 };

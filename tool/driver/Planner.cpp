@@ -1,14 +1,18 @@
 #include "driver/Planner.h"
 #include "driver/BuildFolders.h"
+#include "driver/Extensions.h"
 #include "driver/HeaderFinder.h"
 #include "driver/IncludeGraph.h"
 #include "driver/Project.h"
 #include "driver/SettingsReader.h"
 #include "driver/Unread.h"
+#include "embedded/Hosts.h"
+#include "embedded/SourceMap.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "support/Git.h"
 #include "support/Paths.h"
+#include "support/Text.h"
 #include "support/Tokens.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -25,8 +29,8 @@ public:
   Planner(const PlanOptions &Options, const Overlay &Texts,
           FlagTranslator Translate)
       : Options(Options), Texts(Texts), Translate(std::move(Translate)),
-        Reader(Options.Checks, Options.BlockShape), Graph(Texts),
-        Finder(Graph) {}
+        Reader(Options.Checks, Options.BlockShape), Graph(this->Texts),
+        Finder(Graph), Extensions(Texts, Options.CacheFolder) {}
 
   Expected<Plan> plan(ArrayRef<std::string> Paths) {
     if (Error E = Paths.empty() ? addDatabase() : addPaths(Paths))
@@ -38,6 +42,8 @@ public:
       std::vector<std::string> Requested;
     };
     std::map<std::pair<std::string, std::string>, Unit> Units;
+    if (Error E = addEmbedded())
+      return E;
     for (const std::string &File : Wanted) {
       Expected<std::string> Compiled = unitFor(File);
       if (!Compiled)
@@ -62,6 +68,12 @@ public:
     Result.Notices.merge(Reader.Notices);
     if (std::string Guesses = Finder.notice(); !Guesses.empty())
       Result.Notices.insert(std::move(Guesses));
+    if (!Callers.empty())
+      Result.Notices.insert("taking flags from the calls in " +
+                            namesOf(Callers));
+    if (Finder.usedBuiltInTorch())
+      Result.Notices.insert("no PyTorch is in use; reading the code with "
+                            "built-in declarations for it");
     Result.Ambiguous = std::move(Finder.Ambiguous);
     Result.UsesBuiltIns = Translate.usedBuiltIns();
     return std::move(Result);
@@ -132,18 +144,88 @@ private:
     return Error::success();
   }
 
+  void addFile(const std::string &File) {
+    if (const StringRef Why = unreadableKind(File); !Why.empty())
+      return Result.Refused.append(Report::failed(File, Why));
+    const std::optional<std::string> Text = currentText(Texts, File);
+    const bool IsHost = Text && mayHoldSources(File, *Text);
+    if (IsHost)
+      Hosts.insert(File);
+    if (!hasPythonName(File))
+      Wanted.insert(File);
+    else if (!Text || hasUtf16Mark(*Text))
+      Result.Refused.append(Report::failed(
+          File, Text ? "the file is UTF-16; save it as UTF-8"
+                     : "cannot read '" + displayPath(File) + "' as a source"));
+    else if (!IsHost && Options.Others == HostFiles::Lint)
+      Result.Refused.Files.push_back({File});
+  }
+
+  /// Adds a job for each source that the hosts hold.
+  Error addEmbedded() {
+    for (const auto &Host :
+         readHosts(to_vector(Hosts), Texts, Options.CacheFolder)) {
+      Result.Wanted[Host->Path];
+      Result.Refused.append(reportOnHost(*Host));
+      if (Host->Sources.empty() && hasPythonName(Host->Path))
+        Result.Refused.Files.push_back({Host->Path});
+      for (auto [Index, Source] : enumerate(Host->Sources)) {
+        const std::string File = Host->nameOf(Index);
+        Texts[File] = Source.text();
+        Command &One =
+            FromCalls[File].emplace_back(commandFor(Host->Path, Source));
+        if (const auto Folder = Finder.packageHeaders(Source.Loader))
+          One.Words.push_back("-isystem=" + *Folder);
+        if (Options.FixedFlags)
+          append_range(One.Words, *Options.FixedFlags);
+        const size_t First = Result.Jobs.size();
+        if (Error E = addJobs(File, Host->Path, File))
+          return E;
+        for (FileReport &Refused : Result.Refused.Files)
+          if (Refused.Path == File)
+            Refused =
+                Report::failed(Host->Path, Refused.Problems[0].Text).Files[0];
+        for (Job &J : drop_begin(Result.Jobs, First)) {
+          J.OwnText = Texts[File];
+          J.Host = Host;
+          J.Index = Index;
+          J.FollowsBuild |= !Source.Loader.empty();
+        }
+        Texts.erase(File);
+      }
+    }
+    return Error::success();
+  }
+
+  static Command commandFor(StringRef Caller, const CallOptions &Given) {
+    Command One{sys::path::parent_path(Caller).str(), {""}};
+    append_range(One.Words, Given.Flags);
+    One.Guesses = Given.Guesses;
+    return One;
+  }
+
+  /// The commands that the project's Python gives \p File, which has no other.
+  const std::vector<Command> &commandsInCalls(const std::string &File) {
+    auto [Entry, New] = FromCalls.try_emplace(File);
+    if (New && !Options.FixedFlags && isCudaSource(File) && !followsBuild(File))
+      for (const auto &[Caller, Given] :
+           Extensions.callsFor(File, nearestRoot(File, ""))) {
+        Entry->second.push_back(commandFor(Caller, *Given));
+        Callers.push_back({{Caller}});
+      }
+    return Entry->second;
+  }
+
   Error addPaths(ArrayRef<std::string> Paths) {
     for (const std::string &Path : Paths) {
       if (!sys::fs::is_directory(Path)) {
-        if (const StringRef Why = unreadableKind(Path); Why.empty())
-          Wanted.insert(canonicalPath(Path));
-        else
-          Result.Refused.append(Report::failed(canonicalPath(Path), Why));
+        addFile(canonicalPath(Path));
         continue;
       }
       const std::string Folder = canonicalPath(Path);
       std::set<std::string> Files;
-      if (Error E = Filter.listCudaFiles(Folder, Files))
+      const size_t HostsBefore = Hosts.size();
+      if (Error E = Filter.listCudaFiles(Folder, Files, &Hosts))
         return E;
       Expected<const Database *> Known = databaseFor(Folder);
       if (!Known)
@@ -153,7 +235,7 @@ private:
           if (isBelow(Entry.first, Folder) &&
               !Filter.skips(Folder, Entry.first))
             Files.insert(Entry.first);
-      if (Files.empty())
+      if (Files.empty() && Hosts.size() == HostsBefore)
         return lacksCudaFiles(Path);
       Wanted.merge(Files);
     }
@@ -179,6 +261,12 @@ private:
         Folders.insert(canonicalPath(Path));
     auto IsRead = [&](const std::string &File) {
       return Wanted.count(File) ||
+             (Hosts.count(File) &&
+              (hasPythonName(File) || any_of(Result.Jobs,
+                                             [&](const Job &J) {
+                                               return J.Host &&
+                                                      J.Host->Path == File;
+                                             }))) ||
              (hasSourceName(File) && any_of(Wanted, [&](const auto &Other) {
                 return includedBy(Other).contains(File);
               }));
@@ -198,6 +286,8 @@ private:
     Expected<const Database *> Known = databaseOf(File);
     if (!Known)
       return Known.takeError();
+    if (const std::vector<Command> &Own = commandsInCalls(File); !Own.empty())
+      return Own;
     if (*Known && !(*Known)->Commands.empty()) {
       auto Own = (*Known)->Commands.find(File);
       if (Own != (*Known)->Commands.end())
@@ -221,6 +311,9 @@ private:
 
   bool followsBuild(const std::string &File) {
     const Database *Known = cantFail(databaseOf(File));
+    if (const auto Own = FromCalls.find(File);
+        Own != FromCalls.end() && !Own->second.empty())
+      return false;
     // An extension's build.ninja is about that extension alone.
     return Known && !Known->Commands.empty() &&
            (sys::path::filename(Known->Path) != NinjaName ||
@@ -353,6 +446,7 @@ private:
       if (Options.LintsLibraries)
         Given->ownSystemFolders();
       New.Directory = One.Directory;
+      New.Guesses = One.Guesses;
       for (Architecture Arch :
            Translate.architectures(*Given, Options.AllArchitectures)) {
         New.Arguments = Translate.arguments(*Given, Arch);
@@ -364,11 +458,12 @@ private:
   }
 
   const PlanOptions &Options;
-  const Overlay &Texts;
+  Overlay Texts;
   FlagTranslator Translate;
   SettingsReader Reader;
   IncludeGraph Graph;
   HeaderFinder Finder;
+  ExtensionFinder Extensions;
   FolderFilter Filter;
   /// By the path, and the checkout that it is read for.
   std::map<std::pair<std::string, std::string>, Database> Databases;
@@ -377,7 +472,11 @@ private:
   const Database *WholeDatabase = nullptr;
   std::map<std::string, StringSet<>> Included;
   StringMap<std::set<std::string>> Neighbours, Projects;
-  std::set<std::string> Wanted;
+  /// The files to compile, and those that may hold sources in strings.
+  std::set<std::string> Wanted, Hosts;
+  /// The commands that calls stand for, and the files with those for .cu files.
+  std::map<std::string, std::vector<Command>> FromCalls;
+  std::vector<Message> Callers;
   bool SkippedFolder = false;
   Plan Result;
 };

@@ -22,7 +22,7 @@ enum class HostFiles : uint8_t {
 };
 
 struct PlanOptions {
-  std::string BuildFolder, CudaPath, Checks, BlockShape;
+  std::string BuildFolder, CudaPath, Checks, BlockShape, CacheFolder;
   /// What follows "--"; no database is read then.
   std::optional<std::vector<std::string>> FixedFlags;
   bool AllArchitectures = false;

@@ -1,4 +1,5 @@
 #include "driver/Project.h"
+#include "embedded/Hosts.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "support/Git.h"
@@ -77,21 +78,6 @@ Error FolderFilter::scan(StringRef Root, StringRef Folder,
                             "': " + Failed.message()));
 }
 
-bool definesKernel(StringRef Text) {
-  RawTokens Tokens(Text);
-  bool InDirective = false, InHead = false;
-  for (RawToken T = Tokens.next(); T.Kind != clang::tok::eof;
-       T = Tokens.next()) {
-    if (T.StartsLine)
-      InDirective = T.Kind == clang::tok::hash;
-    if (InHead && T.Kind == clang::tok::l_brace)
-      return true;
-    InHead = (InHead && T.Kind != clang::tok::semi) ||
-             (!InDirective && T.Text == "__global__");
-  }
-  return false;
-}
-
 static bool isHeaderWithKernel(StringRef Path) {
   if (!is_contained({".h", ".hh", ".hpp", ".hxx", ".inl"},
                     sys::path::extension(Path)))
@@ -106,9 +92,12 @@ static bool isHeaderWithKernel(StringRef Path) {
   return definesKernel(Text);
 }
 
-Error FolderFilter::listCudaFiles(StringRef Root,
-                                  std::set<std::string> &Files) {
+Error FolderFilter::listCudaFiles(StringRef Root, std::set<std::string> &Files,
+                                  std::set<std::string> *Hosts) {
   return scan(Root, [&](StringRef Path) {
+    if (Hosts && (hasPythonName(Path) || hasSourceName(Path)) &&
+        mayHoldSources(Path, readSource(Path).value_or("")))
+      Hosts->insert(canonicalPath(Path));
     if (hasCudaName(Path) ? !sys::fs::is_directory(Path)
                           : isHeaderWithKernel(Path))
       Files.insert(canonicalPath(Path));

@@ -16,8 +16,6 @@ bool isCudaSource(llvm::StringRef Path);
 bool hasCudaName(llvm::StringRef Path);
 /// A source or a header of CUDA, HIP, C or C++.
 bool hasSourceName(llvm::StringRef Path);
-/// Whether \p Text has a kernel's body; a declaration or a macro is none.
-bool definesKernel(llvm::StringRef Text);
 
 /// What a scan of a folder leaves out: hidden folders, CMake's own, virtual
 /// environments and other homes of packages, and what git ignores.
@@ -33,7 +31,9 @@ public:
     return scan(Root, Root, Visit);
   }
   /// Adds the .cu and .cuh files there, and the headers that define a kernel.
-  llvm::Error listCudaFiles(llvm::StringRef Root, std::set<std::string> &Files);
+  /// \p Hosts gets the files that may hold kernels in strings.
+  llvm::Error listCudaFiles(llvm::StringRef Root, std::set<std::string> &Files,
+                            std::set<std::string> *Hosts = nullptr);
 
 private:
   llvm::Error scan(llvm::StringRef Root, llvm::StringRef Folder,

@@ -1,6 +1,9 @@
 #include "driver/Runner.h"
 #include "cache/Cache.h"
+#include "driver/Filters.h"
 #include "driver/Schedule.h"
+#include "embedded/Hosts.h"
+#include "embedded/SourceMap.h"
 #include "support/Json.h"
 #include "support/Paths.h"
 #include "support/Text.h"
@@ -50,8 +53,9 @@ static Report runInWorker(Subprocess &Worker, Job J,
   return runInWorker(*startWorker(), std::move(J), Cancel);
 }
 
-std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
-                            const RunOptions &Options) {
+static std::vector<Report> answer(MutableArrayRef<Job> Jobs,
+                                  const Overlay &Texts,
+                                  const RunOptions &Options) {
   std::vector<Report> Reports(Jobs.size());
   Cache Store(Options.CacheFolder, Texts);
   std::vector<Job *> Pending;
@@ -96,6 +100,41 @@ std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
   uint64_t Megabytes = DefaultCacheMegabytes;
   to_integer(sys::Process::GetEnv("WARPLINT_CACHE_MB").value_or(""), Megabytes);
   Store.trim(Megabytes << 20);
+  return Reports;
+}
+
+/// A fix may have changed the strings since their jobs were planned.
+static void readHostsAgain(MutableArrayRef<Job> Jobs, const Overlay &Texts,
+                           const std::string &CacheFolder) {
+  std::map<std::string, std::vector<Job *>> Stale;
+  for (Job &J : Jobs)
+    if (const auto Now = J.Host ? Texts.find(J.Host->Path) : Texts.end();
+        Now != Texts.end() && Now->second != J.Host->Bytes)
+      Stale[J.Host->Path].push_back(&J);
+  for (const auto &Host :
+       readHosts(to_vector_of<std::string>(make_first_range(Stale)), Texts,
+                 CacheFolder))
+    for (Job *J : Stale[Host->Path]) {
+      const bool IsIntact = Host->Sources.size() == J->Host->Sources.size();
+      J->Host = IsIntact ? Host : nullptr;
+      if (IsIntact) {
+        J->OwnText = Host->Sources[J->Index].text();
+        J->Guesses = Host->Sources[J->Index].Guesses;
+      }
+    }
+}
+
+std::vector<Report> runJobs(std::vector<Job> Jobs, const Overlay &Texts,
+                            const RunOptions &Options) {
+  readHostsAgain(Jobs, Texts, Options.CacheFolder);
+  std::vector<Report> Reports = answer(Jobs, Texts, Options);
+  for (auto [J, Answer] : zip(Jobs, Reports))
+    if (J.Host) {
+      moveToHost(*J.Host, J.Index, Answer);
+      suppressInHost(*J.Host, Answer);
+    } else if (J.OwnText) {
+      Answer = Report::failed(J.File, "the string no longer holds this source");
+    }
   return Reports;
 }
 

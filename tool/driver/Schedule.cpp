@@ -29,8 +29,13 @@ static void rankHeaders(ArrayRef<Job *> Jobs, TextReader Read) {
 
 void choosePrefixes(ArrayRef<Job *> Jobs, const Cache &Store,
                     const Overlay &Texts) {
+  StringMap<const Job *> Embedded;
+  for (const Job *J : Jobs)
+    if (J->OwnText)
+      Embedded[J->File] = J;
   auto Read = [&](const std::string &Path) {
-    return currentText(Texts, Path).value_or("");
+    const Job *Own = Embedded.lookup(Path);
+    return (Own ? Own->OwnText : currentText(Texts, Path)).value_or("");
   };
   const bool Edited = Jobs.size() < MinSharers;
   if (!Edited)

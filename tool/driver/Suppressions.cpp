@@ -1,4 +1,4 @@
-// Finds the NOLINT comments that no longer suppress anything.
+// The NOLINT comments that clang-tidy does not see, or that suppress nothing.
 #include "clang-tidy/GlobList.h"
 #include "driver/Filters.h"
 #include "support/Sources.h"
@@ -24,6 +24,39 @@ coveredLines(StringRef &Rest, unsigned Number, ArrayRef<StringRef> Lines) {
       ++Last;
   }
   return {Number, Last};
+}
+
+void suppressInHost(const HostFile &Host, Report &Found) {
+  if (!StringRef(Host.Bytes).contains(Marker))
+    return;
+  const std::vector<StringRef> Lines = splitLines(Host.Bytes);
+  for (unsigned Number = 1; Number <= Lines.size(); ++Number) {
+    const size_t Column = Lines[Number - 1].find(Marker);
+    if (Column == StringRef::npos)
+      continue;
+    // One in a string covers the lines of its source, and has done so.
+    const int64_t At = Lines[Number - 1].data() - Host.Bytes.data() + Column;
+    if (any_of(Host.Sources, [&](const EmbeddedSource &Source) {
+          return any_of(Source.Pieces, [&](const Piece &One) {
+            return One.Begin <= At && At < One.End;
+          });
+        }))
+      continue;
+    StringRef Rest = Lines[Number - 1].substr(Column + Marker.size());
+    const auto Covered = coveredLines(Rest, Number, Lines);
+    if (!Rest.empty() && isAlnum(Rest.front()))
+      continue;
+    const clang::tidy::GlobList Names(
+        Rest.consume_front("(") ? Rest.split(')').first : "*");
+    erase_if(Found.Findings, [&](const Reported &One) {
+      const bool Hides =
+          One.At.Path == Host.Path && Covered.first <= One.At.Line &&
+          One.At.Line <= Covered.second && Names.contains(One.Check);
+      if (Hides)
+        Found.Suppressed.push_back(One);
+      return Hides;
+    });
+  }
 }
 
 void addUnusedSuppressions(const StringSet<> &Checks, Sources &Text,

@@ -1,9 +1,8 @@
 #include "driver/Unread.h"
+#include "embedded/Hosts.h"
 #include "support/Files.h"
 #include "support/Paths.h"
 #include "support/Tokens.h"
-#include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -12,17 +11,15 @@ namespace warplint {
 constexpr llvm::StringLiteral Kernel = "__global__";
 
 StringRef unreadableKind(StringRef Path) {
-  return StringSwitch<StringRef>(sys::path::extension(Path))
-      .Case(".hip", "warplint does not read HIP")
-      .Case(".py", "warplint does not read kernels in Python strings")
-      .Case(".ipynb", "warplint does not read notebooks")
-      .Default("");
+  return Path.ends_with(".hip") ? "warplint does not read HIP" : "";
 }
 
 /// Why the kernels in \p Text are not read; empty if it has none.
 static StringRef causeFor(StringRef Path, StringRef Text) {
   if (!hasSourceName(Path))
-    return Text.contains(Kernel) ? unreadableKind(Path) : "";
+    return Text.contains(Kernel) ? "a run with no path reads only the "
+                                   "database; name the file or its folder"
+                                 : "";
   if (isCudaSource(Path) && hasCudaTokens(Text))
     return "the database has no command for it; configure the build again, or "
            "name the file";
@@ -36,7 +33,7 @@ static StringRef causeFor(StringRef Path, StringRef Text) {
   for (RawToken T = Tokens.next(); T.Kind != clang::tok::eof; T = Tokens.next())
     if (T.Kind == clang::tok::string_literal && T.Text.contains(Kernel) &&
         T.Text.contains('('))
-      return "warplint does not read kernels in strings";
+      return "it has kernels in strings, and is not seen to give them to NVRTC";
   return "";
 }
 
@@ -46,7 +43,7 @@ unreadKernels(StringRef Root, FolderFilter &Filter,
   std::vector<Message> All;
   // A folder that cannot be listed is an error where the user has named it.
   consumeError(Filter.scan(Root, [&](StringRef Name) {
-    if (!hasSourceName(Name) && unreadableKind(Name).empty())
+    if (!hasSourceName(Name) && !hasPythonName(Name))
       return;
     const std::string Text = readSource(Name).value_or("");
     if (const StringRef Cause = causeFor(Name, Text);

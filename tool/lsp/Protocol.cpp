@@ -95,12 +95,12 @@ TextEdit DocumentView::suppression(const Reported &One) {
   const StringRef Line = Text.line(Path, One.At.Line);
   const StringRef Indent =
       Line.take_while([](char C) { return C == ' ' || C == '\t'; });
-  return {
-      {Path, One.At.Line, 1},
-      0,
-      0,
-      (Indent + "// " + Marker + One.Check + ")" + Text.text(Path).detectEOL())
-          .str()};
+  return {{Path, One.At.Line, 1},
+          0,
+          0,
+          (Indent + One.LineComment + " " + Marker + One.Check + ")" +
+           Text.text(Path).detectEOL())
+              .str()};
 }
 
 json::Value DocumentView::actions(const lsp::Range &Within,
@@ -128,7 +128,7 @@ json::Value DocumentView::actions(const lsp::Range &Within,
                 ? "Fix " + One.Check + " (safe)"
                 : "Fix " + One.Check + " (unsafe: " + One.Fix->Caveat + ")",
             One.Fix->Edits, &One, One.Fix->isSafe());
-    if (One.Check != UnusedNolint)
+    if (One.Check != UnusedNolint && !One.LineComment.empty())
       Offer("quickfix", "Suppress " + One.Check + " on this line",
             suppression(One), &One);
   }

@@ -45,6 +45,10 @@ std::string preview(const ReportedFix &Fix, Sources &Text);
 /// One sentence on what was left out of \p File; empty if nothing was.
 std::string describeLoss(const FileReport &File);
 
+/// Makes each cell of a notebook a file of its own, for people to read. The
+/// fixes of \p Found can then be shown, and no longer applied.
+void showCells(Report &Found, Sources &Text);
+
 } // namespace warplint
 
 #endif // WARPLINT_TOOL_OUTPUT_FORMATS_H

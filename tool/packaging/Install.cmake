@@ -2,7 +2,8 @@
 # The wheel and the conda package have the first component alone.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME command)
 install(TARGETS warplint DESTINATION bin)
-install(DIRECTORY compat ${PROJECT_SOURCE_DIR}/docs/checks DESTINATION share/warplint)
+install(DIRECTORY compat embedded/python ${share}/torch ${PROJECT_SOURCE_DIR}/docs/checks
+        DESTINATION share/warplint PATTERN __pycache__ EXCLUDE)
 install(FILES output/report.css output/report.js DESTINATION share/warplint)
 get_filename_component(real_headers ${clang_headers} REALPATH)
 install(DIRECTORY ${real_headers}/ DESTINATION share/warplint/clang/include PATTERN omp.h EXCLUDE)

@@ -1,5 +1,6 @@
 #include "report/Report.h"
 #include "support/Paths.h"
+#include "support/Sources.h"
 #include "support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -10,6 +11,13 @@
 using namespace llvm;
 
 namespace warplint {
+
+Span Span::shown() const {
+  if (!InCell.Number)
+    return *this;
+  return {cellPath(Path, InCell.Number), InCell.Line, InCell.Column,
+          InCell.EndLine, InCell.EndColumn};
+}
 
 Report Report::failed(ArrayRef<std::string> Paths, const Twine &Why) {
   Report Result;
@@ -181,13 +189,22 @@ std::string ReportedAccess::summary() const {
   return Text;
 }
 
+static void joinFiles(FileReport &Into, FileReport &Other) {
+  const bool AreParts = Into.IsPart || Other.IsPart;
+  if (Other.State > Into.State)
+    std::swap(Into, Other);
+  if (!AreParts)
+    return;
+  Into.IsPart = true;
+  append_range(Into.Unchecked, Other.Unchecked);
+  Into.Unanalysed = unionOf(Into.Unanalysed, Other.Unanalysed);
+  if (Into.State == Other.State)
+    append_range(Into.Problems, Other.Problems);
+}
+
 void Report::normalize() {
   joinByKey(
-      Files, [](const FileReport &F) { return std::tie(F.Path); },
-      [](FileReport &Into, FileReport &Other) {
-        if (Other.State > Into.State)
-          Into = std::move(Other);
-      });
+      Files, [](const FileReport &F) { return std::tie(F.Path); }, joinFiles);
   auto Place = [](const Reported &R) {
     return std::tuple_cat(R.At.start(), std::tie(R.Check));
   };
@@ -263,30 +280,38 @@ void Report::dropRemarks() {
   erase_if(Findings, [](const Reported &R) { return !R.IsWarning; });
 }
 
-void Report::forEachSpan(function_ref<void(Span &)> Visit) {
-  auto VisitAll = [&](auto &Items) {
+void Report::relocate(function_ref<void(Span &)> Move) {
+  auto MoveAll = [&](auto &Items) {
     for (auto &Item : Items)
-      Visit(Item.At);
+      Move(Item.At);
   };
   for (Reported &One : concat<Reported>(Findings, Suppressed)) {
-    Visit(One.At);
-    Visit(One.Origin);
-    VisitAll(One.Notes);
-    for_each(One.Causes, Visit);
+    Move(One.At);
+    Move(One.Origin);
+    MoveAll(One.Notes);
+    for_each(One.Causes, Move);
     if (One.Fix)
-      VisitAll(One.Fix->Edits);
+      MoveAll(One.Fix->Edits);
   }
-  auto VisitClassified = [&](Condition &C) {
-    Visit(C.At);
-    VisitAll(C.Why);
+  auto MoveClassified = [&](Condition &One) {
+    Move(One.At);
+    MoveAll(One.Why);
   };
-  for_each(Conditions, VisitClassified);
-  for_each(Accesses, VisitClassified);
-  VisitAll(Functions);
-  VisitAll(PassedOver);
+  for_each(Conditions, MoveClassified);
+  for_each(Accesses, MoveClassified);
+  StringMap<std::string> NewIds;
+  for (Outline &One : Functions) {
+    const std::string Old = One.id();
+    Move(One.At);
+    NewIds[Old] = One.id();
+  }
+  for (Outline &One : Functions)
+    for (std::string &Id : One.Kernels)
+      Id = NewIds.try_emplace(Id, Id).first->second;
+  MoveAll(PassedOver);
   for (FileReport &File : Files) {
-    VisitAll(File.Problems);
-    VisitAll(File.Unchecked);
+    MoveAll(File.Problems);
+    MoveAll(File.Unchecked);
   }
 }
 

@@ -11,12 +11,20 @@
 
 namespace warplint {
 
+/// A place in the code of a notebook's cell. Elsewhere its number is 0.
+struct CellPlace {
+  unsigned Number = 0, Line = 0, Column = 0, EndLine = 0, EndColumn = 0;
+};
+
 /// Lines and byte columns count from 1; the end is exclusive.
 struct Span {
   std::string Path;
   unsigned Line = 0, Column = 0, EndLine = 0, EndColumn = 0;
+  CellPlace InCell;
 
   auto start() const { return std::tie(Path, Line, Column); }
+  /// The place as people count it: in a notebook, a cell is a file of its own.
+  Span shown() const;
 };
 
 struct Message {
@@ -103,6 +111,8 @@ struct Reported {
   bool Fails = true;
   /// Whether it is in a header, whose includer neither launches nor calls it.
   bool IsUnlaunched = false;
+  /// What starts a comment above its line; empty if none can stand there.
+  std::string LineComment = "//";
 
   bool isBug() const { return Kind == Category::Bug; }
 };
@@ -173,6 +183,8 @@ struct FileReport {
   std::vector<std::string> Unanalysed;
   /// They change no status.
   std::vector<NotJudged> Unchecked;
+  /// Whether it is about one of the sources that the file holds in strings.
+  bool IsPart = false;
 };
 
 /// A launch or a call of a function that another file defines.
@@ -217,8 +229,8 @@ struct Report {
   void dropRemarks();
   /// Of all files, each once.
   std::vector<const NotJudged *> unchecked() const;
-  /// Calls \p Visit on each place that the report names.
-  void forEachSpan(llvm::function_ref<void(Span &)> Visit);
+  /// Calls \p Move on each place that the report names.
+  void relocate(llvm::function_ref<void(Span &)> Move);
   ExitStatus exitStatus() const;
 };
 

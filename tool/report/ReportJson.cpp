@@ -18,11 +18,17 @@ static void writePath(json::Object &Fields, StringRef Key, StringRef Path) {
 
 static json::Object located(const Span &At, json::Object Fields) {
   writePath(Fields, "path", At.Path);
-  Fields["line"] = At.Line;
-  Fields["column"] = At.Column;
-  if (At.EndLine) {
-    Fields["endLine"] = At.EndLine;
-    Fields["endColumn"] = At.EndColumn;
+  const Span Shown = At.shown();
+  Fields["line"] = Shown.Line;
+  Fields["column"] = Shown.Column;
+  if (Shown.EndLine) {
+    Fields["endLine"] = Shown.EndLine;
+    Fields["endColumn"] = Shown.EndColumn;
+  }
+  if (At.InCell.Number) {
+    Fields["cell"] = At.InCell.Number;
+    Fields["inFile"] =
+        json::Array{At.Line, At.Column, At.EndLine, At.EndColumn};
   }
   return Fields;
 }
@@ -39,10 +45,19 @@ static bool readPath(json::ObjectMapper &In, StringLiteral Key,
 }
 
 static bool readSpan(json::ObjectMapper &In, Span &At) {
-  return In && readPath(In, "path", "pathHex", At.Path) &&
-         In.map("line", At.Line) && In.map("column", At.Column) &&
-         In.mapOptional("endLine", At.EndLine) &&
-         In.mapOptional("endColumn", At.EndColumn);
+  std::vector<unsigned> InFile;
+  unsigned Cell = 0;
+  if (!In || !readPath(In, "path", "pathHex", At.Path) ||
+      !In.map("line", At.Line) || !In.map("column", At.Column) ||
+      !In.mapOptional("endLine", At.EndLine) ||
+      !In.mapOptional("endColumn", At.EndColumn) ||
+      !In.mapOptional("cell", Cell) || !In.mapOptional("inFile", InFile))
+    return false;
+  if (InFile.size() == 4)
+    At = {At.Path,   InFile[0],
+          InFile[1], InFile[2],
+          InFile[3], {Cell, At.Line, At.Column, At.EndLine, At.EndColumn}};
+  return true;
 }
 
 json::Value toJSON(const Message &M) {
@@ -288,6 +303,8 @@ json::Value toJSON(const FileReport &F) {
                       {"unanalysed", F.Unanalysed},
                       {"unchecked", F.Unchecked}};
   writePath(Fields, "path", F.Path);
+  if (F.IsPart)
+    Fields["embeds"] = true;
   if (!F.Via.empty())
     writePath(Fields, "via", F.Via);
   return json::Object(std::move(Fields));
@@ -299,7 +316,8 @@ bool fromJSON(const json::Value &Value, FileReport &F, json::Path At) {
   if (!In || !readPath(In, "path", "pathHex", F.Path) ||
       !readPath(In, "via", "viaHex", F.Via) || !In.map("status", State) ||
       !In.map("problems", F.Problems) || !In.map("unanalysed", F.Unanalysed) ||
-      !In.mapOptional("unchecked", F.Unchecked))
+      !In.mapOptional("unchecked", F.Unchecked) ||
+      !In.mapOptional("embeds", F.IsPart))
     return false;
   F.State = State == nameOf(Status::Complete)     ? Status::Complete
             : State == nameOf(Status::Incomplete) ? Status::Incomplete

@@ -1,7 +1,9 @@
 #include "support/Sources.h"
 #include "support/Files.h"
+#include "support/Json.h"
 #include "support/Paths.h"
 #include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -21,11 +23,38 @@ std::optional<std::string> currentText(const Overlay &Texts, StringRef Path) {
   return Unsaved ? *Unsaved : readSource(Path);
 }
 
+constexpr StringLiteral CellMark = ":cell ";
+
+std::string cellPath(StringRef Notebook, unsigned Number) {
+  return (Notebook + CellMark + Twine(Number)).str();
+}
+
+static std::string codeOfCell(StringRef Notebook, size_t Number) {
+  Notebook.consume_front(ByteOrderMark);
+  const auto Tree = expectedToOptional(parseJson(Notebook));
+  const json::Object *Top = Tree ? Tree->getAsObject() : nullptr;
+  const json::Array *Cells = Top ? Top->getArray("cells") : nullptr;
+  if (!Cells || Number - 1 >= Cells->size())
+    return "";
+  json::Path::Root Root;
+  json::ObjectMapper In((*Cells)[Number - 1], Root);
+  std::vector<std::string> Lines;
+  std::string Whole;
+  return In && In.map("source", Lines)   ? join(Lines, "")
+         : In && In.map("source", Whole) ? Whole
+                                         : "";
+}
+
 StringRef Sources::text(const std::string &Path) {
   auto [Entry, New] = Texts.try_emplace(Path);
-  if (New)
-    Entry->second = readSource(Path).value_or("");
-  return Entry->second;
+  if (!New)
+    return Entry->second;
+  const auto [Notebook, Cell] = StringRef(Path).rsplit(CellMark);
+  size_t Number = 0;
+  return Entry->second =
+             Notebook.ends_with(".ipynb") && to_integer(Cell, Number)
+                 ? codeOfCell(text(Notebook.str()), Number)
+                 : readSource(Path).value_or("");
 }
 
 ArrayRef<StringRef> Sources::lines(const std::string &Path) {

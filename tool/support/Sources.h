@@ -18,6 +18,9 @@ const std::string *unsavedText(const Overlay &Texts, llvm::StringRef Path);
 std::optional<std::string> currentText(const Overlay &Texts,
                                        llvm::StringRef Path);
 
+/// The name under which Sources gives the code of a notebook's cell.
+std::string cellPath(llvm::StringRef Notebook, unsigned Number);
+
 /// The text of source files, read once.
 class Sources {
 public:

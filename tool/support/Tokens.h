@@ -61,6 +61,22 @@ inline bool hasCudaTokens(llvm::StringRef Text, size_t Begin = 0,
   return false;
 }
 
+/// Whether \p Text has a kernel's body; a declaration or a macro is none.
+inline bool definesKernel(llvm::StringRef Text) {
+  RawTokens Tokens(Text);
+  bool InDirective = false, InHead = false;
+  for (RawToken T = Tokens.next(); T.Kind != clang::tok::eof;
+       T = Tokens.next()) {
+    if (T.StartsLine)
+      InDirective = T.Kind == clang::tok::hash;
+    if (InHead && T.Kind == clang::tok::l_brace)
+      return true;
+    InHead = (InHead && T.Kind != clang::tok::semi) ||
+             (!InDirective && T.Text == "__global__");
+  }
+  return false;
+}
+
 /// Overwrites a part of \p Text with spaces, and keeps its line breaks.
 inline void blankOut(std::string &Text, size_t Begin, size_t End) {
   std::replace_if(

@@ -18,6 +18,19 @@ static bool decode(json::ObjectMapper &In, llvm::StringLiteral Key,
          });
 }
 
+static json::Value toJSON(const Guess &G) {
+  return json::Object{{"condition", jsonText(G.Condition)},
+                      {"macro", jsonText(G.Macro)},
+                      {"offset", G.Offset},
+                      {"number", G.IsNumber}};
+}
+
+static bool fromJSON(const json::Value &Value, Guess &G, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  return In && In.map("condition", G.Condition) && In.map("macro", G.Macro) &&
+         In.map("offset", G.Offset) && In.map("number", G.IsNumber);
+}
+
 static json::Object keyFields(const Job &J) {
   json::Object Options;
   for (const auto &[Key, Value] : J.Chosen.Options)
@@ -34,6 +47,8 @@ static json::Object keyFields(const Job &J) {
       {"requested", encode(J.Requested)},
       {"wanted", encode(J.Wanted)},
       {"calls", J.Calls},
+      {"own", J.OwnText ? encode(*J.OwnText) : json::Array()},
+      {"guesses", J.Guesses},
       {"findings", J.WantsFindings},
       {"conditions", J.WantsConditions}};
 }
@@ -60,11 +75,14 @@ json::Value toJSON(const Job &J) {
 
 bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
   json::ObjectMapper In(Value, At);
-  std::vector<std::string> Paths, Texts, Cache;
+  std::vector<std::string> Paths, Texts, Cache, Own;
   if (!In || !decode(In, "paths", Paths) || Paths.size() != 4 ||
       !decode(In, "cache", Cache) || Cache.size() != 1 ||
-      !decode(In, "texts", Texts))
+      !decode(In, "texts", Texts) || !decode(In, "own", Own) ||
+      !In.map("guesses", J.Guesses))
     return false;
+  if (!Own.empty())
+    J.OwnText = Own.front();
   J.File = Paths[0];
   J.Directory = Paths[1];
   J.Home = Paths[2];

@@ -2,6 +2,7 @@
 #ifndef WARPLINT_TOOL_WORKER_JOB_H
 #define WARPLINT_TOOL_WORKER_JOB_H
 
+#include "embedded/Source.h"
 #include "report/Report.h"
 #include "support/Json.h"
 #include "support/Sources.h"
@@ -33,6 +34,13 @@ struct Job {
   /// contracts of the calls in other files that this one waits for.
   std::vector<std::string> Wanted, Calls;
   Overlay Texts;
+  /// For a source in a string, which is in no file.
+  std::optional<std::string> OwnText;
+  std::vector<Guess> Guesses;
+  /// The file that holds that string, and which of its sources it is. A worker
+  /// is not told.
+  std::shared_ptr<const HostFile> Host;
+  size_t Index = 0;
   /// Takes C++23's rule for references in constant expressions. A worker sets
   /// it for a second parse.
   bool AllowsUnknownReferences = false;

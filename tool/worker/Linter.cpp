@@ -113,6 +113,7 @@ LaunchOptions launchOptionsOf(const Job &J) {
   LaunchOptions Given = launchOptions(optionOf(J, BlockShapeOption),
                                       optionOf(J, LaunchersOption));
   Given.Wanted = J.Wanted;
+  Given.Guesses = J.Guesses;
   for (const std::string &Text : J.Calls)
     if (auto Call = expectedToOptional(json::parse<Contract>(Text)))
       Given.Elsewhere.push_back(std::move(*Call));

@@ -81,7 +81,7 @@ public:
 
   Report run() {
     Disk = makeIntrusiveRefCnt<ParserFileSystem>(J);
-    Expected<std::string> Text = Disk->read(J.File);
+    Expected<std::string> Text = J.OwnText ? *J.OwnText : Disk->read(J.File);
     if (Error E = Text ? checkParsable(*Text) : Text.takeError())
       return failed(toString(std::move(E)));
     std::optional<Precompiled> Start = loadPrefix(*Text);
@@ -143,7 +143,7 @@ public:
       return failed(Log.Errors.empty() ? "the parser did not start"
                                        : Log.Errors.front().Text);
     if (Start)
-      Result->forEachSpan(
+      Result->relocate(
           [&](Span &At) { Start->Origin.relocate(At, J.File, *Text); });
     // A cause can lie in the precompiled lines, so this has waited for its
     // place.
