@@ -56,6 +56,7 @@ public:
       if (std::string Name = quoteSize(S.Number, Sizes, "the stride");
           !is_contained(Names, Name))
         Names.push_back(std::move(Name));
+    sort(Names);
     return join(Names, " and ") + (Names.size() > 1 ? " are" : " is");
   }
 

@@ -1,7 +1,7 @@
 -- For Neovim 0.11 or later. It runs beside clangd.
 vim.lsp.config('warplint', {
   cmd = { 'warplint', 'lsp' },
-  filetypes = { 'cuda' },
+  filetypes = { 'cuda', 'python' },
   root_markers = { 'compile_commands.json', '.git' },
 })
 vim.lsp.enable('warplint')

@@ -33,7 +33,11 @@ readHosts(ArrayRef<std::string> Paths, const Overlay &Texts,
   readPython(InPython, CacheFolder);
   std::vector<std::shared_ptr<const HostFile>> All;
   for (HostFile &Host : Hosts) {
-    for_each(Host.Sources, fillHoles);
+    for (EmbeddedSource &Source : Host.Sources) {
+      if (is_contained({"", "cuda", "cupy", "nvrtc"}, StringRef(Source.Loader)))
+        freeHostTypeNames(Source);
+      fillHoles(Source);
+    }
     All.push_back(std::make_shared<HostFile>(std::move(Host)));
   }
   return All;

@@ -2,6 +2,8 @@
 #include "support/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 #include <set>
 
 using namespace clang;
@@ -195,6 +197,43 @@ private:
 };
 
 } // namespace
+
+/// Makes a piece start at byte \p Offset of the text, and returns it.
+static std::vector<Piece>::iterator splitAt(std::vector<Piece> &Pieces,
+                                            size_t Offset) {
+  auto One = Pieces.begin();
+  for (; Offset >= One->Text.size(); ++One)
+    Offset -= One->Text.size();
+  if (!Offset)
+    return One;
+  Piece Head = *One;
+  if (One->isVerbatim())
+    One->Begin = Head.End = Head.Begin + int64_t(Offset);
+  Head.Text.resize(Offset);
+  One->Text.erase(0, Offset);
+  return Pieces.insert(One, Head) + 1;
+}
+
+void freeHostTypeNames(EmbeddedSource &Source) {
+  static const Regex OfHost(
+      "^(u?int(8|16|32|64|ptr)_t|s?size_t|ptrdiff_t|u(short|int|long))$");
+  const std::string Text = Source.text();
+  RawTokens Tokens(Text);
+  std::vector<std::pair<size_t, StringRef>> Definitions;
+  for (RawToken T = Tokens.next(); T.Kind != tok::eof; T = Tokens.next()) {
+    if (!T.StartsLine || (T.Text != "typedef" && T.Text != "using"))
+      continue;
+    RawToken Name = Tokens.next(), Next = Tokens.next();
+    while (Next.Kind == tok::raw_identifier)
+      Name = std::exchange(Next, Tokens.next());
+    if (OfHost.match(Name.Text) &&
+        Next.Kind == (T.Text == "using" ? tok::equal : tok::semi))
+      Definitions.emplace_back(T.Offset, Name.Text);
+  }
+  for (const auto &[Offset, Name] : reverse(Definitions))
+    Source.Pieces.insert(splitAt(Source.Pieces, Offset),
+                         {formatv("#define {0} nvrtc_{0}\n", Name)});
+}
 
 void readNvrtcSources(HostFile &Host) { Reader(Host).read(); }
 

@@ -240,10 +240,11 @@ void Report::normalize() {
       [](Message &, Message &) {});
   // Another file may have the macro that a header's kernel needs.
   erase_if(PassedOver, [&](const Message &M) {
-    return any_of(Functions, [&](const Outline &F) {
-      return F.At.Line <= M.At.Line && M.At.Line <= F.At.EndLine &&
-             F.At.Path == M.At.Path;
-    });
+    return StringRef(M.Text).contains(NeedsMacro) &&
+           any_of(Functions, [&](const Outline &F) {
+             return F.At.Line <= M.At.Line && M.At.Line <= F.At.EndLine &&
+                    F.At.Path == M.At.Path;
+           });
   });
 }
 

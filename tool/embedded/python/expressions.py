@@ -95,7 +95,9 @@ class Expressions(ABC):
                 fields.append(formats.field(self.value(part.value, inner), conversion, spec))
         return self.literal(node, fields, scope)
 
-    def literal(self, node: ast.Constant | ast.JoinedStr, fields: list[Text], scope: Scope) -> Value:
+    def literal(
+        self, node: ast.Constant | ast.JoinedStr, fields: list[Text], scope: Scope
+    ) -> Value:
         if not scope.is_imported:
             return self.made(literals.read(scope.program.text_of(node), iter(fields)), *fields)
         rest = iter(fields)
@@ -213,6 +215,8 @@ class Expressions(ABC):
         value = self.value(chain[-1].left, scope)
         for link in reversed(chain):
             value = self.binary(link.op, value, self.value(link.right, scope))
+        if isinstance(value, Unknown) and not value.name:
+            value.name = name_of(node) if len(chain) < LONGEST_NAME else "a long sum"
         return value
 
     def binary(self, op: ast.operator, left: Value, right: Value) -> Value:
@@ -225,8 +229,7 @@ class Expressions(ABC):
             parts = [one.example if isinstance(one, Unknown) else one for one in (left, right)]
             known = [item for one in parts if isinstance(one, list) for item in one]
             return known[:LONGEST_LIST] if type(left) is type(right) else Unknown("list", known)
-        names = [one.name for one in (left, right) if isinstance(one, (Unknown, Symbol))]
-        return computed(op, left, right, f"a value made of {names[0]}"[-60:] if names else "value")
+        return computed(op, left, right, "")
 
     def of_Call(self, node: ast.Call, scope: Scope) -> Value:
         positional, complete = self.items(node.args, scope)

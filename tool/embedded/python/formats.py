@@ -10,8 +10,11 @@ from typing import Any
 from text import Text
 from values import Arguments, Unknown, Value, likely, listed, plain, shown
 
-PERCENT = re.compile(r"%(?:%|(?:\((\w+)\))?([-#0 +]*\d{0,3}(?:\.\d{1,3})?[hlL]?[diouxXeEfFgGcrsa]))")
+PERCENT = re.compile(
+    r"%(?:%|(?:\((\w+)\))?([-#0 +]*\d{0,3}(?:\.\d{1,3})?[hlL]?[diouxXeEfFgGcrsa]))"
+)
 BRACES = re.compile(r"\{\{|\}\}|\{([\w.\[\]]*)(?:!([rsa]))?(?::([^{}]*))?\}")
+JINJA = re.compile(r"\{\{ *([_a-zA-Z][\w.]*) *\}\}")
 DOLLAR = re.compile(r"\$(?:\$|([_a-zA-Z]\w*)|\{([_a-zA-Z]\w*)\})")
 
 
@@ -29,10 +32,9 @@ def tolerant(spell: Callable[[Any], str]) -> Callable[[Any], str]:
 
 def field(value: Value, conversion: str | None, spec: str) -> Text:
     """What `{value!conversion:spec}` gives."""
-    if re.search(r"\d{4}", spec):
+    if re.search(r"\d{4}|[{}]", spec):
         return shown(Unknown("value"))
-    convert = {"r": repr, "s": str, "a": ascii}.get(conversion or "", lambda same: same)
-    return shown(value, tolerant(lambda one: format(convert(one), spec)))
+    return shown(value, tolerant(f"{{0{'!' + conversion if conversion else ''}:{spec}}}".format))
 
 
 def item(items: Value, key: str) -> Value:
@@ -75,6 +77,10 @@ def dollars(template: Text, named: Value, keeps_unknown: bool = False) -> Text:
         return shown(item(named, key))
 
     return template.expanded(DOLLAR, expand, (("$", "$$"),))
+
+
+def jinja(template: Text, named: Value) -> Text:
+    return template.expanded(JINJA, lambda one: shown(item(named, one[1])), forbidden=("{{", "{%"))
 
 
 def replaced(text: Text, old: str, new: Value, most: int) -> Text:

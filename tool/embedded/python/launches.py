@@ -56,17 +56,19 @@ def launcher(
     writer = Writer()
     grid, block, shared = configuration
     sizes = f"<<<{writer.shape(grid)}, {writer.shape(block)}, {writer.size(shared or 0)}>>>"
-    helper = ""
-    if isinstance(arguments, list):
-        call = f"{kernel}{sizes}({', '.join(map(writer.argument, arguments))});"
-    parameters = [f"int {one}" for one in writer.names.values()]
-    if not isinstance(arguments, list):
-        helper = (
-            f"template <class... P> void {name}({', '.join(['void (*__k)(P...)', *parameters])})"
-            f" {{ __k{sizes}(__warplint_any<P>()...); }}\n"
-        )
-        call = f"{name}({', '.join([kernel, *writer.names.values()])});"
+    passed = ", ".join(map(writer.argument, arguments)) if isinstance(arguments, list) else None
+    own = [f"int {one}" for one in writer.names.values()]
+    rest = ", ".join(["void (*__k)(P...)", *own])
+    # The second overload is for arguments that are not known, or do not suit the kernel.
+    lines = [
+        f"template <class... P> auto {name}(int, {rest}) -> decltype(__k({passed}))"
+        f" {{ __k{sizes}({passed}); }}",
+        f"template <class... P> void {name}(long, {rest})"
+        f" {{ __k{sizes}(__warplint_any<P>()...); }}",
+    ][passed is None :]
+    call = f"{name}({', '.join(['0', kernel, *writer.names.values()])});"
     if opts_in:
         attribute = "cudaFuncAttributeMaxDynamicSharedMemorySize"
         call = f"cudaFuncSetAttribute({kernel}, {attribute}, __warplint_any<int>()); {call}"
-    return Text.made(f"{helper}void {name}({', '.join(parameters)}) {{ {call} }}\n", place)
+    lines.append(f"void {name}_from_python({', '.join(own)}) {{ {call} }}\n")
+    return Text.made("\n".join(lines), place)

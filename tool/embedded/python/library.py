@@ -20,6 +20,7 @@ from values import (
 )
 
 LONGEST_RANGE = 64
+TEMPLATES = ("string.Template", "jinja2.Template", "mako.template.Template")
 INTEGER_TYPE = re.compile(r"(?:numpy|cupy)\.u?int(?:8|16|32|64|c)?|int")
 
 
@@ -44,7 +45,7 @@ def call(name: str, given: Arguments, spelled: str) -> Value:
         return shown(first)
     if name in ("textwrap.dedent", "inspect.cleandoc") and isinstance(first, Text):
         return formats.dedented(first)
-    if name == "string.Template" and isinstance(first, Text):
+    if name in TEMPLATES and isinstance(first, Text):
         return Record("template", {"text": first})
     if name == "dict":
         return {**(first if isinstance(first, dict) else {}), **given.named}
@@ -81,8 +82,10 @@ def method(owner: Value, name: str, given: Arguments) -> Value:
     if isinstance(owner, Text):
         return formats.method(owner, name, given)
     if isinstance(owner, Record) and isinstance(text := owner.fields.get("text"), Text):
+        named = {**(first if isinstance(first, dict) else {}), **given.named}
+        if name == "render":
+            return (formats.dollars if "${" in text.string else formats.jinja)(text, named)
         if name.endswith("substitute"):
-            named = {**(first if isinstance(first, dict) else {}), **given.named}
             return formats.dollars(text, named, name != "substitute" and not every_key(first))
     if isinstance(owner, list) and name in ("append", "extend"):
         owner.extend(first if name == "extend" and isinstance(first, list) else [first])

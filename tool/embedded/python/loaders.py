@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import launches
 from text import GAP, Text
-from values import Arguments, Record, Value, likely, listed, plain, shown
+from values import Arguments, Record, Value, is_constant, likely, listed, plain, shown
 
 COMMENT_OR_STRING = re.compile(r'//.*|/\*[\s\S]*?\*/|"(?:[^"\\\n]|\\.)*"')
 KERNEL = re.compile(r"\b__global__\s(?:\{\w*\}|[^;{])*\([^;]*?\)\s*\{")
@@ -61,11 +61,15 @@ class Source:
     # Kernels by name: those that are asked for, and those that may have more shared memory.
     instances: list[str] = field(default_factory=list)
     opted_in: set[str] = field(default_factory=set)
-    launches: list[tuple[str, tuple[Value, Value, Value], Value, Text]] = field(default_factory=list)
+    launches: list[tuple[str, tuple[Value, Value, Value], Value, Text]] = field(
+        default_factory=list
+    )
 
     def declares(self, kernel: str) -> bool:
         name = re.fullmatch(r"(?:\w+::)*(\w+)(?:<[\w\s:,<>*-]*>)?", kernel, re.A)
-        return bool(name and re.search(rf"\b{name[1]}\s*\(", self.text.string))
+        code = COMMENT_OR_STRING.sub(" ", self.text.string)
+        head = name and re.search(rf"(?:^|[;{{}}])[^;{{}}]*\b{name[1]}\s*\([^;{{]*\{{", code)
+        return bool(head and "__global__" in head[0] and ("template" in head[0]) == ("<" in kernel))
 
     def whole(self) -> Text:
         """With host code that does what Python does with its kernels."""
@@ -128,6 +132,7 @@ class Loaders:
             if not likely(given.get(4, "no_extern_c")):
                 code = Text.made('extern "C" {\n') + code + Text.made("\n}\n")
             options = Options().add(given.get(2, "options")).add(given.get(8, "include_dirs"), "-I")
+            options.flags += ["-rdc=true"] * (last == "DynamicSourceModule")
             return self.module(code, given, "pycuda", options.add(given.get(5, "arch"), "-arch="))
         if package != "cuda":
             return None
@@ -191,7 +196,7 @@ class Loaders:
 
 
 def kernel_of(module: Record, name: Value) -> Record:
-    return Record("kernel", {**module.fields, "name": shown(name).string})
+    return Record("kernel", {**module.fields, "name": plain(name) if is_constant(name) else ""})
 
 
 def add_launch(kernel: Value, sizes: list[Value], passed: Value, given: Arguments) -> None:

@@ -151,9 +151,10 @@ class Interpreter(Expressions):
                 self.block(node.body, scope)
             return
         for name in ast.walk(node):
-            if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
-                if not isinstance(old := scope.names.get(name.id), (Text, Record)):
-                    scope.names[name.id] = Unknown(name.id, old if is_constant(old) else None)
+            if not isinstance(name, ast.Name) or not isinstance(name.ctx, ast.Store):
+                continue
+            if not isinstance(old := scope.names.get(name.id), (Text, Record)):
+                scope.names[name.id] = Unknown(name.id, old if is_constant(old) else None)
         if not isinstance(node, ast.While):
             first = values[0] if isinstance(values, list) and values else None
             self.assign(node.target, Unknown("", first if is_constant(first) else None), scope)
@@ -203,18 +204,22 @@ class Interpreter(Expressions):
         return Symbol(f"{value.module}.{value.name}") if found is None else found
 
     def module(self, wanted: Import, scope: Scope) -> Record | None:
-        """The names in a module beside the importing file, or in its package."""
+        """The names in a module near the importing file."""
         folder = os.path.dirname(scope.path)
         for _ in range(wanted.level - 1):
             folder = os.path.dirname(folder)
         parts = wanted.module.split(".")
         if not wanted.level and f"/{parts[0]}/" in folder + "/":
             folder = (folder + "/").rsplit(f"/{parts[0]}/", 1)[0]
-        path = os.path.join(folder, *parts) + ".py"
-        if path not in self.modules and self.import_depth < DEEPEST_IMPORT:
-            self.modules[path] = None
-            self.modules[path] = self.read_module(path)
-        return self.modules.get(path)
+        # Notebooks often add the folder above to the path.
+        for home in [folder] if wanted.level else [folder, os.path.dirname(folder)]:
+            path = os.path.join(home, *parts) + ".py"
+            if path not in self.modules and self.import_depth < DEEPEST_IMPORT:
+                self.modules[path] = None
+                self.modules[path] = self.read_module(path)
+            if module := self.modules.get(path):
+                return module
+        return None
 
     def read_module(self, path: str) -> Record | None:
         if not os.path.isfile(path):

@@ -81,8 +81,8 @@ def shown(value: Value, spell: Callable[[Any], str] = str) -> Text:
         return Text.made(spell(plain(value)))
     if isinstance(value, Unknown):
         if value.example is None:
-            return Text.made(GAP, hole=value.name)
-        return Text.made(shown(value.example, spell).string or " ", hole=value.name)
+            return Text.made(GAP, hole=value.name or "value")
+        return Text.made(shown(value.example, spell).string or " ", hole=value.name or "value")
     return Text.made(GAP, hole=value.name if isinstance(value, Symbol) else "value")
 
 

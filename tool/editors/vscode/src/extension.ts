@@ -13,7 +13,10 @@ export async function activate(): Promise<void> {
       args: ["lsp", ...settings.get<string[]>("arguments", [])],
     },
     {
-      documentSelector: [{ scheme: "file", language: "cuda-cpp" }],
+      documentSelector: ["cuda-cpp", "python"].map((language) => ({
+        scheme: "file",
+        language,
+      })),
       synchronize: {
         fileEvents: workspace.createFileSystemWatcher(
           "**/{compile_commands.json,.clang-tidy,*.cuh,*.h,*.hpp}",
