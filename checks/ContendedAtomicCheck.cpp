@@ -20,8 +20,11 @@ class ContendedAtomicCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
 
   void inspect(const DeviceFunction &In) override {
-    for (const ContendedAtomic *One :
-         foundIn(In.Function, facts().get<AccessFacts>().Atomics)) {
+    const auto All = foundIn(In.Function, facts().get<AccessFacts>().Atomics);
+    SetVector<const Expr *> Calls;
+    for (const ContendedAtomic *One : All)
+      Calls.insert(One->At);
+    for (const ContendedAtomic *One : All) {
       Finding Result{Category::Speed, One->At->getBeginLoc(),
                      One->At->getSourceRange()};
       // Where data lets few lanes through, few of them queue up.
@@ -35,6 +38,9 @@ class ContendedAtomicCheck : public WarpCheck {
       if (One->Shown.Call)
         Result.note(One->Shown.Call->getBeginLoc(), "that holds for this call");
       Result.dependOn(One->At);
+      if (Result.isWarning() && One->Why != ContendedAtomic::Swaps)
+        Result.Rewritten =
+            sumInWarp(kernelText(), Calls.getArrayRef(), One->At);
       report(std::move(Result), In.Function->getLocation());
     }
   }

@@ -52,9 +52,14 @@ class DoublePromotionCheck : public WarpCheck {
     if (hasFastDouble(In.Ctx))
       Result.Given.Threshold = WorthwhileShare;
     Result.Rewritten = Found.fix();
-    // One constant, declared as a float, mends all of its uses.
-    const Decl *Named = variableOf(Cause);
-    report(std::move(Result), Named ? Named->getLocation() : SourceLocation());
+    // One constant, declared as a float, mends all of its uses. The other
+    // doubles of a kernel are one entry.
+    const auto *Named = dyn_cast_or_null<VarDecl>(variableOf(Cause));
+    const auto Kernels = code().kernelsAbove(In.Function);
+    report(std::move(Result),
+           Named && !Named->isLocalVarDeclOrParm() ? Named->getLocation()
+           : Kernels.size() == 1 ? Kernels.front()->getLocation()
+                                 : In.Function->getLocation());
   }
 };
 

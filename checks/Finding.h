@@ -9,6 +9,8 @@
 
 namespace warplint {
 
+struct Example;
+
 /// What the lanes of one warp do, for a picture.
 struct LanePicture {
   /// "sector", "bank" or "arm".
@@ -32,6 +34,8 @@ struct Finding {
 
   /// For a race, the other access.
   clang::SourceLocation Other;
+  /// For a bug that a run has shown: its accesses.
+  llvm::SmallVector<std::shared_ptr<const Example>, 2> Examples;
 
   /// What the remedy saves each time, such as "saves 2 instructions".
   std::string Count;

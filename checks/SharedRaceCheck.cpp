@@ -184,6 +184,7 @@ class SharedRaceCheck : public WarpCheck {
     const Stmt *At = One.Shown.At;
     Finding Result = bugAt(One.Shown, messageOf(One));
     Result.Other = One.First.At->getBeginLoc();
+    Result.Examples.push_back(One.First.Seen);
     Result.Given.assume(One.Assumes);
     if (namesGpu(In.Ctx) && architecturesOf(In.Ctx).Parsed < IndependentLanes &&
         all_of(make_pointee_range(Chain), countsOnLockstep)) {

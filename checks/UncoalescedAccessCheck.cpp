@@ -16,7 +16,7 @@ struct Explanation {
 
 /// In the order of StridedAccess::Cause.
 constexpr Explanation Explanations[] = {
-    {"as x picks the row and another axis the column", "swap their roles",
+    {"as {0} picks the row and another axis the column", "swap their roles",
      Advice::SwapAxes},
     {"as the index's remainder picks the row and its quotient the column",
      "swap their roles", Advice::SwapAxes},
@@ -130,15 +130,33 @@ class UncoalescedAccessCheck : public WarpCheck {
         });
   }
 
+  std::optional<Fix> fixOf(const StridedAccess &One) {
+    if (One.Why == StridedAccess::SwappedAxes)
+      return swapAxes(kernelText(), One.LaneAxis, One.AcrossAxis);
+    if (One.Why == StridedAccess::Row)
+      return shareRows(kernelText(), One.At);
+    if (One.Why != StridedAccess::Run)
+      return std::nullopt;
+    // A warp for each run is the nearest to turns, where a thread needs to know
+    // its run.
+    Fix Turns = takeTurns(kernelText(), One.At);
+    if (Turns.isWithheld())
+      if (Fix Rows = shareRows(kernelText(), One.At); !Rows.isWithheld())
+        return Rows;
+    return Turns;
+  }
+
   void reportAccess(const StridedAccess &One, const FunctionText &In) {
-    const auto &[Cause, Remedy, Kind] = Explanations[One.Why];
+    const auto &[Form, Remedy, Kind] = Explanations[One.Why];
+    const std::string Cause =
+        formatv(false, Form.data(), char('x' + One.LaneAxis));
     Finding Result{evidenceOf(One), One.At->getBeginLoc(),
                    One.At->getSourceRange()};
     const std::string Distance =
         One.Why == StridedAccess::Gather ? "at addresses that their data picks"
-        : One.Why == StridedAccess::Bytewise ? ("far apart, " + Cause).str()
+        : One.Why == StridedAccess::Bytewise ? ("far apart, " + Cause)
         : One.Shown.Guessed
-            ? ("a run-time stride apart, " + Cause).str()
+            ? ("a run-time stride apart, " + Cause)
             : formatv("{0} bytes apart, {1}", One.Shown.Stride, Cause).str();
     Result.Message =
         formatv("neighbouring lanes {0} {1} {2}; {3}",
@@ -160,6 +178,10 @@ class UncoalescedAccessCheck : public WarpCheck {
         Result.Given.assume("the host picks this instantiation");
     }
     Result.dependOn(One.At);
+    // The other rewrites can lose where the sizes are small.
+    if (Result.isWarning() || (One.Why == StridedAccess::SwappedAxes &&
+                               pays(One) && Result.Given.Assumes.empty()))
+      Result.Rewritten = fixOf(One);
     const FunctionDecl *Root = One.Mended.Root;
     report(std::move(Result),
            (isLibrary(Root) ? In.Function : Root)->getLocation());

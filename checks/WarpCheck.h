@@ -7,6 +7,7 @@
 #include "Session.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
+#include "remedies/Remedies.h"
 
 namespace warplint {
 
@@ -60,6 +61,10 @@ protected:
   Session::FixTools &fixTools() { return Unit->fixTools(CurrentText->Ctx); }
   DeclarationFixer declarations() {
     return {*CurrentText, code(), fixTools().Arms, fixTools().Uses};
+  }
+  KernelText kernelText() {
+    return {*CurrentText, code(),          facts(),
+            launches(),   fixTools().Uses, fixTools().Arms};
   }
   /// The findings with one \p Cause form a group.
   void report(Finding Found, clang::SourceLocation Cause = {});

@@ -12,8 +12,10 @@ static const SourceManager &sourcesOf(const Witness &Side) {
 }
 
 Finding bugAt(const Witness &Side, std::string Message) {
-  return {Category::Bug, Side.At->getBeginLoc(), Side.At->getSourceRange(),
-          std::move(Message)};
+  Finding Result{Category::Bug, Side.At->getBeginLoc(),
+                 Side.At->getSourceRange(), std::move(Message)};
+  Result.Examples = {Side.Seen};
+  return Result;
 }
 
 SourceLocation spelledPlaceOf(const Witness &Side) {

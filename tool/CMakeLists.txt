@@ -1,6 +1,6 @@
 # Each folder is a library that may use only those before it. For every header of
 # a later one, it finds first a header of the same name that is an error.
-set(layers support report profile cache embedded worker driver output lsp cli)
+set(layers support report profile cache embedded worker driver confirm output lsp cli)
 set(later ${layers})
 set(libraries)
 set(fences ${CMAKE_CURRENT_BINARY_DIR}/fences)
@@ -62,6 +62,10 @@ file(CREATE_LINK ${clang_headers} ${share}/clang/include SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/compat ${share}/compat SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/checks ${share}/checks SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/embedded/python ${share}/python SYMBOLIC)
+file(MAKE_DIRECTORY ${share}/confirm)
+foreach(part run.sh runner.cu)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/confirm/${part} ${share}/confirm/${part} SYMBOLIC)
+endforeach()
 # Each of PyTorch's headers that is listed stands for all the built-in declarations.
 file(STRINGS compat/torch/headers.txt torch_headers)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compat/torch/headers.txt)

@@ -22,6 +22,7 @@ struct RowStep {
   bool ByQuotient = false;
   /// Whether only another block has the next row.
   bool ByBlock = false;
+  unsigned Axis = 0;
 };
 
 struct Candidate {
@@ -63,25 +64,25 @@ static RowStep rowStepOf(const Access &One, KernelRun &Run) {
   };
   // Of y and z, the one with the shorter step.
   RowStep Shortest;
-  auto Consider = [&](uint64_t Moved, bool ByBlock) {
+  auto Consider = [&](uint64_t Moved, bool ByBlock, unsigned Axis) {
     if (const auto Step = int64_t(Moved - AtRank(0));
         Step && (!Shortest.Bytes ||
                  AbsoluteValue(Step) < AbsoluteValue(*Shortest.Bytes)))
-      Shortest = {Step, false, ByBlock};
+      Shortest = {Step, false, ByBlock, Axis};
   };
   int64_t Rank = 1;
   for (const unsigned Axis : {1, 2}) {
     const ValueRange &Before = Run.Shape.Size[Axis - 1];
     Rank *= Before.isConstant() ? Before.Lo : MaxBlockSize;
     if (Rank < Run.Shape.mostThreads())
-      Consider(AtRank(Rank), false);
+      Consider(AtRank(Rank), false, Axis);
     for (const uint64_t Position :
          {BlockShape::threadIdxSymbol(Axis), BlockShape::blockIdx(Axis).Number})
       Consider(
           Run.Advanced.try_emplace(Position, Run.Shape.mostThreads(), Position)
               .first->second.of(Bytes)
               .Lanes[0],
-          Position != BlockShape::threadIdxSymbol(Axis));
+          Position != BlockShape::threadIdxSymbol(Axis), Axis);
   }
   if (Shortest.Bytes)
     return Shortest;
@@ -431,6 +432,11 @@ std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total) {
   blameCopies(All, Run);
   excuseFields(All, Run.Accesses);
 
+  unsigned LaneAxis = 0;
+  while (LaneAxis < 2 && Run.Shape.Size[LaneAxis].Hi == 1)
+    ++LaneAxis;
+  const auto Blamed = find_if(All, hasNeighbourAcross);
+  const unsigned AcrossAxis = Blamed == All.end() ? 0 : Blamed->Across.Axis;
   std::vector<StridedAccess> Found;
   std::array<double, StridedAccess::Gather + 1> Excess{};
   for (const auto &[One, Across, Why] : All) {
@@ -451,7 +457,9 @@ std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total) {
              isBesideRange(One, Run),
          Why == StridedAccess::Transpose && One.Sweeps.empty() &&
              !Across.ByQuotient,
-         fitsVectors(One)});
+         fitsVectors(One),
+         LaneAxis,
+         AcrossAxis});
   }
   std::array<StridedAccess *, StridedAccess::Gather + 1> Leaders{};
   for (StridedAccess &One : Found) {

@@ -50,6 +50,8 @@ struct StridedAccess {
   bool GridFillsRows;
   /// Whether its records, as they lie, are a few aligned vectors each.
   bool FitsVectors;
+  /// The axis along which a warp lies, and the one with the next elements.
+  unsigned LaneAxis, AcrossAxis;
   /// Whether it is the first of those with the largest part.
   bool Leads = false;
 };

@@ -1,6 +1,8 @@
 #include "facts/Accesses.h"
 #include "cost/Reuse.h"
+#include "facts/Choice.h"
 #include "facts/Odds.h"
+#include "launch/Sizes.h"
 #include "model/DeviceCode.h"
 #include "clang/AST/ASTLambda.h"
 
@@ -79,44 +81,8 @@ static double shareOfWarps(const State &Now) {
          double(divideCeil(Now.Shape.mostThreads(), WarpSize));
 }
 
-/// The argument of \p Frame's call that \p Part is a part of; null if it is not
-/// reached through `this` or a reference parameter.
-static const Expr *argumentBehind(const Expr *Part, const CallFrame &Frame) {
-  Part = bare(Part);
-  while (const auto *Member = dyn_cast<MemberExpr>(Part)) {
-    Part = bare(Member->getBase());
-    if (Member->isArrow() && !isa<CXXThisExpr>(Part))
-      return nullptr;
-  }
-  const auto *Call = dyn_cast_or_null<CallExpr>(Frame.Call);
-  if (!Call || !Call->getDirectCallee() || isLambdaCallOperator(Frame.Function))
-    return nullptr;
-  const bool HasObject =
-      isa<CXXOperatorCallExpr>(Call) && takesThis(Frame.Function);
-  if (isa<CXXThisExpr>(Part)) {
-    const auto *Method = dyn_cast<CXXMemberCallExpr>(Call);
-    return Method      ? Method->getImplicitObjectArgument()
-           : HasObject ? Call->getArg(0)
-                       : nullptr;
-  }
-  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(variableOf(Part));
-  if (!Parameter || !Parameter->getType()->isReferenceType())
-    return nullptr;
-  const unsigned Position = Parameter->getFunctionScopeIndex() + HasObject;
-  return Position < Call->getNumArgs() ? Call->getArg(Position) : nullptr;
-}
-
 void AccessFacts::onAccess(const State &Now, const AccessEvent &Event) {
-  const Expr *At = Event.At;
-  ArrayRef<CallFrame> Stack = Now.Stack;
-  // What a library does to memory is shown at the user's call.
-  for (; Stack.size() > 1; Stack = Stack.drop_back())
-    if (const Expr *Argument = argumentBehind(At, Stack.back()))
-      At = Argument;
-    else if (Stack.back().IsLibrary)
-      At = Stack.back().Call;
-    else
-      break;
+  const auto [At, Stack] = placeOfChoice(Event.At, Now.Stack);
   const auto *Outermost =
       find_if(Stack, [](const CallFrame &Frame) { return !Frame.IsLibrary; });
   const bool Varies = !Event.Pointer.uniformIn(Warp);
@@ -220,6 +186,33 @@ void AccessFacts::join(const Expr *At, AccessFact New) {
     *Old = std::move(New);
 }
 
+void AccessFacts::noteRepeat(const Access &Write, const SizeTable &Sizes) {
+  RepeatedWrite New{Write.Weight};
+  const LoopNest *Nest = Write.Runs.Loops;
+  const auto Own = find_if(Run->Counters, [&](const auto &Entry) {
+    return Entry.second.Nest == Nest;
+  });
+  if (Own == Run->Counters.end()) {
+    New.Length = "the number of rounds";
+  } else if (!(New.Rounds = Own->second.Rounds)) {
+    New.Length = "the number of rounds";
+    bool IsLarge = false;
+    for (const Term &T : Own->second.Span.terms())
+      for (const Symbol &S : T.Symbols) {
+        const auto Known = Sizes.find(S.Number);
+        IsLarge |= Known != Sizes.end() && Known->second.IsLarge;
+        if (Own->second.Span.asSymbol()) {
+          New.Length = quoteSize(S.Number, Sizes, New.Length);
+          New.Rounds = S.Hi < WarpSize ? std::optional(S.Hi) : std::nullopt;
+        }
+      }
+    if (IsLarge)
+      New.Length.clear();
+  }
+  if (RepeatedWrite &Old = Repeats[Write.At]; Old.Weight <= New.Weight)
+    Old = std::move(New);
+}
+
 void AccessFacts::onFinish(const State &Now) {
   if (!Run)
     return;
@@ -233,6 +226,9 @@ void AccessFacts::onFinish(const State &Now) {
                           One.isWasteful() ? Pattern::of(One) : Pattern(),
                           One.Event.Pointer.Varying.Why};
     join(One.At, Fact);
+    if (One.Event.What == AccessEvent::Write && One.Runs.Loops &&
+        One.Where.Space == MemorySpace::Global)
+      noteRepeat(One, Now.Sizes);
     if (One.At != One.Event.At)
       join(One.Event.At, Fact);
   }

@@ -22,6 +22,16 @@ struct AccessFact {
   }
 };
 
+/// A write to global memory in a loop.
+struct RepeatedWrite {
+  /// How often a warp makes it.
+  double Weight = 0;
+  /// Of its loop; none if they are only known at run time.
+  std::optional<int64_t> Rounds;
+  /// What gives those, in quotes; empty if it is known to be large.
+  std::string Length;
+};
+
 class AccessFacts : public Observer {
 public:
   /// Each has an entry for each run and calling context that finds it.
@@ -30,6 +40,7 @@ public:
   ByPlace<StridedAccess> Strides;
   ByPlace<BankConflict> Conflicts;
   ByPlace<ContendedAtomic> Atomics;
+  llvm::DenseMap<const clang::Stmt *, RepeatedWrite> Repeats;
 
   /// One for each kind and space.
   llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<AccessFact, 1>> Classes;
@@ -55,6 +66,7 @@ private:
   void onLoop(const State &Now, const LoopEvent &Loop) override;
   void onFinish(const State &Now) override;
   void join(const clang::Expr *At, AccessFact New);
+  void noteRepeat(const Access &Write, const SizeTable &Sizes);
 
   llvm::DenseMap<const clang::FunctionDecl *, Traffic> Totals;
   std::optional<KernelRun> Run;

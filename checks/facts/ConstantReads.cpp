@@ -1,4 +1,5 @@
 #include "facts/ConstantReads.h"
+#include "facts/Choice.h"
 #include "model/DeviceCode.h"
 
 using namespace clang;
@@ -72,9 +73,10 @@ void ConstantReadFacts::noteRead(const State &Now, const AccessEvent &Access,
     UniformReads[Table].add(Now, Now.frequency());
     return;
   }
-  ConstantRead &Read = Reads[Access.At];
+  const auto [At, In] = placeOfChoice(Access.At, Now.Stack);
+  ConstantRead &Read = Reads[At];
   Read.Table = cast<NamedDecl>(Table);
-  Read.In = Now.Stack.back().Function;
+  Read.In = In.back().Function;
   Read.Address.join(Address);
   const LaneForm Where = Access.Pointer.form();
   Read.Ways =
@@ -91,7 +93,7 @@ void ConstantReadFacts::noteRead(const State &Now, const AccessEvent &Access,
       }));
   Read.Places.add(Now, Now.frequency());
   Read.OnlyAtBoundary &= isAtBoundary(Now);
-  ByResult[Access.Data.recipe()] = Access.At;
+  ByResult[Access.Data.recipe()] = At;
 }
 
 } // namespace warplint

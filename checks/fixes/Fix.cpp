@@ -81,6 +81,11 @@ static constexpr ChangeText Texts[] = {
      "small"},
     {InWidth, "width",
      "a product that was meant to wrap, or to be negative, has another value"},
+    {InAliasing, "aliasing", "the kernel's buffers must not overlap"},
+    {InOrder, "order", "floating-point numbers are summed in another order"},
+    {InLaunch, "launch",
+     "it suits the launches that are seen: whole warps, and a grid within the "
+     "limits"},
 };
 
 SmallVector<StringRef> namesOf(Changes Set) {

@@ -48,6 +48,9 @@ enum Change : uint32_t {
   InOtherFiles = 1 << 16,
   InBounds = 1 << 17,
   InWidth = 1 << 18,
+  InAliasing = 1 << 19,
+  InOrder = 1 << 20,
+  InLaunch = 1 << 21,
 };
 using Changes = uint32_t;
 /// A short name for each change in \p Set, for programs.
@@ -77,6 +80,19 @@ struct Needs {
   bool DeclaresStatic = false;
 };
 
+/// What a fix does to each launch of its kernel.
+struct LaunchChange {
+  /// The axes that it exchanges, in the grid and in the block.
+  unsigned First = 0, Second = 0;
+  /// By how much it multiplies the grid along x.
+  unsigned GridFactor = 1;
+
+  bool swaps() const { return First != Second; }
+  unsigned partnerOf(unsigned Axis) const {
+    return Axis == First ? Second : Axis == Second ? First : Axis;
+  }
+};
+
 struct Fix {
   Advice Kind;
   /// Empty if the fix is withheld.
@@ -88,6 +104,7 @@ struct Fix {
   /// The rewrite measured slower, so --fix leaves it to the user.
   bool IsSlower = false;
   Needs Given;
+  std::optional<LaunchChange> Relaunch;
   /// Only SafetyGate sets this.
   bool IsProved = false;
   /// The text of notes that say why it is unsafe or withheld.

@@ -138,13 +138,27 @@ std::optional<Narrowing> Narrowing::at(const Expr *E, const FunctionText &In) {
   return Found;
 }
 
+/// In `pow(x, 2)` it is the integer that picks the double form.
 const Expr *Narrowing::cause() const {
-  return Constants.empty() ? Calls.front() : Constants.front();
+  if (!Constants.empty())
+    return Constants.front();
+  for (const CallExpr *Call : reverse(Calls))
+    for (const Expr *Argument : Call->arguments())
+      if (bare(Argument)->getType()->isIntegerType())
+        return bare(Argument);
+  return Calls.back();
 }
 
 std::string Narrowing::describeCause() const {
+  for (const CallExpr *Call : Calls)
+    if (any_of(Call->arguments(),
+               [&](const Expr *One) { return bare(One) == cause(); }) &&
+        Constants.empty())
+      return ("the integer " + In.quote(cause()) + " in '" + calleeName(Call) +
+              "'")
+          .str();
   if (Constants.empty())
-    return ("the double form of '" + calleeName(Calls.front()) + "'").str();
+    return ("the double form of '" + calleeName(Calls.back()) + "'").str();
   return In.quote(Constants.front());
 }
 

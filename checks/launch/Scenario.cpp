@@ -303,6 +303,14 @@ std::vector<Scenario> LaunchSpace::growing(const Scenario &From, Unknowns Sizes,
   return All;
 }
 
+std::vector<Scenario> LaunchSpace::doubling(const Scenario &From) const {
+  std::vector<Scenario> All;
+  for (unsigned Bits = 3; Bits <= 24 && (All.empty() || sizesIn(AllBits));
+       ++Bits)
+    All.push_back(scaled(From, sizesIn(AllBits), int64_t(1) << Bits));
+  return All;
+}
+
 SmallVector<unsigned> LaunchSpace::positionsOf(Unknowns Some) const {
   return filter_to_vector(
       Leaves, [&](unsigned Position) { return Masks[Position] & Some; });

@@ -49,6 +49,8 @@ struct Scenario {
   bool IsLaunched = true;
   /// Whether costly functions run each time, though they only compute.
   bool RunsAll = false;
+  /// Whether a run notes the numbers that it makes up, for a GPU to repeat it.
+  bool KeepsInputs = false;
 
   unsigned threads() const { return volumeOf(Block); }
   /// For an integer that all threads load from the \p Element of a buffer. It
@@ -63,7 +65,7 @@ struct Scenario {
 };
 
 /// All scenarios of one contract.
-class LaunchSpace {
+class LaunchSpace : public std::enable_shared_from_this<LaunchSpace> {
 public:
   LaunchSpace(const DeviceCode &Code, const clang::FunctionDecl *Root,
               const KernelLaunch &Launch);
@@ -87,6 +89,8 @@ public:
   /// that are \p Wide grow as the square of the others.
   std::vector<Scenario> growing(const Scenario &From, Unknowns Sizes,
                                 Unknowns Wide) const;
+  /// With all unknown sizes alike, from small ones to some millions.
+  std::vector<Scenario> doubling(const Scenario &From) const;
   /// Computes the operations, the grid and the block from the unknowns.
   void settle(Scenario &Made) const;
 

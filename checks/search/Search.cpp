@@ -84,8 +84,8 @@ bool KernelSearch::search(const FunctionDecl *Root, const KernelLaunch &Launch,
     return false;
   }
   const bool IsThorough = Spent.Steps <= ThoroughSteps;
-  const LaunchSpace Space(Code, Root, Launch);
-  Trials Runs(Code, Space, Chains);
+  const auto Space = std::make_shared<const LaunchSpace>(Code, Root, Launch);
+  Trials Runs(Code, *Space, Chains);
   Reached.add(Runs, explore(Runs, Matters, IsThorough ? StepsPerLaunch : 0));
   bool Any = false;
   auto Keep = [&](auto All, auto List, auto FunctionOf) {

@@ -142,6 +142,9 @@ Witness witnessOf(const Trial &Made, const Event &Step, unsigned Thread,
                "thread " +
                    spellIndex({Thread % X, Thread / X % Y, Thread / X / Y},
                               Made.Given.Block)};
+  Side.Seen = std::make_shared<Example>(
+      Example{Made.Given.Space->shared_from_this(), Made.Given, Step.At,
+              Step.In->Function, Address});
   if (NamesBlock) {
     // An axis that the kernel ignores, and no launch shows, is left out.
     Dimensions Grid = Made.Given.Grid;

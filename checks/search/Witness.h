@@ -6,17 +6,29 @@
 
 namespace warplint {
 
+/// The run in which an access was seen.
+struct Example {
+  std::shared_ptr<const LaunchSpace> Space;
+  Scenario Given;
+  const clang::Stmt *At;
+  const clang::FunctionDecl *In;
+  int64_t Address;
+};
+
 struct Witness {
   simulation::Event::Kind Is;
   const clang::Stmt *At;
   const simulation::CallChain *In;
   /// Such as "thread (0,1) of block 3", and "tile[1][0]".
   std::string Thread, Cell;
+  std::shared_ptr<const Example> Seen;
 
   /// "read", "write", "update" or "use".
   llvm::StringRef verb() const;
   /// The same access, at the call that leads to it.
-  Witness inCaller() const { return {Is, In->Call, In->Caller, Thread, Cell}; }
+  Witness inCaller() const {
+    return {Is, In->Call, In->Caller, Thread, Cell, Seen};
+  }
 };
 
 /// \p Address is a byte of the cell. An access through a reference, as in an

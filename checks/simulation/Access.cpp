@@ -204,6 +204,11 @@ Numbers Simulator::load(const Numbers &Address, ScalarType Type,
     } else if (Place.Space == MemorySpace::Global) {
       accessGlobal(Event::Read, Address, Type.Bytes, At, {});
       Part = loadGlobal(Address, Type);
+      if (Given.KeepsInputs && !(Address.From & Lost))
+        forEachThread(Active, [&,
+                               IsCommon = !(Part.From & OwnData)](unsigned T) {
+          Past.Loaded.try_emplace(Address[T], Input{Type, Part[T], IsCommon});
+        });
     }
     Result = Result ? blend(Active, Part, *Result, Threads) : Part;
   });

@@ -194,6 +194,14 @@ struct Fault {
   int64_t offset() const { return Access.Where[Thread] - Within.Start; }
 };
 
+/// A number that a run has made up.
+struct Input {
+  ScalarType Type;
+  int64_t Bits;
+  /// For a load: whether all of the running threads made it.
+  bool IsCommon = false;
+};
+
 struct History {
   unsigned Threads;
   std::vector<Event> Events;
@@ -202,6 +210,10 @@ struct History {
   std::vector<const clang::VarDecl *> Variables;
   /// By bufferOf().
   std::map<int64_t, Region> Buffers;
+  /// If the scenario keeps them: the arguments, and the first load of each
+  /// cell.
+  std::map<Slot, Input> Passed;
+  std::map<int64_t, Input> Loaded;
   std::vector<Conflict> EarlyReads;
   llvm::MapVector<Fork, Decision> Decisions;
   /// The first of each kind at each site.

@@ -115,8 +115,12 @@ void Simulator::passArgument(const ParmVarDecl *Parameter) {
                   CommonData},
                  Type);
   };
-  for (const Leaf &Part : leavesOf(Whole))
-    store(Address.plus(Part.Offset), Part.Type, Invent(Part), nullptr);
+  for (const Leaf &Part : leavesOf(Whole)) {
+    const Numbers Value = Invent(Part);
+    if (Given.KeepsInputs)
+      Past.Passed[{Index, Part.Offset}] = {Part.Type, Value[0]};
+    store(Address.plus(Part.Offset), Part.Type, Value, nullptr);
+  }
 }
 
 Numbers Simulator::rank() const {

@@ -18,6 +18,7 @@ constexpr StringLiteral Overview = R"(finds divergence in CUDA device code
 
   warplint [options] [path...] [-- flags]   lint; with no path, the whole database
   warplint variance [options] path...       what each condition does to a warp
+  warplint confirm [options] path...        try each warning on a GPU
   warplint explain CHECK                    the check's page
   warplint lsp                              the language server
   warplint merge [options] report...        join the JSON reports of shards
@@ -92,6 +93,10 @@ public:
         "With 'variance': say why each condition varies");
     add("function", Asked.Functions,
         "With 'variance': only the functions whose names match", "glob");
+    add("write", Asked.CompanionFolder,
+        "With 'confirm': write the companions for another machine, and run "
+        "none",
+        "folder");
     add("list-checks", ListsChecks, "Name the checks and exit");
     add("list-advice", ListsAdvice,
         "Name each rewrite and its measured gain, and exit");
@@ -108,6 +113,7 @@ public:
                          : StringRef(Complaint).split(": ").second.trim());
     Asked.Paths = Paths;
     Asked.Profiles = Profiles;
+    Asked.Overrides = Overrides;
     Asked.Planning.BlockShape = join(Shapes, ";");
     if (!FailOn.empty() && !(Asked.Selecting.FailOn = categoriesIn(FailOn)))
       return failure("--fail-on takes 'none', or a list of 'bug', 'speed' and "
@@ -190,6 +196,9 @@ private:
   cl::list<std::string> Profiles{
       "profile", cl::value_desc("file"), cl::cat(OwnOptions),
       cl::desc("Rank by a report of Nsight Compute, or its CSV export")};
+  cl::list<std::string> Overrides{
+      "set", cl::value_desc("name=value"), cl::cat(OwnOptions),
+      cl::desc("With 'confirm': the value of a kernel's argument")};
   cl::opt<Format> Output{
       "format", cl::desc("The form of the results"), cl::cat(OwnOptions),
       cl::values(
@@ -204,11 +213,9 @@ private:
 
 static CommandResult run(std::vector<const char *> Words) {
   static const StringMap<CommandResult (*)(const Invocation &)> Subcommands{
-      {"variance", runVariance},
-      {"explain", runExplain},
-      {"lsp", runServer},
-      {"merge", runMerge},
-      {"translate", runTranslate}};
+      {"confirm", runConfirm}, {"variance", runVariance},
+      {"explain", runExplain}, {"lsp", runServer},
+      {"merge", runMerge},     {"translate", runTranslate}};
   auto *Run = Words.size() > 1 ? Subcommands.lookup(Words[1]) : nullptr;
   if (Run)
     Words.erase(Words.begin() + 1);
@@ -226,6 +233,9 @@ static CommandResult run(std::vector<const char *> Words) {
       (Run = Subcommands.lookup(Paths.front())))
     Paths.erase(Paths.begin());
 
+  if (Run != runConfirm &&
+      (!Line.Asked.Overrides.empty() || !Line.Asked.CompanionFolder.empty()))
+    return failure("--set and --write go with 'warplint confirm'");
   if (Line.ClearsCache)
     Cache(Cache::defaultFolder(), {}).trim(0);
   if (Line.ListsChecks)

@@ -18,7 +18,7 @@ using namespace llvm;
 
 namespace warplint {
 
-static Expected<Plan> plan(const Invocation &Asked) {
+Expected<Plan> plan(const Invocation &Asked) {
   Expected<Plan> Work = makePlan(Asked.Paths, Asked.Planning, Asked.Texts);
   if (!Work)
     return Work;
@@ -55,7 +55,9 @@ static void writeForPrograms(const Invocation &Asked, Report &Found,
 /// Exported fixes change only the project's own files, as --fix does.
 static void keepOwnFixes(Project Own, Report &Found) {
   for (Reported &One : Found.Findings)
-    if (One.Fix && !Own.owns(One.At.Path))
+    if (One.Fix && !all_of(One.Fix->Edits, [&](const TextEdit &Edit) {
+          return Own.owns(Edit.At.Path);
+        }))
       One.Fix.reset();
 }
 
@@ -108,6 +110,9 @@ static CommandResult present(const Invocation &Asked, Report &Found,
   outs().flush();
   if (Asked.Output == Format::Text && !IsCut && !Asked.Counts)
     writePriorities(errs(), Found);
+  for (const auto &[Kernel, Share] : Found.Unexplained)
+    errs() << "warplint: '" << printable(Kernel) << "' takes "
+           << percentOf(Share) << " of all kernels' time, and has no warning\n";
   writeProblems(errs(), Found, Asked.IsVerbose, Choices);
   writeSummary(errs(), Found, LeftOut);
   return Found.exitStatus();

@@ -12,7 +12,7 @@ namespace warplint {
 enum class Format : uint8_t { Text, Json, Sarif, GitHub, Html };
 
 struct Invocation {
-  std::vector<std::string> Paths, Profiles;
+  std::vector<std::string> Paths, Profiles, Overrides;
   PlanOptions Planning;
   RunOptions Running;
   SelectOptions Selecting;
@@ -23,11 +23,15 @@ struct Invocation {
   Overlay Texts;
   size_t Top = SIZE_MAX;
   unsigned Shard = 1, Shards = 1;
-  std::string NewBaseline, ExportFixes, Functions;
+  std::string NewBaseline, ExportFixes, Functions, CompanionFolder;
 };
 
 using CommandResult = llvm::Expected<ExitStatus>;
 
+/// Also prints the notices.
+llvm::Expected<Plan> plan(const Invocation &Asked);
+
+CommandResult runConfirm(const Invocation &Asked);
 CommandResult runLint(const Invocation &Asked);
 CommandResult runVariance(const Invocation &Asked);
 /// Joins the JSON reports of shards.

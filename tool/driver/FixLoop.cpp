@@ -37,18 +37,17 @@ static std::string keyOf(const Reported &One) {
 }
 
 FixLoop::Fixes FixLoop::nextFixes() {
-  Fixes All;
-  for (auto &[Path, Own] : fixableByFile(Found, Chosen.AllowsUnsafe)) {
-    auto [Entry, New] = Changeable.try_emplace(Path);
-    if (New)
-      Entry->second = Chosen.MayChange(Path);
-    if (!Entry->second)
-      continue;
-    erase_if(Own,
-             [&](auto *One) { return DeclinedKeys.contains(keyOf(*One)); });
-    append_range(All, compatibleFixes(Own));
-  }
-  return All;
+  Fixes All = fixable(Found, Chosen.AllowsUnsafe);
+  erase_if(All, [&](const Reported *One) {
+    return DeclinedKeys.contains(keyOf(*One)) ||
+           !all_of(One->Fix->Edits, [&](const TextEdit &Edit) {
+             auto [Entry, New] = Changeable.try_emplace(Edit.At.Path);
+             if (New)
+               Entry->second = Chosen.MayChange(Edit.At.Path);
+             return Entry->second;
+           });
+  });
+  return compatibleFixes(std::move(All));
 }
 
 std::vector<size_t> FixLoop::readers(ArrayRef<size_t> Jobs,
@@ -56,7 +55,9 @@ std::vector<size_t> FixLoop::readers(ArrayRef<size_t> Jobs,
   std::vector<size_t> Readers;
   copy_if(Jobs, std::back_inserter(Readers), [&](size_t Index) {
     return any_of(Tried, [&](const Reported *One) {
-      return Reports[Index].Digests.count(One->At.Path);
+      return any_of(One->Fix->Edits, [&](const TextEdit &Edit) {
+        return Reports[Index].Digests.count(Edit.At.Path);
+      });
     });
   });
   return Readers;

@@ -3,7 +3,6 @@
 #include "support/Files.h"
 #include "support/Paths.h"
 #include "support/Text.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -16,11 +15,7 @@ static Error changedMeanwhile(StringRef Path) {
 }
 
 Error Fixer::load(ArrayRef<const Reported *> Fixes, const Report &Found) {
-  StringSet<> Checked;
-  for (const Reported *One : Fixes) {
-    const std::string &Path = One->At.Path;
-    if (!Checked.insert(Path).second)
-      continue;
+  for (const auto &[Path, Edits] : editsOf(Fixes)) {
     if (!Originals.count(Path))
       if (Error E = readFile(Path).moveInto(Originals[Path]))
         return E;
@@ -34,14 +29,11 @@ Error Fixer::load(ArrayRef<const Reported *> Fixes, const Report &Found) {
 }
 
 Overlay Fixer::with(ArrayRef<const Reported *> Fixes) const {
-  std::map<std::string, std::vector<const Reported *>> ByFile;
-  for (const Reported *One : Fixes)
-    ByFile[One->At.Path].push_back(One);
   Overlay Result = Texts;
-  for (const auto &[Path, Own] : ByFile) {
+  for (const auto &[Path, Own] : editsOf(Fixes)) {
     std::string &Text =
         Result.try_emplace(Path, Originals.at(Path)).first->second;
-    Text = applyEdits(Text, editsOf(Own));
+    Text = applyEdits(Text, Own);
   }
   return Result;
 }

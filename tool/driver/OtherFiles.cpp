@@ -1,4 +1,5 @@
 #include "driver/OtherFiles.h"
+#include "driver/Mentions.h"
 #include "driver/Project.h"
 #include "fixes/Fix.h"
 #include "support/Paths.h"
@@ -102,7 +103,34 @@ private:
 
 } // namespace
 
+/// Withholds the fixes that would leave a launch in another file as it is.
+static void settleLaunches(Report &Found, const Overlay &Texts) {
+  std::map<std::string, std::vector<Reported *>> ByRoot;
+  for (Reported &One : Found.Findings)
+    if (One.Fix && !One.Fix->Relaunched.empty())
+      ByRoot[nearestRoot(One.At.Path, "")].push_back(&One);
+  for (const auto &[Root, Open] : ByRoot) {
+    StringSet<> Kernels;
+    for (const Reported *One : Open)
+      Kernels.insert(One->Fix->Relaunched);
+    const Mentions Project(Root, Kernels, Texts);
+    for (Reported *One : Open)
+      for (const std::string &User : Project.usersOf(
+               std::exchange(One->Fix->Relaunched, {}), One->At.Path))
+        if (none_of(One->Fix->Edits, [&](const TextEdit &Edit) {
+              return Edit.At.Path == User;
+            })) {
+          One->Fix.reset();
+          One->Notes.push_back({One->At, "no fix is offered: '" +
+                                             displayPath(User) +
+                                             "' uses the kernel too"});
+          break;
+        }
+  }
+}
+
 void settleAcrossFiles(Report &Found, const Overlay &Texts) {
+  settleLaunches(Found, Texts);
   std::map<std::string, std::vector<Reported *>> ByRoot;
   StringMap<std::string> Roots;
   for (Reported &One : Found.Findings)

@@ -447,6 +447,7 @@ private:
         Given->ownSystemFolders();
       New.Directory = One.Directory;
       New.Guesses = One.Guesses;
+      New.OwnArguments = Given->Parser;
       for (Architecture Arch :
            Translate.architectures(*Given, Options.AllArchitectures)) {
         New.Arguments = Translate.arguments(*Given, Arch);

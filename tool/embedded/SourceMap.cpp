@@ -172,10 +172,13 @@ private:
     One.LineComment = commentAbove(One.At);
     if (!One.Fix)
       return;
+    One.Fix->Relaunched.clear();
     const bool IsShared = any_of(One.Fix->Edits, [&](const TextEdit &Edit) {
       return isInOtherSource(inHost(Edit.Offset));
     });
-    if (!all_of(One.Fix->Edits, [&](TextEdit &Edit) { return write(Edit); })) {
+    if (!all_of(One.Fix->Edits, [&](TextEdit &Edit) {
+          return Edit.At.Path == Name && write(Edit);
+        })) {
       One.Fix.reset();
       One.Notes.push_back(
           {One.At, "no fix: it would cross a hole or the end of a string, or "

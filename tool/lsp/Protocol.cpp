@@ -27,6 +27,10 @@ lsp::Range DocumentView::range(const Span &At) {
                                             : Position(At.Line, At.Column)};
 }
 
+std::string DocumentView::uriOf(const Span &At) const {
+  return At.Path == Path ? Uri : "file://" + percentEncode(At.Path);
+}
+
 static bool overlap(const lsp::Range &A, const lsp::Range &B) {
   return A.start <= B.end && B.start <= A.end;
 }
@@ -34,13 +38,9 @@ static bool overlap(const lsp::Range &A, const lsp::Range &B) {
 json::Value DocumentView::diagnostic(const Reported &One) {
   Array Related;
   for (const Message &Note : One.Notes)
-    Related.push_back(
-        Object{{"location",
-                Object{{"uri", Note.At.Path == Path
-                                   ? Uri
-                                   : "file://" + percentEncode(Note.At.Path)},
-                       {"range", range(Note.At)}}},
-               {"message", jsonText(Note.Text)}});
+    Related.push_back(Object{{"location", Object{{"uri", uriOf(Note.At)},
+                                                 {"range", range(Note.At)}}},
+                             {"message", jsonText(Note.Text)}});
   return Object{
       {"range", range(One.At)},
       {"severity", int(One.IsWarning ? AsWarning : AsHint)},
@@ -74,11 +74,13 @@ json::Value DocumentView::diagnostics() {
 }
 
 json::Value DocumentView::edit(ArrayRef<TextEdit> Edits) {
-  Array All;
+  Object All;
   for (const TextEdit &Edit : Edits)
-    All.push_back(
-        Object{{"range", range(Edit.At)}, {"newText", jsonText(Edit.Text)}});
-  return Object{{"changes", Object{{Uri, std::move(All)}}}};
+    All.try_emplace(uriOf(Edit.At), Array())
+        .first->second.getAsArray()
+        ->push_back(Object{{"range", range(Edit.At)},
+                           {"newText", jsonText(Edit.Text)}});
+  return Object{{"changes", std::move(All)}};
 }
 
 TextEdit DocumentView::suppression(const Reported &One) {
@@ -132,9 +134,9 @@ json::Value DocumentView::actions(const lsp::Range &Within,
       Offer("quickfix", "Suppress " + One.Check + " on this line",
             suppression(One), &One);
   }
-  if (const auto Safe = fixableByFile(Found, false)[Path]; !Safe.empty())
-    Offer("source.fixAll.warplint", "Apply all of warplint's safe fixes",
-          editsOf(compatibleFixes(Safe)));
+  if (const auto Safe = editsOf(compatibleFixes(fixable(Found, false)))[Path];
+      !Safe.empty())
+    Offer("source.fixAll.warplint", "Apply all of warplint's safe fixes", Safe);
   return All;
 }
 

@@ -25,6 +25,7 @@ public:
   bool read(const std::string &File) const { return Found.Digests.count(File); }
 
 private:
+  std::string uriOf(const Span &At) const;
   llvm::lsp::Range range(const Span &At);
   llvm::json::Value diagnostic(const Reported &One);
   llvm::json::Value edit(llvm::ArrayRef<TextEdit> Edits);

@@ -24,11 +24,6 @@ void showCells(Report &Found, Sources &Text) {
           expectedToOptional(json::parse<std::string>('"' + Edit.Text + '"'))
               .value_or(Edit.Text);
     }
-    // A preview shows one text.
-    const unsigned Cell = One.Fix->Edits.front().At.InCell.Number;
-    erase_if(One.Fix->Edits, [&](const TextEdit &Edit) {
-      return Edit.At.InCell.Number != Cell;
-    });
   }
   Found.relocate([](Span &At) { At = At.shown(); });
 }

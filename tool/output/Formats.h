@@ -40,8 +40,12 @@ std::string exportFixes(const Report &Found, Sources &Text, bool AllowsUnsafe);
 void writeDiff(llvm::raw_ostream &Out, llvm::StringRef Path,
                llvm::StringRef Before, llvm::StringRef After);
 
-/// The lines that \p Fix touches, as they are after it.
-std::string preview(const ReportedFix &Fix, Sources &Text);
+/// Whole lines that a fix changes.
+struct Hunk {
+  Span First;
+  std::string Before, After;
+};
+std::vector<Hunk> preview(const Reported &One, Sources &Text);
 /// One sentence on what was left out of \p File; empty if nothing was.
 std::string describeLoss(const FileReport &File);
 

@@ -220,20 +220,20 @@ private:
     Out << "</select></label>";
   }
 
-  void writeFix(const ReportedFix &Fix) {
-    if (Fix.Edits.empty())
-      return;
-    Out << "<p>" << (Fix.isSafe() ? "Safe fix" : "Unsafe fix: ")
-        << escaped(Fix.Caveat) << "<pre>";
-    const Span &First = Fix.Edits.front().At;
-    const unsigned Last = std::min<size_t>(Fix.Edits.back().At.EndLine,
-                                           Text.lines(First.Path).size());
-    for (unsigned Number = First.Line; Number <= Last; ++Number)
-      Out << "<del>- " << escaped(Text.line(First.Path, Number)) << "</del>";
-    const std::string Fixed = preview(Fix, Text);
-    for (const StringRef Line : splitLines(Fixed))
-      Out << "<ins>+ " << escaped(Line.rtrim()) << "</ins>";
-    Out << "</pre>";
+  void writeFix(const Reported &One) {
+    Out << "<p>" << (One.Fix->isSafe() ? "Safe fix" : "Unsafe fix: ")
+        << escaped(One.Fix->Caveat);
+    for (const Hunk &Part : preview(One, Text)) {
+      if (Part.First.Path != One.At.Path)
+        Out << "<p>" << escaped(displayPath(Part.First.Path)) << ":"
+            << Part.First.Line;
+      Out << "<pre>";
+      for (const StringRef Line : splitLines(Part.Before))
+        Out << "<del>- " << escaped(Line.rtrim("\r\n")) << "</del>";
+      for (const StringRef Line : splitLines(Part.After))
+        Out << "<ins>+ " << escaped(Line.rtrim()) << "</ins>";
+      Out << "</pre>";
+    }
   }
 
   void writeFinding(const Reported &One, const Group &Own) {
@@ -261,7 +261,7 @@ private:
       Out << " " << Near(Other->At);
     Out << "</ul>";
     if (One.Fix)
-      writeFix(*One.Fix);
+      writeFix(One);
     Out << "</details>\n";
   }
 

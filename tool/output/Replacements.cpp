@@ -14,8 +14,7 @@ std::string exportFixes(const Report &Found, Sources &Text, bool AllowsUnsafe) {
   tooling::TranslationUnitDiagnostics All;
   // That tool gives up on a file in which two replacements overlap.
   DenseSet<const Reported *> Chosen;
-  for (const auto &Entry : fixableByFile(Found, AllowsUnsafe))
-    Chosen.insert_range(compatibleFixes(Entry.second));
+  Chosen.insert_range(compatibleFixes(fixable(Found, AllowsUnsafe)));
 
   for (const Reported &One : Found.Findings) {
     tooling::Diagnostic &Entry = All.Diagnostics.emplace_back(
@@ -31,8 +30,8 @@ std::string exportFixes(const Report &Found, Sources &Text, bool AllowsUnsafe) {
           Line.data() - Text.text(One.At.Path).data() + One.At.Column - 1;
     if (One.Fix && Chosen.contains(&One))
       for (const TextEdit &Edit : One.Fix->Edits)
-        consumeError(Entry.Message.Fix[One.At.Path].add(
-            {One.At.Path, Edit.Offset, Edit.Length, Edit.Text}));
+        consumeError(Entry.Message.Fix[Edit.At.Path].add(
+            {Edit.At.Path, Edit.Offset, Edit.Length, Edit.Text}));
   }
   std::string Yaml;
   raw_string_ostream Out(Yaml);

@@ -3,6 +3,7 @@
 #include "output/Formats.h"
 #include "output/LineHash.h"
 #include "output/SourceRoot.h"
+#include "report/Edits.h"
 #include "support/Json.h"
 #include "support/Paths.h"
 #include "support/Sources.h"
@@ -80,17 +81,20 @@ Object ResultWriter::location(const Span &At, StringRef Note) {
 }
 
 Object ResultWriter::fix(const Reported &One, const ReportedFix &Fix) {
-  Array Replacements;
-  for (const TextEdit &Edit : Fix.Edits)
-    Replacements.push_back(
-        Object{{"deletedRegion", region(Edit.At)},
-               {"insertedContent", Object{{"text", jsonText(Edit.Text)}}}});
+  Array Changes;
+  for (const auto &[Path, Edits] : editsOf(&One)) {
+    Array Replacements;
+    for (const TextEdit &Edit : Edits)
+      Replacements.push_back(
+          Object{{"deletedRegion", region(Edit.At)},
+                 {"insertedContent", Object{{"text", jsonText(Edit.Text)}}}});
+    Changes.push_back(Object{{"artifactLocation", artifact(Path)},
+                             {"replacements", std::move(Replacements)}});
+  }
   return Object{
       {"description",
        message(Fix.isSafe() ? "Safe fix" : "Unsafe fix: " + Fix.Caveat)},
-      {"artifactChanges",
-       Array{Object{{"artifactLocation", artifact(One.At.Path)},
-                    {"replacements", std::move(Replacements)}}}}};
+      {"artifactChanges", std::move(Changes)}};
 }
 
 Object ResultWriter::fingerprints(const Reported &One) {

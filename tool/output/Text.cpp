@@ -49,14 +49,29 @@ static void writeSource(raw_ostream &Out, const Span &At, Sources &Text) {
   Out << "\n";
 }
 
-std::string preview(const ReportedFix &Fix, Sources &Text) {
-  if (Fix.Edits.empty())
-    return "";
-  const StringRef Whole = Text.text(Fix.Edits.front().At.Path);
-  const size_t Begin = Whole.rfind('\n', Fix.Edits.front().Offset) + 1;
-  const size_t End =
-      Whole.find('\n', Fix.Edits.back().Offset + Fix.Edits.back().Length);
-  return applyEdits(Whole.slice(Begin, End), Fix.Edits, Begin);
+std::vector<Hunk> preview(const Reported &One, Sources &Text) {
+  constexpr size_t LongestGap = 2;
+  std::vector<Hunk> All;
+  for (auto &[Path, Edits] : editsOf(&One)) {
+    const StringRef Whole = Text.text(Path);
+    erase_if(Edits, [&](const TextEdit &Edit) {
+      return Whole.substr(Edit.Offset, Edit.Length) == Edit.Text;
+    });
+    for (ArrayRef<TextEdit> Rest = Edits; !Rest.empty();) {
+      size_t Count = 1;
+      while (Count < Rest.size() &&
+             Rest[Count].At.Line <= Rest[Count - 1].At.EndLine + LongestGap)
+        ++Count;
+      const TextEdit &First = Rest.front(), &Last = Rest[Count - 1];
+      const size_t Begin = Whole.rfind('\n', First.Offset) + 1;
+      const StringRef Before =
+          Whole.slice(Begin, Whole.find('\n', Last.Offset + Last.Length));
+      All.push_back({First.At, Before.str(),
+                     applyEdits(Before, Rest.take_front(Count), Begin)});
+      Rest = Rest.drop_front(Count);
+    }
+  }
+  return All;
 }
 
 static void writeFinding(raw_ostream &Out, const Reported &One, Sources &Text) {
@@ -65,11 +80,19 @@ static void writeFinding(raw_ostream &Out, const Reported &One, Sources &Text) {
                One.Text + " [" + One.Check + "]");
   writeSource(Out, One.At, Text);
   if (One.Fix) {
-    const std::string Fixed = preview(*One.Fix, Text);
-    for (StringRef Line : splitLines(Fixed)) {
-      WithColor(Out, raw_ostream::GREEN)
-          << "  fix | " << printable(Line.rtrim().take_front(WidestLine));
-      Out << "\n";
+    const std::vector<Hunk> Hunks = preview(One, Text);
+    for (const Hunk &Part : Hunks) {
+      if (Part.First.Path != One.At.Path || &Part != Hunks.data())
+        Out << "      | ... "
+            << (Part.First.Path == One.At.Path
+                    ? "line "
+                    : printable(displayPath(Part.First.Path)) + ":")
+            << Part.First.Line << "\n";
+      for (StringRef Line : splitLines(Part.After)) {
+        WithColor(Out, raw_ostream::GREEN)
+            << "  fix | " << printable(Line.rtrim().take_front(WidestLine));
+        Out << "\n";
+      }
     }
     if (!One.Fix->isSafe())
       writeHeading(Out, One.At, "note", raw_ostream::CYAN,

@@ -5,6 +5,7 @@ install(TARGETS warplint DESTINATION bin)
 install(DIRECTORY compat embedded/python ${share}/torch ${PROJECT_SOURCE_DIR}/docs/checks
         DESTINATION share/warplint PATTERN __pycache__ EXCLUDE)
 install(FILES output/report.css output/report.js DESTINATION share/warplint)
+install(FILES confirm/run.sh confirm/runner.cu DESTINATION share/warplint/confirm)
 get_filename_component(real_headers ${clang_headers} REALPATH)
 install(DIRECTORY ${real_headers}/ DESTINATION share/warplint/clang/include PATTERN omp.h EXCLUDE)
 # conda-forge has a link in this header's place.

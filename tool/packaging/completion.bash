@@ -10,7 +10,7 @@ _warplint() {
   --sort:*) choices="place impact" ;;
   explain:* | --checks:*) choices=$(warplint --list-checks | cut -d' ' -f1) ;;
   *:-*) choices=$(warplint --help | grep -oE '^  --?[a-z-]+') ;;
-  *warplint:*) choices="variance explain lsp merge translate $(compgen -f -- "$word")" ;;
+  *warplint:*) choices="confirm variance explain lsp merge translate $(compgen -f -- "$word")" ;;
   esac
   # shellcheck disable=SC2207 # zsh's bashcompinit has no mapfile.
   COMPREPLY=($(compgen -W "$choices" -- "$word"))

@@ -13,6 +13,6 @@ elif compset -P '--[a-z-]##='; then
 elif [[ $PREFIX == -* ]]; then
   compadd -a flags
 else
-  (( CURRENT == 2 )) && compadd variance explain lsp merge translate
+  (( CURRENT == 2 )) && compadd confirm variance explain lsp merge translate
   _files
 fi

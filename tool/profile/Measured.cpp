@@ -235,6 +235,9 @@ static void replaceEstimate(Reported &One, double Share, double KernelShare,
   One.Notes.insert(One.Notes.begin(), {One.At, Seen.str()});
 }
 
+/// A kernel with this share of the time is named, even with no warning.
+constexpr double NotablePart = 0.1;
+
 Expected<std::vector<std::string>> applyProfile(const Profile &Taken,
                                                 Report &Found) {
   const Matches Files(Taken, Found);
@@ -286,6 +289,13 @@ Expected<std::vector<std::string>> applyProfile(const Profile &Taken,
                           percentOf(Times[Name] / AllTime) +
                           " of all kernels' time");
     }
+  for (const auto &[Name, Time] : Times)
+    if (Time >= NotablePart * AllTime &&
+        none_of(Found.Findings, [&, Name = Name](const Reported &One) {
+          return One.IsWarning && reaches(Name, One);
+        }))
+      Found.Unexplained.emplace_back(Name.split('(').first, Time / AllTime);
+  sort(Found.Unexplained, [](auto &A, auto &B) { return A.second > B.second; });
   return Files.Stale;
 }
 

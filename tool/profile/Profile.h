@@ -49,7 +49,7 @@ struct Profile {
 constexpr llvm::StringLiteral ProfileRecipe =
     "build with -lineinfo, and run:\n"
     "  ncu --section SourceCounters --section SpeedOfLight --import-source yes "
-    "-o app ./app\n"
+    "--launch-count 100 -o app ./app\n"
     "  ncu -i app.ncu-rep --page source --print-source cuda,sass --csv > "
     "app.csv";
 

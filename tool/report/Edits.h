@@ -7,14 +7,15 @@
 
 namespace warplint {
 
-/// Those of \p Findings, all in one file, whose fixes do not touch each other.
+/// The findings with a fix that may be applied.
+std::vector<const Reported *> fixable(const Report &Found, bool AllowsUnsafe);
+/// Those of \p Findings whose fixes do not touch each other. Of two rewrites of
+/// a kernel, the one that saves more is taken.
 std::vector<const Reported *>
-compatibleFixes(llvm::ArrayRef<const Reported *> Findings);
-/// In the order of the file.
-std::vector<TextEdit> editsOf(llvm::ArrayRef<const Reported *> Findings);
-/// The findings with a fix that may be applied, by file.
-std::map<std::string, std::vector<const Reported *>>
-fixableByFile(const Report &Found, bool AllowsUnsafe);
+compatibleFixes(std::vector<const Reported *> Findings);
+/// For each file, in its order.
+using EditsByFile = std::map<std::string, std::vector<TextEdit>>;
+EditsByFile editsOf(llvm::ArrayRef<const Reported *> Findings);
 /// \p Text starts at \p Offset in its file.
 std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<TextEdit> Edits,
                        unsigned Offset = 0);

@@ -82,8 +82,8 @@ static std::string notesKey(const std::vector<Message> &Notes) {
 static bool sameEdits(const ReportedFix &A, const ReportedFix &B) {
   return llvm::equal(A.Edits, B.Edits,
                      [](const TextEdit &X, const TextEdit &Y) {
-                       return std::tie(X.Offset, X.Length, X.Text) ==
-                              std::tie(Y.Offset, Y.Length, Y.Text);
+                       return std::tie(X.At.Path, X.Offset, X.Length, X.Text) ==
+                              std::tie(Y.At.Path, Y.Offset, Y.Length, Y.Text);
                      });
 }
 

@@ -48,6 +48,9 @@ struct ReportedFix {
   bool IsSlower = false;
   /// The variables and kernels that no other file may use, if that is open.
   std::vector<std::string> PrivateNames;
+  /// The kernel whose launches it changes, while it is open whether other files
+  /// have more.
+  std::string Relaunched;
 
   bool isSafe() const { return Changes.empty(); }
   /// Whether plain --fix applies it.
@@ -78,6 +81,13 @@ struct Lanes {
   std::string Unit;
   std::vector<int64_t> Cells;
   bool IsExample = false;
+};
+
+/// For `warplint confirm`: a Companion, and the job that it comes from.
+struct PlannedRun {
+  std::string Skipped, Tool, Words, Plan, Launch;
+  std::vector<std::string> Places, Used;
+  size_t Job = 0;
 };
 
 /// The name under which NOLINT comments that suppress nothing are reported.
@@ -113,6 +123,7 @@ struct Reported {
   bool IsUnlaunched = false;
   /// What starts a comment above its line; empty if none can stand there.
   std::string LineComment = "//";
+  std::optional<PlannedRun> Companion;
 
   bool isBug() const { return Kind == Category::Bug; }
 };
@@ -209,12 +220,17 @@ struct Report {
   /// the calls that it was asked for.
   std::vector<std::string> Waits;
   std::vector<ExportedCall> Calls;
+  /// If it has companions: all files that the parser has opened.
+  std::vector<Span> Inputs;
   /// The digest of each of the user's files as it was read.
   std::map<std::string, std::string> Digests;
   /// Which share of the files it is about, from 1.
   unsigned Shard = 1, Shards = 1;
   /// Digests of what all shards of one run have in common: "files", "options".
   std::map<std::string, std::string> Run;
+  /// With a profile: the kernels that take much of the time, and have no
+  /// warning.
+  std::vector<std::pair<std::string, double>> Unexplained;
   /// How many findings --top has cut off.
   uint64_t LeftOut = 0;
   /// If it is a merge that lacks a shard, what says so.

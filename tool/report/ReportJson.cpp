@@ -96,6 +96,8 @@ json::Value toJSON(const ReportedFix &F) {
                       {"edits", F.Edits}};
   if (F.IsSlower)
     Fields["slower"] = true;
+  if (!F.Relaunched.empty())
+    Fields["relaunched"] = F.Relaunched;
   if (!F.PrivateNames.empty())
     Fields["private"] = F.PrivateNames;
   return Fields;
@@ -106,7 +108,8 @@ bool fromJSON(const json::Value &Value, ReportedFix &F, json::Path At) {
   return In && In.map("kind", F.Kind) && In.map("changes", F.Changes) &&
          In.map("caveat", F.Caveat) && In.map("optedIn", F.OptedIn) &&
          In.mapOptional("slower", F.IsSlower) && In.map("edits", F.Edits) &&
-         In.mapOptional("private", F.PrivateNames);
+         In.mapOptional("private", F.PrivateNames) &&
+         In.mapOptional("relaunched", F.Relaunched);
 }
 
 static json::Value toJSON(const Span &At) { return located(At, {}); }
@@ -189,6 +192,24 @@ static bool fromJSON(const json::Value &Value, ExportedCall &C, json::Path At) {
   return true;
 }
 
+static json::Value toJSON(const PlannedRun &P) {
+  return json::Object{{"skipped", jsonText(P.Skipped)},
+                      {"tool", P.Tool},
+                      {"words", P.Words},
+                      {"plan", jsonText(P.Plan)},
+                      {"launch", jsonText(P.Launch)},
+                      {"places", json::Array(map_range(P.Places, jsonText))},
+                      {"used", json::Array(map_range(P.Used, jsonText))}};
+}
+
+static bool fromJSON(const json::Value &Value, PlannedRun &P, json::Path At) {
+  json::ObjectMapper In(Value, At);
+  return In && In.map("skipped", P.Skipped) && In.map("tool", P.Tool) &&
+         In.map("words", P.Words) && In.map("plan", P.Plan) &&
+         In.map("launch", P.Launch) && In.map("places", P.Places) &&
+         In.map("used", P.Used);
+}
+
 /// For the shard reports of the releases before 0.3, which do not tell.
 static Category categoryByCheck(const Reported &R) {
   if (is_contained(
@@ -223,6 +244,8 @@ json::Value toJSON(const Reported &R) {
     Fields["fails"] = false;
   if (R.IsUnlaunched)
     Fields["unlaunched"] = true;
+  if (R.Companion)
+    Fields["companion"] = *R.Companion;
   if (R.Gain)
     Fields["impact"] = *R.Gain;
   if (!R.Picture.Cells.empty())
@@ -244,7 +267,7 @@ bool fromJSON(const json::Value &Value, Reported &R, json::Path At) {
       In.mapOptional("group", R.Group) && In.map("impact", R.Gain) &&
       In.mapOptional("lanes", R.Picture) && In.mapOptional("category", Kind) &&
       In.mapOptional("assumes", R.Assumes) &&
-      In.mapOptional("fails", R.Fails) &&
+      In.mapOptional("fails", R.Fails) && In.map("companion", R.Companion) &&
       In.mapOptional("unlaunched", R.IsUnlaunched);
   R.Kind = categoryNamed(Kind).value_or(categoryByCheck(R));
   R.IsWarning = Level == "warning";
@@ -349,8 +372,16 @@ json::Value toJSON(const Report &R) {
     Fields["launched"] = R.Launched;
   if (!R.Waits.empty())
     Fields["waits"] = json::Array(map_range(R.Waits, jsonText));
+  if (!R.Inputs.empty())
+    Fields["inputs"] = R.Inputs;
   if (!R.Calls.empty())
     Fields["calls"] = R.Calls;
+  if (!R.Unexplained.empty())
+    Fields["unexplained"] = json::Array(
+        map_range(R.Unexplained, [](const auto &One) -> json::Value {
+          return json::Object{{"kernel", jsonText(One.first)},
+                              {"share", One.second}};
+        }));
   if (R.LeftOut)
     Fields["leftOut"] = R.LeftOut;
   if (!R.Gap.empty())
@@ -382,6 +413,7 @@ bool fromJSON(const json::Value &Value, Report &R, json::Path At) {
       !In.mapOptional("shard", Share) || !In.mapOptional("run", R.Run) ||
       !In.mapOptional("passedOver", R.PassedOver) ||
       !In.mapOptional("launched", R.Launched) ||
+      !In.mapOptional("inputs", R.Inputs) ||
       !In.mapOptional("waits", R.Waits) || !In.mapOptional("calls", R.Calls))
     return false;
   R.Shard = Share["index"];

@@ -50,6 +50,8 @@ static json::Object keyFields(const Job &J) {
       {"own", J.OwnText ? encode(*J.OwnText) : json::Array()},
       {"guesses", J.Guesses},
       {"findings", J.WantsFindings},
+      {"companions", J.WantsCompanions},
+      {"overrides", encode(J.Overrides)},
       {"conditions", J.WantsConditions}};
 }
 
@@ -99,6 +101,8 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
          In.map("options", J.Chosen.Options) &&
          In.map("excluded", J.Chosen.ExcludeHeaderFilter) &&
          In.map("findings", J.WantsFindings) &&
+         In.map("companions", J.WantsCompanions) &&
+         decode(In, "overrides", J.Overrides) &&
          In.map("conditions", J.WantsConditions) &&
          In.map("precompile", J.Precompile) &&
          In.map("headerOrder", J.HeaderOrder) &&

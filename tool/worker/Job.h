@@ -27,7 +27,9 @@ struct Job {
   bool HomeIsGuessed = false;
   /// Whether a database or the command line has given the build's macros.
   bool FollowsBuild = false;
-  bool WantsFindings = true, WantsConditions = false;
+  bool WantsFindings = true, WantsConditions = false, WantsCompanions = false;
+  /// For those, as `NAME=VALUE`.
+  std::vector<std::string> Overrides;
   /// If not empty, globs for the functions whose conditions are wanted.
   std::string Functions;
   /// The names of the functions whose calls in this file are wanted, and the
@@ -41,6 +43,8 @@ struct Job {
   /// is not told.
   std::shared_ptr<const HostFile> Host;
   size_t Index = 0;
+  /// Of the arguments, those that are the project's own. A worker is not told.
+  std::vector<std::string> OwnArguments;
   /// Takes C++23's rule for references in constant expressions. A worker sets
   /// it for a second parse.
   bool AllowsUnknownReferences = false;

@@ -1,10 +1,12 @@
 #include "worker/Linter.h"
 #include "AccessWording.h"
 #include "clang-tidy/GlobList.h"
+#include "companion/Companion.h"
 #include "facts/Accesses.h"
 #include "launch/Description.h"
 #include "search/Search.h"
 #include "support/Errors.h"
+#include "support/Paths.h"
 #include "support/Text.h"
 #include "support/Tokens.h"
 #include "worker/Outline.h"
@@ -212,6 +214,8 @@ static Reported convert(const Finding &Found, StringRef Check, Session &Unit) {
   Fix.Caveat = describe(Found.Rewritten->changes());
   for (const NamedDecl *D : Found.Rewritten->Given.Private)
     Fix.PrivateNames.push_back(D->getName().str());
+  if (Found.Rewritten->Relaunch)
+    Fix.Relaunched = Found.Function->getName();
   Fix.OptedIn = Found.Rewritten->OptedIn;
   Fix.IsSlower = Found.Rewritten->IsSlower;
   for (const FixItHint &Hint : Found.Rewritten->Edits) {
@@ -242,6 +246,13 @@ static void runChecks(const Job &J, ASTContext &Ctx,
                            Tidy.Context.getCheckName(Info.getID()), *Unit));
     const Finding &Found = *Unit->Emitting;
     Flagged.insert(Found.Function);
+    if (J.WantsCompanions && !Hidden && Found.isWarning()) {
+      Reported &Own = Into.Findings.back();
+      auto [Skipped, Tool, Words, Plan, Launch, Places, Used] =
+          planCompanion(Found, Own.Check, *Unit, J.Overrides);
+      Own.Companion =
+          PlannedRun{Skipped, Tool, Words, Plan, Launch, Places, Used};
+    }
     if (Found.Given.Kind != Category::Idiom &&
         (Found.isWarning() || !Found.Given.Assumes.empty()))
       for (const FunctionDecl *Kernel : kernelsReaching(Found.Function, *Unit))
@@ -312,6 +323,10 @@ void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Unit,
           Report &Into) {
   if (J.WantsFindings)
     runChecks(J, Ctx, Unit, Into);
+  const SourceManager &SM = Ctx.getSourceManager();
+  if (J.WantsCompanions)
+    for (const auto &Entry : make_range(SM.fileinfo_begin(), SM.fileinfo_end()))
+      Into.Inputs.push_back({absolutePath(Entry.first.getName(), J.Directory)});
   Launches &Host = Unit->analysis().launches();
   for (const Contract &One : Host.exports())
     Into.Calls.push_back(

@@ -165,7 +165,8 @@ public:
 
 private:
   std::optional<Precompiled> loadPrefix(const std::string &Text) {
-    if (J.Precompile.empty())
+    // A precompiled header would hide which files a companion needs.
+    if (J.Precompile.empty() || J.WantsCompanions)
       return std::nullopt;
     const std::vector<Prefix> All = prefixesOf(J, [&](const std::string &Path) {
       if (Path == J.File)
