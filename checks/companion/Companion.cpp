@@ -3,6 +3,7 @@
 #include "companion/Setup.h"
 #include "remedies/Polynomial.h"
 #include "search/Witness.h"
+#include "simulation/Simulator.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -64,6 +65,23 @@ static std::optional<Scenario> forTiming(const LaunchSpace &Space,
   return Best || !Start.IsLaunched ? Best : Start;
 }
 
+/// racecheck takes long over a large grid, so the first block stands in for the
+/// one of the witness, if it makes both accesses too.
+static Scenario inEarliestBlock(const Finding &Found, const DeviceCode &Code) {
+  Scenario First = Found.Examples.front()->Given;
+  First.BlockIndex = {};
+  CallChains Chains;
+  const History Run = Simulator(Code, First, Chains).run();
+  return all_of(Found.Examples,
+                [&](const auto &One) {
+                  return any_of(Run.Events, [&](const Event &Step) {
+                    return Step.At == One->At;
+                  });
+                })
+             ? First
+             : Found.Examples.front()->Given;
+}
+
 /// A sanitizer names a line of the statement.
 static std::string placeOf(const Example &One) {
   const FunctionText In(One.In);
@@ -106,11 +124,12 @@ Companion planCompanion(const Finding &Found, StringRef Check, Session &Unit,
                                    "warp-misaligned-access"},
                                   Check)) {
     Space = Seen->Space;
-    Given = Seen->Given;
+    Given = Check == "warp-shared-race" ? inEarliestBlock(Found, Code)
+                                        : Seen->Given;
     Made.Tool = Check == "warp-shared-race" ? "racecheck" : "memcheck";
     const MemorySpace Where = Location::of(Seen->Address).Space;
     Made.Words = Check == "warp-shared-race"         ? "access at"
-                 : Check == "warp-misaligned-access" ? "is misaligned"
+                 : Check == "warp-misaligned-access" ? "isaligned"
                  : Where == MemorySpace::Shared      ? "Invalid __shared__"
                  : Where == MemorySpace::Local       ? "Invalid __local__"
                                                      : "Invalid __global__";

@@ -13,6 +13,8 @@ namespace warplint {
 
 /// The blocks that were not simulated, and other data, may reach further.
 constexpr int64_t Margin = 1 << 20, Alignment = 256;
+/// What a buffer gets if the simulation has lost some addresses.
+constexpr int64_t Ample = 1 << 28;
 constexpr size_t MostCells = 1 << 16, MostFields = 64;
 
 int64_t Setup::Buffer::bytes() const {
@@ -103,18 +105,14 @@ void Setup::add(const History &Run) {
       Obstacle = "its threads wait for each other in a way that may hang";
     if (Step.IsGlobal && Step.GridPhase != 0U)
       Obstacle = "its blocks may wait for each other, and hang";
-    if (!Step.IsGlobal || Step.Where.From & Lost)
-      continue;
-    forEachThread(Step.Threads, [&](unsigned T) {
-      const auto Own = Buffers.find(bufferOf(Step.Where[T]));
-      if (Own == Buffers.end())
-        return;
-      Buffer &One = Own->second;
-      const int64_t Offset = Step.Where[T] - One.Where.Start;
-      One.Before = std::max(One.Before, -Offset);
-      One.Reach = std::max(One.Reach, Offset + Step.Bytes);
-    });
   }
+  for (const auto &[Key, Ends] : Run.Reached)
+    if (const auto Own = Buffers.find(Key); Own != Buffers.end()) {
+      Buffer &One = Own->second;
+      One.Before = std::max(One.Before, One.Where.Start - Ends.first);
+      One.Reach = std::max(One.Reach, Ends.second - One.Where.Start);
+    }
+  MayReachFurther |= Run.MayReachFurther;
   if (Run.Furthest)
     SharedBytes = std::max(SharedBytes,
                            Run.Furthest->offset() + Run.Furthest->Access.Bytes);
@@ -245,10 +243,14 @@ std::string Setup::plan(std::optional<LaunchChange> Change) const {
             : alignTo(2 * One.Before + Margin, Alignment) + Own % Alignment;
     const QualType Element = elementOf(One);
     const std::string Name = nameOf(One.Where, *Given.Space);
-    Out << formatv("buffer {0} {1} {2} {3} {4} {5}\n",
-                   Name.empty() ? "-" : Name,
-                   Variable ? mangled(Variable) : "-", Before, One.bytes(),
-                   bytesOf(Element, Ctx), Given.DataValues);
+    Out << formatv(
+        "buffer {0} {1} {2} {3} {4} {5}\n", Name.empty() ? "-" : Name,
+        Variable ? mangled(Variable) : "-", Before,
+        MayReachFurther && !One.IsExact && !Variable
+            ? std::max(One.bytes(),
+                       std::min(One.Where.Bytes.value_or(Ample), Ample))
+            : One.bytes(),
+        bytesOf(Element, Ctx), Given.DataValues);
     forEachScalar(Element, 0, Ctx, [&](QualType Part, int64_t Offset) {
       const char Kind = kindOf(Part);
       if (Kind && bytesOf(Part, Ctx) <= sizeof(int64_t))

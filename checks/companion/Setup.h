@@ -48,7 +48,7 @@ private:
   std::map<Slot, simulation::Input> Passed;
   std::map<int64_t, simulation::Input> Loaded;
   int64_t SharedBytes = 0;
-  bool UsesGridSize = false;
+  bool UsesGridSize = false, MayReachFurther = false;
 };
 
 } // namespace warplint

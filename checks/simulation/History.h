@@ -214,6 +214,10 @@ struct History {
   /// cell.
   std::map<Slot, Input> Passed;
   std::map<int64_t, Input> Loaded;
+  /// Then also the lowest and the highest address in each buffer, and whether a
+  /// real run may go further.
+  std::map<int64_t, std::pair<int64_t, int64_t>> Reached;
+  bool MayReachFurther = false;
   std::vector<Conflict> EarlyReads;
   llvm::MapVector<Fork, Decision> Decisions;
   /// The first of each kind at each site.

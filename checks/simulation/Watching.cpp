@@ -155,6 +155,15 @@ void Simulator::accessGlobal(Event::Kind What, const Numbers &Address,
       use(*One, At, "a store");
   Past.Used |= Address.From | Value.From;
   const int64_t First = Address[firstThread(Active)];
+  Past.MayReachFurther |= Address.From & (Lost | Stale);
+  if (Given.KeepsInputs && !(Address.From & Lost))
+    forEachThread(Active, [&](unsigned T) {
+      auto &[Low, High] =
+          Past.Reached.try_emplace(bufferOf(Address[T]), Address[T], Address[T])
+              .first->second;
+      Low = std::min(Low, Address[T]);
+      High = std::max(High, Address[T] + Bytes);
+    });
   if (Address.From & (Lost | Stale) || !isInBuffer(First))
     return;
   const auto Within = Past.Buffers.find(bufferOf(First));

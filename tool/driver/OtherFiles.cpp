@@ -103,6 +103,12 @@ private:
 
 } // namespace
 
+/// A file with none of this can only mean something else by a kernel's name.
+static bool canLaunch(StringRef Text) {
+  return any_of(std::array{"<<<", "aunch", "__global__", ".cuh", ".cu\""},
+                [&](StringRef Sign) { return Text.contains(Sign); });
+}
+
 /// Withholds the fixes that would leave a launch in another file as it is.
 static void settleLaunches(Report &Found, const Overlay &Texts) {
   std::map<std::string, std::vector<Reported *>> ByRoot;
@@ -117,9 +123,10 @@ static void settleLaunches(Report &Found, const Overlay &Texts) {
     for (Reported *One : Open)
       for (const std::string &User : Project.usersOf(
                std::exchange(One->Fix->Relaunched, {}), One->At.Path))
-        if (none_of(One->Fix->Edits, [&](const TextEdit &Edit) {
-              return Edit.At.Path == User;
-            })) {
+        if (none_of(
+                One->Fix->Edits,
+                [&](const TextEdit &Edit) { return Edit.At.Path == User; }) &&
+            canLaunch(currentText(Texts, User).value_or(""))) {
           One->Fix.reset();
           One->Notes.push_back({One->At, "no fix is offered: '" +
                                              displayPath(User) +
