@@ -53,7 +53,8 @@ function(unite_by_folder target)
     math(EXPR batch "(${count_${folder}} - 1) / 10")
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}${batch})
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
 add_subdirectory(checks)

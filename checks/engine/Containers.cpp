@@ -26,7 +26,7 @@ Interpreter::constructContainer(const CXXConstructExpr *Construct,
     return std::nullopt;
   const QualType First =
       Construct->getConstructor()->getParamDecl(0)->getType();
-  const Value Made =
+  Value Made =
       Value::uniform(numberOf(site(Construct), StringRef("container")));
   if (First->isIntegerType())
     Containers[Made.Number] = {Passed.front(), Construct};

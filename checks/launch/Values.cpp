@@ -52,14 +52,13 @@ static void markDivided(const Contract &Given, unsigned Position,
     markDivided(Given, Operand, Values, Rounds, Sizes);
   };
   const bool IsScaled = Given.Quantities[One.Right].Known.isConstant();
-  if (One.Op == BO_Div || One.Op == BO_Shr) {
+  if (One.Op == BO_Div || One.Op == BO_Shr ||
+      (One.Op == BO_Mul && (IsScaled || One.Left == One.Right))) {
     Mark(One.Left, RoundsUp);
   } else if (One.Op == BO_Add) {
     const bool Adds = Given.Quantities[One.Right].Known.Hi != 0;
     for (const unsigned Operand : {One.Left, One.Right})
       Mark(Operand, RoundsUp || Adds);
-  } else if (One.Op == BO_Mul && (IsScaled || One.Left == One.Right)) {
-    Mark(One.Left, RoundsUp);
   }
 }
 

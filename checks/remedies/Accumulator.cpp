@@ -125,7 +125,7 @@ Fix keepInRegisters(const KernelText &Kernel, ArrayRef<Accumulation> All,
     const std::string Type = Kernel.typeOf(One.Cell, One.Loop);
     const BinaryOperator *Start = Type.empty() ? nullptr : startOf(One, In);
     if (Start)
-      Edits.replace(Start->getLHS(), Type + " " + Sum);
+      Edits.replace(Start->getLHS(), Twine(Type) + " " + Sum);
     else
       Edits.before(
           One.Loop,
@@ -137,7 +137,7 @@ Fix keepInRegisters(const KernelText &Kernel, ArrayRef<Accumulation> All,
         Edits.replace(S, Sum);
       return !IsSame;
     });
-    Edits.after(One.Loop, {Cell + " = " + Sum + ";"});
+    Edits.after(One.Loop, {formatv("{0} = {1};", Cell, Sum)});
   }
   return Edits.finish(Advice::RegisterSum, InAliasing | InStores);
 }

@@ -68,7 +68,8 @@ public:
   }
   bool picks() const {
     return any_of(Totals, [](const Total &One) {
-      return One.Target->getType()->isRealFloatingType() && One.By.back() != '=';
+      return One.Target->getType()->isRealFloatingType() &&
+             One.By.back() != '=';
     });
   }
 
@@ -134,8 +135,9 @@ private:
   }
 
   /// The overloaded name suits a type that a template or a typedef may change.
-std::string extreme(bool IsMax, const Expr *Target) const {
-    const QualType Type = In.variableType(Target) ? In.Ctx.IntTy : Target->getType();
+  std::string extreme(bool IsMax, const Expr *Target) const {
+    const QualType Type =
+        In.variableType(Target) ? In.Ctx.IntTy : Target->getType();
     return formatv(isFloat(Type)    ? "f{0}f"
                    : isDouble(Type) ? "f{0}"
                                     : "{0}",
@@ -398,7 +400,7 @@ std::string extreme(bool IsMax, const Expr *Target) const {
           const std::string Type = Kernel.typeOf(Own->Target, Scope);
           if (Type.empty())
             Edits.abandon("the type of the sum has no name here");
-          Before.push_back(Type + " " + Sum + " = 0;");
+          Before.push_back(formatv("{0} {1} = 0;", Type, Sum));
           Stores.push_back(
               formatv("if ({0} == 0) {1} += {2};", Lane, One.Variable, Sum));
           for (const Expr *Name : Own->Names)

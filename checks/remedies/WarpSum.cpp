@@ -194,8 +194,8 @@ private:
       std::string Text = Edits.copy(Value);
       if (One->Call->getType()->isIntegerType() &&
           !bare(Value)->getType()->isIntegerType())
-        Text = "static_cast<" + One->Type + ">(" + Text + ")";
-      Edits.replace(One->Call, Sum + " " + One->By + " " + Text);
+        Text = formatv("static_cast<{0}>({1})", One->Type, Text).str();
+      Edits.replace(One->Call, Twine(Sum) + " " + One->By + " " + Text);
       Folds.push_back({One->By, Sum});
       // A warp that has nothing to add may have no valid address either.
       Calls.push_back(formatv("if ({0} && {1} != 0) {2}", IsFirst, Sum,

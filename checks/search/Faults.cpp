@@ -298,7 +298,7 @@ std::vector<Violation> findViolations(Trials &Runs, Relevance &Matters,
   MapVector<std::pair<const Stmt *, unsigned>, Violation> Found;
   for (const Trial *Made : All)
     for (const Fault &One : Made->Run.Faults) {
-      const auto Old = Found.find({One.Access.At, One.Is});
+      const auto *Old = Found.find({One.Access.At, One.Is});
       if ((Old != Found.end() && Old->second.Assumes.empty()) ||
           (Made == Odd && One.Is != Fault::Misaligned))
         continue;

@@ -289,7 +289,7 @@ private:
     // A plain read beside atomics mostly takes whatever it gets.
     if (Write.Step->Is != Event::Write)
       return;
-    const auto Old = Found.find(Write.Step->At);
+    const auto *Old = Found.find(Write.Step->At);
     if (Old != Found.end() && Old->second.Assumes.empty() &&
         !Old->second.IsFlag)
       return;

@@ -176,9 +176,8 @@ std::string RaceJudge::aboutSizes(const Trial &Made, const Conflict &One) {
   if (!Sizes && !(From & CommonData))
     return "";
   const Scenario &Given = Made.Given;
-  const std::string Values = Sizes
-                                 ? Space.spell(Sizes, Given)
-                                 : "a size in memory is " + itostr(Given.Size);
+  std::string Values = Sizes ? Space.spell(Sizes, Given)
+                             : "a size in memory is " + itostr(Given.Size);
   if (Space.sizesIn(unknownsIn(InAddress)) &&
       ((!A.reads() && !B.reads()) || Given.How == Sizing::Ragged ||
        Made.isCrowded()))

@@ -28,7 +28,7 @@ KernelSearch::KernelSearch(const DeviceCode &Code, const Facts &Known,
 
 void KernelSearch::searchRoot(const FunctionDecl *Root) {
   const auto &Shared = Known.get<TargetFacts>().Shared;
-  const auto Own = Shared.find(Root);
+  const auto *Own = Shared.find(Root);
   Coverage Reached;
   if (Root->isDependentContext()) {
     if (Own != Shared.end())
@@ -137,7 +137,7 @@ void KernelSearch::keepStrongest() {
 
 const Discoveries &KernelSearch::in(const FunctionDecl *F) const {
   static const Discoveries None;
-  const auto Own = Found.find(F);
+  const auto *Own = Found.find(F);
   return Own == Found.end() ? None : Own->second;
 }
 

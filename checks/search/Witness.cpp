@@ -67,7 +67,7 @@ static std::string spellPlace(const Expr *Place, ArrayRef<Numbers> &Indices,
       Op && Op->getOpcode() == UO_Deref && variableOf(Op->getSubExpr()))
     return "*" + Inner(Op->getSubExpr());
   if (const auto *Member = dyn_cast<MemberExpr>(Place)) {
-    const std::string Own = Member->getMemberDecl()->getNameAsString();
+    std::string Own = Member->getMemberDecl()->getNameAsString();
     if (Member->isImplicitAccess())
       return Own;
     const std::string Object = Inner(Member->getBase());

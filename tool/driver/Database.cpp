@@ -138,7 +138,7 @@ Relocation Database::moveTo(StringRef Root) {
   }
   if (Votes.empty())
     return {};
-  const Relocation Moved{max_element(Votes, less_second())->first, Root.str()};
+  Relocation Moved{max_element(Votes, less_second())->first, Root.str()};
   if (2 * Votes[Moved.From] <
       size_t(count_if(
           Commands,

@@ -172,8 +172,8 @@ private:
       for (auto [Index, Source] : enumerate(Host->Sources)) {
         const std::string File = Host->nameOf(Index);
         Texts[File] = Source.text();
-        Command &One =
-            FromCalls[File].emplace_back(commandFor(Host->Path, Source));
+        Command &One = FromCalls[File].emplace_back(
+            commandFor(Host->Path, Source.Options));
         if (const auto Folder = Finder.packageHeaders(Source.Loader))
           One.Words.push_back("-isystem=" + *Folder);
         if (Options.FixedFlags)

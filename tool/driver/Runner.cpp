@@ -119,7 +119,7 @@ static void readHostsAgain(MutableArrayRef<Job> Jobs, const Overlay &Texts,
       J->Host = IsIntact ? Host : nullptr;
       if (IsIntact) {
         J->OwnText = Host->Sources[J->Index].text();
-        J->Guesses = Host->Sources[J->Index].Guesses;
+        J->Guesses = Host->Sources[J->Index].Options.Guesses;
       }
     }
 }

@@ -78,7 +78,7 @@ void fillHoles(EmbeddedSource &Source) {
       if (Own[Index] == Role::Statements && One.Text.empty())
         Source.Omissions.push_back(Index);
       if (Own[Index] > Role::Name)
-        Source.Guesses.push_back(
+        Source.Options.Guesses.push_back(
             {"'" + One.Hole + "' is " +
                  (Value.empty() ? "empty"
                   : Value.size() > 24 || Value.contains('\n')

@@ -40,8 +40,8 @@ static bool readOptions(json::ObjectMapper &In, CallOptions &Options) {
 static bool fromJSON(const json::Value &Value, EmbeddedSource &S,
                      json::Path At) {
   json::ObjectMapper In(Value, At);
-  return readText(In, S) && readOptions(In, S) && In.map("loader", S.Loader) &&
-         In.map("at", S.At);
+  return readText(In, S) && readOptions(In, S.Options) &&
+         In.map("loader", S.Loader) && In.map("at", S.At);
 }
 
 static bool fromJSON(const json::Value &Value, Extension &E, json::Path At) {

@@ -43,7 +43,8 @@ struct CallOptions {
   std::vector<Guess> Guesses;
 };
 
-struct EmbeddedSource : PiecedText, CallOptions {
+struct EmbeddedSource : PiecedText {
+  CallOptions Options;
   /// The package that compiles it; empty if that is not seen.
   std::string Loader;
   /// Where that happens, or else where it starts.

@@ -188,7 +188,7 @@ private:
     // Pieces need not stand in the host in the order of the source.
     stable_sort(One.Fix->Edits,
                 [](auto &A, auto &B) { return A.Offset < B.Offset; });
-    if (IsShared || Source.Loader.empty() || !Source.Guesses.empty() ||
+    if (IsShared || Source.Loader.empty() || !Source.Options.Guesses.empty() ||
         any_of(Source.Pieces, [&](const Piece &Part) {
           return Part.Run == Nowhere && Part.Begin != Nowhere &&
                  !StringRef(Part.Text).contains("__warplint_");
