@@ -31,10 +31,12 @@ class ContendedAtomicCheck : public WarpCheck {
       Result.weigh(workload().share(One->Mended) * (One->MayBeFewer ? 0.1 : 1),
                    /*Remediable=*/true);
       Result.Message = formatv(
-          "{0}{1} lanes of a warp update one address in {2}, and {3}; reduce "
-          "their values in the warp, and let one lane do it",
+          "{0}{1} lanes of a warp update one address in {2}, and {3}; {4}",
           One->MayBeFewer ? "up to " : "", One->Lanes, quoteArray(One->At, In),
-          Obstacles[One->Why]);
+          Obstacles[One->Why],
+          One->IsSameValue && One->Why != ContendedAtomic::Swaps
+              ? "they pass the same value, so let one lane do it for all"
+              : "reduce their values in the warp, and let one lane do it");
       if (One->Shown.Call)
         Result.note(One->Shown.Call->getBeginLoc(), "that holds for this call");
       Result.dependOn(One->At);

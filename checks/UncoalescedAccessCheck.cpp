@@ -10,7 +10,8 @@ namespace warplint {
 namespace {
 
 struct Explanation {
-  StringRef Cause, Remedy;
+  const char *Cause;
+  StringRef Remedy;
   std::optional<Advice> Kind;
 };
 
@@ -22,6 +23,8 @@ constexpr Explanation Explanations[] = {
      "swap their roles", Advice::SwapAxes},
     {"as the kernel transposes it", "pass it through a tile in shared memory",
      Advice::TileTranspose},
+    {"as the kernel transposes it on this side of its tile",
+     "swap the threads' indices here and in the tile", Advice::TileTranspose},
     {"as each thread takes a run of elements",
      "let the threads take turns instead", Advice::TakeTurns},
     {"as each thread walks a row of its own",
@@ -148,8 +151,7 @@ class UncoalescedAccessCheck : public WarpCheck {
 
   void reportAccess(const StridedAccess &One, const FunctionText &In) {
     const auto &[Form, Remedy, Kind] = Explanations[One.Why];
-    const std::string Cause =
-        formatv(false, Form.data(), char('x' + One.LaneAxis));
+    const std::string Cause = formatv(false, Form, char('x' + One.LaneAxis));
     Finding Result{evidenceOf(One), One.At->getBeginLoc(),
                    One.At->getSourceRange()};
     const std::string Distance =
@@ -182,6 +184,10 @@ class UncoalescedAccessCheck : public WarpCheck {
     if (Result.isWarning() || (One.Why == StridedAccess::SwappedAxes &&
                                pays(One) && Result.Given.Assumes.empty()))
       Result.Rewritten = fixOf(One);
+    if (One.Why == StridedAccess::Row && One.Shown.Guessed &&
+        Result.Rewritten && !Result.Rewritten->isWithheld())
+      Result.note(Result.Loc, "a warp for each row is slower where a row has "
+                              "fewer elements than a warp has lanes");
     const FunctionDecl *Root = One.Mended.Root;
     report(std::move(Result),
            (isLibrary(Root) ? In.Function : Root)->getLocation());

@@ -71,7 +71,8 @@ std::vector<ContendedAtomic> findContention(const KernelRun &Run,
     Found.push_back({One.Event.At, *Why, Lanes, Pattern::of(One),
                      One.Guessed || One.Runs.PerThreadGuards ||
                          (Each == GridCycles && One.ChasesRecord),
-                     Saving{Run.Root, {}, {One.Weight * Each * (Lanes - 1)}}});
+                     Saving{Run.Root, {}, {One.Weight * Each * (Lanes - 1)}},
+                     One.Event.Data.uniformIn(Warp)});
   }
   // Where several queue up, to mend one alone would seem to gain little.
   double Certain = 0;

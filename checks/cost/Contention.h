@@ -17,6 +17,8 @@ struct ContendedAtomic {
   /// Whether data or a run-time size may leave far fewer.
   bool MayBeFewer;
   Saving Mended;
+  /// Whether the lanes pass one value, as they do after a reduction.
+  bool IsSameValue;
 };
 
 /// Adds the cycles that they wait to \p Total.

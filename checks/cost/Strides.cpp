@@ -41,14 +41,20 @@ static std::optional<int64_t> stepByQuotient(const Access &One,
   std::optional<std::pair<uint64_t, int64_t>> Longest;
   for (const Term &T : Bytes.terms())
     for (const Symbol &S : T.Symbols) {
-      if (S.uniformIn(Warp) || !S.From ||
+      if (!S.From || S.From->Left.uniformIn(Warp) ||
           (S.From->Op != BO_Div && S.From->Op != BO_Shr))
         continue;
       const int64_t By = Samples.of(S.From->Right).Lanes[0];
       const uint64_t Length =
           S.From->Op == BO_Div ? By : uint64_t(1) << (By & 63);
-      const Sample Others = Samples.of(
-          Bytes.filter([&](const Term &U) { return !U.mentions(S.Number); }));
+      // The remainder is the same again in the next row.
+      auto IsDigit = [&](const Symbol &Other) {
+        return Other.Number == S.Number ||
+               (Other.From && is_contained({BO_Rem, BO_And}, Other.From->Op) &&
+                Other.From->Left.recipe() == S.From->Left.recipe());
+      };
+      const Sample Others = Samples.of(Bytes.filter(
+          [&](const Term &U) { return none_of(U.Symbols, IsDigit); }));
       const uint64_t Step =
           Samples.of(Bytes.factorOf(S.Number)).Lanes[0] +
           Length * (uint64_t(Others.Lanes[1]) - Others.Lanes[0]);
@@ -57,11 +63,14 @@ static std::optional<int64_t> stepByQuotient(const Access &One,
   return Longest ? std::optional(Longest->second) : std::nullopt;
 }
 
+static uint64_t addressAt(unsigned Rank, const Access &One, KernelRun &Run) {
+  return Run.Samples.of(One.Where.Bytes, Rank / WarpSize)
+      .Lanes[Rank % WarpSize];
+}
+
 static RowStep rowStepOf(const Access &One, KernelRun &Run) {
   const LaneForm &Bytes = One.Where.Bytes;
-  auto AtRank = [&](unsigned Rank) -> uint64_t {
-    return Run.Samples.of(Bytes, Rank / WarpSize).Lanes[Rank % WarpSize];
-  };
+  auto AtRank = [&](unsigned Rank) { return addressAt(Rank, One, Run); };
   // Of y and z, the one with the shorter step.
   RowStep Shortest;
   auto Consider = [&](uint64_t Moved, bool ByBlock, unsigned Axis) {
@@ -281,10 +290,44 @@ static bool isCopied(const Access &One, ArrayRef<Candidate> All) {
   });
 }
 
+/// In `x = t % 32, y = t / 32`, the next row of threads is in the same block,
+/// though another block may move the addresses too.
+static void findRowsInBlock(MutableArrayRef<Candidate> All, KernelRun &Run) {
+  for (unsigned Rank = 2;
+       Rank <= 2 * WarpSize && Rank < Run.Shape.mostThreads() &&
+       none_of(All, hasNeighbourAcross);
+       Rank *= 2) {
+    auto StepOf = [&](const Access &One) {
+      return RowStep{
+          int64_t(addressAt(Rank, One, Run) - addressAt(0, One, Run)), true};
+    };
+    if (any_of(All, [&](const Candidate &One) {
+          return One.Own.isWasteful() &&
+                 hasNeighbourAcross({One.Own, StepOf(One.Own)});
+        }))
+      for (Candidate &One : All)
+        if (One.Own.Class != AccessClass::Scattered)
+          One.Across = StepOf(One.Own);
+  }
+}
+
+/// The access that shows along which axis the lanes should run. In a product of
+/// matrices, that may be one for which all lanes read the same element today.
+static const Candidate *guideOf(ArrayRef<Candidate> All) {
+  const auto *Found = find_if(All, hasNeighbourAcross);
+  if (Found == All.end())
+    Found = find_if(All, [](const Candidate &One) {
+      return One.Own.Event.Pointer.uniformIn(Warp) && One.Own.Runs.Loops &&
+             !One.Across.ByBlock && !One.Across.ByQuotient &&
+             One.Across.Bytes == One.Own.Event.Bytes;
+    });
+  return Found == All.end() ? nullptr : Found;
+}
+
 /// Blames the axes, where the next row of threads holds the neighbours.
 static void blameAxes(MutableArrayRef<Candidate> All) {
-  const auto *First = find_if(All, hasNeighbourAcross);
-  if (First == All.end())
+  const Candidate *First = guideOf(All);
+  if (!First)
     return;
   const bool ByQuotient = First->Across.ByQuotient;
   double Mended = 0, Spoilt = 0;
@@ -359,6 +402,35 @@ static void blameRows(MutableArrayRef<Candidate> All, const KernelRun &Run) {
       One.Why = StridedAccess::Row;
 }
 
+/// Where all lanes of a warp work towards one result, the row has its warp
+/// already. What each lane walks is then its share of that row.
+static void blameShares(MutableArrayRef<Candidate> All, const KernelRun &Run) {
+  auto Results = make_filter_range(Run.Accesses, [](const Access &One) {
+    return One.Where.Space == MemorySpace::Global &&
+           One.Event.What != AccessEvent::Read;
+  });
+  if (!Results.empty() && all_of(Results, [](const Access &One) {
+        return One.Event.Pointer.uniformIn(Warp);
+      }))
+    for (Candidate &One : All)
+      if (One.Why == StridedAccess::Row)
+        One.Why = StridedAccess::Run;
+}
+
+/// A kernel that has a tile only has to transpose at the other end of the copy.
+static void blameTiles(MutableArrayRef<Candidate> All, const KernelRun &Run) {
+  for (Candidate &One : All)
+    if (One.Why == StridedAccess::Transpose &&
+        any_of(Run.Accesses, [&](const Access &Tile) {
+          return Tile.Where.Space == MemorySpace::Shared &&
+                 !Tile.Event.Pointer.uniformIn(Warp) &&
+                 Tile.Event.What != One.Own.Event.What &&
+                 Tile.Barriers == One.Own.Barriers &&
+                 Tile.Runs.Loops == One.Own.Runs.Loops;
+        }))
+      One.Why = StridedAccess::BesideTile;
+}
+
 /// The array, or the sum of what may be the pointer that \p One starts from.
 static uint64_t baseOf(const Access &One) {
   return numberOf(One.Where.Object, One.Where.Bytes
@@ -427,16 +499,20 @@ std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total) {
                          : RowStep(),
                      ownCause(One, Run)});
   }
+  if (AnyWasteful)
+    findRowsInBlock(All, Run);
   blameAxes(All);
   blameRows(All, Run);
   blameCopies(All, Run);
+  blameShares(All, Run);
+  blameTiles(All, Run);
   excuseFields(All, Run.Accesses);
 
   unsigned LaneAxis = 0;
   while (LaneAxis < 2 && Run.Shape.Size[LaneAxis].Hi == 1)
     ++LaneAxis;
-  const auto Blamed = find_if(All, hasNeighbourAcross);
-  const unsigned AcrossAxis = Blamed == All.end() ? 0 : Blamed->Across.Axis;
+  const Candidate *Guide = guideOf(All);
+  const unsigned AcrossAxis = Guide ? Guide->Across.Axis : 0;
   std::vector<StridedAccess> Found;
   std::array<double, StridedAccess::Gather + 1> Excess{};
   for (const auto &[One, Across, Why] : All) {
@@ -455,8 +531,9 @@ std::vector<StridedAccess> findStrides(KernelRun &Run, Traffic &Total) {
          Own,
          (Why == StridedAccess::Pieces || Why == StridedAccess::Field) &&
              isBesideRange(One, Run),
-         Why == StridedAccess::Transpose && One.Sweeps.empty() &&
-             !Across.ByQuotient,
+         (Why == StridedAccess::Transpose ||
+          Why == StridedAccess::BesideTile) &&
+             One.Sweeps.empty() && !Across.ByQuotient,
          fitsVectors(One),
          LaneAxis,
          AcrossAxis});

@@ -15,6 +15,8 @@ struct StridedAccess {
     SwappedDigits,
     /// The next row of threads does, but other accesses need the axes so.
     Transpose,
+    /// The same, in a copy to or from shared memory.
+    BesideTile,
     /// The thread's own loop does, element by element.
     Run,
     /// The same, in a loop that adds the elements up, or the like.
