@@ -35,6 +35,28 @@ static unsigned depthOfLoops(const Stmt *S, const ASTContext &Ctx) {
   return Deepest;
 }
 
+/// The sizes by which the kernel divides another, as in `channels / heads`. If
+/// they grew alike, that would leave rows of one element.
+static Unknowns divisorsIn(const LaunchSpace &Space) {
+  auto UnknownsOf = [&](const Expr *E) -> Unknowns {
+    const auto *Name = dyn_cast<DeclRefExpr>(bare(E));
+    const auto *Own = Name ? dyn_cast<ParmVarDecl>(Name->getDecl()) : nullptr;
+    const auto Passed = Space.Given.Arguments.find(
+        Slot(Own ? Own->getFunctionScopeIndex() : UINT_MAX, 0));
+    return Passed == Space.Given.Arguments.end()
+               ? 0
+               : Space.unknownsOf(Passed->second);
+  };
+  Unknowns Found = 0;
+  walk(Space.Root, [&](const Stmt *S) {
+    if (const auto *Op = dyn_cast<BinaryOperator>(S);
+        Op && Op->getOpcode() == BO_Div && UnknownsOf(Op->getLHS()))
+      Found |= UnknownsOf(Op->getRHS()) & ~UnknownsOf(Op->getLHS());
+    return true;
+  });
+  return Space.sizesIn(Found);
+}
+
 /// The largest scenario that still runs in a moment.
 static std::optional<Scenario> forTiming(const LaunchSpace &Space,
                                          const DeviceCode &Code) {
@@ -44,10 +66,12 @@ static std::optional<Scenario> forTiming(const LaunchSpace &Space,
   const Scenario Start = Space.make(Blocks.front(), Sizing::Ordinary);
   const unsigned Depth =
       depthOfLoops(Space.Root->getBody(), Space.Root->getASTContext());
+  const Unknowns Divisors = divisorsIn(Space);
   std::optional<Scenario> Best;
   double Size = 4;
   for (Scenario One : Space.doubling(Start)) {
     Size *= 2;
+    One = Space.scaled(One, Divisors, 2);
     // An axis that the kernel ignores would only repeat its work.
     for (const unsigned Axis : {1, 2})
       if (Space.Given.From != Contract::Seen &&

@@ -88,8 +88,9 @@ static Error checkRequest(const Invocation &Asked) {
     return failure(
         "'confirm' changes no file, so it does not go with --fix or --diff");
   for (const StringRef One : Asked.Overrides)
-    if (double Number = 0;
-        One.starts_with("=") || !to_float(One.split('=').second, Number))
+    if (double Number = 0; One.starts_with("=") ||
+                           One.split('=').second.empty() ||
+                           !to_float(One.split('=').second, Number))
       return failure("--set takes NAME=NUMBER, not '" + One + "'");
   return Error::success();
 }

@@ -48,7 +48,7 @@ judge() {
     }
   done
   if [ "$tool" = timing ]; then
-    timeout -s KILL "$limit" ./runner "$1/plan" "$before/kernel.cubin" "$after/kernel.cubin" >"$1/log" 2>&1
+    timeout -s KILL "$limit" ./runner "$1/plan" "$before/kernel.cubin" "$after/kernel.cubin" >/dev/null 2>"$1/log"
   elif command -v compute-sanitizer >/dev/null; then
     timeout -s KILL "$limit" compute-sanitizer --tool "$tool" --show-backtrace no \
       ./runner "$1/plan" "$before/kernel.cubin" >"$1/log" 2>&1
@@ -60,7 +60,7 @@ judge() {
   if [ "$tool" != timing ] && names_places "$1/log"; then
     printf 'confirmed\n%s names the same lines, in %s\n' "$tool" "$launch"
   elif [ $status = 137 ]; then
-    printf 'skipped\nit did not end in %s seconds\n' "$limit"
+    printf 'skipped\n%s did not end in %s seconds; --set can give it smaller sizes\n' "$launch" "$limit"
   elif [ "$tool" = timing ] && [ $status = 0 ]; then
     sed -n 1p "$1/log"
     printf '%s, in %s\n' "$(sed -n 2p "$1/log")" "$launch"

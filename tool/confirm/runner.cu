@@ -1,11 +1,11 @@
 // Launches one kernel of a cubin as a plan says. Given two cubins, it times
 // both and compares what they write. With no argument, it tells whether there
-// is a GPU.
+// is a GPU. It writes to stderr, since stdout is the kernel's.
 //
 //   kernel SYMBOL
 //   launch GRID(3) BLOCK(3) SHARED                 once for each cubin
-//   buffer NAME SYMBOL BEFORE BYTES ELEMENT LIMIT  a variable, if SYMBOL is not
-//   - field OFFSET BYTES KIND                        of that buffer's elements
+//   buffer NAME SYMBOL BEFORE BYTES ELEMENT LIMIT  SYMBOL: a variable, or -
+//   field OFFSET BYTES KIND                        of that buffer's elements
 //   cell BUFFER OFFSET BYTES BITS
 //   parameter BYTES
 //   pointer PARAMETER OFFSET BUFFER
@@ -30,7 +30,7 @@ namespace {
 using Bytes = std::vector<char>;
 
 [[noreturn]] void fail(const std::string &Why) {
-  printf("%s\n", Why.c_str());
+  fprintf(stderr, "%s\n", Why.c_str());
   exit(1);
 }
 
@@ -315,29 +315,31 @@ void compare(Plan &Given, Side &Before, Side &After) {
              New.Times.emplace_back(After.run());
   const double Gain = Old.median() / New.median();
   const bool Gains = Gain >= LeastGain && Old.at(0.25) > New.at(0.75);
-  printf("%s\n%.1f us (spread %.0f%%) before, %.1f us (%.0f%%) after: %.2f "
-         "times as fast; ",
-         Gains && Made.IsRounding ? "confirmed" : "not reproduced",
-         Old.median(), 100 * Old.spread(), New.median(), 100 * New.spread(),
-         Gain);
+  fprintf(stderr,
+          "%s\n%.1f us (spread %.0f%%) before, %.1f us (%.0f%%) after: %.2f "
+          "times as fast; ",
+          Gains && Made.IsRounding ? "confirmed" : "not reproduced",
+          Old.median(), 100 * Old.spread(), New.median(), 100 * New.spread(),
+          Gain);
   if (std::equal(First.begin(), First.end(), Given.Buffers.begin(),
                  [](const Bytes &Now, const Buffer &One) {
                    return Now == One.Contents;
                  }) &&
       !Made.Share)
-    printf("neither changes a buffer");
+    fprintf(stderr, "neither changes a buffer");
   else if (!Made.Share)
-    printf("the outputs are equal");
+    fprintf(stderr, "the outputs are equal");
   else
-    printf("the outputs differ by %.2g of the largest in '%s'%s", Made.Share,
-           Made.In.c_str(),
-           Made.IsRounding  ? ", which rounding explains"
-           : Own.IsRounding ? ""
-                            : ", and so do two runs without the fix");
-  printf("\nbefore %g\nafter %g\nbeforeSpread %g\nafterSpread %g\ngain "
-         "%g\ndifference %g\n",
-         Old.median(), New.median(), Old.spread(), New.spread(), Gain,
-         Made.Share);
+    fprintf(stderr, "the outputs differ by %.2g of the largest in '%s'%s",
+            Made.Share, Made.In.c_str(),
+            Made.IsRounding  ? ", which rounding explains"
+            : Own.IsRounding ? ""
+                             : ", and so do two runs without the fix");
+  fprintf(stderr,
+          "\nbefore %g\nafter %g\nbeforeSpread %g\nafterSpread %g\ngain "
+          "%g\ndifference %g\n",
+          Old.median(), New.median(), Old.spread(), New.spread(), Gain,
+          Made.Share);
 }
 
 } // namespace
