@@ -17,7 +17,7 @@ __global__ void literals(float *v, double *d, real *r, float scale) {
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: 'ALPHA' makes{{.*}}[warp-double-promotion]
   // FIXED: v[2] += float(ALPHA) * x;
   v[3] = pow(x, 2);
-  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the double form of 'pow'{{.*}}[warp-double-promotion]
+  // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: the integer '2' in 'pow'{{.*}}[warp-double-promotion]
   // FIXED: v[3] = pow(x, 2.f);
   if (x > 0.1) v[4] = 1;
   // CHECK: input.cu:[[@LINE-1]]:{{.*}} warning: '0.1' makes this a comparison of doubles{{.*}}[warp-double-promotion]

@@ -63,7 +63,8 @@ __global__ void rows(const float *in, float *out, int n) {
 __global__ void rowsInMemory(const float *in, float *out) {
   T;
   for (int k = 0; k < 64; ++k) out[t] += in[64 * t + k];
-  // CHECK: input.cu:[[@LINE-1]]:42: warning: {{.*}}as each thread walks a row of its own
+  // CHECK: input.cu:[[@LINE-1]]:32: warning: each round stores 'out[t]'
+  // CHECK: input.cu:[[@LINE-2]]:42: warning: {{.*}}as each thread walks a row of its own
 }
 
 // The step of a window is no row's length.

@@ -42,6 +42,15 @@ CHOICES = [
 ]
 COLUMNS = ["x", "x", "(x + 1) & 31", "x + n", "x - 1", "Codes[x] & 63"]
 KINDS = [*BODIES, "choice-table", "global-table", "pad-rows", "barrier", "guard", "widen"]
+# Kernels that are rewritten with their launch, which the CPU does not run.
+WHOLE = {
+    "swap-axes": "v[(blockIdx.x * 32 + threadIdx.x) * 4096 + blockIdx.y * 8 + threadIdx.y] = 1;",
+    "take-turns": "for (int k = 0; k < 32; ++k) v[t * 32 + k] = w[t * 32 + k];",
+    "share-rows": "float s = 0;\nfor (int k = 0; k < 4096; ++k) s += w[t * 4096 + k];\nv[t] = s;",
+    "warp-sum": "atomicAdd(v, w[t]);",
+    "register-sum": "for (int k = 0; k < 4096; ++k) v[t] += w[k * 4096 + t];",
+}
+KINDS += WHOLE
 
 
 class Case:
@@ -53,6 +62,7 @@ class Case:
         self.files = {}
         writers = {"global-table": self.table, "pad-rows": self.tile, "barrier": self.race}
         writers |= {"guard": self.overrun, "widen": self.overflow}
+        writers |= dict.fromkeys(WHOLE, lambda: self.whole(kind))
         main = writers.get(kind, lambda: self.function(kind))()
         self.files[".cu"] = "".join(line + "\n" for line in self.top) + main
         self.files["_second.cu"] = self.second or "void second@() {}\n"
@@ -239,4 +249,16 @@ __global__ void k@(float *v, int n) {
 }
 #endif
 void first@() {}
+"""
+
+    def whole(self, kind):
+        sizes = "dim3(128, 512), dim3(32, 8)" if kind == "swap-axes" else "16, 256"
+        return f"""#ifdef __CUDACC__
+__global__ void k@(float *v, const float *w) {{
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  {WHOLE[kind]}
+}}
+void other@(float *v, float *w) {{ k@<<<{sizes}>>>(v, w); }}
+#endif
+void first@() {{}}
 """

@@ -74,6 +74,15 @@ def write_memory(warplint: str, folder: Path) -> set[str]:
     return set(re.findall(r'"\w+",\s+"([a-z-]+)"', driver))
 
 
+def write_remedies(warplint: str, folder: Path) -> set[str]:
+    """Write what `confirm` makes of the kernels that are rewritten whole, and return the kinds."""
+    options = ["--checks=-warp-minmax", str(HERE.parent / "remedies/Inputs/kernels.cu")]
+    shutil.rmtree(folder, ignore_errors=True)
+    lint(warplint, ["confirm", f"--write={folder}", *options], [])
+    findings = json.loads(lint(warplint, ["--format=json", *options], []))["findings"]
+    return {finding["fix"]["kind"] for finding in findings if finding["fix"]}
+
+
 def main() -> None:
     if len(sys.argv) != 3:
         sys.exit(__doc__)
@@ -82,6 +91,7 @@ def main() -> None:
     # The cure for a bug claims no gain. races.test proves the barriers.
     advice = {kind for kind, _, gain in listed if float(gain)}
     advice -= write_memory(warplint, folder / "memory")
+    advice -= write_remedies(warplint, folder / "remedies")
     subprocess.run(
         [sys.executable, HERE.parent / "analysis/patterns.py", warplint, folder / "memory"],
         check=True,

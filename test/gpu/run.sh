@@ -15,9 +15,13 @@ for mode in precise fast; do
   wait $optimised
 done
 nvcc -std=c++17 -O3 -arch=$arch -Imemory memory.cu -o memory/companions
-[ "${1-}" != build ] || exit 0
+[ "${1-}" != build ] || exec remedies/run.sh build
 
 status=0
+echo "mode remedies"
+remedies/run.sh >remedies/verdicts || status=$?
+cat remedies/verdicts
+[ $status != 0 ] || ! grep -qv ': confirmed: ' remedies/verdicts || status=1
 echo "mode memory"
 memory/companions || status=$?
 if command -v ncu >/dev/null; then
