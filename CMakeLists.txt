@@ -68,7 +68,8 @@ if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")
   target_include_directories(fuzz-flags PRIVATE tool)
   target_compile_options(fuzz-flags PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz-flags PRIVATE -fsanitize=fuzzer
-                        ${LLVM_LIBRARY_DIR}/libclangOptions.a LLVMOption LLVMSupport)
+                        ${LLVM_LIBRARY_DIR}/libclangOptions.a LLVMOption LLVMTargetParser
+                        LLVMSupport)
 endif()
 
 add_executable(domain-laws test/domain/Laws.cpp)

@@ -2,6 +2,7 @@
 #include "engine/Interpreter.h"
 #include "facts/Accesses.h"
 #include "facts/Trace.h"
+#include "fixes/BuildFlags.h"
 #include "launch/Values.h"
 #include "search/Search.h"
 #include "llvm/Support/thread.h"
@@ -25,6 +26,7 @@ void runOnLargeStack(function_ref<void()> Work) {
 Analysis::Analysis(ASTContext &Ctx, LaunchOptions Options)
     : Ctx(Ctx), Given(std::move(Options)),
       Code(Ctx, Given.Table, Given.Wanted) {
+  CurrentTarget = targetOf(Ctx);
   runOnLargeStack([&] { Host.emplace(Code, Given); });
 }
 
@@ -138,6 +140,8 @@ std::vector<ConditionClass> Analysis::conditions() {
 }
 
 std::vector<ClassifiedAccess> Analysis::accesses() {
+  if (target().IsAmd)
+    return {};
   const auto &Classes = facts().get<AccessFacts>().Classes;
   MapVector<std::tuple<SourceLocation, unsigned, unsigned>, ClassifiedAccess>
       Worst;

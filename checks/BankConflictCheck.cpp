@@ -110,7 +110,8 @@ class BankConflictCheck : public WarpCheck {
 
 const RegisterCheck<BankConflictCheck>
     BankConflictEntry("warp-bank-conflict",
-                      "lanes meet in one bank of shared memory");
+                      "lanes meet in one bank of shared memory",
+                      Vendors::Nvidia);
 
 } // namespace
 } // namespace warplint

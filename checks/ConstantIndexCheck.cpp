@@ -47,13 +47,13 @@ class ConstantIndexCheck : public WarpCheck {
       Read = Element->getBase()->IgnoreParenImpCasts();
       const auto *Array = Ctx.getAsConstantArrayType(Read->getType());
       if (!Array)
-        return WarpSize;
+        return warpSize();
       if (!facts().of(Element->getIdx()).value_or(Variance()).uniformIn(Warp))
-        Count = std::min<uint64_t>(Count * Array->getZExtSize(), WarpSize);
+        Count = std::min<uint64_t>(Count * Array->getZExtSize(), warpSize());
     }
     while (const auto *Member = dyn_cast<MemberExpr>(Read))
       Read = Member->isArrow() ? Member->getBase() : bare(Member->getBase());
-    return Count > 1 && isa<DeclRefExpr>(Read) ? Count : WarpSize;
+    return Count > 1 && isa<DeclRefExpr>(Read) ? Count : warpSize();
   }
 
   /// Whether a warp reads one address, unless an edge of the grid has sent some
@@ -86,7 +86,7 @@ class ConstantIndexCheck : public WarpCheck {
     const unsigned Kinds = isa<ParmVarDecl>(Fact.Table) ? 4 : 8;
     const unsigned Ways =
         std::min({Fact.Ways, elementsReached(cast<Expr>(Read), Ctx),
-                  Fact.IsByKind ? Kinds : unsigned(WarpSize)});
+                  Fact.IsByKind ? Kinds : unsigned(warpSize())});
     return {Fact.In,
             Read,
             {0, differsAtEdge(Read, Fact) ? 0 : TurnCycles * (Ways - 1)}};
@@ -159,7 +159,8 @@ class ConstantIndexCheck : public WarpCheck {
 
 const RegisterCheck<ConstantIndexCheck>
     ConstantIndexEntry("warp-constant-index",
-                       "__constant__ memory is read at a per-thread address");
+                       "__constant__ memory is read at a per-thread address",
+                       Vendors::Nvidia);
 
 } // namespace
 } // namespace warplint

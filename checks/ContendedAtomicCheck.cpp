@@ -50,7 +50,8 @@ class ContendedAtomicCheck : public WarpCheck {
 
 const RegisterCheck<ContendedAtomicCheck> ContendedAtomicEntry(
     "warp-contended-atomic",
-    "a warp's lanes update one address, and nvcc does not combine them");
+    "a warp's lanes update one address, and nvcc does not combine them",
+    Vendors::Nvidia);
 
 } // namespace
 } // namespace warplint

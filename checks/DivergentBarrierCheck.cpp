@@ -47,8 +47,10 @@ class DivergentBarrierCheck : public WarpCheck {
           Fault.Primitive.Group != Grid || !Fault.Gate.variesIn(Grid);
       Result.Message = formatv(
           "some threads of the {0} exit before {1}{2}", Group, Subject,
-          Result.isWarning()
-              ? ", which can hang"
+          Result.isWarning() ? ", which can hang"
+          : target().IsAmd
+              ? "; AMD hardware does not wait for warps that have ended, but "
+                "what they would have written is missing"
               : "; NVIDIA hardware does not wait for them, but what they "
                 "would have written is missing");
     } else if (Fault.What == SyncFault::TooFew ||

@@ -108,7 +108,7 @@ class DivergentBranchCheck : public CostCheck<20> {
         !KnowsGaps && Part >= LargePart && kernelLength() <= ShortKernel;
     Result.Extent = Fact.ThinsIn->getSourceRange();
     Result.Picture.Unit = "arm";
-    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    for (unsigned Lane = 0; Lane < warpSize(); ++Lane)
       Result.Picture.Cells.push_back(Lane % 4 != 0);
     Result.Picture.IsExample = true;
     Result.dependOn(If->getCond());
@@ -280,7 +280,7 @@ class DivergentBranchCheck : public CostCheck<20> {
                 "runs up to {0} costly arms one after the other",
                 std::min<size_t>(Arms.size(), isa<SwitchStmt>(Branch)
                                                   ? factOf(Branch).Ways
-                                                  : WarpSize));
+                                                  : warpSize()));
     const auto [Repeated, Callee] = sharedCall(Arms);
     if (Repeated)
       Result.Message += "; call '" + Callee + "' once, on selected arguments";

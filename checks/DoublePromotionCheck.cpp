@@ -65,7 +65,8 @@ class DoublePromotionCheck : public WarpCheck {
 
 const RegisterCheck<DoublePromotionCheck> DoublePromotionEntry(
     "warp-double-promotion",
-    "a double literal or function drags float code into double");
+    "a double literal or function drags float code into double",
+    Vendors::Nvidia);
 
 } // namespace
 } // namespace warplint

@@ -55,7 +55,7 @@ class GlobalAccumulatorCheck : public WarpCheck {
 
 const RegisterCheck<GlobalAccumulatorCheck> GlobalAccumulatorEntry(
     "warp-global-accumulator",
-    "a loop stores its sum to global memory in each round");
+    "a loop stores its sum to global memory in each round", Vendors::Nvidia);
 
 } // namespace
 

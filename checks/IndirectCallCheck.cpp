@@ -60,7 +60,7 @@ class IndirectCallCheck : public WarpCheck {
         Count > 1 ? formatv("up to {0} targets", Count).str() : "its targets");
     // The warp runs all targets but one too many, and pays for each call.
     constexpr double PerCall = 20;
-    const size_t Targets = std::clamp<size_t>(Count, 2, WarpSize);
+    const size_t Targets = std::clamp<size_t>(Count, 2, warpSize());
     double Each = PerCall;
     for (const FunctionDecl *F : Fact.Candidates)
       if (const FunctionDecl *Body = followedDefinition(F))

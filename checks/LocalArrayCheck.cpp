@@ -73,7 +73,8 @@ class LocalArrayCheck : public WarpCheck {
 
 const RegisterCheck<LocalArrayCheck>
     LocalArrayEntry("warp-local-array",
-                    "a run-time index puts a local array in memory");
+                    "a run-time index puts a local array in memory",
+                    Vendors::Nvidia);
 
 } // namespace
 } // namespace warplint

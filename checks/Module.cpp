@@ -14,6 +14,14 @@ static std::vector<CheckInfo> &registry() {
 
 ArrayRef<CheckInfo> allChecks() { return registry(); }
 
+SmallVector<StringRef> checksLeftOut() {
+  SmallVector<StringRef> Names;
+  for (const CheckInfo &One : allChecks())
+    if (target().IsAmd && One.For == Vendors::Nvidia)
+      Names.push_back(One.Name);
+  return Names;
+}
+
 void addCheck(const CheckInfo &Check) {
   registry().insert(partition_point(registry(),
                                     [&](const CheckInfo &Other) {

@@ -3,7 +3,6 @@
 #include "WarpCheck.h"
 #include "WitnessWording.h"
 #include "fixes/Barrier.h"
-#include "fixes/BuildFlags.h"
 #include "search/Search.h"
 
 using namespace clang;
@@ -11,9 +10,6 @@ using namespace llvm;
 
 namespace warplint {
 namespace {
-
-/// The first architecture whose lanes need not run in step.
-constexpr unsigned IndependentLanes = 70;
 
 bool usesStorage(const Race &One) {
   return One.First.verb() == "use" || One.Second.verb() == "use";
@@ -31,10 +27,11 @@ const Stmt *statementOf(const Witness &Side, const FunctionText &In) {
 }
 
 /// Whether it is within a warp, on volatile memory, as was right before Volta.
+/// Most releases of HIP have no __syncwarp(), so there any memory will do.
 bool countsOnLockstep(const Race &One) {
   const auto *Cell = dyn_cast<Expr>(One.Second.At);
   return !One.NeedsBlock && !One.IsSimultaneous && Cell &&
-         Cell->getType().isVolatileQualified();
+         (target().IsAmd || Cell->getType().isVolatileQualified());
 }
 
 class SharedRaceCheck : public WarpCheck {
@@ -157,6 +154,9 @@ class SharedRaceCheck : public WarpCheck {
       return formatv(
           "wait for the copy before this {0}; a barrier does not do that",
           One.Second.verb());
+    if (target().IsAmd && countsOnLockstep(One))
+      return "volatile, or __builtin_amdgcn_wave_barrier() between them, keeps "
+             "the compiler from that";
     if (One.isAssumed() && !One.BarrierBefore && !One.IsSimultaneous)
       return formatv("they would need {0} between them", barrierFor(One));
     if (One.IsSimultaneous)
@@ -186,11 +186,14 @@ class SharedRaceCheck : public WarpCheck {
     Result.Other = One.First.At->getBeginLoc();
     Result.Examples.push_back(One.First.Seen);
     Result.Given.assume(One.Assumes);
-    if (namesGpu(In.Ctx) && architecturesOf(In.Ctx).Parsed < IndependentLanes &&
+    if (target().RunsInStep &&
         all_of(make_pointee_range(Chain), countsOnLockstep)) {
       Result.Given.IsHarmless = true;
       Result.note(Result.Loc,
-                  "below sm_70 a warp runs in step, which orders them");
+                  target().IsAmd
+                      ? "on AMD a warp runs in step, which orders them unless "
+                        "the compiler moves one"
+                      : "below sm_70 a warp runs in step, which orders them");
     }
     if (One.Second.At != At)
       Result.note(One.Second.At->getBeginLoc(),
@@ -224,7 +227,8 @@ class SharedRaceCheck : public WarpCheck {
         Result.note(Loc, "this access races too");
       Result.Causes.insert(Next->First.At->getBeginLoc());
     }
-    Result.Rewritten = fixOf(Chain, In);
+    if (!target().IsAmd || One.NeedsBlock)
+      Result.Rewritten = fixOf(Chain, In);
     // Races within a warp have one cause: the function counts on lockstep.
     const bool InStep = !One.NeedsBlock && !One.IsSimultaneous && !One.IsEarly;
     report(std::move(Result),

@@ -2,12 +2,17 @@
 #include "WarpCheck.h"
 #include "Wording.h"
 #include "facts/Masks.h"
+#include "llvm/Support/Format.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace warplint {
 namespace {
+
+FormattedNumber spellMask(LaneMask Mask) {
+  return format_hex(Mask, 2 + warpSize() / 4);
+}
 
 class SyncMaskCheck : public WarpCheck {
   using WarpCheck::WarpCheck;
@@ -39,7 +44,7 @@ class SyncMaskCheck : public WarpCheck {
               "this needs all {0} threads of a {1} together, but {2}, "
               "which can hang or give undefined values",
               Fault.Primitive.TileSize,
-              Fault.Primitive.TileSize > WarpSize ? "warp group" : "warp",
+              Fault.Primitive.TileSize > warpSize() ? "warp group" : "warp",
               Fault.What == SyncFault::Exited ? "some may have run out of work"
               : Fault.What == SyncFault::UnevenLoop ? "some have left the loop"
                                                     : "only some reach it"),
@@ -56,8 +61,8 @@ class SyncMaskCheck : public WarpCheck {
                 "passed the ballot",
                 "guard the call with the ballot's condition, or give it the "
                 "full mask"};
-      return {formatv("the mask {0:x8} leaves out lanes that make this call",
-                      Fault.Mask.value_or(0)),
+      return {formatv("the mask {0} leaves out lanes that make this call",
+                      spellMask(*Fault.Mask)),
               "name each calling lane in the mask, or keep the others away"};
     case SyncFault::StaleMask:
       return {"the mask was taken before the loop, and names lanes that have "
@@ -108,10 +113,10 @@ class SyncMaskCheck : public WarpCheck {
       Result.note(Fault.MaskSource->getBeginLoc(), "the mask is taken here");
     if (Fault.Arriving && Fault.Mask)
       Result.note(Result.Loc,
-                  formatv("in {0}, the lanes that arrive are {1:x8}",
+                  formatv("in {0}, the lanes that arrive are {1}",
                           Fault.WarpIndex ? "warp " + utostr(Fault.WarpIndex)
                                           : "the first warp",
-                          *Fault.Arriving));
+                          spellMask(*Fault.Arriving)));
     if (Fault.Use)
       Result.note(Fault.Use->getBeginLoc(), "such a value is stored here");
     explainSplit(Fault, Result);

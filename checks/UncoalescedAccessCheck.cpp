@@ -196,7 +196,8 @@ class UncoalescedAccessCheck : public WarpCheck {
 
 const RegisterCheck<UncoalescedAccessCheck> UncoalescedAccessEntry(
     "warp-uncoalesced-access",
-    "a warp touches far more sectors of global memory than it uses");
+    "a warp touches far more sectors of global memory than it uses",
+    Vendors::Nvidia);
 
 } // namespace
 } // namespace warplint

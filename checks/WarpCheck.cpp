@@ -64,6 +64,8 @@ void WarpCheck::inspectUnit(ASTContext &Ctx) {
   runOnLargeStack([&] {
     if (!Unit->hasStarted())
       Unit->start(Ctx, launchOptions(ShapeText, LaunchersText));
+    if (is_contained(checksLeftOut(), Name))
+      return;
     for (const DeviceFunction &F : Unit->functions()) {
       Current = F.Function;
       CurrentText = &F;

@@ -40,7 +40,7 @@ std::string savesInstructions(double Count) {
 
 LanePicture armsPicture(size_t Count) {
   LanePicture Picture{"arm", {}, true};
-  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+  for (unsigned Lane = 0; Lane < warpSize(); ++Lane)
     Picture.Cells.push_back(int64_t(Lane * (Lane + 1) / 2 * 7 % 31 % Count));
   return Picture;
 }

@@ -127,6 +127,8 @@ Companion planCompanion(const Finding &Found, StringRef Check, Session &Unit,
   std::optional<Scenario> Given;
   const Example *Seen =
       Found.Examples.empty() ? nullptr : Found.Examples[0].get();
+  if (target().IsAmd)
+    return skipped("it is about an AMD GPU");
   if (is_contained({"warp-divergent-barrier", "warp-sync-mask"}, Check))
     return skipped("the kernel may hang");
   if (Found.Given.Kind != Category::Bug) {

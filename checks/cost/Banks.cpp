@@ -230,18 +230,18 @@ bool leavesRow(const ColumnIndex &Column, KernelRun &Run) {
                 (T.Symbols.size() > 1 ||
                  T.Factor.divisor() >= uint64_t(Column.Columns)) &&
                 !T.Symbols[0].IsJoin &&
-                T.Symbols[0].Hi >= MaxBlockSize / WarpSize;
+                T.Symbols[0].Hi >= MaxBlockSize / NvidiaLanes;
        })))
     return true;
   const ThreadSet Threads =
       Column.Threads & ThreadSet::firstOf(Run.Shape.fewestThreads());
-  for (auto [Index, Lanes] : enumerate(Threads.Warps)) {
+  for (auto [Index, Lanes] : enumerate(Threads.warps())) {
     if (!Lanes)
       continue;
     const Sample Found = Run.Samples.of(Start, Index);
     if (Found.Is != Sample::Known || Found.Guessed)
       return Column.InFixedRow;
-    for (const int64_t First : Request{Found.Lanes, Lanes}.active())
+    for (const int64_t First : Request{Found.Lanes, uint32_t(Lanes)}.active())
       if (double(First) + Swept >= double(Column.Columns) ||
           (First < 0 && !Column.Index.hasSymbols()))
         return true;

@@ -43,8 +43,8 @@ static unsigned lanesPerAddress(const Access &One) {
     return popcount(One.Warps[0].Active) / One.Warps[0].distinct();
   if (!One.Event.Pointer.uniformIn(Warp))
     return 1;
-  return *max_element(
-      map_to_vector(One.Threads.Warps, [](LaneMask M) { return popcount(M); }));
+  return *max_element(map_to_vector(One.Threads.warps(),
+                                    [](LaneMask M) { return popcount(M); }));
 }
 
 std::vector<ContendedAtomic> findContention(const KernelRun &Run,
@@ -55,7 +55,7 @@ std::vector<ContendedAtomic> findContention(const KernelRun &Run,
       continue;
     if (One.Class == AccessClass::Scattered &&
         One.Where.Space == MemorySpace::Global)
-      Total.Global += One.Weight * BlockCycles * WarpSize;
+      Total.Global += One.Weight * BlockCycles * warpSize();
     bool Doubtful = false;
     for (const Guard *G = One.Guards; G; G = G->Outer)
       Doubtful |= G->Gate.classify() == VarianceClass::Unknown;

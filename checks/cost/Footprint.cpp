@@ -96,9 +96,9 @@ static unsigned widthOf(const AccessEvent &Event, const ASTContext &Ctx) {
 
 /// Some of the warps that have more than one lane in \p Threads.
 static SmallVector<unsigned> warpsToSample(const ThreadSet &Threads) {
-  SmallVector<unsigned, MaxBlockSize / WarpSize> All;
-  for (auto [Index, Lanes] : enumerate(Threads.Warps))
-    if (popcount(Lanes) > 1)
+  SmallVector<unsigned, MaxBlockSize / NvidiaLanes> All;
+  for (auto [Index, Lanes] : enumerate(Threads.warps()))
+    if (popcount(uint32_t(Lanes)) > 1)
       All.push_back(Index);
   if (All.size() <= SampledWarps)
     return {All.begin(), All.end()};
@@ -141,9 +141,9 @@ static bool keepsToOwnBanks(const Access &One, Sampler &Samples) {
   const Sample InRow = Samples.of(One.Where.Bytes.filter([](const Term &T) {
     return !T.uniformIn(Warp) && T.Factor.divisor() % (Banks * BankBytes);
   }));
-  const Request Asked{InRow.Lanes, AllLanes, One.OwnWidth};
+  const Request Asked{InRow.Lanes, UINT32_MAX, One.OwnWidth};
   return InRow.Is == Sample::Known && One.OwnWidth >= BankBytes &&
-         Asked.distinct() == WarpSize && Asked.wavefronts().ways() == 1;
+         Asked.distinct() == NvidiaLanes && Asked.wavefronts().ways() == 1;
 }
 
 static void sample(Access &One, Sampler &Samples) {
@@ -171,7 +171,8 @@ static void sample(Access &One, Sampler &Samples) {
             : 0;
     for (int64_t &Address : Found.Lanes)
       Address = SignExtend64<48>(Address + Start);
-    One.Warps.push_back({Found.Lanes, One.Threads.Warps[Index], One.OwnWidth});
+    One.Warps.push_back(
+        {Found.Lanes, uint32_t(One.Threads.warp(Index)), One.OwnWidth});
   }
   if (!One.Warps.empty())
     classify(One);
@@ -315,7 +316,7 @@ static std::string assumptionOf(const Access &One, unsigned Threads,
     Sample Found = Samples.of(Varying, Index);
     for (int64_t &Address : Found.Lanes)
       Address = SignExtend64<48>(Address);
-    return count({Found.Lanes, One.Threads.Warps[Index], One.OwnWidth},
+    return count({Found.Lanes, uint32_t(One.Threads.warp(Index)), One.OwnWidth},
                  One.Where.Space)
         .ways();
   };
@@ -332,7 +333,7 @@ void KernelRun::measure(const SizeTable &Sizes) {
   for (Access &One : Accesses) {
     One.Where = One.Event.address();
     One.OwnWidth = widthOf(One.Event, Root->getASTContext());
-    One.Weight *= One.Runs.likely() / (One.IsSparse ? WarpSize : 1);
+    One.Weight *= One.Runs.likely() / (One.IsSparse ? NvidiaLanes : 1);
     sample(One, Samples);
     if ((One.Where.Space == MemorySpace::Unknown || !One.Event.Bytes) &&
         !One.Event.Pointer.uniformIn(Warp))

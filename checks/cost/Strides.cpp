@@ -64,8 +64,8 @@ static std::optional<int64_t> stepByQuotient(const Access &One,
 }
 
 static uint64_t addressAt(unsigned Rank, const Access &One, KernelRun &Run) {
-  return Run.Samples.of(One.Where.Bytes, Rank / WarpSize)
-      .Lanes[Rank % WarpSize];
+  return Run.Samples.of(One.Where.Bytes, Rank / NvidiaLanes)
+      .Lanes[Rank % NvidiaLanes];
 }
 
 static RowStep rowStepOf(const Access &One, KernelRun &Run) {
@@ -99,7 +99,7 @@ static RowStep rowStepOf(const Access &One, KernelRun &Run) {
     return {Step, true};
   // A remainder by a constant shows as a break in the lanes' steps, after which
   // they go on as before.
-  for (Rank = 2; Rank <= int64_t{2} * WarpSize && One.isWasteful() &&
+  for (Rank = 2; Rank <= int64_t{2} * NvidiaLanes && One.isWasteful() &&
                  Rank < Run.Shape.mostThreads();
        Rank *= 2)
     if (const uint64_t Step = AtRank(1) - AtRank(0);
@@ -141,9 +141,11 @@ static bool othersFillGaps(const Access &One, const KernelRun &Run) {
   const int64_t Stride = One.stride();
   return any_of(One.Where.Bytes.terms(), [&](const Term &T) {
     if (T.Symbols.empty())
-      return any_of(seq(Run.Shape.fewestThreads() / WarpSize), [&](unsigned W) {
-        return int64_t(uint64_t(T.Factor[W * WarpSize]) - T.Factor[0]) % Stride;
-      });
+      return any_of(
+          seq(Run.Shape.fewestThreads() / NvidiaLanes), [&](unsigned W) {
+            return int64_t(uint64_t(T.Factor[W * NvidiaLanes]) - T.Factor[0]) %
+                   Stride;
+          });
     return T.Factor.divisor() % Stride && T.uniformIn(Warp) &&
            T.Symbols.size() == 1 && T.Factor.asConstant() != 1 &&
            !T.uniformIn(Grid);
@@ -173,7 +175,7 @@ static bool writesPiecemeal(const Access &One) {
   constexpr double ManyWays = 6;
   return One.Event.What != AccessEvent::Read &&
          (!One.isWasteful() || One.Count.ways() >= ManyWays ||
-          One.Count.Needed >= WarpSize);
+          One.Count.Needed >= NvidiaLanes);
 }
 
 /// What a thread's use of all that lies between the lanes comes to.
@@ -251,7 +253,7 @@ static double idealCycles(const Access &One) {
   if (One.Class == AccessClass::Efficient && One.Warps.empty())
     return One.instructions();
   const double Sectors = One.Warps.empty()
-                             ? double(WarpSize * One.width()) / SectorBytes
+                             ? double(NvidiaLanes * One.width()) / SectorBytes
                              : One.Count.Fewest;
   const double Lines = std::max(Sectors * SectorBytes / LineBytes, 1.);
   return One.instructions() *
@@ -261,7 +263,7 @@ static double idealCycles(const Access &One) {
 }
 
 static double cycles(const Access &One, Cause Why) {
-  double Lines = WarpSize, Sectors = WarpSize;
+  double Lines = NvidiaLanes, Sectors = NvidiaLanes;
   if (One.isWasteful()) {
     Lines = One.Warps.front().lines();
     Sectors = One.Count.Needed;
@@ -294,7 +296,7 @@ static bool isCopied(const Access &One, ArrayRef<Candidate> All) {
 /// though another block may move the addresses too.
 static void findRowsInBlock(MutableArrayRef<Candidate> All, KernelRun &Run) {
   for (unsigned Rank = 2;
-       Rank <= 2 * WarpSize && Rank < Run.Shape.mostThreads() &&
+       Rank <= 2 * NvidiaLanes && Rank < Run.Shape.mostThreads() &&
        none_of(All, hasNeighbourAcross);
        Rank *= 2) {
     auto StepOf = [&](const Access &One) {

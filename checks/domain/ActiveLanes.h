@@ -3,6 +3,7 @@
 #define WARPLINT_DOMAIN_ACTIVELANES_H
 
 #include "model/Gpu.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/raw_ostream.h"
 #include <array>
 
@@ -10,16 +11,26 @@ namespace warplint {
 
 /// Some threads of a block, by their rank.
 struct ThreadSet {
-  std::array<LaneMask, MaxBlockSize / WarpSize> Warps{};
+  static constexpr unsigned WordBits = 64;
+  std::array<uint64_t, MaxBlockSize / WordBits> Words{};
 
   static ThreadSet firstOf(unsigned Count);
 
   bool contains(unsigned Rank) const {
-    return Warps[Rank / WarpSize] >> Rank % WarpSize & 1;
+    return Words[Rank / WordBits] >> Rank % WordBits & 1;
   }
-  void insert(unsigned Rank) {
-    Warps[Rank / WarpSize] |= LaneMask(1) << Rank % WarpSize;
+  void insert(unsigned Rank, bool IsIn = true) {
+    Words[Rank / WordBits] |= uint64_t(IsIn) << Rank % WordBits;
   }
+  /// The lanes of the warp with this number.
+  LaneMask warp(unsigned Index) const {
+    const unsigned First = Index * warpSize();
+    return Words[First / WordBits] >> First % WordBits & allLanes();
+  }
+  llvm::SmallVector<LaneMask, MaxBlockSize / NvidiaLanes> warps() const;
+  unsigned size() const;
+  /// How many warps have a thread here.
+  unsigned countWarps() const;
   bool empty() const { return *this == ThreadSet(); }
   /// Whether a warp has threads both here and in \p Other.
   bool sharesWarpWith(const ThreadSet &Other) const;
@@ -27,7 +38,7 @@ struct ThreadSet {
   ThreadSet operator&(const ThreadSet &Other) const;
   ThreadSet operator|(const ThreadSet &Other) const;
   ThreadSet operator~() const;
-  bool operator==(const ThreadSet &Other) const { return Warps == Other.Warps; }
+  bool operator==(const ThreadSet &Other) const { return Words == Other.Words; }
   /// As in "0-15,32,40".
   void dump(llvm::raw_ostream &Out) const;
 };

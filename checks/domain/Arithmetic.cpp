@@ -188,7 +188,7 @@ static bool wrapsSeldom(const Value &V) {
 static Dependence dependenceOf(BinaryOperatorKind Op, const Value &A,
                                const Value &B, Dependence Joined) {
   if (Joined == Dependence::Derived && Op == BO_Div && B.uniformIn(Warp) &&
-      B.Known.Hi >= WarpSize && wrapsSeldom(A))
+      B.Known.Hi >= warpSize() && wrapsSeldom(A))
     return Dependence::Coarse;
   if (Joined != Dependence::Index)
     return Joined;
@@ -206,7 +206,7 @@ static Dependence dependenceOf(BinaryOperatorKind Op, const Value &A,
   case BO_Shr: {
     if (SecondVaries)
       return Dependence::Derived;
-    const int64_t Large = Op == BO_Div ? WarpSize : LogWarpSize;
+    const int64_t Large = Op == BO_Div ? warpSize() : logWarpSize();
     return B.Known.Hi >= Large ? Dependence::Coarse : Joined;
   }
   default:

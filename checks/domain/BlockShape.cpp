@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace warplint {
 
-constexpr uint64_t LaneBits = WarpSize - 1;
+static uint64_t laneBits() { return warpSize() - 1; }
 
 static bool isOne(const ValueRange &N) { return N.Hi == 1; }
 
@@ -60,10 +60,10 @@ void BlockShape::assumeOneDimension() {
 
 void BlockShape::assumeWholeWarps() {
   ValueRange &X = Size[0];
-  if (!X.isConstant() && X.Hi >= WarpSize && !(X.One & LaneBits)) {
-    X.Zero |= LaneBits;
-    X.Lo = std::max<int64_t>(X.Lo, WarpSize);
-    X.Hi &= ~LaneBits;
+  if (!X.isConstant() && X.Hi >= warpSize() && !(X.One & laneBits())) {
+    X.Zero |= laneBits();
+    X.Lo = std::max<int64_t>(X.Lo, warpSize());
+    X.Hi &= ~laneBits();
   }
 }
 
@@ -100,7 +100,7 @@ Value BlockShape::blockDim(unsigned Dimension) const {
 static uint64_t bitsWithinWarp(const BlockShape &Shape, unsigned Dimension) {
   // A warp spans this many bits of the dimension, if the ones before it have
   // sizes that are powers of two.
-  int Bits = LogWarpSize;
+  int Bits = logWarpSize();
   bool Exact = true;
   for (const ValueRange &Before : ArrayRef(Shape.Size).take_front(Dimension)) {
     Bits -= int(Before.alignment());
@@ -145,12 +145,12 @@ Value BlockShape::threadIdx(unsigned Dimension, TablePool &Tables) const {
     for (const ValueRange &N : Before)
       Step *= N.Lo;
     applyForm(V, digit(Tables, Step, Own.Hi), UInt32);
-  } else if (Dimension == 0 && Own.alignment() >= LogWarpSize) {
+  } else if (Dimension == 0 && Own.alignment() >= logWarpSize()) {
     // Rows of whole warps: the lane is known, and the warp's place is not.
-    Symbol Place{~V.Number, ~V.Number, 0, Own.Hi / WarpSize - 1};
+    Symbol Place{~V.Number, ~V.Number, 0, Own.Hi / warpSize() - 1};
     Place.Differs = scopesFrom(Block);
-    const auto Start = LaneForm(Place).times(LaneTable(WarpSize));
-    const auto Lane = digit(Tables, 1, WarpSize);
+    const auto Start = LaneForm(Place).times(LaneTable(warpSize()));
+    const auto Lane = digit(Tables, 1, warpSize());
     applyForm(V, Start && Lane ? Start->plus(*Lane) : std::nullopt, UInt32);
   } else if (!V.uniformIn(Warp)) {
     int64_t Step = 1;
@@ -199,7 +199,7 @@ unsigned BlockShape::mostThreads() const {
 Value BlockShape::threadRank(TablePool &Tables) const {
   if (isOne(Size[1]) && isOne(Size[2]))
     return threadIdx(0, Tables);
-  Value V = position(numberOf(StringRef("rank")), mostThreads(), LaneBits);
+  Value V = position(numberOf(StringRef("rank")), mostThreads(), laneBits());
   V.Varying.Determines = 7;
   applyForm(V, digit(Tables, 1, MaxBlockSize), UInt32);
   return V;

@@ -187,7 +187,7 @@ Term LaneForm::commonFactor() const {
 uint8_t LaneForm::laneBits() const {
   const LaneTable Table = table();
   uint8_t Bits = 0;
-  for (unsigned Lane = 1; Lane < std::min<unsigned>(WarpSize, Table.size());
+  for (unsigned Lane = 1; Lane < std::min<unsigned>(warpSize(), Table.size());
        Lane *= 2)
     Bits |= Table[Lane] != Table[0] ? Lane : 0;
   return Bits;

@@ -48,11 +48,11 @@ TablePool::make(function_ref<std::optional<int64_t>(unsigned)> Entry) {
         magnitude(int64_t(uint64_t(Offsets[Rank]) - Offsets[Rank - 1]));
     if (Step != std::exchange(LastStep, Step))
       New->Divisor = std::gcd(New->Divisor, Step);
-    if (Step && Rank % WarpSize && (!New->Stride || Step < New->Stride))
+    if (Step && Rank % warpSize() && (!New->Stride || Step < New->Stride))
       New->Stride = Step;
   }
   New->WarpUniform = !New->Stride;
-  const size_t Shift = std::min<size_t>(WarpSize, New->Offsets.size());
+  const size_t Shift = std::min<size_t>(warpSize(), New->Offsets.size());
   New->SameInEachWarp =
       New->Offsets.drop_front(Shift) == New->Offsets.drop_back(Shift);
   Tables[New->Offsets] = New;
@@ -79,8 +79,7 @@ ThreadSet LaneTable::nonZero() const {
     return First ? ~ThreadSet() : ThreadSet();
   ThreadSet Found;
   for (auto [Rank, Offset] : enumerate(Rest->Offsets))
-    Found.Warps[Rank / WarpSize] |= LaneMask(uint64_t(First) + Offset != 0)
-                                    << Rank % WarpSize;
+    Found.insert(Rank, uint64_t(First) + Offset != 0);
   return Found;
 }
 

@@ -6,8 +6,8 @@ using namespace llvm;
 
 namespace warplint {
 
-SmallVector<int64_t, WarpSize> Request::active() const {
-  SmallVector<int64_t, WarpSize> Found;
+SmallVector<int64_t, NvidiaLanes> Request::active() const {
+  SmallVector<int64_t, NvidiaLanes> Found;
   for (auto [Lane, Address] : enumerate(Addresses))
     if (Active >> Lane & 1)
       Found.push_back(Address);
@@ -15,7 +15,7 @@ SmallVector<int64_t, WarpSize> Request::active() const {
 }
 
 unsigned Request::pieces(int64_t Bytes) const {
-  SmallVector<int64_t, WarpSize> All = active();
+  SmallVector<int64_t, NvidiaLanes> All = active();
   if (!is_sorted(All))
     std::sort(All.begin(), All.end());
   assert(isPowerOf2_64(Bytes));
@@ -35,7 +35,7 @@ Transactions Request::sectors() const {
 }
 
 bool Request::pairsAgree(unsigned Distance) const {
-  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+  for (unsigned Lane = 0; Lane < NvidiaLanes; ++Lane)
     if (Active >> Lane & Active >> (Lane ^ Distance) & 1 &&
         Addresses[Lane] != Addresses[Lane ^ Distance])
       return false;
@@ -45,11 +45,11 @@ bool Request::pairsAgree(unsigned Distance) const {
 Transactions Request::wavefronts() const {
   const unsigned Words = divideCeil(Width, BankBytes);
   const bool Paired = Words > 1 && (pairsAgree(1) || pairsAgree(2));
-  const unsigned Together = WarpSize / Words * (Paired ? 2 : 1);
+  const unsigned Together = NvidiaLanes / Words * (Paired ? 2 : 1);
   Transactions Total;
-  for (unsigned First = 0; First < WarpSize; First += Together) {
+  for (unsigned First = 0; First < NvidiaLanes; First += Together) {
     // A wide access is aligned, so its first word speaks for the others.
-    SmallVector<uint64_t, WarpSize> Asked;
+    SmallVector<uint64_t, NvidiaLanes> Asked;
     for (unsigned Lane = First; Lane < First + Together; ++Lane)
       if (Active >> Lane & 1)
         Asked.push_back(uint64_t(Addresses[Lane]) / BankBytes / Words * Words);

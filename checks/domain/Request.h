@@ -23,13 +23,13 @@ struct Transactions {
 
 /// One instruction of one warp.
 struct Request {
-  std::array<int64_t, WarpSize> Addresses;
-  LaneMask Active;
+  std::array<int64_t, NvidiaLanes> Addresses;
+  uint32_t Active;
   /// The bytes for each lane: a power of two, up to a sector.
   unsigned Width;
 
   /// Those of the active lanes, in their order.
-  llvm::SmallVector<int64_t, WarpSize> active() const;
+  llvm::SmallVector<int64_t, NvidiaLanes> active() const;
   unsigned distinct() const { return pieces(1); }
   /// These two take the lowest address to be aligned.
   Transactions sectors() const;

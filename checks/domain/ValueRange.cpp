@@ -184,7 +184,7 @@ ValueRange ValueRange::widen(const ValueRange &Next) const {
     J.Hi = INT64_MAX;
   if (const uint64_t Lost = (Zero ^ J.Zero) | (One ^ J.One)) {
     const bool Shrinks = !isConstant() && alignment() > J.alignment() &&
-                         J.alignment() < LogWarpSize;
+                         J.alignment() < logWarpSize();
     const uint64_t Keep = Shrinks || Next.Hi < Lo
                               ? 0
                               : maskTrailingOnes<uint64_t>(countr_zero(Lost));

@@ -34,7 +34,7 @@ void VaryingBits::absorb(const VaryingBits &Other) {
     if (Other.Bits[S])
       Bits[S] = AllBits;
   if (Other.Bits[Warp])
-    Inputs = LogWarpSize;
+    Inputs = logWarpSize();
   Doubts |= Other.Doubts;
   Uses = mix(Uses, DependsOn, Other.Uses, Other.DependsOn);
   DataLanes |= Other.DataLanes;
@@ -78,7 +78,7 @@ VaryingBits VaryingBits::join(const VaryingBits &Other, bool Widen) const {
   }
   J.Inputs = std::max(choiceBits(), Other.choiceBits());
   if (Widen && Bits[Warp] && J.Inputs != choiceBits())
-    J.Inputs = LogWarpSize;
+    J.Inputs = logWarpSize();
   J.Doubts |= Other.Doubts;
   J.Uses = mix(Uses, DependsOn, Other.Uses, Other.DependsOn);
   // A reduction's loop is entered with per-thread data and never left with it.

@@ -17,7 +17,7 @@ struct VaryingBits {
   Dependence DependsOn = Dependence::None;
   Ingredients Uses = 0;
   /// How many varying bits went into it; see choiceBits().
-  uint8_t Inputs = LogWarpSize;
+  uint8_t Inputs = logWarpSize();
   /// The dimensions of threadIdx, one bit each, that two lanes share if they
   /// agree on the value: `threadIdx.x + n` determines x.
   uint8_t Determines = 0;
@@ -27,9 +27,9 @@ struct VaryingBits {
   // Sets of the bits of a lane's number. They decide what is worth saying.
   /// Those that no step of a butterfly has folded, and those that pick other
   /// data.
-  uint8_t OpenLanes = WarpSize - 1, DataLanes = 0;
+  uint8_t OpenLanes = warpSize() - 1, DataLanes = 0;
   /// For one half of a butterfly, those that it was exchanged across.
-  uint8_t SwappedLanes = WarpSize - 1;
+  uint8_t SwappedLanes = warpSize() - 1;
 
   bool uniformIn(Scope S) const { return !Bits[S] && !(Doubts >> S & 1); }
   /// A warp holds at most 2 to this power different values.
@@ -40,7 +40,7 @@ struct VaryingBits {
 
   /// Notes that it is a function of \p A and \p B alone.
   void takeInputs(const VaryingBits &A, const VaryingBits &B) {
-    Inputs = std::min<int>(A.choiceBits() + B.choiceBits(), LogWarpSize);
+    Inputs = std::min<int>(A.choiceBits() + B.choiceBits(), logWarpSize());
   }
   /// Makes it an unknown function of itself and \p Other.
   void absorb(const VaryingBits &Other);

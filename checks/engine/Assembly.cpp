@@ -26,8 +26,8 @@ void Interpreter::synchronizeAsm(const GCCAsmStmt *Asm, const Instruction &One,
   auto Operand = [&](size_t Index) {
     return operandOf(Asm, One, Index, Inputs);
   };
-  CollectiveEvent Event{Asm, Kind, Value::constant(AllLanes), Value(),
-                        Value::constant(WarpSize)};
+  CollectiveEvent Event{Asm, Kind, Value::constant(allLanes()), Value(),
+                        Value::constant(warpSize())};
   if (Kind.TakesMask)
     Event.Mask = Operand(One.Operands.size() - 1);
   if (Kind.isShuffle()) {
@@ -90,7 +90,8 @@ void Interpreter::accessInAsm(const GCCAsmStmt *Asm, const Instruction &One,
           Offset, 1);
     }
     ThreadSet Giving;
-    Giving.Warps.fill(maskTrailingOnes<LaneMask>(One.addressingLanes()));
+    for (unsigned Rank = 0; Rank < MaxBlockSize; ++Rank)
+      Giving.insert(Rank, Rank % warpSize() < One.addressingLanes());
     const SaveAndRestore All(Here.Lanes, Here.Lanes.where(Giving, true));
     access({What, At, Pointer, {}, unsigned(Bytes), /*IsWhole=*/true});
   };
@@ -142,7 +143,7 @@ void Interpreter::executeAsm(const GCCAsmStmt *Asm) {
       classifyInstruction(Text.Instructions.front()).Kind == Primitive::Barrier)
     return;
   auto Lane = [&] {
-    return binary(BO_And, threadIndex(3), Value::constant(WarpSize - 1),
+    return binary(BO_And, threadIndex(3), Value::constant(warpSize() - 1),
                   UInt32);
   };
   const StringRef Register = Text.Register;

@@ -9,6 +9,8 @@ namespace warplint {
 
 using P = Primitive;
 
+static IntType maskType() { return {warpSize(), false}; }
+
 /// How many arguments come before the data: the mask or the group.
 static size_t leadingArguments(const PrimitiveCall &Kind,
                                ArrayRef<QualType> Types) {
@@ -20,16 +22,16 @@ CollectiveEvent Interpreter::describeCollective(const CallExpr *Call,
                                                 const PrimitiveCall &Kind,
                                                 const Arguments &Passed) {
   CollectiveEvent Event{
-      Call, Kind, Value::constant(AllLanes), Value(),
-      Value::constant(Kind.TileSize ? Kind.TileSize : WarpSize)};
+      Call, Kind, Value::constant(allLanes()), Value(),
+      Value::constant(Kind.TileSize ? Kind.TileSize : warpSize())};
   // A narrow tile is a part of a warp, with a mask that names it.
-  if (const unsigned Size = Kind.TileSize; Size > 1 && Size < WarpSize) {
+  if (const unsigned Size = Kind.TileSize; Size > 1 && Size < warpSize()) {
     Event.Primitive.Group = Warp;
     Event.Mask =
         binary(BO_Shl, Value::constant(maskTrailingOnes<LaneMask>(Size)),
-               binary(BO_And, threadIndex(3), Value::constant(WarpSize - Size),
-                      UInt32),
-               UInt32);
+               binary(BO_And, threadIndex(3),
+                      Value::constant(warpSize() - Size), UInt32),
+               maskType());
   }
   if (Kind.TakesMask && !Passed.empty())
     Event.Mask = Passed.front();
@@ -89,26 +91,27 @@ void Interpreter::synchronize(CollectiveEvent Event) {
 Immutable<UndefinedLanes>
 Interpreter::undefinedAfterShuffle(const CollectiveEvent &Event,
                                    const Value &Data) {
-  const LaneTable Named = Event.Mask.asTable().value_or(AllLanes);
+  const LaneTable Named = Event.Mask.asTable().value_or(allLanes());
   const ThreadSet &Lanes = Here.Lanes.possible();
   const unsigned Threads = Tables.threads();
-  const bool HasShortWarp = Threads % WarpSize && Lanes.contains(Threads - 1);
+  const bool HasShortWarp = Threads % warpSize() && Lanes.contains(Threads - 1);
   if ((!Event.Primitive.TakesMask && !Event.Primitive.TileSize) ||
-      (!HasShortWarp && !Data.Undefined && Named.asConstant() == AllLanes))
+      (!HasShortWarp && !Data.Undefined &&
+       Named.asConstant() == int64_t(allLanes())))
     return nullptr;
   ++ShortShuffleCount;
   const std::optional<LaneTable> Operand = Event.Lane.asTable();
   const int64_t Width = Event.Width.asConstant().value_or(0);
-  if (!Operand || !isPowerOf2_64(Width) || Width > WarpSize)
+  if (!Operand || !isPowerOf2_64(Width) || Width > warpSize())
     return nullptr;
   UndefinedLanes Result{
       {}, Data.Undefined ? Data.Undefined->Shuffle : cast<Expr>(Event.Call)};
   for (unsigned Rank = 0; Rank < Threads; ++Rank) {
-    const unsigned Lane = sourceLane(Event.Primitive.Kind, Rank % WarpSize,
+    const unsigned Lane = sourceLane(Event.Primitive.Kind, Rank % warpSize(),
                                      (*Operand)[Rank], Width);
-    const unsigned Source = alignDown(Rank, WarpSize) + Lane;
+    const unsigned Source = alignDown(Rank, warpSize()) + Lane;
     // A caller that the mask leaves out is a fault of its own.
-    if (Lanes.contains(Rank) && Named[Rank] >> Rank % WarpSize & 1 &&
+    if (Lanes.contains(Rank) && Named[Rank] >> Rank % warpSize() & 1 &&
         (Source >= Threads || !(Named[Rank] >> Lane & 1) ||
          (Data.Undefined && Data.Undefined->Threads.contains(Source))))
       Result.Threads.insert(Rank);
@@ -119,8 +122,9 @@ Interpreter::undefinedAfterShuffle(const CollectiveEvent &Event,
 /// Whether \p Source is each lane's own number with some bits flipped.
 static bool swapsLanes(const Value &Source) {
   if (const std::optional<LaneTable> Table = Source.asTable())
-    return (*Table)[0] % WarpSize && all_of(seq(WarpSize), [&](unsigned Lane) {
-             return !(((*Table)[Lane] ^ (*Table)[0] ^ Lane) % WarpSize);
+    return (*Table)[0] % warpSize() &&
+           all_of(seq(warpSize()), [&](unsigned Lane) {
+             return !(((*Table)[Lane] ^ (*Table)[0] ^ Lane) % warpSize());
            });
   return Source.From && Source.From->Op == BO_Xor &&
          Source.From->Left.table().stride() == 1 &&
@@ -136,7 +140,7 @@ Value Interpreter::exchange(const CollectiveEvent &Event, const Value &Data) {
   if (Result.uniformIn(Warp))
     return Result;
   const bool Swaps = Kind == P::SwapLanes ||
-                     (Kind == P::Broadcast && Tables.threads() >= WarpSize &&
+                     (Kind == P::Broadcast && Tables.threads() >= warpSize() &&
                       swapsLanes(Event.Lane));
   if (Data.Varying.Bits[Warp] || Kind == P::Match)
     Result.Varying.DependsOn = Swaps ? Dependence::Swapped : Dependence::Data;
@@ -148,7 +152,8 @@ Value Interpreter::exchange(const CollectiveEvent &Event, const Value &Data) {
                          Call->getNumArgs() > Operand &&
                          constantValue(Call->getArg(Operand), *Ctx) &&
                          isPowerOf2_64(Event.Lane.Known.Lo);
-  Result.Varying.SwappedLanes = IsOneStep ? Event.Lane.Known.Lo : WarpSize - 1;
+  Result.Varying.SwappedLanes =
+      IsOneStep ? Event.Lane.Known.Lo : warpSize() - 1;
   // It can bring any lane's value, which another warp need not have.
   if (!Event.Lane.uniformIn(Block))
     Result.absorb(Kind == P::Broadcast && !Swaps ? Event.Lane : Value());
@@ -157,17 +162,17 @@ Value Interpreter::exchange(const CollectiveEvent &Event, const Value &Data) {
 
 Value Interpreter::ballot(const CallExpr *Call, Value Result,
                           std::optional<Value> Predicate) {
-  Result = convert(Result, UInt32, UInt32);
+  Result = convert(Result, maskType(), maskType());
   const auto Votes = Predicate ? Predicate->asTable() : std::nullopt;
   // In a block that may be smaller, it is not known which lanes exist.
   if (Votes && Here.Lanes.isExact() &&
       (Shape.fewestThreads() == Tables.threads() ||
-       Shape.Size[0].alignment() >= LogWarpSize)) {
+       Shape.Size[0].alignment() >= logWarpSize())) {
     const ThreadSet Voters = Votes->nonZero() & Here.Lanes.possible();
     applyForm(Result, Tables.make([&](unsigned Rank) {
-      return int64_t(Voters.Warps[Rank / WarpSize]);
+      return int64_t(Voters.warp(Rank / warpSize()));
     }),
-              UInt32);
+              maskType());
   }
   Result.Mask = &Masks.emplace_back(MaskOrigin{
       Call, std::move(Predicate), Here.Lanes.possible(), Guards, Here.Gone});
@@ -194,7 +199,7 @@ Value Interpreter::collective(const CollectiveEvent &Event,
   Value Data = HasData ? inputs(Passed[First], Types[First], Call) : Value();
   Data.Pointees.reset();
   const bool WholeGroup = Kind.Group && Event.Mask.uniformIn(Warp) &&
-                          Event.Width.Known.Lo >= WarpSize;
+                          Event.Width.Known.Lo >= warpSize();
 
   Value Result;
   if (Kind.Kind == P::Match ||
@@ -207,7 +212,7 @@ Value Interpreter::collective(const CollectiveEvent &Event,
   } else if (Kind.Group == Grid) {
     Result = Value::uniform(site(Call));
   } else {
-    const bool InWarp = Kind.Group == Warp && Shape.mostThreads() > WarpSize;
+    const bool InWarp = Kind.Group == Warp && Shape.mostThreads() > warpSize();
     Result = varying(Call, InWarp ? Block : Grid,
                      InWarp ? "gives each warp its own result"
                             : "gives each block its own result",
@@ -264,7 +269,7 @@ PrimitiveCall Interpreter::withGroup(PrimitiveCall Kind, const CallExpr *Call,
       uint64_t(Group.Known.Lo - GroupTag) > MaxBlockSize)
     return Kind;
   Kind.TileSize = Group.Known.Lo - GroupTag;
-  if (!Kind.TileSize || Kind.TileSize >= WarpSize)
+  if (!Kind.TileSize || Kind.TileSize >= warpSize())
     Kind.Group = Kind.TileSize ? Warp : Block;
   return Kind;
 }

@@ -248,6 +248,15 @@ Interpreter::callRuntime(const CallExpr *Call) {
     Launch(Kernel, sizesOf(Sizes), packedArguments(Kernel, Written[3]));
     break;
   }
+  case RuntimeCall::ListedLaunch: {
+    const Value Kernel = KernelIn(Written[0]);
+    const Arguments Sizes = sizesOf(Written.slice(1, 3));
+    Arguments Passed;
+    for (const Expr *E : Written.drop_front(5))
+      Passed.push_back(rvalue(E));
+    Launch(Kernel, Sizes, Passed);
+    break;
+  }
   case RuntimeCall::ConfiguredPackedLaunch:
   case RuntimeCall::ConfiguredLaunch: {
     const Arguments Sizes = sizesIn(rvalue(Written[0]), Written[0]);

@@ -8,7 +8,7 @@ using namespace llvm;
 namespace warplint {
 
 /// Enough for the steps of a reduction over a warp, and its last test.
-constexpr unsigned MaxUnrolledRounds = LogWarpSize + 2;
+static unsigned maxUnrolledRounds() { return logWarpSize() + 2; }
 
 /// Joins the end of a round into \p Head, and returns whether that grew.
 bool Interpreter::widenHead(Path &Head, unsigned Cells, uint64_t Site) {
@@ -178,7 +178,7 @@ void Interpreter::iterate(const Stmt *Loop,
       break;
     // Only the single rounds of a reduction tell which lanes it reads.
     if (ShortShuffleCount != ShufflesBefore && !Widened &&
-        !JumpTargets[Exit].Arrived.Live && ++Unrolled <= MaxUnrolledRounds) {
+        !JumpTargets[Exit].Arrived.Live && ++Unrolled <= maxUnrolledRounds()) {
       Head = Here;
       frame().Context = numberOf(Site, Unrolled);
       continue;

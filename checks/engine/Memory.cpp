@@ -36,7 +36,7 @@ std::optional<Value> Interpreter::launchVariable(const NamedDecl *Variable,
     return std::nullopt;
   StringRef Name = Variable->getName();
   if (Name == "warpSize")
-    return Value::constant(WarpSize);
+    return Value::constant(warpSize());
   if (Member.empty()) {
     Value Whole = Value::uniform(numberOf(Variable));
     const RecordDecl *Class =

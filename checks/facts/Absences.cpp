@@ -129,18 +129,19 @@ void CollectiveFacts::suspect(
 
 void CollectiveFacts::suspectWarps(const State &Now,
                                    const CollectiveEvent &Event) {
-  const unsigned Warps = Event.Primitive.TileSize / WarpSize;
+  const unsigned Warps = Event.Primitive.TileSize / warpSize();
   if (Warps < 2 || !Now.Here.Lanes.isExact())
     return;
-  const ArrayRef<LaneMask> All = Now.Here.Lanes.possible().Warps;
+  const auto All = Now.Here.Lanes.possible().warps();
   for (unsigned First = 0;
-       (First + Warps) * WarpSize <= Now.Shape.mostThreads(); First += Warps) {
-    const unsigned Absent = count(All.slice(First, Warps), 0);
+       (First + Warps) * warpSize() <= Now.Shape.mostThreads();
+       First += Warps) {
+    const unsigned Absent = count(ArrayRef(All).slice(First, Warps), 0);
     if (!Absent || Absent == Warps)
       continue;
     Suspect Call{faultAt(Now, Event)};
     Call.Within = Block;
-    Call.Fault.Available = (Warps - Absent) * WarpSize;
+    Call.Fault.Available = (Warps - Absent) * warpSize();
     return suspect(Now, Event, std::move(Call),
                    [](const Guard &, const Departure *) { return false; });
   }
@@ -344,7 +345,7 @@ static std::optional<unsigned> firstToSplit(const Absence &Missing,
   else if (Missing.Loop)
     return std::nullopt;
   for (unsigned Rank = 0; Way && Rank < Way->size(); ++Rank)
-    if ((*Way)[Rank] != (*Way)[Group == Warp ? alignDown(Rank, WarpSize) : 0])
+    if ((*Way)[Rank] != (*Way)[Group == Warp ? alignDown(Rank, warpSize()) : 0])
       return Rank;
   return std::nullopt;
 }
@@ -378,7 +379,8 @@ std::string CollectiveFacts::assumptionOf(const State &Now,
       ((Bound.Varying.Uses & (BlockIndex | WarpPlace) ||
         Missing.Cause->Gate.DependsOn == Dependence::Data) &&
        !Size.uniformIn(Grid)) ||
-      Bound.Known.One & (WarpSize - 1) || any_of(Limits, [&](const auto &One) {
+      Bound.Known.One & (warpSize() - 1) ||
+      any_of(Limits, [&](const auto &One) {
         return One.second == Bound.recipe() && !LoopExits.contains(One.first);
       }))
     return "";

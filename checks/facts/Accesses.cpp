@@ -76,9 +76,8 @@ static double shareOfWarps(const State &Now) {
       return InTree;
   if (!Now.Shape.blockSize().asConstant())
     return 1;
-  return double(count_if(Now.Here.Lanes.possible().Warps,
-                         [](LaneMask Lanes) { return Lanes; })) /
-         double(divideCeil(Now.Shape.mostThreads(), WarpSize));
+  return double(Now.Here.Lanes.possible().countWarps()) /
+         double(divideCeil(Now.Shape.mostThreads(), warpSize()));
 }
 
 void AccessFacts::onAccess(const State &Now, const AccessEvent &Event) {
@@ -203,7 +202,7 @@ void AccessFacts::noteRepeat(const Access &Write, const SizeTable &Sizes) {
         IsLarge |= Known != Sizes.end() && Known->second.IsLarge;
         if (Own->second.Span.asSymbol()) {
           New.Length = quoteSize(S.Number, Sizes, New.Length);
-          New.Rounds = S.Hi < WarpSize ? std::optional(S.Hi) : std::nullopt;
+          New.Rounds = S.Hi < warpSize() ? std::optional(S.Hi) : std::nullopt;
         }
       }
     if (IsLarge)

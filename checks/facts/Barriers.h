@@ -26,9 +26,7 @@ class BarrierFacts : public CollectiveFacts {
     llvm::SmallDenseSet<uint64_t, 2> Places;
 
     /// The hardware counts whole warps.
-    unsigned arrivals() const {
-      return MaxBlockSize - WarpSize * llvm::count(Threads.Warps, 0);
-    }
+    unsigned arrivals() const { return warpSize() * Threads.countWarps(); }
   };
   /// Stands for the numbers that are not known.
   static constexpr int64_t AnyBarrier = -1;

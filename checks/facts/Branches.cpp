@@ -45,7 +45,7 @@ void BranchFacts::onArm(const State &Now) {
   BranchFact &Fact = Branches[Arm.Construct];
   Fact.Arms[Arm.Negated].SingleLane |= Now.singleLane();
   Fact.SplitsNarrowBlock |=
-      Now.Shape.Size[0].Hi <= WarpSize && Arm.Holds.asTable();
+      Now.Shape.Size[0].Hi <= warpSize() && Arm.Holds.asTable();
   Fact.Recipe = Arm.Holds.recipe() + (Arm.Negated ? Fact.Recipe : 0);
   if (Arm.Negated)
     return;
@@ -55,15 +55,14 @@ void BranchFacts::onArm(const State &Now) {
   if (Arm.Loops)
     FirstPicks.try_emplace({Arm.Construct, Arm.Loops}, pickOf(Arm));
   const std::optional<LaneTable> Truth = Arm.Holds.asTable();
-  Fact.Passing =
-      Truth ? std::optional(Truth->nonZero().Warps[0]) : std::nullopt;
+  Fact.Passing = Truth ? std::optional(Truth->nonZero().warp(0)) : std::nullopt;
   const ArrayRef<Comparison> Tests = comparisonsOf(Arm.Holds);
   Fact.DrawsBorder =
       !Truth && !Tests.empty() && all_of(Tests, [](const Comparison &Test) {
         const ValueRange &Tested =
             (Test.Left.uniformIn(Warp) ? Test.Right : Test.Left).Known;
-        return Test.IsReal ||
-               (Test.IsEquality && uint64_t(Tested.Hi) - Tested.Lo > WarpSize);
+        return Test.IsReal || (Test.IsEquality &&
+                               uint64_t(Tested.Hi) - Tested.Lo > warpSize());
       });
   Fact.IsTailGuard = Tests.size() == 1 && isPassedOnce(Tests.front());
   noteSignTests(Arm);

@@ -50,12 +50,12 @@ static unsigned addressesByRank(const LaneForm &Where,
         return !all_of(T.Symbols,
                        [](const Symbol &S) { return S.uniformIn(Warp); });
       }))
-    return WarpSize;
+    return warpSize();
   unsigned Most = 0;
-  for (unsigned First = 0; First < Shape.mostThreads(); First += WarpSize) {
-    SmallDenseSet<uint64_t, WarpSize> Seen;
+  for (unsigned First = 0; First < Shape.mostThreads(); First += warpSize()) {
+    SmallDenseSet<uint64_t, MostLanes> Seen;
     for (const unsigned Rank :
-         seq(First, std::min(First + WarpSize, Shape.mostThreads()))) {
+         seq(First, std::min(First + warpSize(), Shape.mostThreads()))) {
       uint64_t Digest = 0;
       for (const Term &T : Where.terms())
         Digest = numberOf(Digest, T.Factor[Rank]);
@@ -83,7 +83,7 @@ void ConstantReadFacts::noteRead(const State &Now, const AccessEvent &Access,
       std::max(Read.Ways,
                std::min(1U << Access.Pointer.Varying.choiceBits(),
                         Access.Pointer.Form ? addressesByRank(Where, Now.Shape)
-                                            : WarpSize));
+                                            : warpSize()));
   Read.IsByKind =
       Address.DependsOn == Dependence::Data &&
       (!Access.Pointer.Form || any_of(Where.terms(), [](const Term &T) {

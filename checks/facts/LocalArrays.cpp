@@ -47,7 +47,7 @@ void LocalArrayFacts::onLocalAccess(const State &Now,
 static double scatteredSectors(uint64_t Bytes) {
   constexpr double Lanes = SectorBytes / double(BankBytes);
   const auto Words = double(divideCeil(Bytes, BankBytes));
-  return WarpSize / Lanes * Words * (1 - std::pow(1 - 1 / Words, Lanes));
+  return NvidiaLanes / Lanes * Words * (1 - std::pow(1 - 1 / Words, Lanes));
 }
 
 void LocalArrayFacts::onLoop(const State &, const LoopEvent &Loop) {
@@ -143,7 +143,7 @@ void LocalArrayFacts::judge(const VarDecl *Variable, const Uses &All,
     return;
   // Each element is stored once at least, and stores pass through the cache.
   Found.Cycles.Global =
-      double(Found.Bytes * WarpSize) / SectorBytes * CacheWriteCycles;
+      double(Found.Bytes * NvidiaLanes) / SectorBytes * CacheWriteCycles;
   for (const Frequency &Runs : make_second_range(Scatters[Variable])) {
     Found.Cycles.Global +=
         Runs.likely() * scatteredSectors(Found.Bytes) * ScatterCycles;

@@ -8,7 +8,7 @@ namespace warplint {
 static const Facts::Register<LoopFacts> LoopEntry;
 
 /// Rows this short leave half a warp idle if each gets a warp of its own.
-constexpr int64_t FewRounds = WarpSize / 2;
+constexpr int64_t FewRounds = 16;
 /// A step this large shares a row among the lanes of a warp, or of a part of
 /// one.
 constexpr int64_t SharedStep = 8;
@@ -103,7 +103,7 @@ public:
       const std::optional<int64_t> Step = One->Step->asConstant();
       const uint64_t Items = AbsoluteValue(Step.value_or(0)) / One->Unit;
       return !Step || (Items >= SharedStep &&
-                       (isPowerOf2_64(Items) || Items % WarpSize == 0));
+                       (isPowerOf2_64(Items) || Items % warpSize() == 0));
     });
   }
 
@@ -146,7 +146,7 @@ public:
       Now.forEachFact([&](const Comparison &Test, bool Outcome, const Guard &) {
         const Value &Less = Outcome ? Test.Left : Test.Right;
         const Value &More = Outcome ? Test.Right : Test.Left;
-        Found |= !Test.IsEquality && More.Known.Hi <= WarpSize &&
+        Found |= !Test.IsEquality && More.Known.Hi <= warpSize() &&
                  is_contained({Length->recipe(), Counter->Bound->recipe()},
                               Less.recipe());
       });

@@ -1,5 +1,6 @@
 #include "facts/Masks.h"
 #include "domain/Conditions.h"
+#include "facts/NarrowMasks.h"
 #include "model/DeviceCode.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -24,8 +25,8 @@ static bool keepsWarpsWhole(const State &Now) {
 static const Guard *wholeWarpTest(const State &Now) {
   auto IsWhole = [](const Value &Lanes, const Value &Other) {
     if (Lanes.Mask)
-      return Other.asConstant() && LaneMask(Other.Known.Lo) == AllLanes;
-    return Lanes.FromMask && Other.asConstant() == WarpSize;
+      return Other.asConstant() && (Other.Known.Lo & allLanes()) == allLanes();
+    return Lanes.FromMask && Other.asConstant() == warpSize();
   };
   const Guard *Found = nullptr;
   Now.forEachFact([&](const Comparison &Test, bool Outcome, const Guard &G) {
@@ -57,10 +58,11 @@ static bool readsFixedLanes(const CollectiveEvent &Event) {
 static bool findWarp(const State &Now, const LaneTable &Named, unsigned Threads,
                      SyncFault &Fault,
                      function_ref<bool(LaneMask, LaneMask, unsigned)> Test) {
-  for (unsigned First = 0; First < Threads; First += WarpSize) {
-    const LaneMask Arriving = Now.Here.Lanes.possible().Warps[First / WarpSize];
+  for (unsigned First = 0; First < Threads; First += warpSize()) {
+    const LaneMask Arriving =
+        Now.Here.Lanes.possible().warp(First / warpSize());
     LaneMask Failing = 0;
-    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    for (unsigned Lane = 0; Lane < warpSize(); ++Lane)
       if (Arriving >> Lane & 1 &&
           Test(Named[First + Lane], Arriving, First + Lane))
         Failing |= LaneMask(1) << Lane;
@@ -70,8 +72,8 @@ static bool findWarp(const State &Now, const LaneTable &Named, unsigned Threads,
     if (!Failing ||
         (!Now.Here.Lanes.isExact() && Failing != Arriving && !IsOwn))
       continue;
-    Fault.WarpIndex = First / WarpSize;
-    Fault.Mask = Named[First + countr_zero(Failing)];
+    Fault.WarpIndex = First / warpSize();
+    Fault.Mask = Named[First + countr_zero(Failing)] & allLanes();
     if (Now.Here.Lanes.isExact())
       Fault.Arriving = Arriving;
     return true;
@@ -85,7 +87,7 @@ bool MaskFacts::omitsCaller(const State &Now, const LaneTable &Named,
   // A mask may be meant for a block of one warp, where the size is not known.
   if (!findWarp(Now, Named, Now.Shape.fewestThreads(), Fault,
                 [](LaneMask Mask, LaneMask, unsigned Rank) {
-                  return !(Mask >> Rank % WarpSize & 1);
+                  return !(Mask >> Rank % warpSize() & 1);
                 }))
     return false;
   record(Fault);
@@ -99,7 +101,7 @@ void MaskFacts::checkTakenMask(const State &Now, const CollectiveEvent &Event,
   SyncFault &Fault = Call.Fault;
   // In a short last warp, __activemask() names the lanes that exist.
   const bool NamesExisting =
-      Now.Shape.mostThreads() % WarpSize && keepsWarpsWhole(Now);
+      Now.Shape.mostThreads() % warpSize() && keepsWarpsWhole(Now);
   const bool IsLibrarys =
       Now.Root->getASTContext().getSourceManager().isInSystemHeader(
           Taken.Call->getBeginLoc());
@@ -143,6 +145,9 @@ void MaskFacts::onCollective(const State &Now, const CollectiveEvent &Event) {
   const PrimitiveCall &Kind = Event.Primitive;
   if (Kind.Group != Warp || (!Kind.TakesMask && !Kind.TileSize))
     return;
+  // There it only keeps the compiler from moving accesses.
+  if (target().IsAmd && Kind.Kind == Primitive::Barrier)
+    return;
   if (Kind.NeedsAll)
     suspectWarps(Now, Event);
   Suspect Call{faultAt(Now, Event)};
@@ -151,15 +156,18 @@ void MaskFacts::onCollective(const State &Now, const CollectiveEvent &Event) {
     Fault.MaskSource = Event.Mask.Mask->Call;
   if (Kind.isShuffle())
     Shuffles.try_emplace(Event.Call, Fault);
-  Call.Distance = std::min<int64_t>(Event.Lane.Known.Hi, WarpSize);
-  Call.SpansWarp = Event.Width.Known.Lo >= WarpSize;
+  Call.Distance = std::min<int64_t>(Event.Lane.Known.Hi, warpSize());
+  Call.SpansWarp = Event.Width.Known.Lo >= warpSize();
 
   const std::optional<LaneTable> Named = Event.Mask.asTable();
-  const bool IsFull =
-      Event.Mask.asConstant() && LaneMask(Event.Mask.Known.Lo) == AllLanes;
+  const bool IsFull = Event.Mask.asConstant() &&
+                      (Event.Mask.Known.Lo & allLanes()) == allLanes();
+  // That is a fault of another kind.
+  if (namesOnlyLowerHalf(Now, Event))
+    return;
   // A template's argument may be the size of a block that is smaller than a
   // warp.
-  if (!IsFull && Event.Mask.asConstant() && isMask_32(Event.Mask.Known.Lo) &&
+  if (!IsFull && Event.Mask.asConstant() && isMask_64(Event.Mask.Known.Lo) &&
       !Now.Shape.blockSize().asConstant() &&
       Now.Root->isTemplateInstantiation())
     return;
@@ -174,12 +182,12 @@ void MaskFacts::onCollective(const State &Now, const CollectiveEvent &Event) {
     if (!findWarp(Now, *Named,
                   IsFull ? Now.Shape.mostThreads() : Now.Shape.fewestThreads(),
                   Fault, [&](LaneMask Mask, LaneMask Arriving, unsigned Rank) {
-                    return Mask & Existing.Warps[Rank / WarpSize] & ~Arriving;
+                    return Mask & Existing.warp(Rank / warpSize()) & ~Arriving;
                   }))
       return;
   } else if (Event.Mask.Mask) {
     return checkTakenMask(Now, Event, std::move(Call));
-  } else if (Kind.TileSize && Kind.TileSize < WarpSize) {
+  } else if (Kind.TileSize && Kind.TileSize < warpSize()) {
     // Only data that differs within the tile is known to split it.
     return suspect(
         Now, Event, std::move(Call), [&](const Guard &G, const Departure *) {
@@ -211,7 +219,7 @@ static bool firstLaneLeavesLast(const Guard &Exit) {
     return false;
   const LaneTable Table = Excess->table();
   return all_of(seq(Table.size()), [&](unsigned Rank) {
-    return Table[Rank] >= Table[alignDown(Rank, WarpSize)];
+    return Table[Rank] >= Table[alignDown(Rank, warpSize())];
   });
 }
 
@@ -236,7 +244,7 @@ void MaskFacts::conclude(const Suspect &Call, const Absence &Worst) {
     Fault.What = SyncFault::Exited;
   // The first lanes may reduce among themselves, after the others have exited.
   if (!Worst.Left && Worst.Finished && !Worst.OtherArmWorks && Fault.Arriving &&
-      isMask_32(*Fault.Arriving) && Fault.Primitive.isShuffle() &&
+      isMask_64(*Fault.Arriving) && Fault.Primitive.isShuffle() &&
       Kind != Primitive::Broadcast &&
       2 * Call.Distance <= popcount(*Fault.Arriving))
     Fault.What = SyncFault::Exited;
@@ -258,7 +266,7 @@ void MaskFacts::onAccess(const State &Now, const AccessEvent &Access) {
   const bool AnyCounts =
       Now.Here.Lanes.isExact() && Access.address().Space != MemorySpace::Shared;
   for (auto [Storing, Spoilt] :
-       zip(Now.Here.Lanes.possible().Warps, Undefined->Threads.Warps))
+       zip(Now.Here.Lanes.possible().warps(), Undefined->Threads.warps()))
     if (Storing & Spoilt && (AnyCounts || !(Storing & ~Spoilt))) {
       SyncFault Fault = Shuffle->second;
       Fault.What = SyncFault::AbsentLane;

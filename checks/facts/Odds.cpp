@@ -35,8 +35,7 @@ static std::array<double, 2> oddsByTable(const State &Now,
                                       Now.Shape.mostThreads());
   const ThreadSet All = ThreadSet::firstOf(Threads), True = Truth.nonZero();
   auto Share = [&](const ThreadSet &Some) {
-    return double(count_if(Some.Warps, [](LaneMask Lanes) { return Lanes; })) /
-           double(divideCeil(Threads, WarpSize));
+    return double(Some.countWarps()) / double(divideCeil(Threads, warpSize()));
   };
   return {Share(All & True), Share(All & ~True)};
 }

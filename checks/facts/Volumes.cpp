@@ -17,7 +17,7 @@ void VolumeFacts::onCall(const State &, const CallEvent &Call) {
 }
 
 void VolumeFacts::onFinish(const State &Now) {
-  double Warps = divideCeil(Now.Shape.mostThreads(), WarpSize);
+  double Warps = divideCeil(Now.Shape.mostThreads(), warpSize());
   for (const ValueRange &Blocks : Now.GridSize)
     Warps *= double(std::max<int64_t>(Blocks.Hi, 1));
   Volume &Own = All.try_emplace(Now.Root, Volume{true}).first->second;

@@ -23,8 +23,8 @@ bool approximatesRoots(const ASTContext &Ctx) {
          predefined("__WARPLINT_APPROX_SQRT__", Ctx);
 }
 
-/// The architecture that the macro \p Name starts with; 0 if there is none.
-static unsigned firstArchitecture(StringRef Name, const ASTContext &Ctx) {
+/// The number that the macro \p Name starts with; 0 if there is none.
+static unsigned firstNumber(StringRef Name, const ASTContext &Ctx) {
   const MacroInfo *Macro = predefined(Name, Ctx);
   if (!Macro || Macro->tokens_empty())
     return 0;
@@ -33,7 +33,25 @@ static unsigned firstArchitecture(StringRef Name, const ASTContext &Ctx) {
       Ctx.getSourceManager().getCharacterData(First.getLocation()),
       First.getLength());
   unsigned Number = 0;
-  return Digits.getAsInteger(10, Number) ? 0 : Number / 10;
+  return Digits.getAsInteger(10, Number) ? 0 : Number;
+}
+
+Target targetOf(const ASTContext &Ctx) {
+  Target Own;
+  const unsigned Lanes = firstNumber("__WARPLINT_AMD_LANES__", Ctx);
+  if (!Lanes) {
+    constexpr unsigned IndependentLanes = 70;
+    Own.RunsInStep =
+        namesGpu(Ctx) && architecturesOf(Ctx).Parsed < IndependentLanes;
+    return Own;
+  }
+  Own.LogLanes = Log2_32(Lanes == MostLanes ? MostLanes : NvidiaLanes);
+  Own.IsAmd = Own.RunsInStep = true;
+  Own.MaxBlockDepth = MaxBlockSize;
+  // The limits along y and z differ between ROCm's releases.
+  Own.MaxGridSize.fill(INT32_MAX);
+  Own.SharedBytes = firstNumber("__WARPLINT_AMD_SHARED_BYTES__", Ctx);
+  return Own;
 }
 
 bool namesGpu(const ASTContext &Ctx) {
@@ -47,8 +65,8 @@ bool hasFastDouble(const ASTContext &Ctx) {
 }
 
 Architectures architecturesOf(const ASTContext &Ctx) {
-  const unsigned Parsed = firstArchitecture("__CUDA_ARCH__", Ctx);
-  const unsigned Oldest = firstArchitecture("__CUDA_ARCH_LIST__", Ctx);
+  const unsigned Parsed = firstNumber("__CUDA_ARCH__", Ctx) / 10;
+  const unsigned Oldest = firstNumber("__CUDA_ARCH_LIST__", Ctx) / 10;
   return {Oldest ? Oldest : Parsed, Parsed};
 }
 

@@ -2,6 +2,7 @@
 #ifndef WARPLINT_FIXES_BUILDFLAGS_H
 #define WARPLINT_FIXES_BUILDFLAGS_H
 
+#include "model/Gpu.h"
 #include "clang/AST/ASTContext.h"
 
 namespace warplint {
@@ -19,6 +20,8 @@ struct Architectures {
   unsigned Oldest = 0, Parsed = 0;
 };
 Architectures architecturesOf(const clang::ASTContext &Ctx);
+
+Target targetOf(const clang::ASTContext &Ctx);
 
 /// Whether the compile command gives an architecture.
 bool namesGpu(const clang::ASTContext &Ctx);

@@ -47,7 +47,8 @@ static StringRef missingMacro(const Lexemes &D) {
 /// Start opens.
 static bool isForCuda(const Lexemes &Start, const Lexemes &Arm) {
   auto IsCuda = [](StringRef Name) {
-    return is_contained({"__CUDACC__", "__NVCC__", "__CUDA__", "__CUDA_ARCH__"},
+    return is_contained({"__CUDACC__", "__NVCC__", "__CUDA__", "__CUDA_ARCH__",
+                         "__HIPCC__", "__HIP__", "__HIP_DEVICE_COMPILE__"},
                         Name);
   };
   if (&Arm != &Start && IsCuda(missingMacro(Start)))

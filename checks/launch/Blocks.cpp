@@ -23,7 +23,7 @@ static int64_t templateSize(const FunctionDecl *Kernel) {
     for (const TemplateArgument &One : All->asArray())
       if (One.getKind() == TemplateArgument::Integral)
         if (const int64_t Size = One.getAsIntegral().tryExtValue().value_or(0);
-            Size > WarpSize && Size <= MaxBlockSize && Size % WarpSize == 0)
+            Size > warpSize() && Size <= MaxBlockSize && Size % warpSize() == 0)
           Most = std::max(Most, Size);
   return Most;
 }
@@ -52,11 +52,11 @@ SmallVector<Dimensions> usualBlocks(const FunctionDecl *Kernel,
     Shapes.front() = {Size, 1, 1};
   // A kernel that declares a limit is mostly launched at it.
   if (const int64_t Bound = launchBound(Kernel); Bound < MaxBlockSize)
-    Shapes.insert(
-        Shapes.begin(),
-        IsPlane
-            ? Dimensions{WarpSize, std::max<int64_t>(Bound / WarpSize, 1), 1}
-            : Dimensions{Bound, 1, 1});
+    Shapes.insert(Shapes.begin(),
+                  IsPlane
+                      ? Dimensions{warpSize(),
+                                   std::max<int64_t>(Bound / warpSize(), 1), 1}
+                      : Dimensions{Bound, 1, 1});
 
   SmallVector<Dimensions> Allowed;
   for (const Dimensions &Wanted : Shapes)
@@ -67,14 +67,14 @@ SmallVector<Dimensions> usualBlocks(const FunctionDecl *Kernel,
 }
 
 Dimensions oddBlockLike(Dimensions Block, unsigned Axis) {
-  Block[Axis] = Axis ? 3 : 3 * WarpSize;
+  Block[Axis] = Axis ? 3 : 3 * warpSize();
   return Block;
 }
 
 SmallVector<Dimensions> smallerBlocks(const Dimensions &Block, bool SuitsWarp,
                                       const FunctionDecl *Kernel,
                                       const BlockShape &Shape) {
-  const int64_t Fewest = SuitsWarp ? WarpSize : 2 * WarpSize;
+  const int64_t Fewest = SuitsWarp ? warpSize() : 2 * warpSize();
   SmallVector<Dimensions> Wanted{
       {std::min(Block[0], Fewest),
        std::clamp<int64_t>(Fewest / Block[0], 1, Block[1]), 1}};

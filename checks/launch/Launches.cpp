@@ -269,7 +269,7 @@ BlockShape Launches::shapeOf(const FunctionDecl *Root, const Contract &Given,
   }
   Shape.limitTo(MaxBlockSize);
   // A table of all sizes is no sign that a part of a warp is ever launched.
-  if (WholeWarps && IsFromTest && Shape.mostThreads() < WarpSize)
+  if (WholeWarps && IsFromTest && Shape.mostThreads() < warpSize())
     Shape = BlockShape::any();
   const bool ReadsRows = Code.info(Root).ReadsOtherDimensions;
   if (const std::optional<BlockShape> &Fallback = Options.Shapes.Fallback;

@@ -52,7 +52,8 @@ static std::optional<Breach> checkBlock(const HostFacts::Launch &Site) {
   const int64_t Threads = volumeOf(Least);
   const ValueRange &Blocks = Given.size(Contract::GridX);
   const bool MayBeSwapped = Blocks.isConstant() && Blocks.Lo <= MaxBlockSize &&
-                            isPowerOf2_64(Blocks.Lo) && Blocks.Lo >= WarpSize;
+                            isPowerOf2_64(Blocks.Lo) &&
+                            Blocks.Lo >= NvidiaLanes;
   const StringRef Order = "the grid comes first, and then the block";
   if (Threads > MaxBlockSize)
     return Breach{formatv("this launch fails, as its block has {0} threads and "
@@ -61,10 +62,10 @@ static std::optional<Breach> checkBlock(const HostFacts::Launch &Site) {
                   MayBeSwapped && Least[0] == Threads
                       ? Order.str()
                       : "use more blocks, of fewer threads"};
-  if (Least[2] > MaxBlockDepth)
+  if (Least[2] > target().MaxBlockDepth)
     return Breach{formatv("this launch fails, as its block has {0} threads "
                           "along z and the limit is {1}",
-                          Least[2], MaxBlockDepth),
+                          Least[2], target().MaxBlockDepth),
                   "put the longest axis on x"};
   if (Threads > launchBound(Site.Callee))
     return Breach{formatv("this launch fails, as its block has {0} threads and "
@@ -98,8 +99,13 @@ static std::optional<Breach> checkSharedBytes(const HostFacts::Launch &Site,
   if (Dynamic.Known.Lo <= 0 || Dynamic.IsFromTest)
     return std::nullopt;
   const int64_t Bytes = Dynamic.Known.Lo + staticSharedBytes(Site.Callee, Code);
-  if (Bytes <= int64_t(MaxStaticSharedBytes))
+  if (Bytes <= target().SharedBytes)
     return std::nullopt;
+  if (target().IsAmd)
+    return Breach{formatv("this launch fails, as it needs {0} bytes of shared "
+                          "memory, and a block has {1}",
+                          Bytes, target().SharedBytes),
+                  "use smaller tiles, or fewer stages"};
   if (!Code.mayOptIn(Site.Callee))
     return Breach{formatv("this launch fails, as it needs {0} bytes of shared "
                           "memory, and a kernel has {1} unless it opts in",
@@ -141,19 +147,19 @@ static std::optional<Breach> checkGrid(const Contract &Given) {
     const ValueRange &Blocks = Given.Quantities[Position].Known;
     const std::string Remedy =
         "put the long axis on x, or let each block loop over several";
-    if (Blocks.Lo > MaxGridSize[Axis])
+    if (Blocks.Lo > target().MaxGridSize[Axis])
       return Breach{formatv("this launch fails, as its grid has {0} blocks "
                             "along {1} and the limit is {2}",
-                            Blocks.Lo, "xyz"[Axis], MaxGridSize[Axis]),
+                            Blocks.Lo, "xyz"[Axis], target().MaxGridSize[Axis]),
                     Remedy};
-    if (Axis && Blocks.Hi > MaxGridSize[Axis] && isWholeSize(Given, Position) &&
-        !Possible)
+    if (Axis && Blocks.Hi > target().MaxGridSize[Axis] &&
+        isWholeSize(Given, Position) && !Possible)
       Possible = {
           formatv("this launch fails, as that is the limit of a grid along {0}",
                   "xyz"[Axis]),
           Remedy,
           formatv("'{0}' is over {1}", Given.spell(Position),
-                  MaxGridSize[Axis])};
+                  target().MaxGridSize[Axis])};
   }
   return Possible;
 }

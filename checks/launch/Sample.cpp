@@ -37,7 +37,7 @@ Sample Sampler::of(const Symbol &S, unsigned WarpIndex) {
   // One guess over another says nothing of a size such as n / threads.
   const bool IsGuessedShare =
       Uniform && Result.Guessed && S.From && S.From->Op == clang::BO_Div &&
-      Result.Lanes.front() < WarpSize && S.uniformIn(Grid);
+      Result.Lanes.front() < NvidiaLanes && S.uniformIn(Grid);
   if (Result.Is == Sample::Known && !IsGuessedShare) {
     if (Uniform)
       Result.Lanes.fill(int64_t(Result.Lanes.front()));
@@ -60,17 +60,17 @@ Sample Sampler::of(const Symbol &S, unsigned WarpIndex) {
 Sample Sampler::of(const LaneForm &Form, unsigned WarpIndex) {
   Sample Sum;
   for (const Term &T : Form.terms()) {
-    std::array<uint64_t, WarpSize> Product{};
-    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    std::array<uint64_t, NvidiaLanes> Product{};
+    for (unsigned Lane = 0; Lane < NvidiaLanes; ++Lane)
       Product[Lane] =
-          T.Factor[std::min(WarpIndex * WarpSize + Lane, Threads - 1)];
+          T.Factor[std::min(WarpIndex * warpSize() + Lane, Threads - 1)];
     for (const Symbol &S : T.Symbols) {
       const Sample Factor = of(S, WarpIndex);
       inherit(Sum, Factor);
-      for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+      for (unsigned Lane = 0; Lane < NvidiaLanes; ++Lane)
         Product[Lane] *= Factor.Lanes[Lane];
     }
-    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    for (unsigned Lane = 0; Lane < NvidiaLanes; ++Lane)
       Sum.Lanes[Lane] = int64_t(Sum.Lanes[Lane] + Product[Lane]);
   }
   return Sum;

@@ -17,7 +17,7 @@ struct Sample {
   /// Whether GuessedSize went into it.
   bool Guessed = false;
   /// Meaningless unless it is Known.
-  std::array<int64_t, WarpSize> Lanes{};
+  std::array<int64_t, NvidiaLanes> Lanes{};
 };
 
 /// The example is from the first block, and an early round of each loop.

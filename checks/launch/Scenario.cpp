@@ -35,7 +35,8 @@ bool Scenario::operator==(const Scenario &Other) const {
     return std::tie(One.Block, One.BlockIndex, One.Values, One.Size,
                     One.DataValues, One.Data, One.RunsAll);
   };
-  return Parts(*this) == Parts(Other);
+  return Parts(*this) == Parts(Other) &&
+         Changed.parts() == Other.Changed.parts();
 }
 
 LaunchSpace::LaunchSpace(const DeviceCode &Code, const FunctionDecl *Root,
@@ -154,7 +155,8 @@ void LaunchSpace::settle(Scenario &Made) const {
   bool Fits = true;
   for (const unsigned Axis : {0, 1, 2}) {
     const int64_t Blocks = Made.Values[Given.Sizes[Contract::GridX + Axis]];
-    Made.Grid[Axis] = std::clamp<int64_t>(Blocks, 1, MaxGridSize[Axis]);
+    Made.Grid[Axis] =
+        std::clamp<int64_t>(Blocks, 1, target().MaxGridSize[Axis]);
     Made.IsLaunched &= Made.Grid[Axis] == Blocks;
     Made.BlockIndex[Axis] =
         std::min(Made.BlockIndex[Axis], Made.Grid[Axis] - 1);

@@ -52,6 +52,16 @@ struct Scenario {
   /// Whether a run notes the numbers that it makes up, for a GPU to repeat it.
   bool KeepsInputs = false;
 
+  /// One shuffle can be changed, to see whether the results depend on that.
+  struct Experiment {
+    const clang::Expr *At = nullptr;
+    /// It keeps within groups of 32, or gives one half of each warp a number.
+    enum Kind : uint8_t { Narrow, SpoilLower, SpoilUpper } Does = Narrow;
+    int64_t Number = 0;
+
+    auto parts() const { return std::tuple(At, Does, Number); }
+  } Changed;
+
   unsigned threads() const { return volumeOf(Block); }
   /// For an integer that all threads load from the \p Element of a buffer. It
   /// is likely a size, or one of two bounds side by side.

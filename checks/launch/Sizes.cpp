@@ -102,7 +102,7 @@ std::string assumeMultiple(WaysUnder Measure, double Ways, unsigned Threads,
     return ((std::min(S.Hi, GuessedSize) / Step - 1) | 1) * Step;
   };
   unsigned Zeros = 0;
-  while (Zeros < LogWarpSize && Other.waysWith([&](const Symbol &S) {
+  while (Zeros < Log2_32(NvidiaLanes) && Other.waysWith([&](const Symbol &S) {
     return OddTimes(S, Zeros);
   }) < Ways)
     ++Zeros;

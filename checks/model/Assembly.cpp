@@ -74,9 +74,9 @@ unsigned Instruction::bytesMoved() const {
 }
 
 unsigned Instruction::addressingLanes() const {
-  return !opcode().ends_with("matrix") || has("x4") ? WarpSize
-         : has("x2")                                ? WarpSize / 2
-                                                    : WarpSize / 4;
+  return !opcode().ends_with("matrix") || has("x4") ? warpSize()
+         : has("x2")                                ? warpSize() / 2
+                                                    : warpSize() / 4;
 }
 
 std::optional<unsigned> operandNumber(const clang::GCCAsmStmt *Asm,

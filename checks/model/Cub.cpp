@@ -16,7 +16,7 @@ static PrimitiveCall alone() { return {P::PerThread, Block}; }
 
 static PrimitiveCall waitsFor(Scope Group, std::optional<Scope> Storage) {
   PrimitiveCall Result{P::PerThread, Group, true, false,
-                       Group == Warp ? unsigned(WarpSize) : 0};
+                       Group == Warp ? unsigned(warpSize()) : 0};
   Result.Storage = Storage;
   return Result;
 }
@@ -55,8 +55,8 @@ static PrimitiveCall classifyMergeSort(const CXXRecordDecl *Base,
   if (Last.getKind() != TemplateArgument::Type ||
       identifierOf(Last.getAsType()->getAsCXXRecordDecl()) != "WarpMergeSort")
     return waitsFor(Block, Block);
-  return templateNumber(Base, 2) == WarpSize ? waitsFor(Warp, std::nullopt)
-                                             : PrimitiveCall{P::PerThread};
+  return templateNumber(Base, 2) == warpSize() ? waitsFor(Warp, std::nullopt)
+                                               : PrimitiveCall{P::PerThread};
 }
 
 static std::optional<PrimitiveCall>
@@ -91,13 +91,13 @@ PrimitiveCall classifyCub(const FunctionDecl *Callee, StringRef Name) {
     if (const auto Known = classifyBlockMethod(Method, Name))
       return *Known;
   if (is_contained({"WarpReduce", "WarpScan"}, Class) && !Method->isStatic() &&
-      templateNumber(Method->getParent(), 1) == WarpSize)
-    return {P::PerThread, Warp, true, false, WarpSize};
+      templateNumber(Method->getParent(), 1) == warpSize())
+    return {P::PerThread, Warp, true, false, warpSize()};
   if (const TemplateArgumentList *Given =
           Callee->getTemplateSpecializationArgs();
       Name == "ShuffleIndex" && Given &&
       Given->get(0).getKind() == TemplateArgument::Integral &&
-      Given->get(0).getAsIntegral() == WarpSize)
+      Given->get(0).getAsIntegral() == warpSize())
     return {P::Broadcast, Warp};
   if (Class.starts_with("Warp") || Name.starts_with("Shuffle") ||
       Name == "LaneId" || Name.starts_with("LaneMask") || Name == "RowMajorTid")
@@ -116,7 +116,7 @@ std::optional<Scope> totalledOver(const ParmVarDecl *Parameter) {
     return Block;
   const auto *Method = dyn_cast<CXXMethodDecl>(Parameter->getDeclContext());
   if (Parameter->getName() == "warp_aggregate" && Method &&
-      templateNumber(Method->getParent(), 1) == WarpSize)
+      templateNumber(Method->getParent(), 1) == warpSize())
     return Warp;
   return std::nullopt;
 }

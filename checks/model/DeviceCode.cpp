@@ -253,7 +253,8 @@ static bool worksOnLanes(const CallExpr *Call) {
   if (!Callee || !isModelled(Callee))
     return false;
   const StringRef Name = identifierOf(Callee);
-  return Name.ends_with("_sync") || Name == "__syncwarp" ||
+  return Name.ends_with("_sync") || Name.starts_with("__shfl") ||
+         Name == "__ballot" || Name == "__lane_id" || Name == "__syncwarp" ||
          Name == "thread_rank" || libraryOf(Callee) == "cub";
 }
 
@@ -375,6 +376,7 @@ void DeviceCode::scan(const FunctionDecl *F, FunctionInfo &Info) {
         walk(Definition, Visit);
     } else if (Callee && isLibrary(Callee) && !Callee->getBuiltinID() &&
                !identifierOf(Callee).starts_with("cuda") &&
+               !identifierOf(Callee).starts_with("hip") &&
                !is_contained({"move", "forward"}, identifierOf(Callee)) &&
                Unseen.insert(Callee).second) {
       forEachUserClass(Callee, [&](const CXXRecordDecl *Class) {

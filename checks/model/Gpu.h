@@ -2,16 +2,36 @@
 #ifndef WARPLINT_MODEL_GPU_H
 #define WARPLINT_MODEL_GPU_H
 
+#include <array>
 #include <cstdint>
 
 namespace warplint {
 
-constexpr uint8_t LogWarpSize = 5;
-constexpr unsigned WarpSize = 1 << LogWarpSize;
-constexpr unsigned WarpGroupSize = 4 * WarpSize;
-constexpr int64_t MaxBlockSize = 1024, MaxBlockDepth = 64;
-constexpr int64_t MaxGridSize[] = {INT32_MAX, 65535, 65535};
+/// What differs between the makers' GPUs. The default is NVIDIA's.
+struct Target {
+  unsigned LogLanes = 5;
+  /// No gain has been measured on such a GPU, and its memory is not modelled.
+  bool IsAmd = false;
+  /// Whether a warp's lanes run in step.
+  bool RunsInStep = false;
+  int64_t MaxBlockDepth = 64;
+  std::array<int64_t, 3> MaxGridSize{INT32_MAX, 65535, 65535};
+  /// What a block may have without an opt-in.
+  int64_t SharedBytes = 48 << 10;
+};
 
+/// A process analyses one translation unit at a time, and Analysis sets this.
+inline Target CurrentTarget;
+inline const Target &target() { return CurrentTarget; }
+
+inline unsigned logWarpSize() { return target().LogLanes; }
+/// The compiler turns a division by this into a shift.
+inline unsigned warpSize() { return 1U << logWarpSize(); }
+
+constexpr unsigned NvidiaLanes = 32, MostLanes = 64;
+constexpr int64_t MaxBlockSize = 1024;
+
+// The model of memory is NVIDIA's. Of a wider warp it sees the first lanes.
 /// Global memory moves in sectors, and its cache looks up a line at a time.
 constexpr int64_t SectorBytes = 32, LineBytes = 128;
 /// In one wavefront, each bank of shared memory serves one word.
@@ -24,9 +44,10 @@ constexpr uint64_t MaxStaticSharedBytes = 48 << 10;
 constexpr int64_t MostUnrolledRounds = 64;
 
 /// One bit for each lane of a warp.
-using LaneMask = uint32_t;
-constexpr LaneMask AllLanes = ~LaneMask(0);
-static_assert(8 * sizeof(LaneMask) == WarpSize);
+using LaneMask = uint64_t;
+inline LaneMask allLanes() { return ~LaneMask(0) >> (MostLanes - warpSize()); }
+/// The lanes of a 64-lane warp that 32 bits cannot name.
+constexpr LaneMask UpperLanes = ~LaneMask(UINT32_MAX);
 
 /// A set of threads within which a value may differ.
 enum Scope : uint8_t { Warp, Block, Grid };

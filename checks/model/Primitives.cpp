@@ -55,8 +55,9 @@ PrimitiveCall classifyInstruction(const Instruction &One) {
   if (!One.has("sync"))
     return {};
   if (One.has("aligned"))
-    return alignedOver(
-        Opcode == "wgmma" || Opcode == "setmaxnreg" ? WarpGroupSize : WarpSize);
+    return alignedOver(Opcode == "wgmma" || Opcode == "setmaxnreg"
+                           ? 4 * warpSize()
+                           : warpSize());
   const P Kind = StringSwitch<P>(Opcode)
                      .Case("shfl", One.has("up")     ? P::ShiftUp
                                    : One.has("down") ? P::ShiftDown
@@ -83,13 +84,19 @@ static std::optional<PrimitiveCall> classifyIntrinsic(StringRef Name) {
     return clusterBarrier(/*IsAligned=*/false);
   if (Name.starts_with("__clusterRelativeBlock"))
     return PrimitiveCall{P::ClusterRank};
+  if (Name == "__builtin_amdgcn_s_barrier")
+    return PrimitiveCall{P::Barrier, Block, true};
+  if (Name == "__builtin_amdgcn_wave_barrier")
+    return PrimitiveCall{P::Barrier, Warp, true, false, warpSize()};
+  if (Name == "__lane_id")
+    return PrimitiveCall{P::ThreadRank, Warp, false, false, warpSize()};
   if (Name == "__activemask")
     return PrimitiveCall{P::ActiveMask, Warp};
   if (Name == "__syncwarp")
     return PrimitiveCall{P::Barrier, Warp, true, true};
   bool TakesMask = Name.consume_back("_sync");
   P Kind = StringSwitch<P>(Name)
-               .Case("__ballot", P::Ballot)
+               .Cases({"__ballot", "__ballot64"}, P::Ballot)
                .Cases({"__any", "__all", "__uni", "__match_all"}, P::Vote)
                .Case("__match_any", P::Match)
                .Case("__shfl", P::Broadcast)
@@ -105,7 +112,9 @@ static std::optional<PrimitiveCall> classifyIntrinsic(StringRef Name) {
 
 static bool isAtomicFunction(StringRef Name) {
   return (Name.ltrim('_').starts_with("atomic") ||
-          Name.starts_with("__nv_atomic") || Name.starts_with("__sync_")) &&
+          Name.starts_with("__nv_atomic") || Name.starts_with("__hip_atomic") ||
+          Name.starts_with("unsafeAtomic") || Name.starts_with("safeAtomic") ||
+          Name.starts_with("__sync_")) &&
          !Name.ends_with("_fence");
 }
 
@@ -131,6 +140,14 @@ static PrimitiveCall classifyPlain(StringRef Name, bool Pure) {
           .Cases({"clock", "clock64", "malloc", "__ldcv", "alloca"},
                  P::PerThread)
           .StartsWith("curand", P::PerThread)
+          .StartsWith("hiprand", P::PerThread)
+          .StartsWith("rocrand", P::PerThread)
+          .StartsWith("__builtin_amdgcn_", P::Opaque)
+          .StartsWith("__ockl_", P::Opaque)
+          .StartsWith("__hip_ds_", P::Opaque)
+          .StartsWith("__hip_move_dpp", P::Opaque)
+          .StartsWith("__lanemask_", P::PerThread)
+          .StartsWith("hip", P::Opaque)
           .StartsWith("__nvvm_", P::Opaque)
           .StartsWith("__cluster", P::Opaque)
           .StartsWith("cuda", P::Opaque)
@@ -185,7 +202,7 @@ PrimitiveCall classifyGroup(const CXXRecordDecl *Class) {
     Result.Group = Grid;
   } else if (Group == "thread_block_tile") {
     Result.TileSize = templateNumber(Class, 0).value_or(0);
-    if (Result.TileSize >= WarpSize)
+    if (Result.TileSize >= warpSize())
       Result.Group = Warp;
   }
   return Result;
@@ -259,7 +276,7 @@ PrimitiveCall classifyCall(const CallExpr *Call) {
   if (Library == "cub" && isLibrary(Callee))
     return classifyCub(Callee, Name);
   if (Library == "nvcuda")
-    return Name.ends_with("_sync") ? alignedOver(WarpSize)
+    return Name.ends_with("_sync") ? alignedOver(warpSize())
                                    : PrimitiveCall{P::PerThread};
   if (!isStandard(Callee))
     return {};
@@ -277,7 +294,7 @@ PrimitiveCall classifyCall(const CallExpr *Call) {
 
 unsigned sourceLane(Primitive Kind, unsigned Lane, int64_t Operand,
                     unsigned Width) {
-  const unsigned First = Lane & ~(Width - 1), Bits = Operand & (WarpSize - 1);
+  const unsigned First = Lane & ~(Width - 1), Bits = Operand & (warpSize() - 1);
   if (Kind == P::Broadcast)
     return First | (Bits & (Width - 1));
   if (Kind == P::ShiftUp)
@@ -289,17 +306,18 @@ unsigned sourceLane(Primitive Kind, unsigned Lane, int64_t Operand,
 RuntimeCall classifyRuntimeCall(const CallExpr *Call) {
   using R = RuntimeCall;
   StringRef Name = identifierOf(Call->getDirectCallee());
-  if (!Name.consume_front("cuda"))
+  if (!Name.consume_front("cuda") && !Name.consume_front("hip"))
     return R::Other;
   // With a stream for each thread, macros add this.
   Name.consume_back("_ptsz");
   const auto [Kind, Arguments] =
       StringSwitch<std::pair<R, unsigned>>(Name)
           .Cases({"Malloc", "MallocManaged", "MallocAsync", "MallocHost",
-                  "HostAlloc"},
+                  "HostAlloc", "HostMalloc"},
                  {R::Allocation, 2})
           .Cases({"LaunchKernel", "LaunchCooperativeKernel"},
                  {R::PackedLaunch, 4})
+          .Case("LaunchKernelGGL", {R::ListedLaunch, 5})
           .Case("LaunchKernelExC", {R::ConfiguredPackedLaunch, 3})
           .Case("LaunchKernelEx", {R::ConfiguredLaunch, 2})
           .Case("FuncSetAttribute", {R::Configuration, 1})

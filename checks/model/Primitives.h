@@ -119,6 +119,8 @@ enum class RuntimeCall : uint8_t {
   Allocation,
   /// (kernel, grid, block, pointers to the arguments, shared bytes)
   PackedLaunch,
+  /// (kernel, grid, block, shared bytes, stream, arguments...)
+  ListedLaunch,
   /// (&configuration, kernel, pointers to the arguments)
   ConfiguredPackedLaunch,
   /// (&configuration, kernel, arguments...)

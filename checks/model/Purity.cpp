@@ -15,6 +15,9 @@ StringRef libraryOf(const Decl *D) {
   for (const DeclContext *C = D->getDeclContext(); C; C = C->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(C))
       Inner = std::exchange(Name, identifierOf(Namespace));
+  // hipCUB has the interface of CUB.
+  if (Name == "hipcub")
+    return "cub";
   return is_contained({"thrust", "cub"}, Inner) && isLibrary(D) ? Inner : Name;
 }
 
@@ -36,7 +39,7 @@ bool isStandard(const Decl *D) {
             (F->isExternC() && !(F->isInlined() && isDeviceFunction(F)))))
     return true;
   StringRef File = fileOf(D);
-  if (sys::path::filename(File).starts_with("__clang_cuda") ||
+  if (sys::path::filename(File).starts_with("__clang_") ||
       sys::path::filename(File).starts_with("warplint_"))
     return true;
   // The toolkit's headers are those beside the one that defines dim3.
@@ -130,6 +133,10 @@ static bool isValueClass(const CXXRecordDecl *Class) {
   const StringRef Name = identifierOf(Class);
   if (!isLibrary(Class))
     return false;
+  // ROCm's keep their numbers in unions.
+  if (is_contained({"HIP_vector_type", "HIP_vector_base", "__half", "__half2"},
+                   Name))
+    return true;
   // Such as float4, dim3, __half2 and __nv_fp8_e4m3.
   if (libraryOf(Class).empty())
     return Class->hasDefinition() && Class->bases().empty() &&

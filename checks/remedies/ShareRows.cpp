@@ -32,9 +32,9 @@ public:
   void rewrite(const Expr *Access) {
     const ValueRange Width = Kernel.blockSize(0);
     if (Width.isConstant()
-            ? Width.Lo % WarpSize
+            ? Width.Lo % NvidiaLanes
             : Kernel.Code.info(In.Function).ReadsOtherDimensions &&
-                  Width.alignment() < Log2_32(WarpSize))
+                  Width.alignment() < Log2_32(NvidiaLanes))
       return Edits.abandon("its blocks are not whole warps wide");
     Lane = Edits.freshName("lane");
     findLoops();
@@ -118,7 +118,7 @@ private:
     if (const auto Rounds =
             (Terms.valueOf(One.bound()) - Terms.valueOf(One.Start))
                 .asConstant();
-        Rounds && *Rounds < WarpSize)
+        Rounds && *Rounds < NvidiaLanes)
       Edits.abandon("a row is shorter than a warp");
     for (const NameUse &Use : Kernel.Uses.of(One.Counter)) {
       const Stmt *Around = Use.Name;
@@ -437,7 +437,7 @@ Fix shareRows(const KernelText &Kernel, const Expr *Access) {
     return Edits.finish(Advice::ShareRows, 0);
   RowSharer Sharer(Kernel, Edits);
   Sharer.rewrite(Access);
-  return withLaunches(Kernel, Edits, {0, 0, WarpSize}, Advice::ShareRows,
+  return withLaunches(Kernel, Edits, {0, 0, NvidiaLanes}, Advice::ShareRows,
                       InAliasing | (Sharer.reorders() ? InOrder : 0) |
                           (Sharer.picks() ? ForNaN | ForZero : 0));
 }

@@ -20,7 +20,8 @@ Fix swapAxes(const KernelText &Kernel, unsigned First, unsigned Second) {
   if (Second == 2 && Kernel.blockSize(First).Lo > DeepestBlock)
     Edits.abandon("a block cannot be so deep");
   for (const KernelLaunch &One : Kernel.Host.of(Kernel.In.Function, false))
-    if (One.Given.size(Contract::GridX + First).Lo > MaxGridSize[Second])
+    if (One.Given.size(Contract::GridX + First).Lo >
+        target().MaxGridSize[Second])
       Edits.abandon("the grid is too long for the other axis");
   walk(Kernel.In.Function, [&](const Stmt *S) {
     const auto Part = LaunchPart::of(S);

@@ -73,10 +73,10 @@ public:
   void rewrite() {
     const ValueRange Width = Kernel.blockSize(0), Height = Kernel.blockSize(1),
                      Depth = Kernel.blockSize(2);
-    const bool HasRows = Width.alignment() < Log2_32(WarpSize) &&
+    const bool HasRows = Width.alignment() < Log2_32(NvidiaLanes) &&
                          Kernel.Code.info(In.Function).ReadsOtherDimensions;
     if (Width.isConstant() && Height.isConstant() &&
-        (Width.Lo * Height.Lo % WarpSize || (HasRows && Depth.Lo > 1)))
+        (Width.Lo * Height.Lo % NvidiaLanes || (HasRows && Depth.Lo > 1)))
       return Edits.abandon("its blocks do not consist of whole warps");
     IsFirst = HasRows ? "(threadIdx.y * blockDim.x + threadIdx.x) % 32 == 0"
                       : "threadIdx.x % 32 == 0";

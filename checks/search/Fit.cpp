@@ -81,10 +81,10 @@ static std::optional<Misfit> checkGrid(const Trial &First, const Trial &Made) {
                   Space.spell(Sizes, Made.Given)};
     Result.Covered = Blocks * Width;
     // A block for each element, where a thread was meant.
-    if (Width >= WarpSize / 4 && Blocks > Width &&
+    if (Width >= warpSize() / 4 && Blocks > Width &&
         std::abs(Needed - int64_t(divideCeil(Blocks, Width))) <= 1)
       return Result;
-    if (Needed <= Blocks || Needed >= MaxGridSize[Axis] / Width)
+    if (Needed <= Blocks || Needed >= target().MaxGridSize[Axis] / Width)
       continue;
     // A guard may also hold a limit that the work stays below.
     const bool IsAllocated =

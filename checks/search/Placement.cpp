@@ -79,7 +79,7 @@ DenseSet<SitePair> BarrierPlacer::remainingIn(const History &Run) const {
     if (const auto Place = Places.find(At); Place != Places.end())
       Mended.Events.push_back(
           {Place->second ? Event::BlockBarrier : Event::WarpBarrier, At,
-           nullptr, Threads, AllLanes});
+           nullptr, Threads, allLanes()});
   };
   const Gap *Next = Run.Gaps.data(), *End = Next + Run.Gaps.size();
   for (auto [Position, Step] : enumerate(Run.Events)) {

@@ -143,13 +143,6 @@ std::string RaceJudge::aboutBlock(const Trial &Made, const Conflict &One) {
   return "";
 }
 
-static unsigned countOf(const ThreadSet &Threads) {
-  unsigned Count = 0;
-  for (const LaneMask Lanes : Threads.Warps)
-    Count += popcount(Lanes);
-  return Count;
-}
-
 /// Whether an index of \p Thread is past the row that it is applied to.
 static bool leavesRow(const Event &Step, unsigned Thread) {
   const auto *Place = dyn_cast<Expr>(Step.At);
@@ -196,8 +189,8 @@ std::string RaceJudge::aboutSizes(const Trial &Made, const Conflict &One) {
       return false;
     const auto &X = Others->at(First), &Y = Others->at(Second);
     // A guard that keeps threads away says nothing of those that it lets in.
-    if (countOf(X.Threads) < countOf(Own.at(First).Threads) ||
-        countOf(Y.Threads) < countOf(Own.at(Second).Threads))
+    if (X.Threads.size() < Own.at(First).Threads.size() ||
+        Y.Threads.size() < Own.at(Second).Threads.size())
       return false;
     return !IsAlone || !IsLarger || X.Greatest < Y.Least ||
            Y.Greatest < X.Least;

@@ -68,12 +68,11 @@ static bool isSecondary(const Trial &Made, const Conflict &One,
 static bool needsBlock(const Trial &Made, const Conflict &One) {
   const LaunchSpace &Space = *Made.Given.Space;
   const ThreadSet Both = Made.first(One).Threads | Made.second(One).Threads;
-  const bool HasOneWarp =
-      count_if(Both.Warps, [](LaneMask Lanes) { return Lanes; }) == 1;
+  const bool HasOneWarp = Both.countWarps() == 1;
   return One.MayCrossWarps ||
          (Made.Run.sourcesOf(One) & OwnData && !HasOneWarp) ||
          (!Space.isBlockKnown() &&
-          (Made.Run.Threads <= WarpSize || Space.Shape.Size[1].Hi > 1));
+          (Made.Run.Threads <= warpSize() || Space.Shape.Size[1].Hi > 1));
 }
 
 /// For each pair of sites, the conflict that assumes least.

@@ -6,6 +6,7 @@
 #include "search/Faults.h"
 #include "search/Fit.h"
 #include "search/GlobalRaces.h"
+#include "search/Halves.h"
 #include "search/Overflow.h"
 #include "search/Races.h"
 #include "search/Relevance.h"
@@ -18,6 +19,7 @@ struct Discoveries {
   std::vector<GlobalRace> GlobalRaces;
   std::vector<Violation> Violations;
   std::vector<Overflow> Overflows;
+  std::vector<HalfWarpFault> HalfWarps;
   /// For a kernel.
   std::vector<Misfit> Misfits;
 };

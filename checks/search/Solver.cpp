@@ -100,7 +100,7 @@ private:
       Made.Data[One.Key] = One.Type.wrap(Value);
       return Made;
     }
-    if (Value < 0 || Value >= MaxGridSize[One.Key])
+    if (Value < 0 || Value >= target().MaxGridSize[One.Key])
       return std::nullopt;
     Made = From.Space->widened(From, One.Key, Value + 1);
     Made.BlockIndex[One.Key] = Value;
@@ -111,7 +111,7 @@ private:
   bool isUsual(const Scenario &Made) const {
     return Made.IsAllowed >= From.IsAllowed &&
            (Made.Block == From.Block ||
-            (isPowerOf2_32(Made.threads()) && Made.threads() >= WarpSize));
+            (isPowerOf2_32(Made.threads()) && Made.threads() >= warpSize()));
   }
 
   bool breaks(const Scenario &Made, const Decision &Earlier) const {

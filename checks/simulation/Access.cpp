@@ -62,7 +62,7 @@ Numbers Simulator::variableAddress(const VarDecl *Variable) {
   if (!isLaunchVariable(Variable))
     build(Initial, Address);
   else if (Type->isScalarType())
-    store(Address, Int, WarpSize, nullptr);
+    store(Address, Int, warpSize(), nullptr);
   else
     for (unsigned D = 0; D < 3; ++D)
       store(Address.plus(4 * D), {4}, launchVariable(Variable->getName(), D),

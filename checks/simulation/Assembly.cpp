@@ -44,7 +44,7 @@ public:
   }
 
 private:
-  Numbers lane() { return calculate(BO_Rem, Block.rank(), WarpSize, Int); }
+  Numbers lane() { return calculate(BO_Rem, Block.rank(), warpSize(), Int); }
 
   /// A register, a number, or a sum of them in brackets.
   Numbers operand(StringRef Written) {
@@ -59,7 +59,7 @@ private:
     if (Name == "laneid")
       return lane();
     if (Name == "warpid")
-      return calculate(BO_Div, Block.rank(), WarpSize, Int);
+      return calculate(BO_Div, Block.rank(), warpSize(), Int);
     if (Name == "lanemask_lt")
       return calculate(BO_Shl, 1, lane(), Long).plus(-1);
     if (Name.size() == 5 && Name.starts_with("tid.") && Name[4] >= 'x' &&
@@ -119,7 +119,7 @@ private:
     const auto [Does, Address, HasResult] = accessOf(One);
     if (Does == InstructionAccess::AsyncCopy)
       return copy(One);
-    if (const unsigned Lanes = One.addressingLanes(); Lanes < WarpSize)
+    if (const unsigned Lanes = One.addressingLanes(); Lanes < warpSize())
       Block.Active = calculate(BO_LT, lane(), Lanes, Int).trueIn(Block.Active);
     if (Does != InstructionAccess::None && Does != InstructionAccess::Read)
       Block.obscure(operand(One, Address));
@@ -152,7 +152,7 @@ private:
           .with(Test.From);
     if (Kind.isShuffle())
       return Block.shuffle(Kind.Kind, operand(One, 1), operand(One, 2),
-                           WarpSize - (operand(One, 3)[0] >> 8));
+                           warpSize() - (operand(One, 3)[0] >> 8));
     if (Opcode == "ld" && (One.has("volatile") || One.has("relaxed"))) {
       Block.LastPollStep = Block.Steps;
       Block.LastPoll.reset();

@@ -34,18 +34,18 @@ void Simulator::synchronizeBlock(const Stmt *At) {
 }
 
 void Simulator::synchronizeLanes(const Stmt *At, const Numbers &Mask) {
-  const Numbers Named = Mask.From & Lost ? Numbers(AllLanes) : Mask;
+  const Numbers Named = Mask.From & Lost ? Numbers(allLanes()) : Mask;
   record(Event::WarpBarrier, At, Named,
          Numbers::generate(Threads, 0, [&](unsigned T) {
-           return Named[T] & Alive.Warps[T / WarpSize];
+           return Named[T] & Alive.warp(T / warpSize());
          }));
 }
 
 void Simulator::exchange(const LibraryCall &Made, const PrimitiveCall &Kind) {
-  const bool SpansWarp = Kind.TakesMask
-                             ? operand(Made, 0).commonTo(Active) == AllLanes
-                         : Kind.TileSize ? Kind.TileSize == WarpSize
-                                         : Kind.Group == Warp;
+  const bool SpansWarp =
+      Kind.TakesMask  ? operand(Made, 0).commonTo(Active) == int64_t(allLanes())
+      : Kind.TileSize ? Kind.TileSize == warpSize()
+                      : Kind.Group == Warp;
   if (Kind.Synchronizes && SpansWarp && !splitsWarp() && !Past.Events.empty() &&
       Past.Events.back().isAccess())
     record(Event::Exchange, Made.At);
@@ -66,15 +66,16 @@ void Simulator::synchronizeCounted(const Stmt *At, const Numbers &Name,
 void Simulator::synchronizeGroup(const Stmt *At, std::optional<unsigned> Size) {
   if (!Size)
     return synchronizeUnknown(At);
-  if (!*Size || (*Size >= Threads && Threads > WarpSize))
+  if (!*Size || (*Size >= Threads && Threads > warpSize()))
     return synchronizeBlock(At);
-  if (*Size > WarpSize)
+  if (*Size > warpSize())
     return synchronizeCounted(At, rank().map([&](int64_t T) {
       return TileBarriers + *Size + T / *Size;
     }),
                               *Size, /*Waits=*/true);
   synchronizeLanes(At, rank().map([&](int64_t T) {
-    return maskTrailingOnes<uint64_t>(*Size) << alignDown(T % WarpSize, *Size);
+    return maskTrailingOnes<uint64_t>(*Size)
+           << alignDown(T % warpSize(), *Size);
   }));
 }
 
@@ -107,9 +108,9 @@ Numbers Simulator::shuffle(P Kind, const Numbers &Data, const Numbers &Lane,
                            const Numbers &Width) {
   auto SourceOf = [&](unsigned T) {
     const unsigned Segment =
-        bit_floor(uint64_t(std::clamp<int64_t>(Width[T], 1, WarpSize)));
-    const unsigned Source = alignDown(T, WarpSize) +
-                            sourceLane(Kind, T % WarpSize, Lane[T], Segment);
+        bit_floor(uint64_t(std::clamp<int64_t>(Width[T], 1, warpSize())));
+    const unsigned Source = alignDown(T, warpSize()) +
+                            sourceLane(Kind, T % warpSize(), Lane[T], Segment);
     return Source < Threads ? Source : T;
   };
   Numbers Result =
@@ -130,12 +131,13 @@ Simulator::combine(const Numbers &Data, unsigned Size, const Numbers &Masks,
         Threads, Data.From & ~(Picks | Signal), [&](unsigned T) {
           int64_t Total = 0;
           forEachLane(
-              Masks[T] & Active.Warps[T / WarpSize], [&](unsigned Lane) {
-                Total = Fold(Total, Data[alignDown(T, WarpSize) + Lane], Lane);
+              Masks[T] & Active.warp(T / warpSize()), [&](unsigned Lane) {
+                Total =
+                    Fold(Total, Data[alignDown(T, warpSize()) + Lane], Lane);
               });
           return Total;
         });
-  SmallVector<int64_t, WarpSize> Totals(divideCeil(Threads, Size));
+  SmallVector<int64_t, NvidiaLanes> Totals(divideCeil(Threads, Size));
   forEachThread(Active, [&](unsigned T) {
     Totals[T / Size] = Fold(Totals[T / Size], Data[T], T % Size);
   });
@@ -147,15 +149,15 @@ Simulator::combine(const Numbers &Data, unsigned Size, const Numbers &Masks,
 Numbers Simulator::vote(const LibraryCall &Made, const PrimitiveCall &Kind,
                         size_t First) {
   const unsigned Size = Kind.TileSize        ? Kind.TileSize
-                        : Kind.Group == Warp ? WarpSize
+                        : Kind.Group == Warp ? warpSize()
                                              : Threads;
   const Numbers Data = Kind.Kind == P::ActiveMask ? 1 : operand(Made, First);
-  const Numbers Masks = Kind.TakesMask ? operand(Made, 0) : AllLanes;
+  const Numbers Masks = Kind.TakesMask ? operand(Made, 0) : allLanes();
   if (Kind.Kind == P::Ballot || Kind.Kind == P::ActiveMask)
-    return combine(Data, Size, Masks,
-                   [](int64_t Mask, int64_t Own, unsigned Lane) {
-                     return Mask | int64_t(Own != 0) << Lane % WarpSize;
-                   });
+    return combine(
+        Data, Size, Masks, [](int64_t Mask, int64_t Own, unsigned Lane) {
+          return int64_t(Mask | LaneMask(Own != 0) << Lane % warpSize());
+        });
   const bool Counts = Made.Does == O::CountVotes, Any = Made.Does == O::AnyVote,
              All = Made.Does == O::AllVotes;
   if (Counts || Any || All)
@@ -189,7 +191,7 @@ Numbers Simulator::callCub(const LibraryCall &Made, const PrimitiveCall &Kind) {
             Constructor->getParamDecl(0)->getType().getNonReferenceType());
   // An algorithm of the block that keeps within each warp gives each a slice.
   const bool IsSliced = Kind.Storage == Warp;
-  const int64_t Size = IsSliced ? WarpSize : Threads,
+  const int64_t Size = IsSliced ? warpSize() : Threads,
                 Slice = Bytes / divideCeil(Threads, Size);
   auto Use = [&](Event::Kind What, int64_t Position) {
     if (!Kind.Storage || !takesThis(Made.Callee) || Slice < 2)
@@ -213,7 +215,7 @@ Numbers Simulator::callCub(const LibraryCall &Made, const PrimitiveCall &Kind) {
   if (SpansBlock)
     synchronizeBlock(Made.At);
   else if (Kind.Group != Block)
-    record(Event::WarpBarrier, Made.At, AllLanes);
+    record(Event::WarpBarrier, Made.At, allLanes());
   Use(Event::StorageEnd, 0);
 
   LibraryCall Data = Made;
@@ -254,10 +256,10 @@ void Simulator::callMatrix(const LibraryCall &Made) {
   if (Location::of(Start[firstThread(Active)]).Space != MemorySpace::Shared)
     return;
   const int64_t Run =
-      std::clamp<int64_t>(Rows * Columns / WarpSize, 1, Columns);
+      std::clamp<int64_t>(Rows * Columns / warpSize(), 1, Columns);
   const Numbers Address =
       Numbers::generate(Threads, Start.From | Stride.From, [&](unsigned T) {
-        const uint64_t First = T % WarpSize * Run;
+        const uint64_t First = T % warpSize() * Run;
         return Start[T] +
                (First / Columns * Stride[T] + First % Columns) * Bytes;
       });
@@ -366,9 +368,12 @@ std::optional<Numbers> Simulator::callCollective(const LibraryCall &Made,
     const Numbers Width = Made.Passed.size() > First + 2
                               ? Made.Passed[First + 2]
                           : Kind.TileSize ? Kind.TileSize
-                                          : WarpSize;
+                                          : warpSize();
     if (!isAggregate(Made.At->getType()))
-      return shuffle(Kind.Kind, operand(Made, First), Lane, Width);
+      return warpSize() == MostLanes && Width[firstThread(Active)] == MostLanes
+                 ? shuffleWide(Made.At, Kind.Kind, operand(Made, First), Lane,
+                               Width)
+                 : shuffle(Kind.Kind, operand(Made, First), Lane, Width);
     for (const Leaf &Part : leavesOf(Made.At->getType()))
       store(Made.Result.plus(Part.Offset), Part.Type,
             shuffle(

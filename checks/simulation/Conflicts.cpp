@@ -175,8 +175,8 @@ private:
     const Event &Step = Run.Events[Time];
     const bool HasValue =
         Step.Is == Event::Write || Step.Is == Event::CopyStart;
-    forEachLane(Step.Threads.Warps[Warp], [&](unsigned Lane) {
-      const unsigned Thread = Warp * WarpSize + Lane;
+    forEachLane(Step.Threads.warp(Warp), [&](unsigned Lane) {
+      const unsigned Thread = Warp * warpSize() + Lane;
       const int64_t Start = Step.Where[Thread], End = Start + Step.Bytes;
       for (int64_t From = Start, To = 0; From < End; From = To) {
         To = std::min(End, From / WordBytes * WordBytes + WordBytes);
@@ -187,7 +187,11 @@ private:
             uint64_t(Step.What[Thread]) >> (From - Start) % 8 * 8 << Shift;
         if (Word *Cell = wordAt(Step, From))
           touch(*Cell,
-                {Time, Warp, 1U << Lane, Mask, {HasValue ? Mask : 0, Value}},
+                {Time,
+                 Warp,
+                 LaneMask(1) << Lane,
+                 Mask,
+                 {HasValue ? Mask : 0, Value}},
                 Thread, From);
       }
     });
@@ -227,7 +231,7 @@ private:
         if (Old.Mask & New.Mask && clashes(Old, New))
           if (const LaneMask Lanes = Unordered(Old))
             record({Old.Time, New.Time,
-                    Old.Warp * WarpSize + countr_zero(Lanes), Thread, Address,
+                    Old.Warp * warpSize() + countr_zero(Lanes), Thread, Address,
                     Old.Warp != New.Warp, false, agree(Old, New)});
     };
     if (Partners[New.Time] < MostPartners) {
@@ -241,7 +245,7 @@ private:
     erase_if(Cell.Transfers, [&](const auto &Old) {
       return Run.Events[Old.first.Time].reads() == Reads;
     });
-    Cell.Transfers.emplace_back(New, Order.endingOf(Thread % WarpSize));
+    Cell.Transfers.emplace_back(New, Order.endingOf(Thread % warpSize()));
     Cell.Settled = {};
   }
 
@@ -252,7 +256,7 @@ private:
           !(Run.Events[Old.Time].reads() && Run.Events[New.Time].reads()) &&
           !Order.hasEnded(End, New.Warp))
         record({Old.Time, New.Time,
-                Old.Warp * WarpSize + countr_zero(Old.Lanes), Thread, Address,
+                Old.Warp * warpSize() + countr_zero(Old.Lanes), Thread, Address,
                 Old.Warp != New.Warp, /*IsEarly=*/true});
   }
 

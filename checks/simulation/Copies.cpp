@@ -80,8 +80,8 @@ void Simulator::checkArrival(const Event &Read) {
     forEachThread(One.Pending, [&](unsigned T) {
       if (uint64_t(Address - Start.Where[T]) < Start.Bytes)
         Found = {
-            One.Start,       unsigned(Past.Events.size() - 1),   T, *Reader,
-            Address,         T / WarpSize != *Reader / WarpSize,
+            One.Start,       unsigned(Past.Events.size() - 1),       T, *Reader,
+            Address,         T / warpSize() != *Reader / warpSize(),
             /*IsEarly=*/true};
     });
   }

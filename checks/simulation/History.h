@@ -135,7 +135,7 @@ struct Conflict {
   bool IsHarmless = false;
 
   bool crossesWarps() const {
-    return FirstThread / WarpSize != SecondThread / WarpSize;
+    return FirstThread / warpSize() != SecondThread / warpSize();
   }
 };
 
@@ -202,6 +202,25 @@ struct Input {
   bool IsCommon = false;
 };
 
+/// A shuffle whose lanes all work together, in a warp of 64.
+struct WideShuffle {
+  const clang::FunctionDecl *In;
+  bool IsBroadcast;
+  /// The lanes and distances that it was given, one bit each.
+  LaneMask Operands = 0;
+  /// Whether the upper half of a warp brought data of its own.
+  bool HasUpperData = false;
+};
+
+/// An operation by which the threads of 64-lane warps are put into groups.
+struct Grouping {
+  /// `t % 32`, `t / 32`, `blockDim.x / 32` and `i += 32`.
+  enum Kind : uint8_t { Lane, Group, Count, Step };
+  Kind Is;
+  unsigned Size;
+  const clang::FunctionDecl *In;
+};
+
 struct History {
   unsigned Threads;
   std::vector<Event> Events;
@@ -218,6 +237,9 @@ struct History {
   /// real run may go further.
   std::map<int64_t, std::pair<int64_t, int64_t>> Reached;
   bool MayReachFurther = false;
+  /// Both are empty unless a warp has 64 lanes.
+  llvm::MapVector<const clang::Expr *, WideShuffle> Shuffles;
+  llvm::MapVector<const clang::BinaryOperator *, Grouping> Groupings;
   std::vector<Conflict> EarlyReads;
   llvm::MapVector<Fork, Decision> Decisions;
   /// The first of each kind at each site.

@@ -113,14 +113,14 @@ static RealFunction realFunction(Operation Does) {
   }
 }
 
-/// For an operand of 32 bits.
+/// For an operand of 32 bits; the count and the first of the bits take 64 too.
 using WordFunction = uint64_t (*)(uint64_t);
 static WordFunction wordFunction(Operation Does) {
   switch (Does) {
   case O::Abs:
     return [](uint64_t N) -> uint64_t { return std::abs(int64_t(N)); };
   case O::PopCount:
-    return [](uint64_t N) -> uint64_t { return popcount(uint32_t(N)); };
+    return [](uint64_t N) -> uint64_t { return popcount(N); };
   case O::LeadingZeros:
     return [](uint64_t N) -> uint64_t { return countl_zero(uint32_t(N)); };
   case O::FirstSet:
@@ -200,7 +200,9 @@ std::optional<Numbers> Simulator::callNumeric(const LibraryCall &Made, P Kind) {
                    Wide, Type);
   }
   const auto Whole =
-      Own.Bytes == 4 && !Own.IsReal ? wordFunction(Made.Does) : nullptr;
+      Own.Bytes == 4 || is_contained({O::PopCount, O::FirstSet}, Made.Does)
+          ? wordFunction(Made.Does)
+          : nullptr;
   return Whole ? std::optional(Made.Passed[0].map(Whole)) : std::nullopt;
 }
 

@@ -154,7 +154,7 @@ void Simulator::repeat(const Stmt *Loop, function_ref<void()> Round) {
   // accesses that it leaves open. Other warps would count other rounds.
   SaveAndRestore All(Active, Entered & Alive);
   if (!MeetsOtherWarps)
-    record(Event::WarpBarrier, Loop, AllLanes);
+    record(Event::WarpBarrier, Loop, allLanes());
   else if (Active == Alive)
     record(Event::BlockBarrier, Loop).IsAssumed = true;
   else if (!MeetsBlock)

@@ -18,9 +18,9 @@ int64_t ScalarType::fromReal(double Real) const {
 }
 
 unsigned firstThread(const ThreadSet &Threads) {
-  for (unsigned W = 0; W < Threads.Warps.size(); ++W)
-    if (Threads.Warps[W])
-      return W * WarpSize + countr_zero(Threads.Warps[W]);
+  for (unsigned W = 0; W < Threads.Words.size(); ++W)
+    if (Threads.Words[W])
+      return W * ThreadSet::WordBits + countr_zero(Threads.Words[W]);
   return 0;
 }
 
@@ -95,7 +95,7 @@ ThreadSet Numbers::trueIn(const ThreadSet &Threads) const {
     return Same ? Threads : ThreadSet();
   ThreadSet True;
   for (unsigned T = 0; T < threads(); ++T)
-    True.Warps[T / WarpSize] |= LaneMask(Each->Items[T] != 0) << T % WarpSize;
+    True.insert(T, Each->Items[T]);
   return True & Threads;
 }
 

@@ -215,9 +215,9 @@ template <typename Function> void forEachLane(LaneMask Lanes, Function Visit) {
 }
 template <typename Function>
 void forEachThread(const ThreadSet &Threads, Function Visit) {
-  for (unsigned W = 0; W < Threads.Warps.size(); ++W)
-    forEachLane(Threads.Warps[W],
-                [&](unsigned Lane) { Visit(W * WarpSize + Lane); });
+  for (unsigned W = 0; W < Threads.Words.size(); ++W)
+    forEachLane(Threads.Words[W],
+                [&](unsigned Bit) { Visit(W * ThreadSet::WordBits + Bit); });
 }
 /// Zero if there is none.
 unsigned firstThread(const ThreadSet &Threads);

@@ -67,10 +67,12 @@ Numbers Simulator::evaluateAssignment(const BinaryOperator *Op,
   const ScalarType Type = scalarOf(Place->getType());
   if (const auto *Update = dyn_cast<CompoundAssignOperator>(Op)) {
     const QualType Wide = Update->getComputationLHSType();
+    const Numbers Old = convert(load(Address, Place), Type, scalarOf(Wide));
+    if (warpSize() == MostLanes)
+      noteGrouping(Op, Old, Value);
     Value = convert(
         arithmetic(BinaryOperator::getOpForCompoundAssignment(Op->getOpcode()),
-                   convert(load(Address, Place), Type, scalarOf(Wide)), Wide,
-                   Value, Op->getRHS()->getType()),
+                   Old, Wide, Value, Op->getRHS()->getType()),
         scalarOf(Update->getComputationResultType()), Type);
   }
   checkAlignment(Event::Write, Address, Place->getType(), Place);
@@ -104,6 +106,8 @@ Numbers Simulator::evaluateBinary(const BinaryOperator *Op) {
     return Right;
   if (Op->isPtrMemOp() || isAggregate(Op->getLHS()->getType()))
     return Numbers::lost();
+  if (warpSize() == MostLanes)
+    noteGrouping(Op, Left, Right);
   Numbers Result = arithmetic(Op->getOpcode(), Left, Op->getLHS()->getType(),
                               Right, Op->getRHS()->getType());
   if (Result.Origin)

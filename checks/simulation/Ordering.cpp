@@ -5,7 +5,7 @@ using namespace llvm;
 namespace warplint::simulation {
 
 Ordering::Ordering(const History &Run)
-    : Run(Run), Warps(divideCeil(Run.Threads, WarpSize)) {}
+    : Run(Run), Warps(divideCeil(Run.Threads, warpSize())) {}
 
 void Ordering::Knowledge::learn(const Knowledge &Other) {
   for (auto [Own, New] : zip(Seen, Other.Seen))
@@ -17,11 +17,11 @@ void Ordering::Knowledge::learn(const Knowledge &Other) {
 
 LaneMask Ordering::unordered(unsigned Time, unsigned Other, LaneMask Lanes,
                              unsigned Thread) const {
-  const unsigned Lane = Thread % WarpSize;
-  const WarpState &Own = Warps[Thread / WarpSize];
+  const unsigned Lane = Thread % warpSize();
+  const WarpState &Own = Warps[Thread / warpSize()];
   if (Time < Own.Seen[Other])
     return 0;
-  if (Other != Thread / WarpSize)
+  if (Other != Thread / warpSize())
     return Lanes;
   if (Own.IsTangled || (Time < Own.Exchanged && Run.Events[Time].reads()))
     return 0;
@@ -36,19 +36,20 @@ LaneMask Ordering::unordered(unsigned Time, unsigned Other, LaneMask Lanes,
 
 void Ordering::synchronizeLanes(unsigned Warp, const Event &Step) {
   WarpState &Own = Warps[Warp];
-  const LaneMask Present = Step.Threads.Warps[Warp];
+  const LaneMask Present = Step.Threads.warp(Warp);
   for (LaneMask Left = Present; Left;) {
     const unsigned Lane = countr_zero(Left);
-    const LaneMask Group = Step.Where[Warp * WarpSize + Lane] | 1U << Lane;
+    const LaneMask Group = (Step.Where[Warp * warpSize() + Lane] & allLanes()) |
+                           LaneMask(1) << Lane;
     Left &= ~Group;
     // What is the mask's lanes that have not exited.
-    Own.IsTangled |= (Step.What[Warp * WarpSize + Lane] & ~Present) != 0;
-    if (Group == AllLanes) {
+    Own.IsTangled |= (Step.What[Warp * warpSize() + Lane] & ~Present) != 0;
+    if (Group == allLanes()) {
       Own.Seen[Warp] = Own.Next;
       continue;
     }
-    Own.Lanes.resize(WarpSize);
-    Clock Joined{};
+    Own.Lanes.resize(warpSize());
+    LaneClock Joined{};
     forEachLane(Group, [&](unsigned Peer) {
       for (auto [Time, Known] : zip(Joined, Own.Lanes[Peer]))
         Time = std::max(Time, Known);
@@ -84,7 +85,7 @@ void Ordering::endRound(int64_t Name) {
 }
 
 Ordering::Ending Ordering::startTransfer(unsigned Thread, const Event &Step) {
-  const unsigned Warp = Thread / WarpSize;
+  const unsigned Warp = Thread / warpSize();
   if (Step.Is == Event::TransferOut)
     return {-1 - int64_t(Warp), Warps[Warp].CommittedTransfers, Epoch};
   const int64_t Name = Step.What[Thread];
@@ -130,8 +131,8 @@ bool Ordering::wait(unsigned Warp, int64_t Name) {
 
 bool Ordering::pass(unsigned Warp, const Event &Step) {
   WarpState &Own = Warps[Warp];
-  const LaneMask Lanes = Step.Threads.Warps[Warp];
-  const unsigned Leader = Warp * WarpSize + countr_zero(Lanes);
+  const LaneMask Lanes = Step.Threads.warp(Warp);
+  const unsigned Leader = Warp * warpSize() + countr_zero(Lanes);
   const int64_t Name = Step.Where[Leader];
   switch (Step.Is) {
   case Event::BlockBarrier:
@@ -146,13 +147,13 @@ bool Ordering::pass(unsigned Warp, const Event &Step) {
   case Event::CountedBarrier:
     if (!Own.HasArrived) {
       Barriers[Name].Expected = Step.What[Leader];
-      arrive(Warp, Name, WarpSize);
+      arrive(Warp, Name, warpSize());
     }
     Own.HasArrived = Step.Is == Event::CountedBarrier && !wait(Warp, Name);
     return !Own.HasArrived;
   case Event::BarrierInit:
     forEachLane(Lanes, [&](unsigned Lane) {
-      const unsigned Thread = Warp * WarpSize + Lane;
+      const unsigned Thread = Warp * warpSize() + Lane;
       Barriers[Step.Where[Thread]] = {Step.What[Thread]};
       for (WarpState &One : Warps)
         if (One.Phases.erase(Step.Where[Thread]))
@@ -161,13 +162,13 @@ bool Ordering::pass(unsigned Warp, const Event &Step) {
     return true;
   case Event::BarrierArrive:
     forEachLane(Lanes, [&](unsigned Lane) {
-      const unsigned Thread = Warp * WarpSize + Lane;
+      const unsigned Thread = Warp * warpSize() + Lane;
       arrive(Warp, Step.Where[Thread], Step.What[Thread], Step.IsRelaxed);
     });
     return true;
   case Event::BarrierExpect:
     forEachLane(Lanes, [&](unsigned Lane) {
-      const unsigned Thread = Warp * WarpSize + Lane;
+      const unsigned Thread = Warp * warpSize() + Lane;
       Barrier &At = Barriers[Step.Where[Thread]];
       At.Bytes += Step.What[Thread];
       At.Expecting = At.Rounds.size();
@@ -177,7 +178,7 @@ bool Ordering::pass(unsigned Warp, const Event &Step) {
   case Event::ParityWait: {
     bool Passes = true;
     forEachLane(Lanes, [&](unsigned Lane) {
-      const unsigned Thread = Warp * WarpSize + Lane;
+      const unsigned Thread = Warp * warpSize() + Lane;
       Passes &=
           Step.Is == Event::BarrierWait
               ? wait(Warp, Step.Where[Thread])
@@ -247,14 +248,14 @@ void Ordering::replay(function_ref<void(unsigned, unsigned)> Access) {
     for (auto [Warp, Own] : enumerate(Warps))
       for (; Own.Next < Run.Events.size(); ++Own.Next, Moved = true) {
         const Event &Step = Run.Events[Own.Next];
-        if (!Step.Threads.Warps[Warp])
+        if (!Step.Threads.warp(Warp))
           continue;
         const bool HadArrived = Own.HasArrived;
         if (Step.isAccess()) {
           if (Step.isTransfer())
             forEachLane(
-                Step.Threads.Warps[Warp], [&, Warp = Warp](unsigned Lane) {
-                  Endings[Lane] = startTransfer(Warp * WarpSize + Lane, Step);
+                Step.Threads.warp(Warp), [&, Warp = Warp](unsigned Lane) {
+                  Endings[Lane] = startTransfer(Warp * warpSize() + Lane, Step);
                 });
           Access(Own.Next, Warp);
         } else if (!pass(Warp, Step)) {

@@ -40,8 +40,8 @@ public:
 
 private:
   /// For each warp, or each lane: its events before this time have happened.
-  using Clock = std::array<unsigned, WarpSize>;
-  static_assert(MaxBlockSize / WarpSize <= WarpSize);
+  using Clock = std::array<unsigned, MaxBlockSize / NvidiaLanes>;
+  using LaneClock = std::array<unsigned, MostLanes>;
 
   struct Knowledge {
     Clock Seen{};
@@ -56,7 +56,7 @@ private:
     /// Its reads before this time have arrived in all of its lanes.
     unsigned Exchanged = 0;
     /// Empty until a part of the warp synchronises.
-    std::vector<Clock> Lanes;
+    std::vector<LaneClock> Lanes;
     /// Its lanes may have met at different calls.
     bool IsTangled = false;
     bool HasArrived = false;
@@ -92,7 +92,7 @@ private:
   const History &Run;
   std::vector<WarpState> Warps;
   std::map<int64_t, Barrier> Barriers;
-  std::array<Ending, WarpSize> Endings{};
+  std::array<Ending, MostLanes> Endings{};
   /// The epoch grows when all transfers may have been waited for, unseen.
   unsigned Phase = 1, Epoch = 0;
 };

@@ -37,7 +37,7 @@ History Simulator::run() {
 bool Simulator::step() {
   if (++Steps > 2 * Budget)
     stop("it is too long for the search's budget");
-  return !Stopped && (Active.Warps[0] || !Active.empty());
+  return !Stopped && (Active.Words[0] || !Active.empty());
 }
 
 void Simulator::stop(StringRef Why) {

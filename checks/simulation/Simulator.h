@@ -277,6 +277,14 @@ private:
   Numbers callCub(const LibraryCall &Made, const PrimitiveCall &Kind);
   void callMatrix(const LibraryCall &Made);
 
+  // Halves.cpp
+  /// These two are for warps of 64 lanes.
+  Numbers shuffleWide(const clang::Expr *At, Primitive Kind,
+                      const Numbers &Data, const Numbers &Lane,
+                      const Numbers &Width);
+  void noteGrouping(const clang::BinaryOperator *Op, const Numbers &Left,
+                    const Numbers &Right);
+
   // Copies.cpp
   std::optional<Numbers> callAsynchronous(const LibraryCall &Made);
   void callPipeline(const LibraryCall &Made);

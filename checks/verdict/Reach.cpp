@@ -82,6 +82,11 @@ void addReach(Finding &Found, Session &Unit) {
     if (!is_contained(Given.Assumes, One.Condition) &&
         dependsOn(Found, One, Unit))
       Given.assume(One.Condition);
+  // Nothing was measured there, so no gain is claimed.
+  if (target().IsAmd) {
+    Found.Count.clear();
+    Given.HasRemedy &= Given.Kind != Category::Idiom;
+  }
   if (Given.Kind == Category::Bug || !Given.Share)
     return;
 

@@ -15,9 +15,9 @@ inline const char *Kernel;
 inline unsigned Rank, BlockBarriers, WarpBarriers, HalfBarriers;
 
 inline void passBlock() { ++BlockBarriers; }
-inline void passLanes(unsigned Mask = ~0U) {
+inline void passLanes(unsigned long long Mask = ~0ULL) {
   ++HalfBarriers;
-  WarpBarriers += Mask == ~0U;
+  WarpBarriers += Mask == ~0ULL;
 }
 #define __syncthreads passBlock
 #define __syncwarp passLanes

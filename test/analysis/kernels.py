@@ -2,8 +2,11 @@
 
 import random
 
+from target import LANES, LOWER_HALF, U
+
 SHAPES = [(64, 1, 1), (96, 1, 1), (48, 1, 1), (32, 3, 1), (16, 4, 1), (8, 4, 2), (5, 7, 2)]
 SHAPES += [(24, 3, 1), (4, 2, 8), (1, 64, 1), (20, 1, 1)]
+SHAPES += [(128, 1, 1), (64, 3, 1), (32, 4, 1)] * (LANES == 64)
 CONSTANTS = [0, 1, 2, 3, 4, 5, 7, 8, 15, 16, 24, 31, 32, 33, 48, 63, 64, 96]
 UNIFORM = ["n", "(int)blockIdx.x", "(int)blockDim.x", "warpSize", "in[n]"]
 PRELUDE = """«#include "lanes.h"»
@@ -190,10 +193,10 @@ class Writer:
         self.locals(f"int a = {pick(self.indices)} / {pick([1, 32, 64])}", "int b = n")
         if len(self.indices) > 2:
             add("c += 0 * (int)threadIdx.y;")
-        if self.shape[0] * self.shape[1] * self.shape[2] % 32 == 0:
+        if self.shape[0] * self.shape[1] * self.shape[2] % LANES == 0:
             x, lane = self.value([]), pick(["0", "n & 31", "(int)threadIdx.x & 7"])
-            forms = [f"__shfl_sync(~0u, {x}, {lane})", f"__any_sync(~0u, {x})"]
-            add(f"b = {pick([*forms, f'__shfl_xor_sync(~0u, {x}, 1)', 'b'])};")
+            forms = [f"__shfl_sync(~0{U}, {x}, {lane})", f"__any_sync(~0{U}, {x})"]
+            add(f"b = {pick([*forms, f'__shfl_xor_sync(~0{U}, {x}, 1)', 'b'])};")
         for _ in range(5):
             self.statement([], [], 3)
         for name in ("a", "b", "c", "s.x", "t.x", "v[1]"):
@@ -219,13 +222,14 @@ class Writer:
 
         add(f"__global__ void {self.name}(const int *in, int n) {{")
         rank = "threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)"
-        add(f"int lane = ({rank}) % 32;")
+        add(f"int lane = ({rank}) % {LANES};")
         depth = self.rng.randint(0, 2)
         for _ in range(depth):
             condition = pick([test(), f"{test()} && {test()}", f"{test()} || {test()}"])
             add(f"if ({condition}) {pick(['{', '{} else {'])}")
-        masks = ["~0u", "0xffffu", "lane < 16 ? 0xffffu : 0xffff0000u", "0xffu << (lane & 24)"]
-        masks += ["1u << lane", "(1u << lane) - 1", "(2u << lane) - 1"]
+        masks = [f"~0{U}", LOWER_HALF, f"lane < {LANES // 2} ? {LOWER_HALF} : ~{LOWER_HALF}"]
+        masks += [f"0xff{U} << (lane & {LANES - 8})", f"1{U} << lane"]
+        masks += [f"(1{U} << lane) - 1", f"(2{U} << lane) - 1"]
         add(pick(["barrier();", f"vote({pick(masks)});", f"vote({pick(masks)});"]))
         add("}" * depth)
         add("out[0] = 0; }")

@@ -18,7 +18,10 @@ struct Index {
   unsigned x, y, z;
 };
 inline Index threadIdx, blockIdx, blockDim;
-constexpr int warpSize = 32;
+#ifndef LANES
+#define LANES 32
+#endif
+constexpr int warpSize = LANES;
 
 inline int Rank;
 inline bool Rehearsing;
@@ -71,17 +74,17 @@ inline void report(const char *Kind, int Line, long First, long Second) {
 /// A kernel has one exchange, at its start. A rehearsal collects what each
 /// thread offers to it.
 inline std::array<int, 1024> Offered;
-inline int __shfl_sync(unsigned, int Value, int Lane) {
+inline int __shfl_sync(unsigned long long, int Value, int Lane) {
   Offered[Rank] = Value;
-  return Offered[Rank / 32 * 32 + Lane];
+  return Offered[Rank / warpSize * warpSize + Lane];
 }
-inline int __shfl_xor_sync(unsigned Mask, int Value, int Bits) {
-  return __shfl_sync(Mask, Value, Rank % 32 ^ Bits);
+inline int __shfl_xor_sync(unsigned long long Mask, int Value, int Bits) {
+  return __shfl_sync(Mask, Value, Rank % warpSize ^ Bits);
 }
-inline int __any_sync(unsigned, int Value) {
+inline int __any_sync(unsigned long long, int Value) {
   Offered[Rank] = Value;
-  const int *Warp = Offered.data() + Rank / 32 * 32;
-  return std::any_of(Warp, Warp + 32, [](int V) { return V != 0; });
+  const int *Warp = Offered.data() + Rank / warpSize * warpSize;
+  return std::any_of(Warp, Warp + warpSize, [](int V) { return V != 0; });
 }
 
 struct Launch {
@@ -109,7 +112,7 @@ struct Launch {
       for (auto A = Values.begin(), B = std::next(A); B != Values.end();
            ++A, ++B) {
         InBlock |= A->second != B->second;
-        InWarp |= A->second != B->second && A->first / 32 == B->first / 32;
+        InWarp |= A->second != B->second && A->first / warpSize == B->first / warpSize;
       }
     }
     Outcomes.clear();

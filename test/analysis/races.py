@@ -17,6 +17,8 @@ from collections import defaultdict, namedtuple
 from itertools import combinations
 from pathlib import Path
 
+from target import FLAGS, LANES, LOWER_HALF
+
 PRELUDE = """#ifdef __CUDACC__
 #define LOAD(T, i) ((T *)s)[i]
 #define STORE(T, i) ((T *)s)[i]
@@ -27,6 +29,8 @@ PRELUDE = """#ifdef __CUDACC__
 #endif
 float *data;"""
 SHAPES = [(32, 1), (64, 1), (96, 1), (48, 1), (16, 4), (32, 2), (8, 8)]
+SHAPES += [(128, 1), (192, 1), (64, 2), (16, 12)] * 2 * (LANES == 64)
+HALF = LANES // 2
 WITNESS = re.compile(
     r"thread (?P<a>\S+) (?P<does>\w+)s s\[(?P<cell>\d+)\] here"
     r" while thread (?P<b>\S+) may still (?P<did>\w+) it on line (?P<line>\d+)"
@@ -44,7 +48,7 @@ class Writer:
         pick = self.rng.choice
         k, other = pick([1, 2, 3, 8, 16, 31, 32]), pick([*names, "n"])
         forms = [f"t + {k}", f"t ^ {k}", f"t * 2 + {other}", f"t / {k}", f"t + {other} * 96"]
-        forms += [f"t % {k}", other, "95 - t", "threadIdx.x * blockDim.y + threadIdx.y"]
+        forms += [f"t % {k}", other, f"{3 * LANES - 1} - t", "threadIdx.x * blockDim.y + threadIdx.y"]
         return f"({pick([*forms, *['t'] * 14])}) % 512"
 
     def block(self, names, together, depth):
@@ -52,11 +56,12 @@ class Writer:
             self.statement(names, together, depth)
 
     def statement(self, names, together, depth):
-        """`together` is how many threads are sure to be here at once: 1, 32 or all."""
+        """`together` is how many threads are sure to be here at once: 1, a warp or all."""
         add, pick, roll = self.lines.append, self.rng.choice, self.rng.random()
         kind = pick(["float"] * 12 + ["double", "short"])
         if roll < 0.25 and together != 1:
-            barriers = ["__syncwarp();", "__syncwarp(t % 32 < 16 ? 0xffffu : 0xffff0000u);"]
+            half = f"t % {LANES} < {HALF} ? {LOWER_HALF} : ~{LOWER_HALF}"
+            barriers = ["__syncwarp();", f"__syncwarp({half});"]
             add(pick(barriers + ["__syncthreads();"] * 6 * (together == "all")))
         elif roll < 0.65 or not depth:
             read, cell = f"LOAD({kind}, {self.index(names)})", self.index(names)
@@ -64,7 +69,7 @@ class Writer:
             both = f"STORE(float, t) = {read} + p[t];"
             add(pick([f"v += {read};", write] * 4 + [both, f"UPDATE({cell});"]))
         elif roll < 0.8:
-            tests = [("t < 32", 32), ("t / 32 == 1", 32), ("t == 0", 1), ("t % 2", 1)]
+            tests = [(f"t < {LANES}", LANES), (f"t / {LANES} == 1", LANES), ("t == 0", 1), ("t % 2", 1)]
             test, alike = pick([*tests, ("t < 20", 1), ("n > 1", together)])
             add(f"if ({test}) {{")
             self.block(names, 1 if together == 1 else alike, depth - 1)
@@ -100,9 +105,9 @@ class Writer:
 def race(a, b):
     if a.rank == b.rank or a.block != b.block or (a.verb == b.verb and a.verb != "write"):
         return False
-    if a.rank // 32 != b.rank // 32:
+    if a.rank // LANES != b.rank // LANES:
         return True
-    return a.half == b.half if a.rank // 16 == b.rank // 16 else a.warp == b.warp
+    return a.half == b.half if a.rank // HALF == b.rank // HALF else a.warp == b.warp
 
 
 def run_on_cpu(source):
@@ -116,7 +121,7 @@ def run_on_cpu(source):
         one = Access(verb, *map(int, numbers))
         if verb == "end":
             ends[kernel].add(one.block)
-            ends[kernel, one.rank // 32].add(one.warp)
+            ends[kernel, one.rank // LANES].add(one.warp)
         for byte in range(one.start, one.start + one.size, 2):
             cells[kernel][byte].add(one)
     assert all(len(counts) == 1 for counts in ends.values()), "some threads miss a barrier"
@@ -158,7 +163,7 @@ def main():
 
     def lint(*options):
         command = [warplint, "--checks=-*,warp-shared-race", "--format=json", *options, source]
-        run = subprocess.run([*command, "--"], stdout=subprocess.PIPE)
+        run = subprocess.run([*command, "--", *FLAGS], stdout=subprocess.PIPE)
         assert run.returncode < 2
         return [(f["function"].removesuffix("_f"), f) for f in json.loads(run.stdout)["findings"]]
 

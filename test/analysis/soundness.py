@@ -17,6 +17,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from kernels import PRELUDE, Writer
+from target import FLAGS, LANES
 
 CPU_ONLY = re.compile(r"«(.*?)»")
 WRITE = re.compile(
@@ -38,7 +39,7 @@ class Form:
             elif "@lane" in term or (factor and re.search("[t{]", factor[0])):
                 self.agreeing = 1
             else:
-                self.agreeing = min(self.agreeing or 1024, 32 if "@warp" in term else 1024)
+                self.agreeing = min(self.agreeing or 1024, LANES if "@warp" in term else 1024)
 
     @staticmethod
     def read(factor):
@@ -62,8 +63,8 @@ class Event:
         self.threads = {t for run in runs for t in range(int(run[0]), int(run[-1]) + 1)}
 
     def fits(self, size, threads):
-        warps = {rank // 32 for rank in threads}
-        missing = {t for t in self.threads if t < size and t // 32 in warps} - set(threads)
+        warps = {rank // LANES for rank in threads}
+        missing = {t for t in self.threads if t < size and t // LANES in warps} - set(threads)
         return (
             set(threads) <= self.threads
             and not (self.exact and missing)
@@ -107,8 +108,8 @@ def check_collectives(rows, lines, warned, complain):
     faulty = set()
     for line, size, threads in executions(rows):
         for rank, (is_barrier, mask) in threads.items():
-            first = rank // 32 * 32
-            named = {first + lane for lane in range(32) if mask >> lane & 1}
+            first = rank // LANES * LANES
+            named = {first + lane for lane in range(LANES) if mask >> lane & 1}
             needed = set(range(size)) if is_barrier else named & set(range(size))
             if rank not in needed or not needed <= set(threads):
                 faulty.add(line)
@@ -133,7 +134,7 @@ def main():
     source.write_text(CPU_ONLY.sub("", text))
     (folder / "kernels.cpp").write_text(CPU_ONLY.sub(r"\1", text))
 
-    build = [os.environ.get("CXX", "c++"), "-std=c++17", "-w", "-fwrapv"]
+    build = [os.environ.get("CXX", "c++"), "-std=c++17", "-w", "-fwrapv", f"-DLANES={LANES}"]
     build += [f"-I{Path(__file__).resolve().parent}", "kernels.cpp", "-o", "lanes"]
     subprocess.run(build, cwd=folder, check=True)
     rows = defaultdict(list)
@@ -142,14 +143,14 @@ def main():
         rows[kind].append([int(word) for word in row])
 
     def ask(*words, **environment):
-        command = [warplint, *words, "--no-cache", "--format=json", source, "--"]
+        command = [warplint, *words, "--no-cache", "--format=json", source, "--", *FLAGS]
         run = subprocess.run(command, stdout=subprocess.PIPE, env={**os.environ, **environment})
         assert run.returncode < 2
         return json.loads(run.stdout)
 
     trace.write_text("")
     conditions = ask("variance", WARPLINT_TRACE=str(trace))["conditions"]
-    findings = ask("--checks=-*,warp-divergent-barrier,warp-sync-mask")["findings"]
+    findings = ask("--checks=-*,warp-divergent-barrier,warp-sync-mask,warp-size-assumption")["findings"]
     broken = set()
 
     def complain(line, what):

@@ -81,7 +81,7 @@ private:
     for (unsigned D = 0; D < 3; ++D)
       if (D == 2 || (D && Size[D] == 1) || below(3))
         Result.Size[D] = ValueRange::constant(D < 2 ? Size[D] : 1);
-    if (Size[0] % WarpSize == 0 && below(2))
+    if (Size[0] % warpSize() == 0 && below(2))
       Result.assumeWholeWarps();
     return Result;
   }
@@ -177,7 +177,7 @@ private:
     for (unsigned A = 0; A < threads(); ++A) {
       expect(!Test.Held[A] || Lanes.possible().contains(A),
              "a thread that passes is possible: " + Test.Text);
-      for (unsigned B = alignDown(A, WarpSize); Lanes.isExact() && B < A; ++B)
+      for (unsigned B = alignDown(A, warpSize()); Lanes.isExact() && B < A; ++B)
         expect(Test.Held[A] == Test.Held[B] || !Lanes.possible().contains(A) ||
                    !Lanes.possible().contains(B),
                "exact lanes pass together: " + Test.Text);
@@ -226,7 +226,7 @@ private:
       expect(V.Known.contains(S.Held[Rank]), "the range holds: " + S.Text);
       expect(!(Rest(Rank) & maskTrailingOnes<uint64_t>(Symbolic.alignment())),
              "the form's table is right: " + S.Text);
-      for (auto [Within, First] : {std::pair(Warp, Rank / WarpSize * WarpSize),
+      for (auto [Within, First] : {std::pair(Warp, Rank / warpSize() * warpSize()),
                                    std::pair(Block, 0U)}) {
         expect(V.Varying.Doubts >> Within & 1 ||
                    !((S.Held[Rank] ^ S.Held[First]) & ~V.Varying.Bits[Within]),
@@ -307,7 +307,8 @@ int main(int Count, const char **Words) {
   checkSpellings();
   checkPhases();
   for (unsigned Seed = 0; Seed < Seeds; ++Seed) {
-    World Launch(Seed);
+    CurrentTarget.LogLanes = Log2_32(Seed % 4 ? NvidiaLanes : MostLanes);
+World Launch(Seed);
     for (unsigned Step = 0; Step < 60; ++Step)
       Launch.step();
   }

@@ -29,9 +29,6 @@ Expected<Plan> plan(const Invocation &Asked) {
   }
   for (const std::string &Notice : Work->Notices)
     errs() << "warplint: " << printable(Notice) << "\n";
-  if (Work->UsesBuiltIns)
-    errs() << "warplint: no CUDA toolkit is in use; reading the code with "
-              "built-in declarations\n";
   return Work;
 }
 

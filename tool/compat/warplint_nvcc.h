@@ -94,6 +94,9 @@ using namespace ::std;
 #undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
 #endif
 
+#ifdef __WARPLINT_AMD_LANES__
+#include "warplint_port.h"
+#endif
 #include <cuda_runtime.h>
 
 #ifndef __WARPLINT_NO_TOOLKIT__

@@ -13,8 +13,9 @@ constexpr unsigned DeepestCaller = 3;
 constexpr size_t MostCallingFiles = 8;
 
 static bool isUnit(StringRef Path) {
-  return is_contained({".cu", ".c", ".cc", ".cpp", ".cxx", ".C", ".c++"},
-                      sys::path::extension(Path));
+  return is_contained(
+      {".cu", ".hip", ".c", ".cc", ".cpp", ".cxx", ".C", ".c++"},
+      sys::path::extension(Path));
 }
 
 namespace {

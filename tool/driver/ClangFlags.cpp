@@ -2,6 +2,7 @@
 #include "driver/FlagReader.h"
 #include "support/Errors.h"
 #include "clang/Options/Options.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Option/ArgList.h"
 
@@ -122,8 +123,23 @@ Error FlagReader::readClangOption(Remaining &Words, bool ForHost) {
     break;
   case OPT_offload_arch_EQ:
     for (StringRef One : Given->getValues())
-      if (Error E = addArchitecture(One, Out.Architectures))
+      if (Error E = addOffloadTarget(One))
         return E;
+    break;
+  case OPT_UNKNOWN:
+    // hipcc's own spelling.
+    if (StringRef List = Value; List.consume_front("--amdgpu-target="))
+      for (StringRef One : split(List, ','))
+        if (Error E = addOffloadTarget(One))
+          return E;
+    break;
+  case OPT_mwavefrontsize64:
+  case OPT_mno_wavefrontsize64:
+    Out.WantsWideWarps = Given->getOption().matches(OPT_mwavefrontsize64);
+    break;
+  case OPT_rocm_path_EQ:
+  case OPT_hip_path_EQ:
+    Out.RocmPath = path(Value);
     break;
   case OPT_cuda_path_EQ:
     Out.CudaPath = path(Value);

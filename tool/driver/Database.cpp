@@ -35,10 +35,10 @@ static bool compilesCuda(const clang::tooling::CompileCommand &Entry) {
       expectedToOptional(parseCommand(Entry.CommandLine, Entry.Directory,
                                       [](StringRef) { return std::string(); }));
   if (Given && !Given->Language.empty())
-    return is_contained({"cu", "cuda"}, Given->Language);
+    return is_contained({"cu", "cuda", "hip"}, Given->Language);
   const StringRef Extension = sys::path::extension(Entry.Filename);
-  return Extension == ".cu" ||
-         (Given && wrapsNvcc(*Given, Entry.CommandLine) &&
+  return Extension == ".cu" || Extension == ".hip" ||
+         (Given && (Given->isHipcc() || wrapsNvcc(*Given, Entry.CommandLine)) &&
           is_contained({".cpp", ".cxx", ".cc", ".C", ".c++"}, Extension));
 }
 

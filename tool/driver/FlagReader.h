@@ -44,6 +44,7 @@ private:
   static std::vector<std::string> tokenize(llvm::StringRef Text);
   static llvm::Error addArchitecture(llvm::StringRef Name,
                                      std::vector<Architecture> &Into);
+  llvm::Error addOffloadTarget(llvm::StringRef Name);
   std::string path(llvm::StringRef Text) const {
     return absolutePath(Text.trim('"'), Directory);
   }

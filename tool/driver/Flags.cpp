@@ -6,6 +6,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/StringSaver.h"
+#include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
 
@@ -14,7 +15,7 @@ namespace warplint {
 /// Response files may name others, but not without end.
 constexpr unsigned MaxResponseFiles = 256;
 /// Stands for the GPU of the machine that builds, which is not known.
-constexpr Architecture Native{90, 0};
+constexpr unsigned Native = 90;
 
 std::vector<std::string> FlagReader::tokenize(StringRef Text) {
   BumpPtrAllocator Memory;
@@ -28,7 +29,7 @@ std::vector<std::string> FlagReader::tokenize(StringRef Text) {
 Error FlagReader::addArchitecture(StringRef Name,
                                   std::vector<Architecture> &Into) {
   if (Name == "native") {
-    Into.push_back(Native);
+    Into.push_back({Native, 0});
     return Error::success();
   }
   StringRef Rest = Name;
@@ -39,6 +40,20 @@ Error FlagReader::addArchitecture(StringRef Name,
       !is_contained({"", "a", "f"}, Rest))
     return failure("'" + Name + "' is not a CUDA architecture");
   Into.push_back({Number, Rest.empty() ? '\0' : Rest.front()});
+  return Error::success();
+}
+
+Error FlagReader::addOffloadTarget(StringRef Name) {
+  // Features follow the name, as in gfx90a:xnack+.
+  const StringRef Gpu = Name.split(':').first;
+  if (Gpu == "native" && Out.isHip())
+    return Error::success();
+  if (!Gpu.starts_with("gfx"))
+    return addArchitecture(Name, Out.Architectures);
+  if (AMDGPU::parseArchAMDGCN(Gpu) == AMDGPU::GK_NONE &&
+      !is_contained({"gfx940", "gfx941"}, Gpu))
+    return failure("'" + Name + "' is not an AMD GPU");
+  Out.AmdGpus.push_back(Gpu.str());
   return Error::success();
 }
 
@@ -90,6 +105,18 @@ bool Flags::isNvcc() const {
   return sys::path::filename(Compiler).contains("nvcc");
 }
 
+bool Flags::isHipcc() const {
+  return sys::path::filename(Compiler).contains("hipcc");
+}
+
+bool Flags::isForAmd() const {
+  return !AmdGpus.empty() ||
+         (isHip() && !isNvcc() && Architectures.empty() && FromArch.empty() &&
+          none_of(Parser, [](StringRef Flag) {
+            return Flag.starts_with("-D__HIP_PLATFORM_NV");
+          }));
+}
+
 void Flags::ownSystemFolders() {
   constexpr StringLiteral System = "-isystem";
   auto First =
@@ -126,7 +153,7 @@ Expected<Flags> parseCommand(ArrayRef<std::string> Command, StringRef Directory,
     return !StringRef(Word).starts_with("-") &&
            !StringRef(Word).contains('=') &&
            !sys::path::extension(Word).starts_with(".c") &&
-           (Result.isNvcc() || Result.isClang());
+           (Result.isNvcc() || Result.isClang() || Result.isHipcc());
   });
   if (Compiler == Command.end()) {
     Compiler = Command.begin();

@@ -10,6 +10,8 @@ namespace warplint {
 struct Architecture {
   unsigned Number; ///< 90 for sm_90.
   char Suffix;     ///< 'a', 'f' or 0.
+  /// Such as "gfx942". The rest then only says how to read a CUDA source.
+  std::string Amd = {};
 
   bool operator<(const Architecture &Other) const {
     return std::tie(Number, Suffix) < std::tie(Other.Number, Other.Suffix);
@@ -29,13 +31,20 @@ struct Flags {
   /// What the last -arch says.
   std::vector<Architecture> FromArch;
   ArchitectureFamily Family = ArchitectureFamily::None;
-  std::string Compiler, HostCompiler, CudaPath, Standard, Language;
-  bool Relocatable = false, FastMath = false;
+  std::vector<std::string> AmdGpus;
+  std::string Compiler, HostCompiler, CudaPath, RocmPath, Standard, Language;
+  bool Relocatable = false, FastMath = false, WantsWideWarps = false;
+  /// Whether the source is HIP by its name or its includes.
+  bool HasHipSource = false;
   /// Where unset, these follow FastMath.
   std::optional<bool> FlushToZero, ApproximateDivision, ApproximateSqrt;
 
   bool isClang() const;
   bool isNvcc() const;
+  bool isHipcc() const;
+  bool isHip() const { return HasHipSource || isHipcc() || Language == "hip"; }
+  /// HIP is for AMD, unless the command shows that it is built over CUDA.
+  bool isForAmd() const;
   /// Turns each -isystem into an -I, in the same order of search.
   void ownSystemFolders();
 };

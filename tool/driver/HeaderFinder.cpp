@@ -1,4 +1,5 @@
 #include "driver/HeaderFinder.h"
+#include "driver/Makefile.h"
 #include "support/Files.h"
 #include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,6 +15,12 @@ namespace warplint {
 
 using sys::path::filename;
 using sys::path::parent_path;
+
+static bool isOfCxx20(StringRef Header) {
+  return is_contained({"bit", "compare", "concepts", "numbers", "ranges",
+                       "source_location", "span"},
+                      Header);
+}
 
 /// Looks for the headers that the flags of one file do not reach.
 class HeaderFinder::Search {
@@ -60,6 +67,7 @@ public:
   /// The folder in which to go on; empty for a header that is not the user's.
   std::string locate(StringRef Name, StringRef File) {
     // The C++ library's headers have no extension.
+    NamesCxx20 |= isOfCxx20(Name);
     if (!sys::path::has_extension(Name) || !homeOf(Name, System).empty())
       return "";
     auto [Root, IsNew] = Finder.Roots.try_emplace(parent_path(File));
@@ -76,6 +84,10 @@ public:
       }
     }
     std::vector<std::string> Rivals = Finder.rivals(Root->second, Name);
+    if (Rivals.size() > 1 || Finder.suppliers(Root->second, Name).size() > 1)
+      if (const std::string Home = namedHome(Name, File, Root->second);
+          !Home.empty())
+        return is_contained(Guessed, Home) ? Home : Guessed.emplace_back(Home);
     if (Rivals.size() <= 1) {
       if (const StringRef Home = homeOf(Name, Guessed); !Home.empty())
         return Home.str();
@@ -106,9 +118,22 @@ public:
   }
 
   std::vector<std::string> Guessed;
-  bool NeedsTorch = false;
+  bool NeedsTorch = false, NamesCxx20 = false;
 
 private:
+  /// The one folder with that header that the file's Makefile names, unless a
+  /// guessed one would hide it.
+  std::string namedHome(StringRef Name, StringRef File, StringRef Root) const {
+    std::set<std::string> Homes;
+    for (const std::string &Folder : foldersInMakefile(parent_path(File), Root))
+      if (!homeOf(Name, Folder).empty())
+        Homes.insert(Folder);
+    const StringRef Earlier = homeOf(Name, Guessed);
+    return Homes.size() == 1 && (Earlier.empty() || Earlier == *Homes.begin())
+               ? *Homes.begin()
+               : "";
+  }
+
   HeaderFinder &Finder;
   std::vector<std::string> System;
   std::set<std::string> Open;
@@ -181,6 +206,9 @@ std::vector<std::string> HeaderFinder::complete(const std::string &File,
     Added.insert(Needs.Guessed.begin(), Needs.Guessed.end());
     UsesTorch |= Needs.NeedsTorch;
   }
+  if (Needs.NamesCxx20 && Given.Standard.empty() &&
+      Graph.alwaysIncludes(File, Given.Parser, isOfCxx20))
+    Given.Standard = "gnu++20";
   if (!Needs.NeedsTorch)
     return Needs.unsettled();
   // These come first, so that a given -D or -U undoes them.

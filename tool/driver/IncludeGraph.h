@@ -11,6 +11,10 @@ namespace warplint {
 llvm::StringRef homeOf(llvm::StringRef Name,
                        llvm::ArrayRef<std::string> Folders);
 
+inline bool isHipHeader(llvm::StringRef Name) {
+  return Name.starts_with("hip/");
+}
+
 /// Follows #include lines by their text, whatever conditions are around them.
 class IncludeGraph {
 public:
@@ -26,9 +30,29 @@ public:
                                        llvm::ArrayRef<std::string> Flags,
                                        Fallback Elsewhere = nullptr);
 
+  /// Whether, under no #if but an #ifndef that holds, it comes to a header
+  /// whose name passes \p Test.
+  bool alwaysIncludes(const std::string &File,
+                      llvm::ArrayRef<std::string> Flags,
+                      bool (*Test)(llvm::StringRef));
+
+  struct Include {
+    /// With its first quote or bracket.
+    std::string Spelled;
+    bool IsConditional;
+    /// The macros of the #ifndef lines around it, which do not make it that.
+    std::vector<std::string> Unless;
+  };
+
 private:
+  /// Goes on through the lines for which \p Follows.
+  llvm::StringSet<> search(const std::string &File,
+                           llvm::ArrayRef<std::string> Flags,
+                           Fallback Elsewhere,
+                           llvm::function_ref<bool(const Include &)> Follows);
+
   const Overlay &Texts;
-  llvm::StringMap<std::vector<std::string>> Names;
+  llvm::StringMap<std::vector<Include>> Names;
 };
 
 } // namespace warplint

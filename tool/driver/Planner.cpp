@@ -4,6 +4,7 @@
 #include "driver/HeaderFinder.h"
 #include "driver/IncludeGraph.h"
 #include "driver/Project.h"
+#include "driver/Rocm.h"
 #include "driver/SettingsReader.h"
 #include "driver/Unread.h"
 #include "embedded/Hosts.h"
@@ -75,7 +76,8 @@ public:
       Result.Notices.insert("no PyTorch is in use; reading the code with "
                             "built-in declarations for it");
     Result.Ambiguous = std::move(Finder.Ambiguous);
-    Result.UsesBuiltIns = Translate.usedBuiltIns();
+    Result.Notices.insert(Translate.notices().begin(),
+                          Translate.notices().end());
     return std::move(Result);
   }
 
@@ -145,8 +147,6 @@ private:
   }
 
   void addFile(const std::string &File) {
-    if (const StringRef Why = unreadableKind(File); !Why.empty())
-      return Result.Refused.append(Report::failed(File, Why));
     const std::optional<std::string> Text = currentText(Texts, File);
     const bool IsHost = Text && mayHoldSources(File, *Text);
     if (IsHost)
@@ -292,8 +292,16 @@ private:
       auto Own = (*Known)->Commands.find(File);
       if (Own != (*Known)->Commands.end())
         return Own->second;
-      return std::vector{
-          (*Known)->Commands.at((*Known)->nearest(File)).front()};
+      Command Borrowed = (*Known)->Commands.at((*Known)->nearest(File)).front();
+      // A neighbour that is built for NVIDIA does not show that this one is.
+      if (StringRef(File).ends_with(".hip") &&
+          !StringRef((*Known)->nearest(File)).ends_with(".hip") &&
+          !expectedToOptional(
+               parseCommand(Borrowed.Words, Borrowed.Directory, readFile))
+               .value_or(Flags())
+               .isForAmd())
+        Borrowed.Words.push_back(("--offload-arch=" + DefaultAmdGpu).str());
+      return std::vector{Borrowed};
     }
     Result.LacksFlags |= !*Known && !Options.FixedFlags;
     Command Fixed{canonicalPath("."), {""}};
@@ -339,6 +347,10 @@ private:
     if (Error E =
             parseFlags(Chosen.ExtraArguments, One.Directory, readFile, *Given))
       return E;
+    if (StringRef(File).ends_with(".hip") ||
+        (!followsBuild(File) &&
+         Graph.alwaysIncludes(File, Given->Parser, isHipHeader)))
+      Given->HasHipSource = true;
     if (followsBuild(File))
       return Given;
     std::vector<std::string> Unsettled = Finder.complete(
@@ -448,7 +460,7 @@ private:
       New.Directory = One.Directory;
       New.Guesses = One.Guesses;
       New.OwnArguments = Given->Parser;
-      for (Architecture Arch :
+      for (const Architecture &Arch :
            Translate.architectures(*Given, Options.AllArchitectures)) {
         New.Arguments = Translate.arguments(*Given, Arch);
         if (Seen.insert(New.Arguments).second)

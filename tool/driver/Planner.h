@@ -42,7 +42,7 @@ struct Plan {
   std::set<std::string> Notices;
   /// See HeaderFinder::Ambiguous.
   std::map<std::string, std::vector<std::string>> Ambiguous;
-  bool UsesBuiltIns = false;
+
   /// Whether a file has neither a database nor flags after "--".
   bool LacksFlags = false;
 };

@@ -1,4 +1,5 @@
 #include "driver/Project.h"
+#include "driver/IncludeGraph.h"
 #include "embedded/Hosts.h"
 #include "support/Errors.h"
 #include "support/Files.h"
@@ -15,7 +16,9 @@ namespace warplint {
 using sys::path::filename;
 using sys::path::parent_path;
 
-bool isCudaSource(StringRef Path) { return Path.ends_with(".cu"); }
+bool isCudaSource(StringRef Path) {
+  return Path.ends_with(".cu") || Path.ends_with(".hip");
+}
 
 bool hasCudaName(StringRef Path) {
   return isCudaSource(Path) || Path.ends_with(".cuh");
@@ -23,9 +26,8 @@ bool hasCudaName(StringRef Path) {
 
 bool hasSourceName(StringRef Path) {
   return hasCudaName(Path) ||
-         is_contained({".hip", ".c", ".cc", ".cpp", ".cxx", ".C", ".c++", ".h",
-                       ".hh", ".hpp", ".hxx", ".H", ".inl", ".inc", ".ipp",
-                       ".tcc"},
+         is_contained({".c", ".cc", ".cpp", ".cxx", ".C", ".c++", ".h", ".hh",
+                       ".hpp", ".hxx", ".H", ".inl", ".inc", ".ipp", ".tcc"},
                       sys::path::extension(Path));
 }
 
@@ -78,18 +80,18 @@ Error FolderFilter::scan(StringRef Root, StringRef Folder,
                             "': " + Failed.message()));
 }
 
-static bool isHeaderWithKernel(StringRef Path) {
-  if (!is_contained({".h", ".hh", ".hpp", ".hxx", ".inl"},
-                    sys::path::extension(Path)))
+/// A header that defines a kernel. HIP's sources often have C++'s names too.
+static bool holdsKernel(StringRef Path) {
+  const StringRef Ending = sys::path::extension(Path);
+  const bool IsSource = is_contained({".cpp", ".cc", ".cxx"}, Ending);
+  if (!IsSource && !is_contained({".h", ".hh", ".hpp", ".hxx", ".inl"}, Ending))
     return false;
   const std::string Text = readSource(Path).value_or("");
-  // HIP's kernels are spelled alike.
-  if (const StringRef All = Text;
-      !All.contains("__global__") ||
-      (All.contains("hip/hip_") && !All.contains("__HIP") &&
-       !All.contains_insensitive("cuda")))
-    return false;
-  return definesKernel(Text);
+  const StringRef All = Text;
+  if (IsSource)
+    return All.contains("hip/hip_") && hasCudaTokens(All) &&
+           IncludeGraph(Overlay()).alwaysIncludes(Path.str(), {}, isHipHeader);
+  return All.contains("__global__") && definesKernel(Text);
 }
 
 Error FolderFilter::listCudaFiles(StringRef Root, std::set<std::string> &Files,
@@ -98,8 +100,7 @@ Error FolderFilter::listCudaFiles(StringRef Root, std::set<std::string> &Files,
     if (Hosts && (hasPythonName(Path) || hasSourceName(Path)) &&
         mayHoldSources(Path, readSource(Path).value_or("")))
       Hosts->insert(canonicalPath(Path));
-    if (hasCudaName(Path) ? !sys::fs::is_directory(Path)
-                          : isHeaderWithKernel(Path))
+    if (hasCudaName(Path) ? !sys::fs::is_directory(Path) : holdsKernel(Path))
       Files.insert(canonicalPath(Path));
   });
 }

@@ -10,9 +10,9 @@
 
 namespace warplint {
 
-/// A .cu file.
+/// A .cu or .hip file.
 bool isCudaSource(llvm::StringRef Path);
-/// A .cu or .cuh file.
+/// One of those, or a .cuh file.
 bool hasCudaName(llvm::StringRef Path);
 /// A source or a header of CUDA, HIP, C or C++.
 bool hasSourceName(llvm::StringRef Path);
@@ -30,7 +30,8 @@ public:
                    llvm::function_ref<void(llvm::StringRef)> Visit) {
     return scan(Root, Root, Visit);
   }
-  /// Adds the .cu and .cuh files there, and the headers that define a kernel.
+  /// Adds the sources of CUDA and HIP there, and the headers that define a
+  /// kernel.
   /// \p Hosts gets the files that may hold kernels in strings.
   llvm::Error listCudaFiles(llvm::StringRef Root, std::set<std::string> &Files,
                             std::set<std::string> *Hosts = nullptr);

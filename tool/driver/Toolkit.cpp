@@ -1,5 +1,6 @@
 #include "driver/Toolkit.h"
 #include "driver/Environment.h"
+#include "driver/Rocm.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "support/Paths.h"
@@ -42,7 +43,13 @@ std::optional<Toolkit> Toolkit::at(StringRef Root,
 
 Expected<FlagTranslator> FlagTranslator::create(StringRef CudaPath) {
   FlagTranslator Result;
-  Result.Chosen = !CudaPath.empty();
+  if (CudaPath == "none")
+    Result.Rocm = "";
+  else if (!CudaPath.empty() && hasRocm(CudaPath))
+    Result.Rocm = canonicalPath(CudaPath);
+  Result.Chosen = CudaPath == "none" ||
+                  (!CudaPath.empty() &&
+                   (!Result.Rocm || Toolkit::at(absolutePath(CudaPath))));
   if (Result.Chosen && CudaPath != "none" &&
       !(Result.Choice = Toolkit::at(absolutePath(CudaPath))))
     return failure("no CUDA toolkit in '" + CudaPath +
@@ -111,8 +118,8 @@ static SmallVector<unsigned> allArchitectures(unsigned Version) {
   return Numbers;
 }
 
-std::vector<Architecture> FlagTranslator::architectures(const Flags &Given,
-                                                        bool All) {
+std::vector<Architecture>
+FlagTranslator::nvidiaArchitectures(const Flags &Given) {
   const std::optional<Toolkit> &Kit = toolkitFor(Given);
   const SmallVector<unsigned> Known =
       allArchitectures(Kit ? Kit->Version : BuiltInVersion);
@@ -131,79 +138,88 @@ std::vector<Architecture> FlagTranslator::architectures(const Flags &Given,
   sort(Named);
   Named.erase(unique(Named, [](auto &A, auto &B) { return !(A < B); }),
               Named.end());
+  return Named;
+}
+
+std::vector<Architecture> FlagTranslator::architectures(const Flags &Given,
+                                                        bool All) {
+  std::vector<Architecture> Named = nvidiaArchitectures(Given);
+  if (Given.isForAmd()) {
+    const Architecture Newest = Named.back();
+    Named.clear();
+    for (std::string &Gpu : amdGpusOf(Given))
+      Named.push_back({Newest.Number, Newest.Suffix, std::move(Gpu)});
+  }
   if (!All)
     Named.erase(Named.begin(), Named.end() - 1);
   return Named;
 }
 
-std::vector<std::string> FlagTranslator::arguments(const Flags &Given,
-                                                   Architecture Arch) {
+/// Turns off Clang's rules for calls between host and device, and the errors
+/// that other compilers lack.
+static void addLenience(std::vector<std::string> &Out) {
+  append_values(Out, "-Xclang", "--hipstdpar", "-Wno-return-mismatch",
+                "-Wno-c++11-narrowing", "-Wno-register", "-Wno-non-pod-varargs",
+                "-Wno-reserved-user-defined-literal",
+                "-Wno-dynamic-exception-spec", "-Wno-increment-bool",
+                "-Wno-address-of-temporary", "-Wno-invalid-constexpr",
+                "-Wno-invalid-specialization",
+                "-Wno-missing-template-arg-list-after-template-kw",
+                "-Wno-elaborated-enum-base", "-Wno-elaborated-enum-class");
+}
+
+std::vector<std::string>
+FlagTranslator::addForHip(const Flags &Given, StringRef Gpu,
+                          std::vector<std::string> &Out) {
+  append_range(Out, hipFlags(Gpu));
+  addLenience(Out);
+  if (Given.AmdGpus.empty())
+    Notices.insert(
+        ("no --offload-arch is given; reading HIP for " + Gpu).str());
+  const std::string Root = Rocm ? *Rocm : findRocm(Given);
+  if (Root == "/usr")
+    return {};
+  if (!Root.empty())
+    return {"-isystem" + Root + "/include"};
+  Notices.insert("no ROCm is in use; reading HIP with built-in declarations");
+  return {"-D__WARPLINT_NO_TOOLKIT__",
+          "-isystem" + resourcePath("compat/builtin")};
+}
+
+std::vector<std::string>
+FlagTranslator::addForCuda(const Flags &Given, const Architecture &Arch,
+                           std::vector<std::string> &Out) {
   const std::optional<Toolkit> &Kit = toolkitFor(Given);
-  UsedBuiltIns |= !Kit;
   const unsigned Version = Kit ? Kit->Version : BuiltInVersion;
   const unsigned Major = Version / 1000, Minor = Version % 1000 / 10;
-  std::vector<std::string> Out;
   auto Add = [&](std::initializer_list<std::string> Some) {
     append_range(Out, Some);
   };
-  Add({"--no-default-config", "-x", "cuda", "--cuda-device-only", "-nocudalib",
+  Add({"-x", "cuda", "--cuda-device-only", "-nocudalib",
        "--cuda-gpu-arch=sm_90", "-Xclang",
-       formatv("-target-sdk-version={0}.{1}", Major, Minor), "-w",
-       "-fno-spell-checking", "-ferror-limit=0", "-fbracket-depth=20000",
-       "-Wno-unknown-cuda-version", "-D__ALGNS=_Alignas",
-       "-resource-dir=" + resourcePath("clang"),
-       "-std=" + (Given.Standard.empty() ? "gnu++17" : Given.Standard),
-       "-U__CUDA_ARCH__", formatv("-D__CUDA_ARCH__={0}0", Arch.Number)});
+       formatv("-target-sdk-version={0}.{1}", Major, Minor),
+       "-Wno-unknown-cuda-version", "-U__CUDA_ARCH__",
+       formatv("-D__CUDA_ARCH__={0}0", Arch.Number)});
   if (Arch.Suffix)
     Add({formatv("-D__CUDA_ARCH_FAMILY_SPECIFIC__={0}0", Arch.Number)});
   if (Arch.Suffix == 'a')
     Add({formatv("-D__CUDA_ARCH_SPECIFIC__={0}0", Arch.Number),
          formatv("-D__CUDA_ARCH_FEAT_SM{0}_ALL", Arch.Number)});
-  if (Given.Architectures.empty() && Given.FromArch.empty())
-    Add({"-D__WARPLINT_ANY_GPU__"});
-  if (Given.Relocatable)
-    Add({"-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__"});
-  if (Given.FastMath)
-    Add({"-D__WARPLINT_FAST_MATH__"});
-  if (Given.FlushToZero.value_or(Given.FastMath))
-    Add({"-D__WARPLINT_FTZ__"});
-  if (Given.ApproximateDivision.value_or(Given.FastMath))
-    Add({"-D__WARPLINT_APPROX_DIV__"});
-  if (Given.ApproximateSqrt.value_or(Given.FastMath))
-    Add({"-D__WARPLINT_APPROX_SQRT__"});
+  if (Given.isHip())
+    Add({"-D__HIP_PLATFORM_NVIDIA__=1"});
 
-  const bool Native = Given.isClang() && Kit;
+  const bool Native = Given.isClang() && Kit && Arch.Amd.empty();
   if (Native) {
     Add({"--cuda-path=" + Kit->Root});
   } else {
     SetVector<unsigned> List;
-    for (Architecture One : architectures(Given, /*All=*/true))
+    for (const Architecture &One : nvidiaArchitectures(Given))
       List.insert(One.Number * 10);
-    // --hipstdpar turns off Clang's rules for calls between host and device.
-    Add({"-nocudainc",
-         "-nobuiltininc",
-         "-Xclang",
-         "--hipstdpar",
-         "-Xclang",
-         "-fno-cuda-host-device-constexpr",
-         "-Wno-return-mismatch",
-         "-Wno-c++11-narrowing",
-         "-Wno-register",
-         "-Wno-non-pod-varargs",
-         "-Wno-reserved-user-defined-literal",
-         "-Wno-dynamic-exception-spec",
-         "-Wno-increment-bool",
-         "-Wno-address-of-temporary",
-         "-Wno-invalid-constexpr",
-         "-Wno-invalid-specialization",
-         "-Wno-missing-template-arg-list-after-template-kw",
-         "-Wno-elaborated-enum-base",
-         "-Wno-elaborated-enum-class",
-         "-D__CUDACC__",
-         "-D__NVCC__",
+    addLenience(Out);
+    Add({"-nocudainc", "-nobuiltininc", "-Xclang",
+         "-fno-cuda-host-device-constexpr", "-D__CUDACC__", "-D__NVCC__",
          "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
-         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__",
-         "-DCUDA_DOUBLE_MATH_FUNCTIONS",
+         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__", "-DCUDA_DOUBLE_MATH_FUNCTIONS",
          formatv("-D__CUDA_ARCH_LIST__={0:$[,]}",
                  make_range(List.begin(), List.end())),
          formatv("-D__CUDACC_VER_MAJOR__={0}", Major),
@@ -219,18 +235,56 @@ std::vector<std::string> FlagTranslator::arguments(const Flags &Given,
     if (!Given.isClang())
       append_range(Out, Host->second.MacroFlags);
   }
-  append_range(Out, Given.Parser);
   // As system folders, these are not the user's code even if -I names them.
+  std::vector<std::string> Last;
   if (Kit && Kit->Include != "/usr/include")
-    Add({"-isystem" + Kit->Include, "-isystem" + Kit->Include + "/cccl"});
-  if (Kit)
+    Last = {"-isystem" + Kit->Include, "-isystem" + Kit->Include + "/cccl"};
+  if (Kit) {
     for (const std::string &Part : Kit->Parts)
-      Add({"-isystem" + Part});
-  else
-    Add({"-D__WARPLINT_NO_TOOLKIT__",
-         "-isystem" + resourcePath("compat/builtin")});
+      Last.push_back("-isystem" + Part);
+  } else {
+    Notices.insert("no CUDA toolkit is in use; reading the code with built-in "
+                   "declarations");
+    Last.emplace_back("-D__WARPLINT_NO_TOOLKIT__");
+  }
+  if (!Kit || Given.isHip())
+    Last.push_back("-isystem" + resourcePath("compat/builtin"));
   if (!Native)
-    Add({"-isystem" + resourcePath("clang/include")});
+    Last.push_back("-isystem" + resourcePath("clang/include"));
+  return Last;
+}
+
+std::vector<std::string> FlagTranslator::arguments(const Flags &Given,
+                                                   const Architecture &Arch) {
+  std::vector<std::string> Out{
+      "--no-default-config",
+      "-w",
+      "-fno-spell-checking",
+      "-ferror-limit=0",
+      "-fbracket-depth=20000",
+      "-D__ALGNS=_Alignas",
+      "-resource-dir=" + resourcePath("clang"),
+      "-std=" + (Given.Standard.empty() ? "gnu++17" : Given.Standard)};
+  if (!Arch.Amd.empty())
+    append_range(Out, amdTargetFlags(Given, Arch.Amd));
+  if (!Arch.Amd.empty() ||
+      (Given.Architectures.empty() && Given.FromArch.empty()))
+    Out.emplace_back("-D__WARPLINT_ANY_GPU__");
+  if (Given.Relocatable)
+    append_values(Out, "-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__");
+  if (Given.FastMath)
+    Out.emplace_back("-D__WARPLINT_FAST_MATH__");
+  if (Given.FlushToZero.value_or(Given.FastMath))
+    Out.emplace_back("-D__WARPLINT_FTZ__");
+  if (Given.ApproximateDivision.value_or(Given.FastMath))
+    Out.emplace_back("-D__WARPLINT_APPROX_DIV__");
+  if (Given.ApproximateSqrt.value_or(Given.FastMath))
+    Out.emplace_back("-D__WARPLINT_APPROX_SQRT__");
+  const std::vector<std::string> Last = Given.isHip() && !Arch.Amd.empty()
+                                            ? addForHip(Given, Arch.Amd, Out)
+                                            : addForCuda(Given, Arch, Out);
+  append_range(Out, Given.Parser);
+  append_range(Out, Last);
   return Out;
 }
 

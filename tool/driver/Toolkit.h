@@ -6,6 +6,7 @@
 #include "driver/HostCompiler.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
+#include <set>
 
 namespace warplint {
 
@@ -26,16 +27,29 @@ public:
   /// \p CudaPath is the user's choice: a folder, "none", or empty.
   static llvm::Expected<FlagTranslator> create(llvm::StringRef CudaPath);
 
-  std::vector<std::string> arguments(const Flags &Given, Architecture Arch);
+  std::vector<std::string> arguments(const Flags &Given,
+                                     const Architecture &Arch);
   /// The newest one, or all of them; \p Given need not name any.
   std::vector<Architecture> architectures(const Flags &Given, bool All);
-  /// Whether some file was read with the built-in declarations.
-  bool usedBuiltIns() const { return UsedBuiltIns; }
+  /// What the user should know of how the files were read.
+  const std::set<std::string> &notices() const { return Notices; }
 
 private:
   const std::optional<Toolkit> &toolkitFor(const Flags &Given);
 
-  bool Chosen = false, UsedBuiltIns = false;
+  std::vector<Architecture> nvidiaArchitectures(const Flags &Given);
+  /// These add the arguments before the user's to \p Out, and return those
+  /// after them.
+  std::vector<std::string> addForCuda(const Flags &Given,
+                                      const Architecture &Arch,
+                                      std::vector<std::string> &Out);
+  std::vector<std::string> addForHip(const Flags &Given, llvm::StringRef Gpu,
+                                     std::vector<std::string> &Out);
+
+  bool Chosen = false;
+  /// If the user has chosen the folder of ROCm, or none.
+  std::optional<std::string> Rocm;
+  std::set<std::string> Notices;
   std::optional<Toolkit> Choice;
   llvm::StringMap<std::optional<Toolkit>> Toolkits;
   llvm::StringMap<HostCompiler> Hosts;

@@ -10,10 +10,6 @@ namespace warplint {
 
 constexpr llvm::StringLiteral Kernel = "__global__";
 
-StringRef unreadableKind(StringRef Path) {
-  return Path.ends_with(".hip") ? "warplint does not read HIP" : "";
-}
-
 /// Why the kernels in \p Text are not read; empty if it has none.
 static StringRef causeFor(StringRef Path, StringRef Text) {
   if (!hasSourceName(Path))
@@ -26,9 +22,7 @@ static StringRef causeFor(StringRef Path, StringRef Text) {
   if (!Text.contains(Kernel))
     return "";
   if (definesKernel(Text))
-    return Path.ends_with(".hip") || Text.contains("hip/hip_")
-               ? unreadableKind(".hip")
-               : "no file of this run is or includes it; name it to lint it";
+    return "no file of this run is or includes it; name it to lint it";
   RawTokens Tokens(Text);
   for (RawToken T = Tokens.next(); T.Kind != clang::tok::eof; T = Tokens.next())
     if (T.Kind == clang::tok::string_literal && T.Text.contains(Kernel) &&

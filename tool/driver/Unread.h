@@ -7,9 +7,6 @@
 
 namespace warplint {
 
-/// Why a file of this name cannot be read, as with HIP; else empty.
-llvm::StringRef unreadableKind(llvm::StringRef Path);
-
 /// One message for each file below \p Root that holds a kernel, unless it
 /// \p IsRead.
 std::vector<Message>

@@ -154,6 +154,15 @@ static void writeUnchecked(raw_ostream &Out, const Report &Found,
         << " more of those\n";
 }
 
+static void writeChecksLeftOut(raw_ostream &Out, const Report &Found) {
+  std::set<std::string> Checks;
+  for (const FileReport &File : Found.Files)
+    Checks.insert(File.ChecksLeftOut.begin(), File.ChecksLeftOut.end());
+  if (!Checks.empty())
+    Out << "warplint: left out for AMD, as they rest on NVIDIA's hardware: "
+        << printable(join(Checks, ", ")) << "\n";
+}
+
 void writeProblems(raw_ostream &Out, const Report &Found, bool IsVerbose,
                    const Suppliers &Choices) {
   std::vector<Line> Lines;
@@ -189,6 +198,7 @@ void writeProblems(raw_ostream &Out, const Report &Found, bool IsVerbose,
         << " lost no device code; --verbose shows them\n";
   writePassedOver(Out, Found, IsVerbose);
   writeUnchecked(Out, Found, IsVerbose);
+  writeChecksLeftOut(Out, Found);
   writeCauses(Out, Found, Choices);
 }
 

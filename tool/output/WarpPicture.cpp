@@ -62,7 +62,7 @@ static unsigned drawMemory(raw_ostream &Out, const Lanes &Warp,
 }
 
 void writePicture(raw_ostream &Out, const Lanes &Warp) {
-  if (Warp.Cells.empty() || Warp.Cells.size() > WarpSize)
+  if (Warp.Cells.empty() || Warp.Cells.size() > MostLanes)
     return;
   std::map<int64_t, unsigned> Users;
   for (const int64_t Cell : Warp.Cells)
@@ -80,7 +80,8 @@ void writePicture(raw_ostream &Out, const Lanes &Warp) {
   Out << formatv(
       "<figure><svg role=img aria-label=\"{0}\" viewBox=\"0 0 {1} "
       "{2}\" width={1}>{3}</svg><figcaption>{0}</figcaption></figure>",
-      Caption, Left + WarpSize * Pitch, Height, Shapes);
+      Caption, Left + std::max<size_t>(Warp.Cells.size(), NvidiaLanes) * Pitch,
+      Height, Shapes);
 }
 
 } // namespace warplint

@@ -131,7 +131,7 @@ public:
       return Total.shareOf({0, Own.Wavefronts - Own.IdealWavefronts});
     case Waste::Lanes:
       return Regrouped *
-             (Own.Instructions - Own.ThreadInstructions / WarpSize) /
+             (Own.Instructions - Own.ThreadInstructions / NvidiaLanes) /
              std::max(All.Instructions, 1.);
     case Waste::Local:
       return Total.shareOf({Own.Instructions ? All.LocalSectors : 0});
@@ -157,7 +157,7 @@ public:
                      Own.Wavefronts / Own.IdealWavefronts);
     if (Kind == Waste::Lanes)
       return formatv("{0:F1} of {1} lanes are active here",
-                     Own.ThreadInstructions / Own.Instructions, WarpSize);
+                     Own.ThreadInstructions / Own.Instructions, NvidiaLanes);
     return "this is " + percentOf(Own.Instructions / All.Instructions) +
            " of the instructions";
   }

@@ -193,6 +193,7 @@ static void joinFiles(FileReport &Into, FileReport &Other) {
   const bool AreParts = Into.IsPart || Other.IsPart;
   if (Other.State > Into.State)
     std::swap(Into, Other);
+  Into.ChecksLeftOut = unionOf(Into.ChecksLeftOut, Other.ChecksLeftOut);
   if (!AreParts)
     return;
   Into.IsPart = true;

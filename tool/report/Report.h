@@ -194,6 +194,8 @@ struct FileReport {
   std::vector<std::string> Unanalysed;
   /// They change no status.
   std::vector<NotJudged> Unchecked;
+  /// Those that do not suit its GPU.
+  std::vector<std::string> ChecksLeftOut;
   /// Whether it is about one of the sources that the file holds in strings.
   bool IsPart = false;
 };

@@ -326,6 +326,8 @@ json::Value toJSON(const FileReport &F) {
                       {"unanalysed", F.Unanalysed},
                       {"unchecked", F.Unchecked}};
   writePath(Fields, "path", F.Path);
+  if (!F.ChecksLeftOut.empty())
+    Fields["checksLeftOut"] = F.ChecksLeftOut;
   if (F.IsPart)
     Fields["embeds"] = true;
   if (!F.Via.empty())
@@ -340,6 +342,7 @@ bool fromJSON(const json::Value &Value, FileReport &F, json::Path At) {
       !readPath(In, "via", "viaHex", F.Via) || !In.map("status", State) ||
       !In.map("problems", F.Problems) || !In.map("unanalysed", F.Unanalysed) ||
       !In.mapOptional("unchecked", F.Unchecked) ||
+      !In.mapOptional("checksLeftOut", F.ChecksLeftOut) ||
       !In.mapOptional("embeds", F.IsPart))
     return false;
   F.State = State == nameOf(Status::Complete)     ? Status::Complete

@@ -8,15 +8,17 @@ using namespace llvm;
 
 namespace warplint {
 
-/// How the names in \p Header's library start, if it is one of NVIDIA's or
-/// another that CUDA programs commonly use. Those define no other macros, and
-/// their device code is not the user's.
+/// How the names in \p Header's library start, if it is one of NVIDIA's, AMD's
+/// or another that CUDA programs commonly use. Those define no other macros,
+/// and their device code is not the user's.
 static std::optional<StringRef> libraryPrefix(StringRef Header) {
   for (StringRef Prefix :
-       {"cub/",    "cublas", "cuda/",    "cudnn",    "cufft",    "cufile",
-        "cupti",   "curand", "cusolver", "cusparse", "cutensor", "nccl",
-        "npp",     "nvjpeg", "nvml",     "nvrtc",    "nvtx",     "nvToolsExt",
-        "thrust/", "mpi.",   "omp.",     "GL/"})
+       {"cub/",    "cublas",  "cuda/",    "cudnn",    "cufft",     "cufile",
+        "cupti",   "curand",  "cusolver", "cusparse", "cutensor",  "nccl",
+        "npp",     "nvjpeg",  "nvml",     "nvrtc",    "nvtx",      "nvToolsExt",
+        "hipblas", "hipcub",  "hipfft",   "hiprand",  "hipsolver", "hipsparse",
+        "rocblas", "rocfft",  "rocprim",  "rocrand",  "rocsolver", "rocsparse",
+        "roctx",   "thrust/", "mpi.",     "omp.",     "GL/"})
     if (Header.starts_with(Prefix))
       return Prefix.rtrim("/.");
   return std::nullopt;
@@ -248,7 +250,8 @@ private:
     }
     if (!is(I + 1, tok::l_paren))
       return;
-    if (Name.starts_with("cudaLaunch") && Name.contains("Kernel")) {
+    if ((Name.starts_with("cudaLaunch") || Name.starts_with("hipLaunch")) &&
+        Name.contains("Kernel")) {
       // The kernel is the first argument, or follows the configuration.
       for (size_t At = I + 2, End = closing(I + 1), Skipped = 0; At < End; ++At)
         if (is(At, tok::comma) && Skipped++ == Name.contains("KernelEx"))

@@ -62,7 +62,8 @@ private:
 } // namespace
 
 void LeadingDirectives::read(StringRef Text, const Job &J) {
-  const bool IsNvcc = is_contained(J.Arguments, "-D__NVCC__");
+  const bool IsNvcc = is_contained(J.Arguments, "-D__NVCC__"),
+             IsHip = is_contained(J.Arguments, "hip");
   RawTokens Tokens(Text);
   for (RawToken Next = Tokens.next(); Next.Kind == tok::hash;) {
     const size_t Begin = Next.Offset;
@@ -75,7 +76,8 @@ void LeadingDirectives::read(StringRef Text, const Job &J) {
     const StringRef Name = Words.empty() ? "" : Words.front();
     const std::string Rest = join(drop_begin(Words, !Words.empty()), "");
     if ((Name == "pragma" && Rest == "once") ||
-        (IsNvcc && Name == "include" && isImplied(Rest)))
+        (IsNvcc && Name == "include" && isImplied(Rest)) ||
+        (IsHip && Name == "include" && Rest == "<hip/hip_runtime.h>"))
       continue;
     if (!Name.starts_with("if") && !Name.starts_with("el") &&
         !is_contained({"include", "define", "undef", "endif"}, Name))

@@ -245,6 +245,9 @@ private:
            ("'" + Name + "' " + Reason).str()});
     }
     keepWanted(J, Result);
+    for (const StringRef Check : checksLeftOut())
+      if (J.WantsFindings && is_contained(J.Chosen.Checks, Check))
+        File.ChecksLeftOut.push_back(Check.str());
     File.Unchecked = uncheckedIn(J, *Unit);
     erase_if(File.Unchecked,
              [&](const NotJudged &One) { return !isWanted(J, One.At.Path); });

@@ -6,15 +6,11 @@ template <class T> struct __warplint_same {
 };
 
 void __barrier_sync(unsigned), __barrier_sync_count(unsigned, unsigned);
-void __syncthreads(), __syncwarp(unsigned = 0xffffffff), __threadfence(),
-    __threadfence_block(), __threadfence_system(), __nanosleep(unsigned),
-    __brkpt();
+void __syncthreads(), __threadfence(), __threadfence_block(),
+    __threadfence_system(), __nanosleep(unsigned), __brkpt();
 __attribute__((noreturn)) void __trap();
-int __syncthreads_count(int), __syncthreads_and(int), __syncthreads_or(int),
-    __all_sync(unsigned, int), __any_sync(unsigned, int),
-    __uni_sync(unsigned, int);
-unsigned __ballot_sync(unsigned, int), __activemask(), __isShared(const void *),
-    __isGlobal(const void *);
+int __syncthreads_count(int), __syncthreads_and(int), __syncthreads_or(int);
+unsigned __isShared(const void *), __isGlobal(const void *);
 long long clock64();
 void cudaGridDependencySynchronize(), cudaTriggerProgrammaticLaunchCompletion();
 unsigned __isConstant(const void *), __isLocal(const void *),
@@ -22,11 +18,20 @@ unsigned __isConstant(const void *), __isLocal(const void *),
 size_t __cvta_generic_to_shared(const void *),
     __cvta_generic_to_global(const void *);
 
+#ifdef __HIP__
+#define WARPLINT_WARP(T)
+#include "../warplint_wide_warp.h"
+#else
+void __syncwarp(unsigned = 0xffffffff);
+int __all_sync(unsigned, int), __any_sync(unsigned, int),
+    __uni_sync(unsigned, int);
+unsigned __ballot_sync(unsigned, int), __activemask();
+
 #define WARPLINT_WARP(T)                                                       \
-  T __shfl_sync(unsigned, T, int, int = 32);                                   \
-  T __shfl_up_sync(unsigned, T, unsigned, int = 32);                           \
-  T __shfl_down_sync(unsigned, T, unsigned, int = 32);                         \
-  T __shfl_xor_sync(unsigned, T, int, int = 32);                               \
+  T __shfl_sync(unsigned, T, int, int = warpSize);                             \
+  T __shfl_up_sync(unsigned, T, unsigned, int = warpSize);                     \
+  T __shfl_down_sync(unsigned, T, unsigned, int = warpSize);                   \
+  T __shfl_xor_sync(unsigned, T, int, int = warpSize);                         \
   unsigned __match_any_sync(unsigned, T);                                      \
   unsigned __match_all_sync(unsigned, T, int *);
 WARPLINT_WARP(int)
@@ -48,6 +53,7 @@ WARPLINT_REDUCE(and)
 WARPLINT_REDUCE(or)
 WARPLINT_REDUCE(xor)
 #undef WARPLINT_REDUCE
+#endif
 
 // As templates, these give way to a project's own overloads.
 #define WARPLINT_SCOPED(Name, ...)                                             \

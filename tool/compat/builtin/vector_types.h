@@ -52,4 +52,8 @@ struct dim3 {
 
 extern const uint3 threadIdx, blockIdx;
 extern const dim3 blockDim, gridDim;
+#ifdef __HIP__
+static constexpr int warpSize = __WARPLINT_AMD_LANES__;
+#else
 extern const int warpSize;
+#endif

@@ -13,10 +13,11 @@ export async function activate(): Promise<void> {
       args: ["lsp", ...settings.get<string[]>("arguments", [])],
     },
     {
-      documentSelector: ["cuda-cpp", "python"].map((language) => ({
-        scheme: "file",
-        language,
-      })),
+      documentSelector: [
+        { scheme: "file", language: "cuda-cpp" },
+        { scheme: "file", language: "python" },
+        { scheme: "file", pattern: "**/*.hip" },
+      ],
       synchronize: {
         fileEvents: workspace.createFileSystemWatcher(
           "**/{compile_commands.json,.clang-tidy,*.cuh,*.h,*.hpp}",
