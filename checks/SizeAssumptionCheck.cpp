@@ -15,6 +15,12 @@ class SizeAssumptionCheck : public WarpCheck {
   void inspect(const DeviceFunction &In) override {
     if (warpSize() != MostLanes)
       return;
+    // The host may ask for the size, and have a kernel for each.
+    if (const auto Kernels = code().kernelsAbove(In.Function);
+        !Kernels.empty() && all_of(Kernels, [&](const FunctionDecl *One) {
+          return launches().isRuledOut(One);
+        }))
+      return;
     for (const auto &[At, One] : facts().get<NarrowMaskFacts>().in(In.Function))
       reportMask(At, One, In);
     for (const HalfWarpFault &One : search().in(In.Function).HalfWarps)

@@ -63,6 +63,7 @@ for tool in (
 if shutil.which("nvidia-smi") and not subprocess.call(["nvidia-smi", "-L"]):
     config.available_features.add("gpu")
 places = {"SARIF_SCHEMA": "sarif-schema", "CUDA12_PATH": "cuda12", "AMREX_PATH": "amrex"}
+places["ROCM_ROOT"] = "rocm"
 for variable, feature in places.items():
     if variable in os.environ:
         config.available_features.add(feature)

@@ -310,6 +310,9 @@ Interpreter::Operand Interpreter::evaluateMember(const MemberExpr *Member) {
     return {Value::pointerTo({Place::Global, false, 0, D, {}}, numberOf(D)),
             true};
   }
+  // Of the device's properties.
+  if (isHost() && identifierOf(Field) == "warpSize" && isStandard(Field))
+    return {Value::constant(warpSize())};
   Value Address = fieldAddress(Object, Field);
   return {Field->getType()->isReferenceType() ? load(Address, Member) : Address,
           true};

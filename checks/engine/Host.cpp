@@ -230,6 +230,9 @@ Interpreter::callRuntime(const CallExpr *Call) {
       if (const Value V = rvalue(E); V.pointsToLocal())
         poke(blur(V), Value::uniform(site(E)), E);
     break;
+  case RuntimeCall::WarpSizeQuery:
+    poke(rvalue(Written[0]), Value::constant(warpSize()), Call);
+    break;
   case RuntimeCall::Allocation: {
     const Expr *Target = Written[0]->IgnoreParenCasts();
     const Value Address =

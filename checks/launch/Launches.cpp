@@ -141,11 +141,14 @@ void Launches::runHost(const FunctionDecl *Root, const Contract &Call) {
 
 bool Launches::isDead(const FunctionDecl *Kernel) const {
   const SourceManager &SM = Kernel->getASTContext().getSourceManager();
-  const auto Functions = Namers.find(Kernel);
   return !Kernel->isExternallyVisible() &&
-         SM.isInMainFile(Kernel->getLocation()) && !SeenHere.contains(Kernel) &&
-         !Lost.contains(Kernel) && !Code.info(Kernel).AddressTaken &&
-         Functions != Namers.end() &&
+         SM.isInMainFile(Kernel->getLocation()) && isRuledOut(Kernel);
+}
+
+bool Launches::isRuledOut(const FunctionDecl *Kernel) const {
+  const auto Functions = Namers.find(Kernel);
+  return !SeenHere.contains(Kernel) && !Lost.contains(Kernel) &&
+         !Code.info(Kernel).AddressTaken && Functions != Namers.end() &&
          all_of(Functions->second, [&](const FunctionDecl *F) {
            return Host.Entered.contains(F);
          });

@@ -34,6 +34,8 @@ public:
   auto sites() const { return llvm::make_second_range(Host.Launches); }
   /// Whether all of its launches are in sight, and none of them can run.
   bool isDead(const clang::FunctionDecl *Kernel) const;
+  /// The same for this source alone, which another may not be bound by.
+  bool isRuledOut(const clang::FunctionDecl *Kernel) const;
   /// Whether it is launched, but only in code that could not be followed.
   bool isLost(const clang::FunctionDecl *Kernel) const {
     return Lost.contains(Kernel) && !SeenHere.contains(Kernel);

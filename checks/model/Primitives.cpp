@@ -308,6 +308,13 @@ RuntimeCall classifyRuntimeCall(const CallExpr *Call) {
   StringRef Name = identifierOf(Call->getDirectCallee());
   if (!Name.consume_front("cuda") && !Name.consume_front("hip"))
     return R::Other;
+  if (Name == "DeviceGetAttribute" && Call->getNumArgs() > 1)
+    if (const auto *Asked =
+            dyn_cast<DeclRefExpr>(Call->getArg(1)->IgnoreParenImpCasts()))
+      return isa<EnumConstantDecl>(Asked->getDecl()) &&
+                     identifierOf(Asked->getDecl()).ends_with("WarpSize")
+                 ? R::WarpSizeQuery
+                 : R::Other;
   // With a stream for each thread, macros add this.
   Name.consume_back("_ptsz");
   const auto [Kind, Arguments] =

@@ -115,6 +115,8 @@ enum class RuntimeCall : uint8_t {
   Query,
   /// The same, but it may raise the kernel's limits.
   Configuration,
+  /// (&size, the attribute for the size of a warp)
+  WarpSizeQuery,
   /// (&pointer, bytes)
   Allocation,
   /// (kernel, grid, block, pointers to the arguments, shared bytes)

@@ -66,9 +66,13 @@ private:
   bool changesResults(Experiment Changed) {
     Scenario Other = Made.Given;
     Other.Changed = Changed;
-    auto Stores = [](const History &Run) {
-      return make_filter_range(Run.Events, [](const Event &One) {
-        return One.IsGlobal && !One.reads();
+    // A run can lose a value on its way through shared memory, so to reach that
+    // is enough to be used.
+    const bool CountsShared = Changed.Does == Experiment::SpoilUpper;
+    auto Stores = [=](const History &Run) {
+      return make_filter_range(Run.Events, [=](const Event &One) {
+        return (One.IsGlobal || (CountsShared && One.isShared())) &&
+               !One.reads();
       });
     };
     return !llvm::equal(Stores(Made.Run), Stores(Runs.run(Other).Run),

@@ -110,8 +110,9 @@ bool KernelSearch::search(const FunctionDecl *Root, const KernelLaunch &Launch,
          [](const Violation &One) { return One.Access.In->Function; });
     Keep(findOverflows(Runs), &Discoveries::Overflows,
          [](const Overflow &One) { return One.In; });
-    Keep(findHalfWarpFaults(Runs), &Discoveries::HalfWarps,
-         [](const HalfWarpFault &One) { return One.In; });
+    if (!Host.isRuledOut(Root))
+      Keep(findHalfWarpFaults(Runs), &Discoveries::HalfWarps,
+           [](const HalfWarpFault &One) { return One.In; });
     Keep(findMisfits(Runs, Launch), &Discoveries::Misfits,
          [&](const Misfit &) { return Root; });
   }

@@ -5,11 +5,14 @@
 
 // That mode is only on so that device code may call the declarations here.
 #undef __HIPSTDPAR__
+// Clang's <new> needs these, and its wrapper comes to that before <cstdlib>.
+extern "C" void *malloc(__SIZE_TYPE__) noexcept, free(void *) noexcept;
 #include <__clang_hip_runtime_wrapper.h>
 
 #ifdef __WARPLINT_NO_TOOLKIT__
 #include <hip/hip_runtime.h>
 #else
+#include <hip/hip_runtime_api.h>
 // Each release of ROCm defines these in another way. Plain variables take their
 // place.
 #define threadIdx __rocm_threadIdx
