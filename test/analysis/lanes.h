@@ -112,7 +112,8 @@ struct Launch {
       for (auto A = Values.begin(), B = std::next(A); B != Values.end();
            ++A, ++B) {
         InBlock |= A->second != B->second;
-        InWarp |= A->second != B->second && A->first / warpSize == B->first / warpSize;
+        InWarp |= A->second != B->second &&
+                  A->first / warpSize == B->first / warpSize;
       }
     }
     Outcomes.clear();

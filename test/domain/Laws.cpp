@@ -226,8 +226,9 @@ private:
       expect(V.Known.contains(S.Held[Rank]), "the range holds: " + S.Text);
       expect(!(Rest(Rank) & maskTrailingOnes<uint64_t>(Symbolic.alignment())),
              "the form's table is right: " + S.Text);
-      for (auto [Within, First] : {std::pair(Warp, Rank / warpSize() * warpSize()),
-                                   std::pair(Block, 0U)}) {
+      for (auto [Within, First] :
+           {std::pair(Warp, Rank / warpSize() * warpSize()),
+            std::pair(Block, 0U)}) {
         expect(V.Varying.Doubts >> Within & 1 ||
                    !((S.Held[Rank] ^ S.Held[First]) & ~V.Varying.Bits[Within]),
                "only the varying bits differ: " + S.Text);
@@ -308,7 +309,7 @@ int main(int Count, const char **Words) {
   checkPhases();
   for (unsigned Seed = 0; Seed < Seeds; ++Seed) {
     CurrentTarget.LogLanes = Log2_32(Seed % 4 ? NvidiaLanes : MostLanes);
-World Launch(Seed);
+    World Launch(Seed);
     for (unsigned Step = 0; Step < 60; ++Step)
       Launch.step();
   }

@@ -71,7 +71,7 @@ typedef cudaPitchedPtr hipPitchedPtr;
 typedef void *hipDeviceptr_t;
 struct hipDeviceProp_t : cudaDeviceProp {
   char gcnArchName[256];
-int clockRate, memoryClockRate;
+  int clockRate, memoryClockRate;
 };
 #define hipStreamDefault 0
 #define hipStreamPerThread cudaStreamPerThread
