@@ -110,7 +110,8 @@ const Facts &Analysis::facts() {
 const KernelSearch &Analysis::search() {
   if (!Searched)
     runOnLargeStack([&] {
-      Searched = std::make_unique<KernelSearch>(Code, facts(), *Host);
+      Searched =
+          std::make_unique<KernelSearch>(Code, facts(), *Host, Given.Memory);
     });
   return *Searched;
 }

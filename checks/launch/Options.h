@@ -7,6 +7,7 @@
 #include "launch/Guess.h"
 #include "model/Launchers.h"
 #include "llvm/Support/GlobPattern.h"
+#include <set>
 
 namespace warplint {
 
@@ -29,6 +30,15 @@ private:
   std::vector<std::pair<std::string, BlockShape>> Globs;
 };
 
+/// What the search keeps between the edits of one file.
+struct SearchMemory {
+  /// That file, whole.
+  std::string MainText;
+  /// The digests of the kernels that were quiet the last time, and of those
+  /// that are now.
+  std::set<uint64_t> Old, New;
+};
+
 struct LaunchOptions {
   ShapeRules Shapes;
   Launchers Table;
@@ -37,6 +47,7 @@ struct LaunchOptions {
   /// The names of the functions whose calls other files wait for.
   std::vector<std::string> Wanted;
   std::vector<Guess> Guesses;
+  SearchMemory *Memory = nullptr;
 };
 
 /// What the values of the two options say. A malformed one says nothing.

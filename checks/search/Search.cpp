@@ -14,22 +14,34 @@ constexpr int64_t StepsPerLaunch = 150000, ThoroughSteps = 200000,
                   StepsPerTemplate = 500000;
 
 KernelSearch::KernelSearch(const DeviceCode &Code, const Facts &Known,
-                           Launches &Host)
+                           Launches &Host, SearchMemory *Memory)
     : Code(Code), Known(Known), Host(Host), Matters(Known.get<TargetFacts>()) {
   const auto &Shared = Known.get<TargetFacts>().Shared;
-  for (const FunctionDecl *Kernel : Code.kernels())
-    if (!isLibrary(Kernel) || Shared.contains(Kernel))
-      searchRoot(Kernel);
+  std::optional<QuietKernels> Quiet;
+  if (Memory)
+    Quiet.emplace(Code, Known.get<TargetFacts>(), Memory->MainText);
+  for (const FunctionDecl *Kernel : Code.kernels()) {
+    if (isLibrary(Kernel) && !Shared.contains(Kernel))
+      continue;
+    const uint64_t Digest =
+        Quiet && !Kernel->isDependentContext() && !Host.isRuledOut(Kernel)
+            ? Quiet->digestOf(Kernel, Host.eachOf(Kernel))
+            : 0;
+    if (((Digest && Memory->Old.count(Digest)) || !searchRoot(Kernel)) &&
+        Digest)
+      Memory->New.insert(Digest);
+  }
   for (const FunctionDecl *Root : make_first_range(Shared))
     if (!isKernel(Root) && Code.kernelsAbove(Root).empty())
       searchRoot(Root);
   keepStrongest();
 }
 
-void KernelSearch::searchRoot(const FunctionDecl *Root) {
+bool KernelSearch::searchRoot(const FunctionDecl *Root) {
   const auto &Shared = Known.get<TargetFacts>().Shared;
   const auto *Own = Shared.find(Root);
   Coverage Reached;
+  bool Any = false;
   if (Root->isDependentContext()) {
     if (Own != Shared.end())
       searchTemplate(Root, Reached);
@@ -46,17 +58,18 @@ void KernelSearch::searchRoot(const FunctionDecl *Root) {
         Twin != Spent.Quiet.end()) {
       Reached = Twin->second;
     } else {
-      bool Any = false;
       for (const KernelLaunch &One : All)
         Any |= search(Root, One, Spent, Reached);
       if (!Any && HasTwins)
         Spent.Quiet[Likeness] = Reached;
     }
   } else {
-    return;
+    return false;
   }
+  const size_t Before = Gaps.size();
   if (Own != Shared.end())
     append_range(Gaps, Reached.gapsIn(Root, Own->second.getArrayRef()));
+  return Any || Gaps.size() > Before;
 }
 
 void KernelSearch::searchTemplate(const FunctionDecl *Pattern,

@@ -8,6 +8,7 @@
 #include "search/GlobalRaces.h"
 #include "search/Halves.h"
 #include "search/Overflow.h"
+#include "search/QuietKernels.h"
 #include "search/Races.h"
 #include "search/Relevance.h"
 
@@ -26,7 +27,8 @@ struct Discoveries {
 
 class KernelSearch {
 public:
-  KernelSearch(const DeviceCode &Code, const Facts &Known, Launches &Host);
+  KernelSearch(const DeviceCode &Code, const Facts &Known, Launches &Host,
+               SearchMemory *Memory);
 
   const Discoveries &in(const clang::FunctionDecl *F) const;
   llvm::ArrayRef<Unchecked> unchecked() const { return Gaps; }
@@ -39,7 +41,8 @@ private:
     llvm::DenseMap<uint64_t, Coverage> Quiet;
   };
 
-  void searchRoot(const clang::FunctionDecl *Root);
+  /// Returns whether it has found anything, or left anything unchecked.
+  bool searchRoot(const clang::FunctionDecl *Root);
   void searchTemplate(const clang::FunctionDecl *Pattern, Coverage &Reached);
   /// Returns whether it has found anything.
   bool search(const clang::FunctionDecl *Root, const KernelLaunch &Launch,

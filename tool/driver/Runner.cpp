@@ -74,6 +74,9 @@ static std::vector<Report> answer(MutableArrayRef<Job> Jobs,
     return Reports;
   if (!Options.CacheFolder.empty())
     choosePrefixes(Pending, Store, Texts);
+  const ThreadPoolStrategy Cores = hardware_concurrency(Options.Threads);
+  if (Pending.size() == 1 && Cores.compute_thread_count() > 1)
+    useSpareCore(*Pending.front(), Texts);
   sortLongestFirst(Pending, Texts);
 
   std::unique_ptr<Subprocess> Ready;
@@ -81,7 +84,7 @@ static std::vector<Report> answer(MutableArrayRef<Job> Jobs,
     Ready = std::exchange(*Options.Standby, startWorker());
   std::mutex Screen;
   size_t Done = 0;
-  DefaultThreadPool Pool(hardware_concurrency(Options.Threads));
+  DefaultThreadPool Pool(Cores);
   for (Job *J : Pending)
     Pool.async([&, J] {
       const std::unique_ptr<Subprocess> Worker =

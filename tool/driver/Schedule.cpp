@@ -73,16 +73,33 @@ void choosePrefixes(ArrayRef<Job *> Jobs, const Cache &Store,
   }
 }
 
+/// All that \p File includes from beside it, and whether one of the
+/// rest is of a library whose instantiations take most of a parse.
+static std::pair<StringSet<>, bool> headersOf(const std::string &File,
+                                              IncludeGraph &Graph) {
+  constexpr StringLiteral Libraries[] = {"thrust/",  "cub/",   "cute/",
+                                         "cutlass/", "torch/", "ATen/",
+                                         "Kokkos_",  "RAJA/",  "AMReX"};
+  bool UsesLibrary = false;
+  StringSet<> Headers = Graph.transitiveIncludes(File, {}, [&](StringRef Name) {
+    UsesLibrary |= any_of(Libraries, [&](StringRef Start) {
+      return Name.drop_front().starts_with(Start);
+    });
+    return "";
+  });
+  return {std::move(Headers), UsesLibrary};
+}
+
+void useSpareCore(Job &Alone, const Overlay &Texts) {
+  // EarlierText needs the prefix at once, and has a better use for the core.
+  IncludeGraph Graph(Texts);
+  Alone.PrecompilesAside = !headersOf(Alone.File, Graph).second;
+}
+
 /// Guesses a job's length from the size of its file and the headers beside it.
 static uint64_t lengthOf(const std::string &File, IncludeGraph &Graph) {
   constexpr uint64_t TemplateLibrary = 1 << 20;
-  bool UsesLibrary = false;
-  const StringSet<> Headers =
-      Graph.transitiveIncludes(File, {}, [&](StringRef Name) {
-        UsesLibrary |=
-            Name.starts_with("<thrust/") || Name.starts_with("<cub/");
-        return "";
-      });
+  const auto [Headers, UsesLibrary] = headersOf(File, Graph);
   return sum_of(map_range(Headers.keys(), fileSize), fileSize(File)) +
          UsesLibrary * TemplateLibrary;
 }

@@ -13,6 +13,9 @@ namespace warplint {
 void choosePrefixes(llvm::ArrayRef<Job *> Jobs, const Cache &Store,
                     const Overlay &Texts);
 
+/// For the only job of a run that has a second core.
+void useSpareCore(Job &Alone, const Overlay &Texts);
+
 /// Puts first the jobs that look longest, so that none is left to run alone.
 void sortLongestFirst(std::vector<Job *> &Jobs, const Overlay &Texts);
 

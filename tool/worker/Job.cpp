@@ -70,6 +70,7 @@ json::Value toJSON(const Job &J) {
   Fields["precompile"] = J.Precompile;
   Fields["headerOrder"] = J.HeaderOrder;
   Fields["edited"] = J.IsBeingEdited;
+  Fields["aside"] = J.PrecompilesAside;
   Fields["skip"] = J.SkipsLibraryBodies;
   Fields["seconds"] = J.TimeLimit;
   return Fields;
@@ -107,6 +108,7 @@ bool fromJSON(const json::Value &Value, Job &J, json::Path At) {
          In.map("precompile", J.Precompile) &&
          In.map("headerOrder", J.HeaderOrder) &&
          In.map("edited", J.IsBeingEdited) &&
+         In.map("aside", J.PrecompilesAside) &&
          In.map("skip", J.SkipsLibraryBodies) && In.map("seconds", J.TimeLimit);
 }
 

@@ -57,6 +57,9 @@ struct Job {
   std::vector<std::string> HeaderOrder;
   /// Whether it is one of few, and so likely to come again with a small change.
   bool IsBeingEdited = false;
+  /// Whether a prefix that the cache lacks is made on another core, for the
+  /// next time, while the job does without it.
+  bool PrecompilesAside = false;
   bool SkipsLibraryBodies = true;
   unsigned TimeLimit = 0;
 

@@ -170,11 +170,12 @@ static void build(Job J, const Cache &Store, const std::string &Key,
 }
 
 static std::optional<Cache::Entry> findOrBuild(const Job &J,
-                                               const Precompiled &Header) {
+                                               const Precompiled &Header,
+                                               function_ref<bool()> MayMake) {
   constexpr std::chrono::seconds LockTimeout(20);
   const std::string Key = Header.Origin.key(J);
   auto Find = [&] { return Cache(J.CacheFolder, J.Texts).find(Key); };
-  if (auto Entry = Find())
+  if (auto Entry = Find(); Entry || !MayMake())
     return Entry;
   const Cache Store(J.CacheFolder, J.Texts);
   int Lock = -1;
@@ -199,12 +200,13 @@ static StringRef macroOf(StringRef Flag) {
 }
 
 std::optional<Precompiled> precompile(const Job &J, Prefix Start,
-                                      ParserFileSystem &Disk) {
+                                      ParserFileSystem &Disk,
+                                      function_ref<bool()> MayMake) {
   Precompiled Header{std::move(Start)};
   const Prefix &Origin = Header.Origin;
   Header.Text = Origin.text();
   adaptDialect(Header.Text);
-  std::optional<Cache::Entry> Entry = findOrBuild(J, Header);
+  std::optional<Cache::Entry> Entry = findOrBuild(J, Header, MayMake);
   if (!Entry)
     return std::nullopt;
   StringRef Contents, Names;

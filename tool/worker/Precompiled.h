@@ -47,10 +47,12 @@ llvm::SmallVector<char, 0> precompileFile(
                             clang::Preprocessor &)>
         Inspect);
 
-/// Finds the precompiled form of \p Start in the cache, or makes it. None if it
-/// has errors, or would not mean what the file's own directives do.
+/// Finds the precompiled form of \p Start in the cache, or makes it if \p
+/// MayMake agrees. None if it has errors, or would not mean what the file's own
+/// directives do.
 std::optional<Precompiled> precompile(const Job &J, Prefix Start,
-                                      ParserFileSystem &Disk);
+                                      ParserFileSystem &Disk,
+                                      llvm::function_ref<bool()> MayMake);
 
 } // namespace warplint
 

@@ -2,10 +2,12 @@
 #include "support/Errors.h"
 #include "support/Json.h"
 #include "support/Paths.h"
+#include "support/Process.h"
 #include "support/Text.h"
 #include "support/Tokens.h"
 #include "worker/Dialect.h"
 #include "worker/EarlierText.h"
+#include "worker/KeptSearch.h"
 #include "worker/Linter.h"
 #include "worker/Parser.h"
 #include "worker/Prefix.h"
@@ -84,6 +86,9 @@ public:
     Expected<std::string> Text = J.OwnText ? *J.OwnText : Disk->read(J.File);
     if (Error E = Text ? checkParsable(*Text) : Text.takeError())
       return failed(toString(std::move(E)));
+    std::optional<KeptSearch> Kept;
+    if (J.IsBeingEdited && J.WantsFindings && !J.OwnText)
+      Kept.emplace(J, *Text);
     std::optional<Precompiled> Start = loadPrefix(*Text);
     if (Start)
       Start->Origin.blank(*Text);
@@ -111,7 +116,10 @@ public:
         Again = J.AllowsUnknownReferences = true;
         return false;
       }
-      const LaunchOptions Given = launchOptionsOf(J);
+      LaunchOptions Given = launchOptionsOf(J);
+      // Without a declaration that is lost, a body may mean something else.
+      if (Kept && Log.isClean())
+        Given.Memory = &Kept->Memory;
       auto Unit = std::make_shared<Session>();
       Unit->start(Ctx, Given);
       if (instantiateFunctors(Unit->analysis().code(), Ctx)) {
@@ -142,6 +150,8 @@ public:
     if (!Result)
       return failed(Log.Errors.empty() ? "the parser did not start"
                                        : Log.Errors.front().Text);
+    if (Kept)
+      Kept->store(observed());
     if (Start)
       Result->relocate(
           [&](Span &At) { Start->Origin.relocate(At, J.File, *Text); });
@@ -163,6 +173,12 @@ public:
 
   StringRef observed() const { return Disk->Observed.text(); }
 
+  /// No process outlives the job.
+  void finish() {
+    if (Aside)
+      Aside->wait();
+  }
+
 private:
   std::optional<Precompiled> loadPrefix(const std::string &Text) {
     // A precompiled header would hide which files a companion needs.
@@ -175,9 +191,17 @@ private:
                  ? expectedToOptional(Disk->read(Path)).value_or("")
                  : "";
     });
+    auto MayMake = [&] {
+      if (J.PrecompilesAside && !Aside)
+        Aside.emplace([&] {
+          J.PrecompilesAside = false;
+          loadPrefix(Text);
+        });
+      return !J.PrecompilesAside;
+    };
     for (size_t Index : J.Precompile)
       if (Index < All.size() && (J.Unsettled.empty() || All[Index].isPlain()))
-        if (auto Start = precompile(J, All[Index], *Disk))
+        if (auto Start = precompile(J, All[Index], *Disk, MayMake))
           return Start;
     return std::nullopt;
   }
@@ -205,6 +229,7 @@ private:
     Job Own = J;
     Own.File = Header;
     Own.Requested = {Header};
+    Own.PrecompilesAside = false;
     // Its first prefix is the toolkit alone.
     Own.Precompile.assign(std::min<size_t>(J.Precompile.size(), 1), 0);
     Worker Other(Own);
@@ -268,6 +293,7 @@ private:
   const Clock::time_point Began = Clock::now();
   Job J;
   IntrusiveRefCntPtr<ParserFileSystem> Disk;
+  std::optional<ForkedTask> Aside;
 };
 
 } // namespace
@@ -291,6 +317,7 @@ int runWorker() {
     outs().flush();
     if (J->Texts.empty())
       Cache(J->CacheFolder, J->Texts).store(J->key(), Work.observed(), Answer);
+    Work.finish();
   });
   return Clean;
 }

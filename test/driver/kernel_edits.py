@@ -1,0 +1,56 @@
+"""Make seeded edits that let a kernel race or not; what the cache keeps of it must never show.
+
+usage: kernel_edits.py FOLDER SEED
+"""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+folder = Path(sys.argv[1])
+shutil.rmtree(folder, ignore_errors=True)
+folder.mkdir(parents=True)
+os.chdir(folder)
+os.environ["WARPLINT_CACHE_DIR"] = str(folder / "cache")
+rng = random.Random(int(sys.argv[2]))
+
+SOURCE = """#include "step.h"
+#define REACH {macro}
+constexpr int offset() {{ return {function}; }}
+struct Sizes {{ static const int Shift = {member}; }};
+__device__ int partner(int t) {{ return t + {helper}; }}
+__global__ void mirror(float *v, int gap) {{
+  __shared__ float s[512];
+  s[threadIdx.x] = v[threadIdx.x];
+  const int shift = REACH + STEP + FLAG + offset() + Sizes::Shift + gap + {own};
+  v[threadIdx.x] = s[partner(threadIdx.x) + shift];
+}}
+__global__ void other(float *v) {{ v[threadIdx.x] = {other}; }}
+void run(float *v) {{ mirror<<<1, 128>>>(v, {launch}); }}
+"""
+# With any one of these at 1, a thread reads its neighbour's cell.
+PLACES = ["macro", "function", "member", "helper", "own", "launch", "header", "flag"]
+
+
+def lint(flag, *options):
+    command = ["warplint", "--format=json", "--cuda-path=none", "a.cu", *options]
+    return subprocess.run([*command, "--", f"-DFLAG={flag}"], capture_output=True).stdout
+
+
+def races(place):
+    numbers = {name: int(name == place) for name in PLACES}
+    Path("step.h").write_text(f"#define STEP {numbers['header']}\n")
+    Path("a.cu").write_text(SOURCE.format(**numbers, other=rng.randrange(10**6)))
+    answer = lint(numbers["flag"])
+    assert answer == lint(numbers["flag"], "--no-cache"), place
+    return any(one["check"] == "warp-shared-race" for one in json.loads(answer)["findings"])
+
+
+assert not races(None)
+for place in rng.sample(PLACES, len(PLACES)):
+    assert not races(None)
+    assert races(place), place
