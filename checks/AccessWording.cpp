@@ -74,11 +74,42 @@ std::string describe(const Pattern &Shown, MemorySpace Space) {
                     .str();
 }
 
+/// Wide accesses go a part of the warp at a time. This is the part with the
+/// worst conflict.
+static LanePicture bankPicture(const Pattern &Shown) {
+  LanePicture Worst{
+      "bank",
+      {},
+      Shown.Guessed,
+      int64_t(std::max<uint64_t>(divideCeil(Shown.Width, BankBytes), 1))};
+  // Twice as many go together where pairs of lanes agree.
+  for (const int64_t Times : {1, 2})
+    for (ArrayRef<int64_t> Rest = Shown.Addresses;
+         !Rest.empty() && Worst.Ways < std::lround(Shown.Count.ways());) {
+      const ArrayRef<int64_t> Part =
+          Rest.take_front(Times * Banks / Worst.Banks);
+      Rest = Rest.drop_front(Part.size());
+      const std::vector<int64_t> Cells = cellsOf(Part, MemorySpace::Shared);
+      std::map<int64_t, SmallDenseSet<int64_t>> Words;
+      int64_t Ways = 0;
+      for (const auto [Bank, Address] : zip(Cells, Part)) {
+        Words[Bank].insert(Address / BankBytes);
+        Ways = std::max<int64_t>(Ways, Words[Bank].size());
+      }
+      if (Ways > Worst.Ways)
+        std::tie(Worst.Cells, Worst.Ways) = std::pair(Cells, Ways);
+    }
+  return Worst;
+}
+
 void showPattern(const Pattern &Shown, MemorySpace Space, Finding &Found) {
   if (!Shown.Addresses.empty()) {
     Found.note(Found.Loc, describe(Shown, Space));
-    Found.Picture = {Space == MemorySpace::Shared ? "bank" : "sector",
-                     cellsOf(Shown.Addresses, Space), Shown.Guessed};
+    Found.Picture =
+        Space == MemorySpace::Shared
+            ? bankPicture(Shown)
+            : LanePicture{Space == MemorySpace::Global ? "sector" : "offset",
+                          cellsOf(Shown.Addresses, Space), Shown.Guessed};
   }
   if (Shown.Call)
     Found.note(Shown.Call->getBeginLoc(), "that holds for this call");

@@ -30,6 +30,14 @@ std::vector<const T *> foundIn(
   return Found;
 }
 
+/// The kernels in which one of \p All stands at the same place as \p One.
+template <typename Range, typename Fact>
+void addRoots(const Range &All, const Fact &One, Finding &Found) {
+  for (const Fact *Other : All)
+    if (Other->At == One.At)
+      Found.Roots.insert(Other->Mended.Root);
+}
+
 } // namespace warplint
 
 #endif // WARPLINT_ACCESSWORDING_H

@@ -88,6 +88,8 @@ class BankConflictCheck : public WarpCheck {
         One.Shown.Count.ways(), remedyOf(One));
     showPattern(One.Shown, MemorySpace::Shared, Result);
     Result.dependOn(One.At);
+    addRoots(foundIn(In.Function, facts().get<AccessFacts>().Conflicts), One,
+             Result);
     if (One.Array)
       Result.Causes.insert(One.Array->getLocation());
     if (Result.isWarning() && Better.Padding && Better.IsDeclared)

@@ -40,6 +40,7 @@ class ContendedAtomicCheck : public WarpCheck {
       if (One->Shown.Call)
         Result.note(One->Shown.Call->getBeginLoc(), "that holds for this call");
       Result.dependOn(One->At);
+      addRoots(All, *One, Result);
       if (Result.isWarning() && One->Why != ContendedAtomic::Swaps)
         Result.Rewritten =
             sumInWarp(kernelText(), Calls.getArrayRef(), One->At);

@@ -13,12 +13,17 @@ struct Example;
 
 /// What the lanes of one warp do, for a picture.
 struct LanePicture {
-  /// "sector", "bank" or "arm".
+  /// "sector", "bank", "offset", "arm" or "race".
   llvm::StringRef Unit;
   /// The one that each active lane goes to.
   std::vector<int64_t> Cells;
   /// Whether data decides, so that this is only an example.
   bool IsExample = false;
+  /// How many banks a lane takes, and the most words that one bank is asked
+  /// for.
+  int64_t Banks = 1, Ways = 0;
+  /// For a race: the cell, and then each thread and what it does.
+  std::vector<std::string> Labels;
 };
 
 struct Finding {
@@ -31,6 +36,9 @@ struct Finding {
   const clang::FunctionDecl *Function = nullptr;
   /// Further places at which an edit can have brought it about.
   llvm::SmallSetVector<clang::SourceLocation, 4> Causes;
+
+  /// The kernels for which it holds; empty for all that reach it.
+  llvm::SmallSetVector<const clang::FunctionDecl *, 2> Roots;
 
   /// For a race, the other access.
   clang::SourceLocation Other;

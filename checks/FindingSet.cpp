@@ -21,6 +21,11 @@ void FindingSet::add(Finding Found) {
   if (New)
     return;
   Finding &Old = Entry->second;
+  if (Old.Roots.empty() || Found.Roots.empty())
+    Old.Roots.clear();
+  else
+    Old.Roots.insert_range(Found.Roots);
+  Found.Roots = Old.Roots;
   if (Old.Rewritten && Found.Rewritten &&
       sameEdits(*Old.Rewritten, *Found.Rewritten)) {
     Old.Rewritten->add(*Found.Rewritten);

@@ -63,6 +63,7 @@ class GlobalRaceCheck : public WarpCheck {
       Finding Result = bugAt(One.Write, messageOf(One));
       Result.Given.assume(One.Assumes);
       Result.Given.IsHarmless = One.IsFlag;
+      Result.Picture = pictureOf(One.Other, One.Write);
       showWay(One.Write, Result);
       if (One.Other.At != One.Write.At) {
         Result.Other = One.Other.At->getBeginLoc();

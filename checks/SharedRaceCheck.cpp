@@ -186,6 +186,8 @@ class SharedRaceCheck : public WarpCheck {
     Result.Other = One.First.At->getBeginLoc();
     Result.Examples.push_back(One.First.Seen);
     Result.Given.assume(One.Assumes);
+    if (!usesStorage(One))
+      Result.Picture = pictureOf(One.First, One.Second);
     if (target().RunsInStep &&
         all_of(make_pointee_range(Chain), countsOnLockstep)) {
       Result.Given.IsHarmless = true;
@@ -226,6 +228,7 @@ class SharedRaceCheck : public WarpCheck {
           Next != &One)
         Result.note(Loc, "this access races too");
       Result.Causes.insert(Next->First.At->getBeginLoc());
+      Result.Roots.insert(Next->Shown.Seen->Space->Root);
     }
     if (!target().IsAmd || One.NeedsBlock)
       Result.Rewritten = fixOf(Chain, In);

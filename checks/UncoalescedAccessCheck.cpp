@@ -180,6 +180,8 @@ class UncoalescedAccessCheck : public WarpCheck {
         Result.Given.assume("the host picks this instantiation");
     }
     Result.dependOn(One.At);
+    addRoots(foundIn(In.Function, facts().get<AccessFacts>().Strides), One,
+             Result);
     // The other rewrites can lose where the sizes are small.
     if (Result.isWarning() || (One.Why == StridedAccess::SwappedAxes &&
                                pays(One) && Result.Given.Assumes.empty()))

@@ -15,7 +15,15 @@ Finding bugAt(const Witness &Side, std::string Message) {
   Finding Result{Category::Bug, Side.At->getBeginLoc(),
                  Side.At->getSourceRange(), std::move(Message)};
   Result.Examples = {Side.Seen};
+  Result.Roots.insert(Side.Seen->Space->Root);
   return Result;
+}
+
+LanePicture pictureOf(const Witness &First, const Witness &Second) {
+  LanePicture Race{"race"};
+  Race.Labels = {Second.Cell, First.Thread, First.verb().str(), Second.Thread,
+                 Second.verb().str()};
+  return Race;
 }
 
 SourceLocation spelledPlaceOf(const Witness &Side) {

@@ -9,6 +9,7 @@ namespace warplint {
 
 /// A finding of a bug that stands at \p Side.
 Finding bugAt(const Witness &Side, std::string Message);
+LanePicture pictureOf(const Witness &First, const Witness &Second);
 /// Such as "line 5" or "line 5 of tile.h", as it is seen from \p From.
 std::string lineOf(const Witness &Side, const Witness &From);
 /// Where a note on \p Side stands: in the body of the user's macro, if it comes

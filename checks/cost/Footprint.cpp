@@ -38,8 +38,8 @@ std::optional<double> Access::ways() const {
 }
 
 Pattern Pattern::of(const Access &One) {
-  Pattern Shown{{},          One.Count, One.stride(),
-                One.Guessed, One.Call,  One.Assumes};
+  Pattern Shown{{},       One.Count,   One.stride(), One.Guessed,
+                One.Call, One.Assumes, One.width()};
   if (!One.Warps.empty())
     append_range(Shown.Addresses, One.Warps[0].active());
   return Shown;

@@ -141,6 +141,8 @@ struct Pattern {
   bool Guessed = false;
   const clang::Expr *Call = nullptr;
   std::string Assumes;
+  /// The bytes of a lane.
+  unsigned Width = 0;
 
   static Pattern of(const Access &One);
 };

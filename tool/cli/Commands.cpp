@@ -87,7 +87,7 @@ static CommandResult present(const Invocation &Asked, Report &Found,
   if (Asked.Output == Format::Text || Asked.Output == Format::Html)
     showCells(Found, Text);
   const bool IsCut = Found.Findings.size() > Asked.Top;
-  size_t LeftOut = 0;
+  Unshown LeftOut;
   switch (Asked.Output) {
   case Format::Text:
     if (Asked.Counts)

@@ -8,10 +8,15 @@
 
 namespace warplint {
 
-/// Each group once, or if \p IsVerbose, each finding. Stops after \p Most.
-/// Returns how many minor remarks it has left out.
-size_t writeText(llvm::raw_ostream &Out, const Report &Found, Sources &Text,
-                 bool IsVerbose, size_t Most);
+/// How many findings a text has not shown.
+struct Unshown {
+  /// With the cause of one that is shown; of little impact; cut off by --top.
+  size_t Repeats = 0, Minor = 0, PastTop = 0;
+};
+/// Shows at most \p Most entries. Unless it \p IsVerbose, the findings with one
+/// cause are one.
+Unshown writeText(llvm::raw_ostream &Out, const Report &Found, Sources &Text,
+                  bool IsVerbose, size_t Most);
 /// The bugs and the largest gains, if there are too many findings to take in.
 void writePriorities(llvm::raw_ostream &Out, const Report &Found);
 /// How many findings each check has.
@@ -27,7 +32,7 @@ void writeProblems(llvm::raw_ostream &Out, const Report &Found, bool IsVerbose,
 void writeHeading(llvm::raw_ostream &Out, const Span &At, llvm::StringRef Level,
                   llvm::raw_ostream::Colors Color, const llvm::Twine &Text);
 void writeSummary(llvm::raw_ostream &Out, const Report &Found,
-                  size_t LeftOut = 0);
+                  const Unshown &Rest = {});
 /// The device functions, with the class of each condition in the margin.
 void writeVariance(llvm::raw_ostream &Out, const Report &Found, Sources &Text,
                    bool Explains);

@@ -13,7 +13,7 @@ using namespace llvm;
 namespace warplint {
 
 void writePriorities(raw_ostream &Out, const Report &Found) {
-  constexpr size_t Many = 10, MostBugs = 10, MostGains = 5;
+  constexpr size_t Many = 10, MostGains = 5;
   std::vector<Group> Groups = groupsOf(Found.Findings);
   erase_if(Groups, [](const Group &Own) { return isMinor(*Own.front()); });
   if (Groups.size() < Many)
@@ -38,9 +38,7 @@ void writePriorities(raw_ostream &Out, const Report &Found) {
                            .str())
           << "\n";
   };
-  List("Bugs:", ArrayRef(Bugs).take_front(MostBugs));
-  if (Bugs.size() > MostBugs)
-    Out << formatv("       and {0} more\n", Bugs.size() - MostBugs);
+  List("Bugs:", Bugs);
   List(!Gains.empty() && Gains[0]->Gain->IsMeasured
            ? "The largest gains, by the profile, as shares of their kernels' "
              "time:"
@@ -63,7 +61,7 @@ void writeStatistics(raw_ostream &Out, const Report &Found) {
                    Counts[Check].second, printable(Check));
 }
 
-void writeSummary(raw_ostream &Out, const Report &Found, size_t LeftOut) {
+void writeSummary(raw_ostream &Out, const Report &Found, const Unshown &Rest) {
   auto Count = [](const auto &All, auto Test) {
     return size_t(count_if(All, Test));
   };
@@ -84,9 +82,19 @@ void writeSummary(raw_ostream &Out, const Report &Found, size_t LeftOut) {
     Parts.push_back("no file to lint");
   else if (!Lost)
     Parts.push_back("no findings in " + counted(Found.Files.size(), "file"));
-  if (LeftOut)
-    Parts.push_back("--verbose shows " + counted(LeftOut, "remark") +
-                    " of little impact");
+  SmallVector<std::string> Hidden;
+  if (Rest.Repeats)
+    Hidden.push_back(utostr(Rest.Repeats) + " with the same causes");
+  if (Rest.Minor)
+    Hidden.push_back(counted(Rest.Minor, "remark") + " of little impact");
+  if (!Hidden.empty() || Rest.PastTop)
+    Parts.push_back(
+        utostr(Found.Findings.size() - Rest.Repeats - Rest.Minor -
+               Rest.PastTop) +
+        " shown" +
+        (Rest.PastTop ? ", " + utostr(Rest.PastTop) + " past --top" : "") +
+        (Hidden.empty() ? ""
+                        : ", and --verbose adds " + join(Hidden, " and ")));
   if (Safe || Unsafe)
     Parts.push_back(
         formatv("--fix mends {0}, --fix-unsafe {1}", Safe, Safe + Unsafe));

@@ -131,22 +131,27 @@ static void writeGroup(raw_ostream &Out, const Group &Own, Sources &Text) {
                        Own.size() > Named + 1 ? ", ..." : ""));
 }
 
-size_t writeText(raw_ostream &Out, const Report &Found, Sources &Text,
-                 bool IsVerbose, size_t Most) {
+Unshown writeText(raw_ostream &Out, const Report &Found, Sources &Text,
+                  bool IsVerbose, size_t Most) {
+  Unshown Rest;
   if (IsVerbose) {
     for (const Reported &One : ArrayRef(Found.Findings).take_front(Most))
       writeFinding(Out, One, Text);
-    return 0;
+    Rest.PastTop =
+        Found.Findings.size() - std::min(Most, Found.Findings.size());
+    return Rest;
   }
-  size_t LeftOut = 0;
   for (const Group &Own : groupsOf(Found.Findings))
     if (isMinor(*Own.front())) {
-      LeftOut += Own.size();
+      Rest.Minor += Own.size();
     } else if (Most) {
       --Most;
       writeGroup(Out, Own, Text);
+      Rest.Repeats += Own.size() - 1;
+    } else {
+      Rest.PastTop += Own.size();
     }
-  return LeftOut;
+  return Rest;
 }
 
 } // namespace warplint

@@ -81,6 +81,9 @@ struct Lanes {
   std::string Unit;
   std::vector<int64_t> Cells;
   bool IsExample = false;
+  /// As in LanePicture.
+  int64_t Banks = 1, Ways = 0;
+  std::vector<std::string> Labels;
 };
 
 /// For `warplint confirm`: a Companion, and the job that it comes from.

@@ -151,16 +151,20 @@ static bool fromJSON(const json::Value &Value, Impact &I, json::Path At) {
 static json::Value toJSON(const Lanes &L) {
   return json::Object{{"unit", L.Unit},
                       {"cells", join(map_range(L.Cells, itostr), " ")},
-                      {"example", L.IsExample}};
+                      {"example", L.IsExample},
+                      {"banks", L.Banks},
+                      {"ways", L.Ways},
+                      {"labels", json::Array(map_range(L.Labels, jsonText))}};
 }
 
 static bool fromJSON(const json::Value &Value, Lanes &L, json::Path At) {
   json::ObjectMapper In(Value, At);
   std::string Cells;
   return In && In.map("unit", L.Unit) && In.map("example", L.IsExample) &&
-         In.map("cells", Cells) &&
+         In.map("cells", Cells) && In.mapOptional("banks", L.Banks) &&
+         In.mapOptional("ways", L.Ways) && In.mapOptional("labels", L.Labels) &&
          all_of(split(Cells, ' '), [&](StringRef One) {
-           return to_integer(One, L.Cells.emplace_back());
+           return One.empty() || to_integer(One, L.Cells.emplace_back());
          });
 }
 
@@ -248,7 +252,7 @@ json::Value toJSON(const Reported &R) {
     Fields["companion"] = *R.Companion;
   if (R.Gain)
     Fields["impact"] = *R.Gain;
-  if (!R.Picture.Cells.empty())
+  if (!R.Picture.Unit.empty())
     Fields["lanes"] = R.Picture;
   return Fields;
 }

@@ -11,6 +11,7 @@
 #include "support/Tokens.h"
 #include "worker/Outline.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 using namespace llvm;
@@ -158,14 +159,19 @@ static size_t afterDirectives(StringRef Text) {
 static void addWorth(const Finding &Found, Session &Unit, Reported &Out) {
   const ASTContext &Ctx = Found.Function->getASTContext();
   const SourceManager &SM = Ctx.getSourceManager();
-  for (const FunctionDecl *Kernel : kernelsReaching(Found.Function, Unit))
+  const auto Reaching = kernelsReaching(Found.Function, Unit);
+  // Under a library's kernel, the user's functor stands for it.
+  const bool Narrows =
+      !Found.Roots.empty() && set_is_subset(Found.Roots, Reaching);
+  for (const FunctionDecl *Kernel : Narrows ? Found.Roots : Reaching)
     Out.Kernels.push_back(shownName(Kernel));
   sort(Out.Kernels);
   Out.Kernels.erase(unique(Out.Kernels), Out.Kernels.end());
   Out.Origin = spanOf(Found.Group, SM, Ctx.getLangOpts());
   Out.Group = utostr(Found.GroupKind);
   Out.Picture = {Found.Picture.Unit.str(), Found.Picture.Cells,
-                 Found.Picture.IsExample};
+                 Found.Picture.IsExample,  Found.Picture.Banks,
+                 Found.Picture.Ways,       Found.Picture.Labels};
   Out.IsUnlaunched = isOnlyIncluded(Found.Function, Unit);
   if (!Found.Given.Share)
     return;

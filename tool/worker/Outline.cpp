@@ -1,5 +1,6 @@
 #include "worker/Outline.h"
 #include "facts/Accesses.h"
+#include "launch/Description.h"
 #include "worker/Linter.h"
 
 using namespace clang;
@@ -67,7 +68,7 @@ static const Step *originOf(const Step *Why, Origins &Known) {
   return Known[Why] = Later || Why->Loc.isInvalid() ? Later : Why;
 }
 
-static Outline outlineOf(const Instances &All) {
+static Outline outlineOf(const Instances &All, Session &Unit) {
   Origins Known;
   const ASTContext &Ctx = All.First->getASTContext();
   Outline Result{whole(All.First), shownName(All.First)};
@@ -87,6 +88,10 @@ static Outline outlineOf(const Instances &All) {
     if (One.Fact->Space != MemorySpace::Local)
       Add(One.At, nameOf(One.Fact->Class), reportOf(One).summary());
   Result.setTints(Tints);
+  if (isKernel(All.First))
+    for (const KernelLaunch &One :
+         Unit.analysis().launches().of(All.First, /*WholeWarps=*/false))
+      Result.Launches.push_back(describe(All.First, One));
   return Result;
 }
 
@@ -151,7 +156,7 @@ std::vector<Outline> outlinesOf(Session &Unit,
   DenseMap<SourceLocation, std::string> Ids;
   for (const auto &[Loc, Own] : ByText)
     if (Own.IsWanted)
-      Ids[Loc] = All.emplace_back(outlineOf(Own)).id();
+      Ids[Loc] = All.emplace_back(outlineOf(Own, Unit)).id();
   auto Next = All.begin();
   for (const Instances &Own : make_second_range(ByText)) {
     if (!Own.IsWanted)
