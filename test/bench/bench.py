@@ -1,10 +1,12 @@
-"""Time warplint against stock clang-tidy: bench.py WARPLINT [FOLDER|FILE...]
+"""Time warplint against stock clang-tidy: bench.py WARPLINT [--against WARPLINT] [FOLDER|FILE...]
 
 A FOLDER holds a compile_commands.json, and a FILE has one beside it or above.
 With neither, a project and a Thrust file are generated, and the growth of time
-and memory with the size of the input is measured too.
+and memory with the size of the input is measured too. With --against, two builds
+are compared in place of that.
 """
 
+import argparse
 import json
 import os
 import re
@@ -21,7 +23,12 @@ from pathlib import Path
 import programs
 from client import Client
 
-WARPLINT = sys.argv[1]
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("warplint")
+parser.add_argument("--against", metavar="WARPLINT")
+parser.add_argument("paths", nargs="*", type=Path)
+ASKED = parser.parse_intermixed_args()
+WARPLINT = ASKED.warplint
 CUDA = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parent.parent
 PEER = ["clang-tidy", "--config={Checks: '-*,misc-unused-alias-decls'}", "--quiet"]
 PEER_FLAGS = ["-xcuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "-nocudalib", "-w"]
@@ -38,6 +45,30 @@ def measure(command, folder=None):
     )
     usage = os.wait4(child.pid, 0)[2]
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def instructions(program, copy, text):
+    """Return the millions that an edit takes, in all processes; NaN with no valgrind."""
+    if not shutil.which("valgrind"):
+        return float("nan")
+    with tempfile.TemporaryDirectory() as name:
+        # valgrind 3.19 cannot read Clang's DWARF 5.
+        stripped = Path(name, "bin/warplint")
+        stripped.parent.mkdir()
+        subprocess.run(["llvm-strip", "--strip-debug", "-o", stripped, program], check=True)
+        Path(name, "share").symlink_to(Path(program).resolve().parent.parent / "share")
+        command = [stripped, "-p", copy.parent, copy]
+        counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes"]
+        for index, start in enumerate(([], [], [*counter, f"--cachegrind-out-file={name}/%p.out"])):
+            edit_kernel(copy, text, index)
+            measure([*start, *command])
+        # A forked process starts with its parent's count, so each command counts once.
+        texts = [one.read_text() for one in Path(name).glob("*.out")]
+    runs = sorted((int(text.split()[-1]), re.search("cmd: .*", text)[0]) for text in texts)
+    counts = {line: count for count, line in runs}.values()
+    if not counts:
+        sys.exit(f"bench: valgrind cannot run {program}")
+    return sum(counts) / 1e6
 
 
 def words(entry):
@@ -76,10 +107,31 @@ def entry_of(source):
     sys.exit(f"bench: no compile_commands.json above {source} lists it")
 
 
+def sources_of(folder):
+    entries = json.loads((folder / "compile_commands.json").read_text())
+    return [entry for entry in entries if entry["file"].endswith(".cu")]
+
+
+def quartiles(entries):
+    """Return the entries at the quartiles of size, which are the same in each run."""
+    ranked = sorted(
+        entries, key=lambda e: (Path(e["directory"], e["file"]).stat().st_size, e["file"])
+    )
+    return [ranked[len(ranked) * quarter // 4] for quarter in (1, 2, 3)]
+
+
+def edit_kernel(copy, text, index):
+    """Write the text with a change to its first kernel or device lambda."""
+    found = re.search(r"(__global__|__device__|_LAMBDA)[^;{]*?(\{\}[^;{]*?)*\{(?!\})", text)
+    if found:
+        copy.write_text(f"{text[: found.end()]} int edited = {index}; {text[found.end() :]}")
+    else:
+        copy.write_text(text + EDIT.format(index))
+
+
 def kernel_edits(source, scratch):
-    """Time a first run, and then edits to the file's first kernel or device lambda."""
+    """Time a first run, and then edits."""
     entry, copy, text = editable(entry_of(source), scratch)
-    body = re.search(r"(__global__|__device__|_LAMBDA)[^;{]*?(\{\}[^;{]*?)*\{(?!\})", text).end()
     command = [WARPLINT, "-p", scratch, copy]
 
     def cold():
@@ -87,7 +139,7 @@ def kernel_edits(source, scratch):
         return measure(command)
 
     def edited(index):
-        copy.write_text(f"{text[:body]} int edited = {index}; {text[body:]}")
+        edit_kernel(copy, text, index)
         return measure(command)
 
     # In turns, so that a slow spell of the machine hits both.
@@ -96,10 +148,33 @@ def kernel_edits(source, scratch):
     base, first, later = (statistics.median(s for s, _ in runs) for runs in (peers, colds, edits))
     ours, theirs = (max(size for _, size in runs) for runs in ([*colds, *edits], peers))
     print(f"| {source.name} | {base:.1f} s | {base / first:.1f} |", end=" ")
-    print(
-        f"{base / edits[0][0]:.1f} | {base / later:.1f} | {ours:.0f} / {theirs:.0f} MB |",
-        flush=True,
-    )
+    print(f"{base / edits[0][0]:.1f} | {base / later:.1f} |", end=" ")
+    print(f"{instructions(WARPLINT, copy, text):,.0f} | {ours:.0f} / {theirs:.0f} MB |", flush=True)
+
+
+def compare(entry, scratch):
+    """Print what the other build and this one take for one file."""
+    _, copy, text = editable(entry, scratch)
+    builds = [
+        ["env", f"WARPLINT_CACHE_DIR={scratch}/cache{index}", program, "-p", scratch, copy]
+        for index, program in enumerate((ASKED.against, WARPLINT))
+    ]
+
+    def cold(command):
+        measure([*command[:3], "--clear-cache"])
+        return measure(command)[0]
+
+    def edited(index):
+        edit_kernel(copy, text, index)
+        return [measure(command)[0] for command in builds]
+
+    colds = [[cold(command) for command in builds] for _ in range(3)]
+    edits = [edited(index) for index in range(5)]
+    print(f"| {copy.name} |", end=" ")
+    for runs in (colds, edits):
+        print("{:.3f} / {:.3f} s |".format(*map(statistics.median, zip(*runs))), end=" ")
+    counts = (instructions(program, copy, text) for program in (ASKED.against, WARPLINT))
+    print("{:,.0f} / {:,.0f} |".format(*counts), flush=True)
 
 
 def one_file(entry, scratch):
@@ -132,8 +207,7 @@ def one_file(entry, scratch):
 
 
 def project(folder, scratch):
-    entries = json.loads((folder / "compile_commands.json").read_text())
-    entries = [entry for entry in entries if entry["file"].endswith(".cu")]
+    entries = sources_of(folder)
     start = time.perf_counter()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         peers = list(pool.map(peer, entries))
@@ -148,10 +222,9 @@ def project(folder, scratch):
     failed = [file["path"] for file in json.loads(report)["files"] if file["status"] == "failed"]
     if failed:
         sys.exit(f"bench: no fair time, since warplint failed on {', '.join(failed)}")
-    # The files at the quartiles of the peer's time; the median of each ratio.
-    ranked = sorted(zip(peers, range(len(entries))))
-    chosen = [entries[ranked[len(ranked) * quarter // 4][1]] for quarter in (1, 2, 3)]
-    single = [statistics.median(r) for r in zip(*(one_file(e, scratch) for e in chosen))]
+    single = [
+        statistics.median(r) for r in zip(*(one_file(e, scratch) for e in quartiles(entries)))
+    ]
     ratios = [single[0], base / cold, single[1], single[2], single[3], base / warm]
     print(
         f"| {folder.name} | {len(entries)} | {base:.0f} s |",
@@ -232,12 +305,20 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         os.environ["WARPLINT_CACHE_DIR"] = str(scratch / "cache")
-        given = [Path(word).resolve() for word in sys.argv[2:]]
+        given = [path.resolve() for path in ASKED.paths]
         folders = [p for p in given if p.is_dir()]
         files = [p for p in given if not p.is_dir()]
         if not given:
             folders = [generate(scratch / "generated", 20)]
             files = [generate_thrust(scratch / "thrust")]
+        if ASKED.against:
+            print("Each cell has the other build, and then this one.\n")
+            print("| file | empty cache | after an edit | its instructions, millions |")
+            print("|---" * 4 + "|")
+            chosen = [entry for folder in folders for entry in quartiles(sources_of(folder))]
+            for entry in [*chosen, *map(entry_of, files)]:
+                compare(entry, scratch)
+            return
         if folders:
             print("| project | files | clang-tidy | one file, empty cache |", end=" ")
             print("project, empty cache | after an edit | server | one file, unchanged |", end=" ")
@@ -245,8 +326,8 @@ def main():
         for folder in folders:
             project(folder, scratch)
         if files:
-            print("\n| file | clang-tidy | empty cache | first edit | later edits | memory |")
-            print("|---" * 6 + "|")
+            print("\n| file | clang-tidy | empty cache | first edit | later edits |", end=" ")
+            print("an edit's instructions, millions | memory |\n" + "|---" * 7 + "|")
         for source in files:
             kernel_edits(source, scratch)
         if not given:

@@ -9,6 +9,7 @@
 #include "llvm/Support/Process.h"
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -73,7 +74,10 @@ std::string Cache::pathOf(StringRef Key) const {
   // after an upgrade has replaced the file.
   static const std::string Build = [] {
     struct stat Info{};
-    stat("/proc/self/exe", &Info);
+    // Under valgrind, only a call of open is led to the program.
+    const int Program = open("/proc/self/exe", O_PATH);
+    fstat(Program, &Info);
+    close(Program);
     return identity(Info);
   }();
   std::string Whole = Build + Key.str();
