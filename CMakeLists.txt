@@ -5,7 +5,7 @@ if(SKBUILD AND NOT DEFINED ENV{CXX} AND EXISTS /usr/lib/llvm-22/bin/clang++)
   set(CMAKE_C_COMPILER /usr/lib/llvm-22/bin/clang)
   set(CMAKE_CXX_COMPILER /usr/lib/llvm-22/bin/clang++)
 endif()
-project(warplint VERSION 0.2.0 LANGUAGES C CXX)
+project(warplint VERSION 0.3.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

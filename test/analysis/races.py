@@ -48,7 +48,12 @@ class Writer:
         pick = self.rng.choice
         k, other = pick([1, 2, 3, 8, 16, 31, 32]), pick([*names, "n"])
         forms = [f"t + {k}", f"t ^ {k}", f"t * 2 + {other}", f"t / {k}", f"t + {other} * 96"]
-        forms += [f"t % {k}", other, f"{3 * LANES - 1} - t", "threadIdx.x * blockDim.y + threadIdx.y"]
+        forms += [
+            f"t % {k}",
+            other,
+            f"{3 * LANES - 1} - t",
+            "threadIdx.x * blockDim.y + threadIdx.y",
+        ]
         return f"({pick([*forms, *['t'] * 14])}) % 512"
 
     def block(self, names, together, depth):
@@ -69,7 +74,12 @@ class Writer:
             both = f"STORE(float, t) = {read} + p[t];"
             add(pick([f"v += {read};", write] * 4 + [both, f"UPDATE({cell});"]))
         elif roll < 0.8:
-            tests = [(f"t < {LANES}", LANES), (f"t / {LANES} == 1", LANES), ("t == 0", 1), ("t % 2", 1)]
+            tests = [
+                (f"t < {LANES}", LANES),
+                (f"t / {LANES} == 1", LANES),
+                ("t == 0", 1),
+                ("t % 2", 1),
+            ]
             test, alike = pick([*tests, ("t < 20", 1), ("n > 1", together)])
             add(f"if ({test}) {{")
             self.block(names, 1 if together == 1 else alike, depth - 1)

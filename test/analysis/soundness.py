@@ -150,7 +150,9 @@ def main():
 
     trace.write_text("")
     conditions = ask("variance", WARPLINT_TRACE=str(trace))["conditions"]
-    findings = ask("--checks=-*,warp-divergent-barrier,warp-sync-mask,warp-size-assumption")["findings"]
+    findings = ask("--checks=-*,warp-divergent-barrier,warp-sync-mask,warp-size-assumption")[
+        "findings"
+    ]
     broken = set()
 
     def complain(line, what):

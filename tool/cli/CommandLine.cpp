@@ -14,7 +14,13 @@ using namespace llvm;
 
 namespace warplint {
 
-constexpr StringLiteral Overview = R"(finds divergence in CUDA device code
+constexpr StringLiteral Overview =
+    R"(finds bugs and slow code in CUDA and HIP kernels
+
+Bugs: races, misused barriers and masks, indices out of bounds, failing launches,
+and code that counts on 32 lanes. Speed: scattered accesses, bank conflicts,
+contended atomics, divergent warps and needless arithmetic. It reads C++ and the
+kernels in Python strings, and needs no GPU. --list-checks names each check.
 
   warplint [options] [path...] [-- flags]   lint; with no path, the whole database
   warplint variance [options] path...       what each condition does to a warp
@@ -59,8 +65,7 @@ public:
         "Order the findings by 'place' (the default) or 'impact'", "order");
     add("top", Top, "Show only the first n, by impact unless --sort is given",
         "n");
-    add("j", Asked.Running.Threads,
-        "Files to lint at once (default: all cores)", "n")
+    add("j", Asked.Running.Threads, "Cores to use (default: all)", "n")
         .setFormattingFlag(cl::Prefix);
     add("shard", Shard, "Lint share I of N, counted from 1", "I/N");
     add("no-cache", NoCache, "Neither read nor write the cache");

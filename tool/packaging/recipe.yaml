@@ -13,6 +13,6 @@ requirements:
   run:
     - __glibc >=2.28
 about:
-  summary: A linter for CUDA that knows what varies within a warp
+  summary: Finds bugs and slow code in CUDA and HIP kernels
   license: Apache-2.0 WITH LLVM-exception
   license_file: share/doc/warplint/LICENSE.txt
