@@ -293,8 +293,15 @@ private:
     if (Old != Found.end() && Old->second.Assumes.empty() &&
         !Old->second.IsFlag)
       return;
-    const bool IsSameCell = Write.Step->Threads.contains(Other.Thread) &&
-                            Write.Step->Where[Other.Thread] == Other.address();
+    auto WritesCell = [&](const Event &Step) {
+      return Step.Is == Event::Write && Step.At == Write.Step->At &&
+             Step.Threads.contains(Other.Thread) &&
+             Step.Where[Other.Thread] == Other.address();
+    };
+    // A thread of another block makes its write in that block's run.
+    const bool IsSameCell = Write.Made == Other.Made
+                                ? WritesCell(*Write.Step)
+                                : any_of(Other.Made->Run.Events, WritesCell);
     GlobalRace New;
     New.Is = Other.Step->isAtomic()           ? GlobalRace::Reset
              : IsSameCell && updates(Write)   ? GlobalRace::Update
