@@ -230,6 +230,11 @@ static Cause ownCause(const Access &One, const KernelRun &Run) {
                    !stepsEvenly(One)
                ? StridedAccess::Stride
                : StridedAccess::Field;
+  // A stride that the host keeps short is covered by a short loop.
+  if (const auto [Step, Loop] = One.Sweeps.back();
+      One.Guessed && !spansStride(One, Run) &&
+      Loop->Rounds.value_or(0) * std::abs(Step) >= Stride)
+    return usedTogether(One);
   // Behind several tests of the data, few rounds make the access at all.
   if ((One.Guessed && !spansStride(One, Run)) || One.Runs.PerThreadGuards > 1)
     return StridedAccess::Stride;
