@@ -29,7 +29,8 @@ class Planner {
 public:
   Planner(const PlanOptions &Options, const Overlay &Texts,
           FlagTranslator Translate)
-      : Options(Options), Texts(Texts), Translate(std::move(Translate)),
+      : Options(Options), Texts(Texts), Translate(Translate),
+        ForOthers(std::move(Translate)),
         Reader(Options.Checks, Options.BlockShape), Graph(this->Texts),
         Finder(Graph), Extensions(Texts, Options.CacheFolder) {}
 
@@ -353,10 +354,10 @@ private:
       Given->HasHipSource = true;
     if (followsBuild(File))
       return Given;
+    FlagTranslator &Own = Linted ? Translate : ForOthers;
     std::vector<std::string> Unsettled = Finder.complete(
         File,
-        Translate.arguments(
-            *Given, Translate.architectures(*Given, /*All=*/false).front()),
+        Own.arguments(*Given, Own.architectures(*Given, /*All=*/false).front()),
         *Given, Linted);
     if (Linted)
       Linted->Unsettled = std::move(Unsettled);
@@ -472,7 +473,8 @@ private:
 
   const PlanOptions &Options;
   Overlay Texts;
-  FlagTranslator Translate;
+  /// The second is for files that are not linted, whose notices would mislead.
+  FlagTranslator Translate, ForOthers;
   SettingsReader Reader;
   IncludeGraph Graph;
   HeaderFinder Finder;
