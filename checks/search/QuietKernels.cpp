@@ -17,10 +17,8 @@ static bool hasDirective(StringRef Body) {
 StringRef QuietKernels::ownText(const FunctionDecl *F) const {
   const SourceManager &SM = F->getASTContext().getSourceManager();
   const SourceRange Range = F->getBody()->getSourceRange();
-  // Other code can see the value of a constexpr function, or a type that is
-  // deduced.
-  if (F->isConstexpr() || F->getReturnType()->getContainedDeducedType() ||
-      !SM.isWrittenInMainFile(Range.getBegin()) ||
+  // A helper can be run in ways that no list of callees shows.
+  if (!isKernel(F) || !SM.isWrittenInMainFile(Range.getBegin()) ||
       !SM.isWrittenInMainFile(Range.getEnd()))
     return {};
   const StringRef Body = MainText.slice(SM.getFileOffset(Range.getBegin()),
@@ -32,9 +30,8 @@ QuietKernels::QuietKernels(const DeviceCode &Code, const TargetFacts &Targets,
                            StringRef MainText)
     : Code(Code), Targets(Targets), MainText(MainText) {
   std::map<const char *, const char *> Bodies;
-  for (const FunctionDecl *F : make_first_range(Code.functions()))
-    if (const StringRef Body = ownText(F);
-        !Body.empty() && !F->getParentFunctionOrMethod())
+  for (const FunctionDecl *F : Code.kernels())
+    if (const StringRef Body = ownText(F); !Body.empty())
       Bodies[Body.begin()] = Body.end();
   std::string Rest;
   const char *From = MainText.begin();
@@ -74,6 +71,14 @@ uint64_t QuietKernels::digestOf(const FunctionDecl *Kernel,
       // The same text can have another __LINE__.
       if (const auto *Number = dyn_cast<IntegerLiteral>(S))
         Out << Number->getValue() << ' ';
+      if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+          Name && !Name->isValueDependent()) {
+        const ASTContext &Ctx = F->getASTContext();
+        if (Expr::EvalResult Value; Name->EvaluateAsInt(Value, Ctx))
+          Out << Value.Val.getInt() << ' ';
+        if (const auto *Array = Ctx.getAsConstantArrayType(Name->getType()))
+          Out << Ctx.getConstantArrayElementCount(Array) << ' ';
+      }
       return !Call || !isTrap(Call->getDirectCallee());
     });
   }

@@ -21,8 +21,7 @@ public:
                     llvm::ArrayRef<KernelLaunch> Launches) const;
 
 private:
-  /// Empty unless only a run of \p F can depend on its body, and that is in the
-  /// main file.
+  /// The body of a kernel in the main file, if nothing else can depend on it.
   llvm::StringRef ownText(const clang::FunctionDecl *F) const;
 
   const DeviceCode &Code;

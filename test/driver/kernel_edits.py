@@ -23,10 +23,14 @@ SOURCE = """#include "step.h"
 constexpr int offset() {{ return {function}; }}
 struct Sizes {{ static const int Shift = {member}; }};
 __device__ int partner(int t) {{ return t + {helper}; }}
+struct Guard {{ int *to; __device__ ~Guard() {{ *to += {destructor}; }} }};
+__global__ void before() {{ {lines} }}
+constexpr int Moved = __LINE__ - 8;
 __global__ void mirror(float *v, int gap) {{
+  {{ Guard guard{{&gap}}; }}
   __shared__ float s[512];
   s[threadIdx.x] = v[threadIdx.x];
-  const int shift = REACH + STEP + FLAG + offset() + Sizes::Shift + gap + {own};
+  const int shift = REACH + STEP + FLAG + offset() + Sizes::Shift + gap + Moved + {own};
   v[threadIdx.x] = s[partner(threadIdx.x) + shift];
 }}
 __global__ void other(float *v) {{ v[threadIdx.x] = {other}; }}
@@ -34,6 +38,7 @@ void run(float *v) {{ mirror<<<1, 128>>>(v, {launch}); }}
 """
 # With any one of these at 1, a thread reads its neighbour's cell.
 PLACES = ["macro", "function", "member", "helper", "own", "launch", "header", "flag"]
+PLACES += ["destructor", "lines"]
 
 
 def lint(flag, *options):
@@ -43,6 +48,7 @@ def lint(flag, *options):
 
 def races(place):
     numbers = {name: int(name == place) for name in PLACES}
+    numbers["lines"] *= "\n"
     Path("step.h").write_text(f"#define STEP {numbers['header']}\n")
     Path("a.cu").write_text(SOURCE.format(**numbers, other=rng.randrange(10**6)))
     answer = lint(numbers["flag"])
