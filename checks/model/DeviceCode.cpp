@@ -77,6 +77,27 @@ const FunctionDecl *destructorOf(QualType Type) {
              : nullptr;
 }
 
+bool destructionWaits(QualType Type) {
+  const FunctionDecl *Own = Type.isNull() ? nullptr : destructorOf(Type);
+  return (Own && maySynchronize(Own)) || destructionOfPartsWaits(Type);
+}
+
+bool destructionOfPartsWaits(QualType Type) {
+  if (Type.isNull() || Type->isDependentType() || !Type.isDestructedType())
+    return false;
+  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
+    return destructionWaits(Array->getElementType());
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() &&
+         (any_of(Class->bases(),
+                 [](const CXXBaseSpecifier &Base) {
+                   return destructionWaits(Base.getType());
+                 }) ||
+          any_of(Class->fields(), [](const FieldDecl *Field) {
+            return destructionWaits(Field->getType());
+          }));
+}
+
 bool takesThis(const FunctionDecl *F) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(F);
   return Method && Method->isImplicitObjectMemberFunction();

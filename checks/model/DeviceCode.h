@@ -26,6 +26,10 @@ bool isConstantMemory(const clang::Decl *D);
 bool isKernelParameter(const clang::Decl *D);
 /// The definition of the destructor of \p Type, if the user has written one.
 const clang::FunctionDecl *destructorOf(clang::QualType Type);
+/// Whether threads may wait where a \p Type is destroyed; or, its members,
+/// bases or elements.
+bool destructionWaits(clang::QualType Type);
+bool destructionOfPartsWaits(clang::QualType Type);
 /// threadIdx, blockIdx, blockDim, gridDim or warpSize.
 bool isLaunchVariable(const clang::Decl *D);
 

@@ -94,6 +94,9 @@ Numbers Simulator::evaluate(const Expr *E) {
     return Last ? evaluate(Last) : 0;
   }
   default:
+    if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E);
+        Delete && destructionWaits(Delete->getDestroyedType()))
+      synchronizeUnknown(E);
     if (const auto *Cast = dyn_cast<CastExpr>(E))
       return evaluateCast(Cast);
     if (const auto *Call = dyn_cast<CallExpr>(E))

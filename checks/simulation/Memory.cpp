@@ -44,10 +44,6 @@ int64_t bufferOf(int64_t Address) {
 
 bool isInBuffer(int64_t Address) { return Address > GlobalBase + LocalBase; }
 
-int64_t startOfBuffer(int64_t Address) {
-  return bufferOf(Address) << LogBuffer;
-}
-
 LocalObject::Slot LocalObject::Slot::part(int64_t From, int64_t To) const {
   From = std::max(From, Offset);
   To = std::min(To, end());

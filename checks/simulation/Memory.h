@@ -31,8 +31,6 @@ int64_t globalAddress(uint64_t Which);
 int64_t bufferOf(int64_t Address);
 /// Whether \p Address is in or near one, as a null pointer is not.
 bool isInBuffer(int64_t Address);
-/// Where the one with \p Address starts.
-int64_t startOfBuffer(int64_t Address);
 
 /// A variable or a temporary, of which each thread has its own.
 class LocalObject {

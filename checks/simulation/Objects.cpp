@@ -62,6 +62,8 @@ void Simulator::build(const Expr *E, const Numbers &Address) {
   } else if (isa<CastExpr, FullExpr, CXXBindTemporaryExpr, CompoundLiteralExpr,
                  SubstNonTypeTemplateParmExpr>(E)) {
     build(cast<Expr>(*E->child_begin()), Address);
+    if (isa<CXXBindTemporaryExpr>(E) && destructionWaits(Type))
+      synchronizeUnknown(E);
   } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(E);
              Inherited && bodyFor(Inherited->getConstructor())) {
     Arguments Passed{Address};

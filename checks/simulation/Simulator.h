@@ -63,6 +63,8 @@ private:
   struct Destruction {
     const clang::VarDecl *Variable;
     ThreadSet Threads;
+    /// Whether it is of the members and bases, which is not run.
+    bool IsOfParts = false;
   };
   struct Copy {
     unsigned Start;

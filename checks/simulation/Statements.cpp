@@ -82,6 +82,10 @@ void Simulator::executeScoped(function_ref<void()> Body) {
   while (Destructions.size() > Pending) {
     const Destruction Last = Destructions.pop_back_val();
     SaveAndRestore Others(Active, Last.Threads);
+    if (Last.IsOfParts) {
+      synchronizeUnknown(Last.Variable->getInit());
+      continue;
+    }
     const CXXDestructorDecl *Destructor =
         Last.Variable->getType()->getAsCXXRecordDecl()->getDestructor();
     call(followedDefinition(Destructor), Last.Variable->getInit(),
@@ -262,6 +266,8 @@ void Simulator::declare(const VarDecl *Variable) {
       Locals.back().Variable = Variable;
     if (Initial)
       build(Initial, Address);
+    if (Initial && destructionOfPartsWaits(Variable->getType()))
+      Destructions.push_back({Variable, Active, /*IsOfParts=*/true});
     const CXXRecordDecl *Class = Variable->getType()->getAsCXXRecordDecl();
     if (Class && Class->hasDefinition() && Class->hasNonTrivialDestructor() &&
         followedDefinition(Class->getDestructor()) && Initial)
