@@ -5,6 +5,7 @@
 #include "launch/Values.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/BitVector.h"
 
 using namespace clang;
 using namespace llvm;
@@ -164,6 +165,18 @@ std::vector<std::string> Launches::waitsOf(const FunctionDecl *Kernel) const {
       if (One->Given.waitsForCaller())
         Names.push_back(nameInSymbol(One->Given.Entry).str());
   return Names;
+}
+
+bool Launches::isShapedByCaller(const FunctionDecl *Kernel) const {
+  return any_of(SeenHere.lookup(Kernel), [](const HostFacts::Launch *One) {
+    BitVector IsPassed;
+    for (const Quantity &Own : One->Given.Quantities)
+      IsPassed.push_back(Own.isOperation()
+                             ? IsPassed[Own.Left] || IsPassed[Own.Right]
+                             : Own.Parameter.has_value());
+    return any_of(drop_begin(One->Given.Sizes, Contract::BlockX),
+                  [&](unsigned Size) { return IsPassed.test(Size); });
+  });
 }
 
 std::vector<Contract> Launches::exports() const {

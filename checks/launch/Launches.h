@@ -46,6 +46,8 @@ public:
   }
   /// The names of the functions whose callers could tell more of \p Kernel.
   std::vector<std::string> waitsOf(const clang::FunctionDecl *Kernel) const;
+  /// Whether one of those callers chooses its block or its shared memory.
+  bool isShapedByCaller(const clang::FunctionDecl *Kernel) const;
   /// The calls and launches of the functions that other files wait for.
   std::vector<Contract> exports() const;
 

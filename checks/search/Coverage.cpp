@@ -18,9 +18,16 @@ void Coverage::add(const Trials &Runs, bool IsDone) {
     for (const Event &Step : Made->Run.Events)
       if (Step.isShared() && Step.Threads.empty())
         Judged.insert(Step.At);
+    HasEnded |= Made->Run.WhyStopped.empty();
     if (!Made->Run.WhyStopped.empty())
       WhyNotRun = Made->Run.WhyStopped;
   }
+}
+
+std::optional<Unchecked> Coverage::globalGapIn(const FunctionDecl *Root) const {
+  if (Root->isDependentContext())
+    return Unchecked{Root, "nothing instantiates the template"};
+  return HasEnded ? std::nullopt : std::optional(Unchecked{Root, WhyNotRun});
 }
 
 std::vector<Unchecked> Coverage::gapsIn(const FunctionDecl *Root,

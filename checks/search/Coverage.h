@@ -1,4 +1,4 @@
-// Which accesses to shared memory the search has judged.
+// Which accesses the search has judged.
 #ifndef WARPLINT_SEARCH_COVERAGE_H
 #define WARPLINT_SEARCH_COVERAGE_H
 
@@ -11,6 +11,7 @@ namespace warplint {
 struct Unchecked {
   const clang::FunctionDecl *Root;
   llvm::StringRef Reason;
+  /// None if it is about all of the kernel's global memory.
   std::vector<const clang::Stmt *> Accesses;
 };
 
@@ -23,8 +24,11 @@ public:
   std::vector<Unchecked>
   gapsIn(const clang::FunctionDecl *Root,
          llvm::ArrayRef<const clang::Stmt *> Targets) const;
+  /// If no run has come to the kernel's end.
+  std::optional<Unchecked> globalGapIn(const clang::FunctionDecl *Root) const;
 
 private:
+  bool HasEnded = false;
   llvm::DenseSet<const clang::Stmt *> Judged, Unplaced, Unordered;
   llvm::StringRef WhyNotRun = "no launch that was tried reaches them";
 };

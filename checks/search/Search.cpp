@@ -69,6 +69,9 @@ bool KernelSearch::searchRoot(const FunctionDecl *Root) {
   const size_t Before = Gaps.size();
   if (Own != Shared.end())
     append_range(Gaps, Reached.gapsIn(Root, Own->second.getArrayRef()));
+  if (const auto Gap = Reached.globalGapIn(Root);
+      Gap && isKernel(Root) && !isLibrary(Root))
+    Gaps.push_back(*Gap);
   return Any || Gaps.size() > Before;
 }
 

@@ -257,6 +257,10 @@ Report joined(ArrayRef<Report> Reports, Report All) {
 }
 
 std::string NotJudged::text() const {
+  if (Check == "warp-global-race")
+    return formatv(
+        "the global memory of '{0}' was not checked for races and bounds: {1}",
+        Function, Reason);
   constexpr size_t MostLines = 6;
   SmallVector<std::string> Some;
   for (const int64_t Line : ArrayRef(Lines).take_front(MostLines))

@@ -270,6 +270,12 @@ static void runChecks(const Job &J, ASTContext &Ctx,
       Check.Make(Check.Name, &Tidy.Context, Unit)->inspectUnit(Ctx);
   Into.Functions = outlinesOf(*Unit, Flagged);
   Into.Launched = launchedFunctions(*Unit);
+  // A launch can be wrong though its kernel, read alone, has no finding.
+  for (const FunctionDecl *Kernel : Unit->analysis().code().kernels())
+    if (const Launches &Host = Unit->analysis().launches();
+        Host.isShapedByCaller(Kernel))
+      for (std::string &Name : Host.waitsOf(Kernel))
+        Waits.insert(std::move(Name));
   Into.Waits.assign(Waits.begin(), Waits.end());
   if (const auto Failing = categoriesIn(optionOf(J, FailOnOption)))
     for (Reported &One : Into.Findings)
@@ -277,26 +283,29 @@ static void runChecks(const Job &J, ASTContext &Ctx,
 }
 
 std::vector<NotJudged> uncheckedIn(const Job &J, Session &Unit) {
-  constexpr StringRef Check = "warp-shared-race";
-  if (!Unit.analysis().hasSearched() || !is_contained(J.Chosen.Checks, Check))
+  if (!Unit.analysis().hasSearched())
     return {};
-  std::map<std::tuple<std::string, std::string, StringRef, bool>,
+  std::map<std::tuple<std::string, std::string, StringRef, bool, StringRef>,
            std::map<int64_t, Span>>
       Places;
   for (const Unchecked &One : Unit.analysis().search().unchecked()) {
     const ASTContext &Ctx = One.Root->getASTContext();
-    for (const Stmt *Access : One.Accesses) {
-      const Span At = spanOf(Access->getSourceRange(), Ctx.getSourceManager(),
-                             Ctx.getLangOpts());
-      Places[{At.Path, shownName(One.Root), One.Reason,
-              isOnlyIncluded(One.Root, Unit)}]
-          .try_emplace(At.Line, At);
-    }
+    auto Add = [&](SourceRange Range, StringRef Check) {
+      const Span At = spanOf(Range, Ctx.getSourceManager(), Ctx.getLangOpts());
+      if (is_contained(J.Chosen.Checks, Check))
+        Places[{At.Path, shownName(One.Root), One.Reason,
+                isOnlyIncluded(One.Root, Unit), Check}]
+            .try_emplace(At.Line, At);
+    };
+    for (const Stmt *Access : One.Accesses)
+      Add(Access->getSourceRange(), "warp-shared-race");
+    if (One.Accesses.empty())
+      Add(One.Root->getLocation(), "warp-global-race");
   }
   std::vector<NotJudged> All;
   for (const auto &[Key, Lines] : Places) {
-    All.push_back({Lines.begin()->second, std::get<1>(Key), Check.str(),
-                   std::get<2>(Key).str()});
+    All.push_back({Lines.begin()->second, std::get<1>(Key),
+                   std::get<4>(Key).str(), std::get<2>(Key).str()});
     All.back().IsUnlaunched = std::get<3>(Key);
     append_range(All.back().Lines, make_first_range(Lines));
   }
