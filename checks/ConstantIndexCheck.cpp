@@ -86,7 +86,7 @@ class ConstantIndexCheck : public WarpCheck {
     const unsigned Kinds = isa<ParmVarDecl>(Fact.Table) ? 4 : 8;
     const unsigned Ways =
         std::min({Fact.Ways, elementsReached(cast<Expr>(Read), Ctx),
-                  Fact.IsByKind ? Kinds : unsigned(warpSize())});
+                  Fact.IsByKind ? Kinds : warpSize()});
     return {Fact.In,
             Read,
             {0, differsAtEdge(Read, Fact) ? 0 : TurnCycles * (Ways - 1)}};

@@ -16,7 +16,7 @@ static PrimitiveCall alone() { return {P::PerThread, Block}; }
 
 static PrimitiveCall waitsFor(Scope Group, std::optional<Scope> Storage) {
   PrimitiveCall Result{P::PerThread, Group, true, false,
-                       Group == Warp ? unsigned(warpSize()) : 0};
+                       Group == Warp ? warpSize() : 0};
   Result.Storage = Storage;
   return Result;
 }

@@ -11,7 +11,7 @@ struct Architecture {
   unsigned Number; ///< 90 for sm_90.
   char Suffix;     ///< 'a', 'f' or 0.
   /// Such as "gfx942". The rest then only says how to read a CUDA source.
-  std::string Amd = {};
+  std::string Amd;
 
   bool operator<(const Architecture &Other) const {
     return std::tie(Number, Suffix) < std::tie(Other.Number, Other.Suffix);

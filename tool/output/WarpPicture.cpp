@@ -49,6 +49,7 @@ struct Slot {
 static std::vector<Slot> bankSlots(const Lanes &Warp,
                                    const std::map<int64_t, unsigned> &Users) {
   std::vector<Slot> All;
+  All.reserve(Banks);
   for (int64_t Bank = 0; Bank < Banks; ++Bank)
     All.push_back({Bank, "off"});
   for (const auto &[First, Count] : Users)
