@@ -40,7 +40,7 @@ void check(cudaError_t Status, const char *Step) {
 }
 
 template <class T> void put(char *At, T Value) {
-  memcpy(At, &Value, sizeof Value);
+  memcpy(At, static_cast<const void *>(&Value), sizeof Value);
 }
 
 template <class T> T get(const char *At) {
@@ -204,6 +204,7 @@ public:
                          cudaMemcpyHostToDevice),
               "filling a buffer");
     std::vector<void *> Arguments;
+    Arguments.reserve(Given.Parameters.size());
     for (Bytes &One : Given.Parameters)
       Arguments.push_back(One.data());
     cudaEvent_t Start = nullptr, Stop = nullptr;
