@@ -274,8 +274,12 @@ private:
       if (J.WantsFindings && is_contained(J.Chosen.Checks, Check))
         File.ChecksLeftOut.push_back(Check.str());
     File.Unchecked = uncheckedIn(J, *Unit);
-    erase_if(File.Unchecked,
-             [&](const NotJudged &One) { return !isWanted(J, One.At.Path); });
+    erase_if(File.Unchecked, [&](const NotJudged &One) {
+      // A kernel that is named as unanalysed needs no second note as a whole.
+      return !isWanted(J, One.At.Path) ||
+             (One.Check == "warp-global-race" &&
+              is_contained(File.Unanalysed, One.Function));
+    });
     for (const std::string &Wanted : J.Requested)
       if (Result.Digests.count(Wanted) || Wanted == J.File) {
         Result.Files.push_back(File);
