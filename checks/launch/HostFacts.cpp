@@ -98,6 +98,29 @@ private:
     }
   }
 
+  /// With the constant last.
+  SmallVector<Term, 2> termsInOrder(const LaneForm &Form) const {
+    auto IsEarlier = [&](const Symbol &A, const Symbol &B) {
+      auto RankOf = [&](const Symbol &S) {
+        const auto Found = Facts.Ranks.find(S.Number);
+        return std::tuple(Found == Facts.Ranks.end() ? SIZE_MAX : Found->second,
+                          S.Lo, S.Hi);
+      };
+      return RankOf(A) < RankOf(B);
+    };
+    SmallVector<Term, 2> Terms(Form.terms());
+    for (Term &T : Terms)
+      sort(T.Symbols, IsEarlier);
+    sort(Terms, [&](const Term &A, const Term &B) {
+      if (A.Symbols.empty() || B.Symbols.empty())
+        return !A.Symbols.empty();
+      return std::lexicographical_compare(A.Symbols.begin(), A.Symbols.end(),
+                                          B.Symbols.begin(), B.Symbols.end(),
+                                          IsEarlier);
+    });
+    return Terms;
+  }
+
   unsigned of(const LaneForm &Form, IntType Type) {
     if (const auto Constant = Form.asConstant())
       return Made.constant(*Constant);
@@ -107,7 +130,7 @@ private:
     if (const auto Old = Known.find(Identity); Old != Known.end())
       return Old->second;
     unsigned Sum = 0;
-    for (const Term &T : reverse(Form.terms())) {
+    for (const Term &T : termsInOrder(Form)) {
       const std::optional<int64_t> Factor = T.Factor.asConstant();
       unsigned Product = Factor ? 0 : Made.add({});
       for (const Symbol &S : T.Symbols)
@@ -168,6 +191,7 @@ void HostFacts::onStart(const State &Now, ArrayRef<Value> Passed) {
   ++Runs;
   Parameters.clear();
   Allocations.clear();
+  Ranks.clear();
   for (const ScalarPart &Part : scalarsOf(Now.Root))
     if (Part.Type)
       Parameters[Part.in(Passed[Part.Where.first]).Number] = {Part.Where,
@@ -176,6 +200,16 @@ void HostFacts::onStart(const State &Now, ArrayRef<Value> Passed) {
 
 void HostFacts::onEnter(const State &Now) {
   Entered.insert(Now.Stack.back().Function);
+}
+
+void HostFacts::onValue(const State &, const Expr *, const Value &V) {
+  if (V.Form) {
+    for (const Term &T : V.Form->terms())
+      for (const Symbol &S : T.Symbols)
+        Ranks.try_emplace(S.Number, Ranks.size());
+  } else if (!V.Known.isConstant() && !V.Members && !V.Pointees) {
+    Ranks.try_emplace(V.Number, Ranks.size());
+  }
 }
 
 void HostFacts::onAllocation(const State &, const Expr *Call,

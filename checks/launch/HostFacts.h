@@ -37,6 +37,7 @@ private:
 
   void onStart(const State &Now, llvm::ArrayRef<Value> Passed) override;
   void onEnter(const State &Now) override;
+  void onValue(const State &Now, const clang::Expr *E, const Value &V) override;
   void onAllocation(const State &Now, const clang::Expr *Call,
                     const Value &Pointer, const Value &Bytes) override;
   void onEscape(const State &Now, const clang::FunctionDecl *Kernel) override;
@@ -47,6 +48,9 @@ private:
   std::unordered_map<uint64_t, std::pair<Slot, std::string>> Parameters;
   std::unordered_map<uint64_t, std::pair<Value, const clang::Expr *>>
       Allocations;
+  /// The order in which the run has met its symbols. Their numbers come from
+  /// addresses, and sort differently in each process.
+  std::unordered_map<uint64_t, size_t> Ranks;
 };
 
 /// Whether another file can call or launch this definition of \p F.
