@@ -120,7 +120,8 @@ public:
     Asked.Profiles = Profiles;
     Asked.Overrides = Overrides;
     Asked.Planning.BlockShape = join(Shapes, ";");
-    if (!FailOn.empty() && !(Asked.Selecting.FailOn = categoriesIn(FailOn)))
+    if (cl::getRegisteredOptions()["fail-on"]->getNumOccurrences() &&
+        !(Asked.Selecting.FailOn = categoriesIn(FailOn)))
       return failure("--fail-on takes 'none', or a list of 'bug', 'speed' and "
                      "'idiom', not '" +
                      FailOn + "'");
