@@ -76,12 +76,13 @@ std::vector<FileEntryRef> projectFiles(const ASTContext &Ctx) {
   SetVector<FileEntryRef, std::vector<FileEntryRef>> Files;
   if (auto Reader = compilerOf(Ctx).getASTReader())
     for (serialization::ModuleFile &Module : Reader->getModuleManager())
-      Reader->visitInputFiles(Module, /*IncludeSystem=*/false,
-                              /*Complain=*/false,
-                              [&](const serialization::InputFile &Input, bool) {
-                                if (OptionalFileEntryRef File = Input.getFile())
-                                  Files.insert(*File);
-                              });
+      Reader->visitInputFiles(
+          Module, /*IncludeSystem=*/false,
+          /*Complain=*/false, [&](const serialization::InputFile &Input, bool) {
+            if (OptionalFileEntryRef File = Input.getFile();
+                File && File->getName() != EarlierSourcePath)
+              Files.insert(*File);
+          });
   const SourceManager &SM = Ctx.getSourceManager();
   for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
     const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);

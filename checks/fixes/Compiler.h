@@ -22,7 +22,12 @@ const clang::MacroInfo *findMacro(llvm::StringRef Name,
 std::vector<std::pair<llvm::StringRef, llvm::StringRef>>
 commandLineMacros(const clang::ASTContext &Ctx);
 
-/// The files that were read, precompiled or not, and are no system headers.
+/// The command precompiles an earlier text of the main file under this name,
+/// for the sake of its instantiations.
+constexpr llvm::StringLiteral EarlierSourcePath = "/.warplint-earlier.cuh";
+
+/// The files that were read, precompiled or not, and are no system headers. An
+/// earlier text is none of them.
 std::vector<clang::FileEntryRef> projectFiles(const clang::ASTContext &Ctx);
 
 } // namespace warplint

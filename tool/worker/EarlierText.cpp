@@ -1,4 +1,5 @@
 #include "worker/EarlierText.h"
+#include "fixes/Compiler.h"
 #include "support/Text.h"
 #include "support/Tokens.h"
 #include "worker/Parser.h"
@@ -60,7 +61,8 @@ EarlierText::EarlierText(const Job &J, Precompiled &Start, StringRef Text)
   to_integer(Numbers.split(' ').first, Length);
   to_integer(Numbers.split(' ').second, Milliseconds);
   Cost = std::chrono::milliseconds(Milliseconds);
-  Start.Earlier = {Rest.drop_front(Length), Rest.take_front(Length)};
+  Start.Earlier = {Rest.drop_front(Length).drop_back(),
+                   Rest.take_front(Length)};
 }
 
 void EarlierText::precompile(const Precompiled &Start, StringRef Text) const {
@@ -69,10 +71,10 @@ void EarlierText::precompile(const Precompiled &Start, StringRef Text) const {
     return;
   auto Disk = makeIntrusiveRefCnt<ParserFileSystem>(J);
   Start.provideTo(*Disk);
-  Disk->provide(Precompiled::EarlierSourcePath.str(), *Source);
+  Disk->provide(EarlierSourcePath.str(), *Source);
   ParseLog Log;
   SmallVector<char, 0> Bytes = precompileFile(
-      J, Precompiled::EarlierSourcePath.str(), Disk, Log,
+      J, EarlierSourcePath.str(), Disk, Log,
       [&](CompilerInvocation &Invocation) {
         Start.useIn(Invocation);
         Invocation.getLangOpts().PCHInstantiateTemplates = true;
@@ -81,7 +83,8 @@ void EarlierText::precompile(const Precompiled &Start, StringRef Text) const {
   if (Bytes.empty())
     return;
   const size_t Length = Bytes.size();
-  raw_svector_ostream(Bytes) << *Source << "\n"
+  // A lexer needs the null byte after its text.
+  raw_svector_ostream(Bytes) << *Source << '\0' << "\n"
                              << Length << " " << elapsed().count();
   Cache(J.CacheFolder, J.Texts)
       .store(Key, Disk->Observed.text(), {Bytes.data(), Bytes.size()});

@@ -16,8 +16,7 @@ namespace warplint {
 
 struct Precompiled {
   static constexpr llvm::StringLiteral BytesPath = "/.warplint-prefix.pch",
-                                       EarlierSourcePath =
-                                           "/.warplint-earlier.cuh",
+
                                        EarlierBytesPath =
                                            "/.warplint-earlier.pch";
   Prefix Origin;
