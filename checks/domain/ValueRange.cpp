@@ -17,15 +17,14 @@ int64_t IntType::wrap(uint64_t Bits) const {
 
 std::optional<int64_t> fold(BinaryOperatorKind Op, int64_t A, int64_t B,
                             IntType Type) {
-  const APSInt X(APInt(64, A), !Type.Signed), Y(APInt(64, B), !Type.Signed);
-  auto Wrapped = [&](const APSInt &N) { return Type.wrap(N.getZExtValue()); };
+  const uint64_t X = A, Y = B;
   switch (Op) {
   case BO_Add:
-    return Wrapped(X + Y);
+    return Type.wrap(X + Y);
   case BO_Sub:
-    return Wrapped(X - Y);
+    return Type.wrap(X - Y);
   case BO_Mul:
-    return Wrapped(X * Y);
+    return Type.wrap(X * Y);
   case BO_And:
     return A & B;
   case BO_Or:
@@ -34,16 +33,23 @@ std::optional<int64_t> fold(BinaryOperatorKind Op, int64_t A, int64_t B,
     return A ^ B;
   case BO_Div:
   case BO_Rem:
-    if (Y.isZero())
+    if (!B)
       return std::nullopt;
-    return Wrapped(Op == BO_Div ? X / Y : X % Y);
+    if (!Type.Signed)
+      return Type.wrap(Op == BO_Div ? X / Y : X % Y);
+    // The least number over -1 would trap.
+    if (B == -1)
+      return Type.wrap(Op == BO_Div ? -X : 0);
+    return Type.wrap(Op == BO_Div ? A / B : A % B);
   case BO_Shl:
   case BO_Shr:
-    if (uint64_t(B) >= Type.Width)
+    if (Y >= Type.Width)
       return std::nullopt;
-    return Wrapped(Op == BO_Shl ? X << unsigned(B) : X >> unsigned(B));
+    return Type.wrap(Op == BO_Shl  ? X << Y
+                     : Type.Signed ? uint64_t(A >> Y)
+                                   : X >> Y);
   case BO_LT:
-    return X < Y;
+    return Type.Signed ? A < B : X < Y;
   case BO_EQ:
     return A == B;
   default:

@@ -90,8 +90,9 @@ void Interpreter::accessInAsm(const GCCAsmStmt *Asm, const Instruction &One,
           Offset, 1);
     }
     ThreadSet Giving;
+    const unsigned Lanes = One.addressingLanes();
     for (unsigned Rank = 0; Rank < MaxBlockSize; ++Rank)
-      Giving.insert(Rank, Rank % warpSize() < One.addressingLanes());
+      Giving.insert(Rank, Rank % warpSize() < Lanes);
     const SaveAndRestore All(Here.Lanes, Here.Lanes.where(Giving, true));
     access({What, At, Pointer, {}, unsigned(Bytes), /*IsWhole=*/true});
   };

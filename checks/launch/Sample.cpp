@@ -17,14 +17,21 @@ Sample Sampler::derive(const Immutable<Derivation> &From, unsigned WarpIndex) {
   Sample Result = of(From->Left, WarpIndex);
   const Sample Right = of(From->Right, WarpIndex);
   inherit(Result, Right);
-  if (Result.Is == Sample::Known)
-    for (auto [Own, Other] : zip(Result.Lanes, Right.Lanes)) {
-      const std::optional<int64_t> Folded = fold(
-          From->Op, From->Type.wrap(Own), From->Type.wrap(Other), From->Type);
-      Own = Folded.value_or(0);
+  if (Result.Is == Sample::Known) {
+    // Most operations are on sizes, which all lanes share.
+    const size_t Distinct =
+        all_equal(Result.Lanes) && all_equal(Right.Lanes) ? 1 : NvidiaLanes;
+    for (size_t Lane = 0; Lane < Distinct; ++Lane) {
+      const std::optional<int64_t> Folded =
+          fold(From->Op, From->Type.wrap(Result.Lanes[Lane]),
+               From->Type.wrap(Right.Lanes[Lane]), From->Type);
+      Result.Lanes[Lane] = Folded.value_or(0);
       if (!Folded)
         Result.Is = Sample::Unknown;
     }
+    std::fill(Result.Lanes.begin() + Distinct, Result.Lanes.end(),
+              Result.Lanes.front());
+  }
   Derived[{From.get(), WarpIndex}] = {From, Result};
   return Result;
 }
@@ -61,9 +68,12 @@ Sample Sampler::of(const LaneForm &Form, unsigned WarpIndex) {
   Sample Sum;
   for (const Term &T : Form.terms()) {
     std::array<uint64_t, NvidiaLanes> Product{};
-    for (unsigned Lane = 0; Lane < NvidiaLanes; ++Lane)
-      Product[Lane] =
-          T.Factor[std::min(WarpIndex * warpSize() + Lane, Threads - 1)];
+    if (const std::optional<int64_t> Constant = T.Factor.asConstant())
+      Product.fill(*Constant);
+    else
+      for (unsigned Lane = 0; Lane < NvidiaLanes; ++Lane)
+        Product[Lane] =
+            T.Factor[std::min(WarpIndex * warpSize() + Lane, Threads - 1)];
     for (const Symbol &S : T.Symbols) {
       const Sample Factor = of(S, WarpIndex);
       inherit(Sum, Factor);

@@ -59,9 +59,7 @@ static bool onlyComputes(StringRef Text) {
 }
 
 bool Instruction::has(StringRef Modifier) const {
-  return any_of(split(Mnemonic, '.'), [&](StringRef Part) {
-    return Part.split("::").first == Modifier;
-  });
+  return is_contained(Parts, Modifier);
 }
 
 unsigned Instruction::bytesMoved() const {
@@ -136,6 +134,8 @@ static std::vector<Instruction> instructionsOf(StringRef Text) {
         One.Mnemonic = Word;
     }
     One.Operands = operandsOf(Rest);
+    for (const StringRef Part : split(One.Mnemonic, '.'))
+      One.Parts.push_back(Part.split("::").first);
     if (!One.opcode().empty())
       All.push_back(std::move(One));
   }

@@ -20,6 +20,8 @@ struct Instruction {
   llvm::StringRef Mnemonic;
   /// As written, with their brackets and braces.
   llvm::SmallVector<llvm::StringRef, 4> Operands;
+  /// Of the mnemonic, each up to its `::`.
+  llvm::SmallVector<llvm::StringRef, 4> Parts;
 
   llvm::StringRef opcode() const { return Mnemonic.split('.').first; }
   /// Whether \p Modifier, without its dot, is a part of the mnemonic.

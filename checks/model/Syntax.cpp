@@ -19,7 +19,8 @@ void walk(const Stmt *Root, function_ref<bool(const Stmt *)> Visit) {
     if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
       append_range(Pending, Lambda->capture_inits());
     else
-      append_range(Pending, S->children());
+      for (const Stmt *Child : S->children())
+        Pending.push_back(Child);
     std::reverse(Pending.begin() + First, Pending.end());
   }
 }
