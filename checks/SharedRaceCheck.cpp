@@ -228,7 +228,7 @@ class SharedRaceCheck : public WarpCheck {
           Next != &One)
         Result.note(Loc, "this access races too");
       Result.Causes.insert(Next->First.At->getBeginLoc());
-      Result.Roots.insert(Next->Shown.Seen->Space->Root);
+      Result.Roots.insert(Next->Shown.root());
     }
     if (!target().IsAmd || One.NeedsBlock)
       Result.Rewritten = fixOf(Chain, In);

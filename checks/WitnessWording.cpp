@@ -15,7 +15,7 @@ Finding bugAt(const Witness &Side, std::string Message) {
   Finding Result{Category::Bug, Side.At->getBeginLoc(),
                  Side.At->getSourceRange(), std::move(Message)};
   Result.Examples = {Side.Seen};
-  Result.Roots.insert(Side.Seen->Space->Root);
+  Result.Roots.insert(Side.root());
   return Result;
 }
 

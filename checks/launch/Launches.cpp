@@ -179,11 +179,35 @@ bool Launches::isShapedByCaller(const FunctionDecl *Kernel) const {
   });
 }
 
+/// Whether \p Call, of a host function, leaves each argument free to be
+/// anything.
+static bool saysNothing(const HostFacts::Launch &Call) {
+  const Contract &Given = Call.Given;
+  if (isKernel(Call.Callee) || Given.waitsForCaller() ||
+      !Given.Extents.empty() || !Given.Aliases.empty())
+    return false;
+  SmallDenseSet<unsigned> Passed;
+  return all_of(scalarsOf(Call.Callee), [&](const ScalarPart &Part) {
+    const auto Argument = Given.Arguments.find(Part.Where);
+    if (Argument == Given.Arguments.end())
+      return true;
+    const Quantity &Own = Given.Quantities[Argument->second];
+    ValueRange Any;
+    Any.wrap(Part.Type);
+    ValueRange Left = Any;
+    Left.meet(Own.Known);
+    return Passed.insert(Argument->second).second && !Own.isOperation() &&
+           Left == Any;
+  });
+}
+
 std::vector<Contract> Launches::exports() const {
   std::vector<Contract> All;
   for (const HostFacts::Launch &One : sites())
     if (Code.isWanted(One.Callee))
-      All.push_back(One.Given);
+      All.push_back(saysNothing(One)
+                        ? Contract{Contract::Assumed, One.Given.Callee}
+                        : One.Given);
   // A use that the host's runs did not come to may pass anything.
   for (const auto &[F, Info] : Code.functions())
     for (const auto &[Callee, Name] : Info.WantedUses)

@@ -7,7 +7,6 @@
 #include "launch/Guess.h"
 #include "model/Launchers.h"
 #include "llvm/Support/GlobPattern.h"
-#include <set>
 
 namespace warplint {
 
@@ -34,9 +33,9 @@ private:
 struct SearchMemory {
   /// That file, whole.
   std::string MainText;
-  /// The digests of the kernels that were quiet the last time, and of those
-  /// that are now.
-  std::set<uint64_t> Old, New;
+  /// The outcomes of the last search and of this one, by their kernels'
+  /// digests.
+  llvm::json::Object Old, New;
 };
 
 struct LaunchOptions {

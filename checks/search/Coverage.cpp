@@ -26,8 +26,11 @@ void Coverage::add(const Trials &Runs, bool IsDone) {
 
 std::optional<Unchecked> Coverage::globalGapIn(const FunctionDecl *Root) const {
   if (Root->isDependentContext())
-    return Unchecked{Root, "nothing instantiates the template"};
-  return HasEnded ? std::nullopt : std::optional(Unchecked{Root, WhyNotRun});
+    return Unchecked{Root, MemorySpace::Global,
+                     "nothing instantiates the template"};
+  return HasEnded
+             ? std::nullopt
+             : std::optional(Unchecked{Root, MemorySpace::Global, WhyNotRun});
 }
 
 std::vector<Unchecked> Coverage::gapsIn(const FunctionDecl *Root,
@@ -60,7 +63,7 @@ std::vector<Unchecked> Coverage::gapsIn(const FunctionDecl *Root,
           .push_back(Target);
   std::vector<Unchecked> All;
   for (auto &[Reason, Accesses] : ByReason)
-    All.push_back({Root, Reason, std::move(Accesses)});
+    All.push_back({Root, MemorySpace::Shared, Reason, std::move(Accesses)});
   return All;
 }
 

@@ -10,8 +10,9 @@ namespace warplint {
 /// Accesses of one kernel that have not been judged, for one reason.
 struct Unchecked {
   const clang::FunctionDecl *Root;
+  MemorySpace Space;
   llvm::StringRef Reason;
-  /// None if it is about all of the kernel's global memory.
+  /// For shared memory. A gap in global memory is about the whole kernel.
   std::vector<const clang::Stmt *> Accesses;
 };
 

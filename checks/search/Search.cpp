@@ -1,6 +1,7 @@
 #include "search/Search.h"
 #include "search/Instances.h"
 #include "search/Steering.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using namespace llvm;
@@ -15,39 +16,85 @@ constexpr int64_t StepsPerLaunch = 150000, ThoroughSteps = 200000,
 
 KernelSearch::KernelSearch(const DeviceCode &Code, const Facts &Known,
                            Launches &Host, SearchMemory *Memory)
-    : Code(Code), Known(Known), Host(Host), Matters(Known.get<TargetFacts>()) {
+    : Code(Code), Known(Known), Host(Host), Memory(Memory),
+      Matters(Known.get<TargetFacts>()) {
   const auto &Shared = Known.get<TargetFacts>().Shared;
-  std::optional<QuietKernels> Quiet;
   if (Memory)
-    Quiet.emplace(Code, Known.get<TargetFacts>(), Memory->MainText);
-  for (const FunctionDecl *Kernel : Code.kernels()) {
-    if (isLibrary(Kernel) && !Shared.contains(Kernel))
-      continue;
-    const uint64_t Digest =
-        Quiet && !Kernel->isDependentContext() && !Host.isRuledOut(Kernel)
-            ? Quiet->digestOf(Kernel, Host.eachOf(Kernel))
-            : 0;
-    if (((Digest && Memory->Old.count(Digest)) || !searchRoot(Kernel)) &&
-        Digest)
-      Memory->New.insert(Digest);
-  }
+    Digests.emplace(Code, Known, Memory->MainText);
+  MapVector<SourceLocation, SmallVector<const FunctionDecl *, 1>> ByText;
+  for (const FunctionDecl *Kernel : Code.kernels())
+    if (!isLibrary(Kernel) || Shared.contains(Kernel))
+      ByText[Kernel->getBody()->getBeginLoc()].push_back(Kernel);
+  for (const auto &Instances : make_second_range(ByText))
+    searchInstances(Instances);
   for (const FunctionDecl *Root : make_first_range(Shared))
     if (!isKernel(Root) && Code.kernelsAbove(Root).empty())
-      searchRoot(Root);
+      add(Root, searchRoot(Root, Host.eachOf(Root)));
   keepStrongest();
 }
 
-bool KernelSearch::searchRoot(const FunctionDecl *Root) {
+void KernelSearch::searchInstances(ArrayRef<const FunctionDecl *> Kernels) {
+  std::vector<SearchedKernel> All;
+  for (const FunctionDecl *Kernel : Kernels)
+    if (Kernel->isDependentContext())
+      add(Kernel, searchRoot(Kernel, {}));
+    else if (!Host.isDead(Kernel))
+      All.push_back({Kernel, Host.eachOf(Kernel)});
+  const std::optional<std::string> Key = keyOf(All);
+  if (const json::Array *Old = Key ? Memory->Old.getArray(*Key) : nullptr;
+      Old && recall(All, *Old)) {
+    Memory->New[*Key] = json::Array(*Old);
+    return;
+  }
+  json::Array Kept;
+  for (const SearchedKernel &Own : All) {
+    Outcome New = searchRoot(Own.Kernel, Own.Launches);
+    if (auto Words = Key ? archive(New, Own, Code) : std::nullopt)
+      Kept.push_back(std::move(*Words));
+    add(Own.Kernel, std::move(New));
+  }
+  if (Key && Kept.size() == All.size())
+    Memory->New[*Key] = std::move(Kept);
+}
+
+std::optional<std::string> KernelSearch::keyOf(ArrayRef<SearchedKernel> All) {
+  if (!Digests || All.empty())
+    return std::nullopt;
+  std::string Key = utostr(Code.instancesLike(All.front().Kernel).size());
+  for (const auto &[Kernel, Launches] : All) {
+    const std::optional<uint64_t> Digest = Digests->of(Kernel, Launches);
+    if (!Digest)
+      return std::nullopt;
+    Key += (Host.isRuledOut(Kernel) ? '-' : '+') + utohexstr(*Digest);
+  }
+  return Key;
+}
+
+bool KernelSearch::recall(ArrayRef<SearchedKernel> All,
+                          const json::Array &Kept) {
+  StringSaver Texts(Recalled);
+  std::vector<Outcome> Outcomes;
+  for (const auto &[Own, Words] : zip(All, Kept))
+    if (auto Old = restore(*Words.getAsArray(), Own, Code, Chains, Texts))
+      Outcomes.push_back(std::move(*Old));
+  if (Outcomes.size() != All.size())
+    return false;
+  for (auto [Own, Old] : zip(All, Outcomes))
+    add(Own.Kernel, std::move(Old));
+  return true;
+}
+
+Outcome KernelSearch::searchRoot(const FunctionDecl *Root,
+                                 ArrayRef<KernelLaunch> All) {
   const auto &Shared = Known.get<TargetFacts>().Shared;
   const auto *Own = Shared.find(Root);
   Coverage Reached;
-  bool Any = false;
+  Outcome Result;
   if (Root->isDependentContext()) {
     if (Own != Shared.end())
-      searchTemplate(Root, Reached);
-  } else if (!Host.isDead(Root)) {
+      searchTemplate(Root, Reached, Result.Found);
+  } else {
     Effort &Spent = Efforts[Root->getBody()->getBeginLoc()];
-    const SmallVector<KernelLaunch, 1> All = Host.eachOf(Root);
     const bool HasTwins = Code.instancesLike(Root).size() > 1;
     uint64_t Likeness = HasTwins ? Matters.likenessOf(Root) : 0;
     for (const KernelLaunch &One : All)
@@ -58,25 +105,23 @@ bool KernelSearch::searchRoot(const FunctionDecl *Root) {
         Twin != Spent.Quiet.end()) {
       Reached = Twin->second;
     } else {
+      bool Any = false;
       for (const KernelLaunch &One : All)
-        Any |= search(Root, One, Spent, Reached);
+        Any |= search(Root, One, Spent, Reached, Result.Found);
       if (!Any && HasTwins)
         Spent.Quiet[Likeness] = Reached;
     }
-  } else {
-    return false;
   }
-  const size_t Before = Gaps.size();
   if (Own != Shared.end())
-    append_range(Gaps, Reached.gapsIn(Root, Own->second.getArrayRef()));
+    Result.Gaps = Reached.gapsIn(Root, Own->second.getArrayRef());
   if (const auto Gap = Reached.globalGapIn(Root);
       Gap && isKernel(Root) && !isLibrary(Root))
-    Gaps.push_back(*Gap);
-  return Any || Gaps.size() > Before;
+    Result.Gaps.push_back(*Gap);
+  return Result;
 }
 
 void KernelSearch::searchTemplate(const FunctionDecl *Pattern,
-                                  Coverage &Reached) {
+                                  Coverage &Reached, Discoveries &Into) {
   const std::optional<GuessedInstance> Guess = guessInstance(Pattern);
   if (!Guess)
     return Reached.pass(
@@ -84,7 +129,24 @@ void KernelSearch::searchTemplate(const FunctionDecl *Pattern,
   KernelLaunch Launch{{}, Host.of(Pattern, /*WholeWarps=*/false).front().Shape};
   Launch.Shape.limitTo(launchBound(Guess->Function));
   Effort Spent;
-  search(Guess->Function, Launch, Spent, Reached, Guess->Assumes);
+  search(Guess->Function, Launch, Spent, Reached, Into, Guess->Assumes);
+}
+
+void KernelSearch::add(const FunctionDecl *Root, Outcome New) {
+  auto File = [&](auto List, auto FunctionOf) {
+    for (auto &One : New.Found.*List)
+      (shownIn(FunctionOf(One)).*List).push_back(std::move(One));
+  };
+  File(&Discoveries::Races,
+       [](const Race &One) { return One.Shown.In->Function; });
+  File(&Discoveries::GlobalRaces,
+       [](const GlobalRace &One) { return One.Write.In->Function; });
+  File(&Discoveries::Violations,
+       [](const Violation &One) { return One.Access.In->Function; });
+  File(&Discoveries::Overflows, std::mem_fn(&Overflow::In));
+  File(&Discoveries::HalfWarps, std::mem_fn(&HalfWarpFault::In));
+  File(&Discoveries::Misfits, [&](const Misfit &) { return Root; });
+  append_range(Gaps, New.Gaps);
 }
 
 /// An instance that was guessed stands for its template.
@@ -94,7 +156,8 @@ Discoveries &KernelSearch::shownIn(const FunctionDecl *F) {
 }
 
 bool KernelSearch::search(const FunctionDecl *Root, const KernelLaunch &Launch,
-                          Effort &Spent, Coverage &Reached, StringRef Assumes) {
+                          Effort &Spent, Coverage &Reached, Discoveries &Into,
+                          StringRef Assumes) {
   if (Spent.Steps > StepsPerTemplate) {
     Reached.pass(OutOfBudget);
     return false;
@@ -104,12 +167,9 @@ bool KernelSearch::search(const FunctionDecl *Root, const KernelLaunch &Launch,
   Trials Runs(Code, *Space, Chains);
   Reached.add(Runs, explore(Runs, Matters, IsThorough ? StepsPerLaunch : 0));
   bool Any = false;
-  auto Keep = [&](auto All, auto List, auto FunctionOf) {
-    for (auto &One : All) {
-      Any = true;
-      const FunctionDecl *In = FunctionOf(One);
-      (shownIn(In).*List).push_back(std::move(One));
-    }
+  auto Keep = [&](auto &List, const auto &New) {
+    Any |= !New.empty();
+    append_range(List, New);
   };
   std::vector<Race> Races = findRaces(Runs, Known.get<ConvergenceFacts>());
   if (!Assumes.empty()) {
@@ -117,20 +177,14 @@ bool KernelSearch::search(const FunctionDecl *Root, const KernelLaunch &Launch,
     for (Race &One : Races)
       One.Assumes = Assumes;
   }
-  Keep(std::move(Races), &Discoveries::Races,
-       [](const Race &One) { return One.Shown.In->Function; });
+  Keep(Into.Races, Races);
   if (Runs.isOwnKernel() && Assumes.empty()) {
-    Keep(findGlobalRaces(Runs, IsThorough), &Discoveries::GlobalRaces,
-         [](const GlobalRace &One) { return One.Write.In->Function; });
-    Keep(findViolations(Runs, Matters, Launch), &Discoveries::Violations,
-         [](const Violation &One) { return One.Access.In->Function; });
-    Keep(findOverflows(Runs), &Discoveries::Overflows,
-         [](const Overflow &One) { return One.In; });
+    Keep(Into.GlobalRaces, findGlobalRaces(Runs, IsThorough));
+    Keep(Into.Violations, findViolations(Runs, Matters, Launch));
+    Keep(Into.Overflows, findOverflows(Runs));
     if (!Host.isRuledOut(Root))
-      Keep(findHalfWarpFaults(Runs), &Discoveries::HalfWarps,
-           [](const HalfWarpFault &One) { return One.In; });
-    Keep(findMisfits(Runs, Launch), &Discoveries::Misfits,
-         [&](const Misfit &) { return Root; });
+      Keep(Into.HalfWarps, findHalfWarpFaults(Runs));
+    Keep(Into.Misfits, findMisfits(Runs, Launch));
   }
   Spent.Steps += Runs.Steps;
   return Any;

@@ -2,28 +2,11 @@
 #ifndef WARPLINT_SEARCH_SEARCH_H
 #define WARPLINT_SEARCH_SEARCH_H
 
-#include "search/Coverage.h"
-#include "search/Faults.h"
-#include "search/Fit.h"
-#include "search/GlobalRaces.h"
-#include "search/Halves.h"
-#include "search/Overflow.h"
-#include "search/QuietKernels.h"
-#include "search/Races.h"
+#include "search/Archive.h"
+#include "search/Digests.h"
 #include "search/Relevance.h"
 
 namespace warplint {
-
-/// What is shown in one function.
-struct Discoveries {
-  std::vector<Race> Races;
-  std::vector<GlobalRace> GlobalRaces;
-  std::vector<Violation> Violations;
-  std::vector<Overflow> Overflows;
-  std::vector<HalfWarpFault> HalfWarps;
-  /// For a kernel.
-  std::vector<Misfit> Misfits;
-};
 
 class KernelSearch {
 public:
@@ -41,18 +24,30 @@ private:
     llvm::DenseMap<uint64_t, Coverage> Quiet;
   };
 
-  /// Returns whether it has found anything, or left anything unchecked.
-  bool searchRoot(const clang::FunctionDecl *Root);
-  void searchTemplate(const clang::FunctionDecl *Pattern, Coverage &Reached);
+  /// They share a budget, so they are all kept or all searched.
+  void searchInstances(llvm::ArrayRef<const clang::FunctionDecl *> Kernels);
+  std::optional<std::string> keyOf(llvm::ArrayRef<SearchedKernel> All);
+  bool recall(llvm::ArrayRef<SearchedKernel> All,
+              const llvm::json::Array &Kept);
+  Outcome searchRoot(const clang::FunctionDecl *Root,
+                     llvm::ArrayRef<KernelLaunch> All);
+  void searchTemplate(const clang::FunctionDecl *Pattern, Coverage &Reached,
+                      Discoveries &Into);
   /// Returns whether it has found anything.
   bool search(const clang::FunctionDecl *Root, const KernelLaunch &Launch,
-              Effort &Spent, Coverage &Reached, llvm::StringRef Assumes = {});
+              Effort &Spent, Coverage &Reached, Discoveries &Into,
+              llvm::StringRef Assumes = {});
+  /// Files each discovery under the function that it is shown in.
+  void add(const clang::FunctionDecl *Root, Outcome New);
   Discoveries &shownIn(const clang::FunctionDecl *F);
   void keepStrongest();
 
   const DeviceCode &Code;
   const Facts &Known;
   Launches &Host;
+  SearchMemory *const Memory;
+  std::optional<KernelDigests> Digests;
+  llvm::BumpPtrAllocator Recalled;
   Relevance Matters;
   simulation::CallChains Chains;
   std::map<clang::SourceLocation, Effort> Efforts;

@@ -23,6 +23,13 @@ struct Witness {
   std::string Thread, Cell;
   std::shared_ptr<const Example> Seen;
 
+  /// The kernel, or the function that the run began in.
+  const clang::FunctionDecl *root() const {
+    const simulation::CallChain *Link = In;
+    while (Link->Caller)
+      Link = Link->Caller;
+    return Link->Function;
+  }
   /// "read", "write", "update" or "use".
   llvm::StringRef verb() const;
   /// The same access, at the call that leads to it.

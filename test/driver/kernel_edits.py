@@ -23,9 +23,10 @@ SOURCE = """#include "step.h"
 constexpr int offset() {{ return {function}; }}
 struct Sizes {{ static const int Shift = {member}; }};
 __device__ int partner(int t) {{ return t + {helper}; }}
-struct Guard {{ int *to; __device__ ~Guard() {{ *to += {destructor}; }} }};
+__device__ int hidden() {{ return {hidden}; }}
+struct Guard {{ int *to; __device__ ~Guard() {{ *to += {destructor} + hidden(); }} }};
 __global__ void before() {{ {lines} }}
-constexpr int Moved = __LINE__ - 8;
+constexpr int Moved = __LINE__ - 9;
 __global__ void mirror(float *v, int gap) {{
   {{ Guard guard{{&gap}}; }}
   __shared__ float s[512];
@@ -38,7 +39,7 @@ void run(float *v) {{ mirror<<<1, 128>>>(v, {launch}); }}
 """
 # With any one of these at 1, a thread reads its neighbour's cell.
 PLACES = ["macro", "function", "member", "helper", "own", "launch", "header", "flag"]
-PLACES += ["destructor", "lines"]
+PLACES += ["destructor", "hidden", "lines"]
 
 
 def lint(flag, *options):

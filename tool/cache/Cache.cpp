@@ -7,6 +7,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/xxhash.h"
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,6 +17,7 @@ using namespace llvm;
 namespace warplint {
 
 constexpr StringLiteral EntryPrefix = "warplint-";
+constexpr uint64_t DefaultMegabytes = 2048;
 
 void Observations::add(Kind What, StringRef Path, StringRef Digest,
                        StringRef Stamp) {
@@ -42,10 +44,27 @@ StringMap<std::string> Observations::firstContents() const {
   return Found;
 }
 
+uint64_t Observations::digestWithout(StringRef File) const {
+  // With a precompiled header, a file that is read may be looked for as well.
+  DenseMap<StringRef, uint64_t> Found;
+  for (const StringRef Line : splitLines(Text)) {
+    const auto [Digest, Rest] = Line.drop_front(2).drop_back().split(' ');
+    if (Line.front() == Content || Line.front() == Present)
+      Found[Rest.split(' ').second] +=
+          Line.front() == Content ? xxh3_64bits(Digest) : 0;
+  }
+  Found.erase(File);
+  uint64_t Sum = 0;
+  for (const auto &[Path, Contents] : Found)
+    Sum += xxh3_64bits((Path + " " + Twine(Contents)).str());
+  return Sum;
+}
+
 static std::string identity(const struct stat &Info) {
-  return formatv("{0}:{1}:{2}.{3}:{4}.{5}", Info.st_ino, Info.st_size,
-                 Info.st_mtim.tv_sec, Info.st_mtim.tv_nsec, Info.st_ctim.tv_sec,
-                 Info.st_ctim.tv_nsec);
+  const int64_t Parts[] = {int64_t(Info.st_ino), Info.st_size,
+                           Info.st_mtim.tv_sec,  Info.st_mtim.tv_nsec,
+                           Info.st_ctim.tv_sec,  Info.st_ctim.tv_nsec};
+  return digest({reinterpret_cast<const char *>(Parts), sizeof Parts});
 }
 
 std::string stampOf(StringRef Path) {
@@ -67,6 +86,12 @@ std::string Cache::defaultFolder() {
     return absolutePath(*Chosen);
   SmallString<128> Base;
   return sys::path::cache_directory(Base) ? joinPath(Base, "warplint") : "";
+}
+
+uint64_t Cache::chosenSize() {
+  uint64_t Megabytes = DefaultMegabytes;
+  to_integer(sys::Process::GetEnv("WARPLINT_CACHE_MB").value_or(""), Megabytes);
+  return Megabytes << 20;
 }
 
 std::string Cache::pathOf(StringRef Key) const {

@@ -29,6 +29,8 @@ public:
   /// The digest that each file had when it was first read, by the digest of its
   /// canonical path.
   llvm::StringMap<std::string> firstContents() const;
+  /// Of the files that were found, and what they held, in any order.
+  uint64_t digestWithout(llvm::StringRef File) const;
   /// One line for each.
   const std::string &text() const { return Text; }
 
@@ -58,6 +60,7 @@ public:
   Cache(std::string Folder, const Overlay &Texts)
       : Folder(std::move(Folder)), Texts(Texts) {}
   static std::string defaultFolder();
+  static uint64_t chosenSize();
 
   std::string pathOf(llvm::StringRef Key) const;
   /// The entry, if all that it observed still holds.
@@ -66,7 +69,7 @@ public:
              llvm::StringRef Payload) const;
   /// Removes the entries that were used least recently, down to \p Bytes.
   /// LLVM's pruneCache goes by access times, which many systems do not keep.
-  void trim(uint64_t Bytes) const;
+  void trim(uint64_t Bytes = chosenSize()) const;
 
 private:
   bool holds(llvm::StringRef Line);

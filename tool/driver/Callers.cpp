@@ -37,16 +37,19 @@ public:
       Wanted = addCalls(Root, Wanted);
   }
 
-  /// Adds the contracts that lead to \p F.
-  void collect(const Function &F, std::set<Function> &Seen,
+  /// Adds the contracts that lead to \p F. Returns whether any says something.
+  bool collect(const Function &F, std::set<Function> &Seen,
                std::set<std::string> &Contracts) const {
     const auto Found = Calls.find(F);
     if (Found == Calls.end() || !Seen.insert(F).second)
-      return;
+      return false;
+    bool Tells = false;
     for (const auto &[File, Call] : Found->second) {
       Contracts.insert(Call.Contract);
       collect({Call.Entry, File}, Seen, Contracts);
+      Tells |= !Call.IsBlank;
     }
+    return Tells;
   }
 
 private:
@@ -139,9 +142,10 @@ std::vector<Report> runWithCallers(Plan &Work, const PlanOptions &Planning,
   for (auto [J, Answer] : zip(Work.Jobs, Reports)) {
     std::set<Function> Seen;
     std::set<std::string> Contracts;
+    bool IsTold = false;
     for (const std::string &Name : Answer.Waits)
-      Index.collect({Name, J.File}, Seen, Contracts);
-    if (Contracts.empty())
+      IsTold |= Index.collect({Name, J.File}, Seen, Contracts);
+    if (!IsTold)
       continue;
     J.Calls.assign(Contracts.begin(), Contracts.end());
     Again.push_back(J);

@@ -9,15 +9,12 @@
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/ThreadPool.h"
 #include <csignal>
 
 using namespace llvm;
 
 namespace warplint {
-
-constexpr uint64_t DefaultCacheMegabytes = 2048;
 
 static std::string describeEnd(const ProcessResult &End, const Job &J) {
   if (End.Signal == SIGALRM)
@@ -72,11 +69,10 @@ static std::vector<Report> answer(MutableArrayRef<Job> Jobs,
   }
   if (Pending.empty())
     return Reports;
-  if (!Options.CacheFolder.empty())
-    choosePrefixes(Pending, Store, Texts);
   const ThreadPoolStrategy Cores = hardware_concurrency(Options.Threads);
-  if (Pending.size() == 1 && Cores.compute_thread_count() > 1)
-    useSpareCore(*Pending.front(), Texts);
+  if (!Options.CacheFolder.empty())
+    choosePrefixes(Pending, Store, Texts,
+                   Pending.size() == 1 && Cores.compute_thread_count() > 1);
   sortLongestFirst(Pending, Texts);
 
   std::unique_ptr<Subprocess> Ready;
@@ -100,9 +96,7 @@ static std::vector<Report> answer(MutableArrayRef<Job> Jobs,
   if (Options.ShowsProgress)
     errs() << "\r\033[K";
 
-  uint64_t Megabytes = DefaultCacheMegabytes;
-  to_integer(sys::Process::GetEnv("WARPLINT_CACHE_MB").value_or(""), Megabytes);
-  Store.trim(Megabytes << 20);
+  Store.trim();
   return Reports;
 }
 

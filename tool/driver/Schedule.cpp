@@ -13,7 +13,8 @@ namespace warplint {
 /// from EnoughSharers on.
 constexpr unsigned MinSharers = 3, EnoughSharers = 6;
 
-/// Gives each job's standard headers one order, the most used first.
+/// Gives each job's standard headers one order: the most used first, but before
+/// those the cooperative groups, which take longer than all the rest.
 static void rankHeaders(ArrayRef<Job *> Jobs, TextReader Read) {
   StringMap<int> Users;
   for (Job *J : Jobs) {
@@ -21,14 +22,34 @@ static void rankHeaders(ArrayRef<Job *> Jobs, TextReader Read) {
     for (const std::string &Header : J->HeaderOrder)
       ++Users[Header];
   }
+  auto RankOf = [&](StringRef Header) {
+    return std::tuple(!Header.starts_with("<cooperative_groups"),
+                      -Users[Header], Header);
+  };
   for (Job *J : Jobs)
-    sort(J->HeaderOrder, [&](StringRef A, StringRef B) {
-      return std::pair(-Users[A], A) < std::pair(-Users[B], B);
+    sort(J->HeaderOrder,
+         [&](StringRef A, StringRef B) { return RankOf(A) < RankOf(B); });
+}
+
+/// All that \p File includes from beside it, and whether one of the
+/// rest is of a library whose instantiations take most of a parse.
+static std::pair<StringSet<>, bool> headersOf(const std::string &File,
+                                              IncludeGraph &Graph) {
+  constexpr StringLiteral Libraries[] = {"thrust/",  "cub/",   "cute/",
+                                         "cutlass/", "torch/", "ATen/",
+                                         "Kokkos_",  "RAJA/",  "AMReX"};
+  bool UsesLibrary = false;
+  StringSet<> Headers = Graph.transitiveIncludes(File, {}, [&](StringRef Name) {
+    UsesLibrary |= any_of(Libraries, [&](StringRef Start) {
+      return Name.drop_front().starts_with(Start);
     });
+    return "";
+  });
+  return {std::move(Headers), UsesLibrary};
 }
 
 void choosePrefixes(ArrayRef<Job *> Jobs, const Cache &Store,
-                    const Overlay &Texts) {
+                    const Overlay &Texts, bool HasSpareCore) {
   StringMap<const Job *> Embedded;
   for (const Job *J : Jobs)
     if (J->OwnText)
@@ -66,34 +87,17 @@ void choosePrefixes(ArrayRef<Job *> Jobs, const Cache &Store,
       continue;
     J->IsBeingEdited = Edited;
     J->Precompile = {Worthy.front()};
+    // EarlierText needs the prefix at once, and has a better use for the core.
+    IncludeGraph Graph(Texts);
+    J->PrecompilesAside =
+        HasSpareCore &&
+        (sys::fs::exists(Store.pathOf(Own[Worthy.front()].Key)) ||
+         !headersOf(J->File, Graph).second);
     const auto *Plain = find_if(
         Worthy, [&, &Own = Own](int64_t Index) { return Own[Index].IsPlain; });
     if (Plain != Worthy.begin() && Plain != Worthy.end())
       J->Precompile.push_back(*Plain);
   }
-}
-
-/// All that \p File includes from beside it, and whether one of the
-/// rest is of a library whose instantiations take most of a parse.
-static std::pair<StringSet<>, bool> headersOf(const std::string &File,
-                                              IncludeGraph &Graph) {
-  constexpr StringLiteral Libraries[] = {"thrust/",  "cub/",   "cute/",
-                                         "cutlass/", "torch/", "ATen/",
-                                         "Kokkos_",  "RAJA/",  "AMReX"};
-  bool UsesLibrary = false;
-  StringSet<> Headers = Graph.transitiveIncludes(File, {}, [&](StringRef Name) {
-    UsesLibrary |= any_of(Libraries, [&](StringRef Start) {
-      return Name.drop_front().starts_with(Start);
-    });
-    return "";
-  });
-  return {std::move(Headers), UsesLibrary};
-}
-
-void useSpareCore(Job &Alone, const Overlay &Texts) {
-  // EarlierText needs the prefix at once, and has a better use for the core.
-  IncludeGraph Graph(Texts);
-  Alone.PrecompilesAside = !headersOf(Alone.File, Graph).second;
 }
 
 /// Guesses a job's length from the size of its file and the headers beside it.

@@ -11,10 +11,7 @@ namespace warplint {
 /// A file that is being edited gets all of its start precompiled. In a first
 /// run over many, each gets only what enough of them share.
 void choosePrefixes(llvm::ArrayRef<Job *> Jobs, const Cache &Store,
-                    const Overlay &Texts);
-
-/// For the only job of a run that has a second core.
-void useSpareCore(Job &Alone, const Overlay &Texts);
+                    const Overlay &Texts, bool HasSpareCore);
 
 /// Puts first the jobs that look longest, so that none is left to run alone.
 void sortLongestFirst(std::vector<Job *> &Jobs, const Overlay &Texts);

@@ -3,6 +3,7 @@
 #ifndef WARPLINT_TOOL_REPORT_REPORT_H
 #define WARPLINT_TOOL_REPORT_REPORT_H
 
+#include "companion/Plan.h"
 #include "support/Errors.h"
 #include "support/Json.h"
 #include "verdict/Verdict.h"
@@ -86,10 +87,8 @@ struct Lanes {
   std::vector<std::string> Labels;
 };
 
-/// For `warplint confirm`: a Companion, and the job that it comes from.
-struct PlannedRun {
-  std::string Skipped, Tool, Words, Plan, Launch;
-  std::vector<std::string> Places, Used;
+/// For `warplint confirm`: with the job that it comes from.
+struct PlannedRun : Companion {
   size_t Job = 0;
 };
 
@@ -209,6 +208,8 @@ struct ExportedCall {
   std::string Callee, Entry;
   /// Only a worker reads it.
   std::string Contract;
+  /// Whether the call may pass anything.
+  bool IsBlank = false;
 };
 
 struct Report {

@@ -185,14 +185,15 @@ static bool fromJSON(const json::Value &Value, Outline &F, json::Path At) {
 }
 
 static json::Value toJSON(const ExportedCall &C) {
-  return json::Array{jsonText(C.Callee), jsonText(C.Entry), C.Contract};
+  return json::Array{jsonText(C.Callee), jsonText(C.Entry), C.Contract,
+                     C.IsBlank ? "blank" : ""};
 }
 
 static bool fromJSON(const json::Value &Value, ExportedCall &C, json::Path At) {
   std::vector<std::string> Parts;
-  if (!json::fromJSON(Value, Parts, At) || Parts.size() != 3)
+  if (!json::fromJSON(Value, Parts, At) || Parts.size() != 4)
     return false;
-  C = {Parts[0], Parts[1], Parts[2]};
+  C = {Parts[0], Parts[1], Parts[2], !Parts[3].empty()};
   return true;
 }
 

@@ -1,6 +1,10 @@
 #include "support/Process.h"
 #include "support/Errors.h"
+#include "support/Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include <csignal>
 #include <spawn.h>
 #include <sys/prctl.h>
@@ -118,6 +122,18 @@ ForkedTask::~ForkedTask() {
 void ForkedTask::wait() {
   if (Child > 0)
     sys::RetryAfterSignal(-1, waitpid, std::exchange(Child, 0), nullptr, 0);
+}
+
+void runDetached(unsigned Seconds, function_ref<void()> Work) {
+  if (fork())
+    return;
+  for (const std::string &Link : entriesOf("/proc/self/fd"))
+    if (int Descriptor = 0; to_integer(sys::path::filename(Link), Descriptor))
+      close(Descriptor);
+  (void)sys::Process::FixupStandardFileDescriptors();
+  alarm(Seconds);
+  Work();
+  _exit(0);
 }
 
 } // namespace warplint

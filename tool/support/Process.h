@@ -55,6 +55,11 @@ private:
   pid_t Child;
 };
 
+/// Runs \p Work in a copy of this process that may outlast it, by at most so
+/// many \p Seconds unless that is zero. The copy has none of the open files, so
+/// nobody who reads this process's output waits for it.
+void runDetached(unsigned Seconds, llvm::function_ref<void()> Work);
+
 } // namespace warplint
 
 #endif // WARPLINT_TOOL_SUPPORT_PROCESS_H

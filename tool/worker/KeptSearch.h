@@ -1,4 +1,5 @@
-// Keeps in the cache which kernels of an edited file need no new search.
+// Keeps in the cache what the search has found in each kernel of an edited
+// file.
 #ifndef WARPLINT_TOOL_WORKER_KEPTSEARCH_H
 #define WARPLINT_TOOL_WORKER_KEPTSEARCH_H
 
@@ -10,11 +11,11 @@ namespace warplint {
 
 class KeptSearch {
 public:
-  /// \p Text is that of the job's file.
-  KeptSearch(const Job &J, std::string Text);
+  /// \p Text is that of the job's file, and \p Read all that its parse has
+  /// asked for.
+  KeptSearch(const Job &J, std::string Text, const Observations &Read);
 
-  /// \p Observed is all that the parser has read.
-  void store(llvm::StringRef Observed) const;
+  void store() const;
 
   SearchMemory Memory;
 

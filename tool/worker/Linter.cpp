@@ -240,7 +240,7 @@ static void runChecks(const Job &J, ASTContext &Ctx,
   Tidy.Context.setCurrentFile(J.File);
   Tidy.Context.setASTContext(&Ctx);
   DenseSet<const FunctionDecl *> Flagged;
-  std::set<std::string> Waits;
+  SetVector<const FunctionDecl *> Unsettled;
   Tidy.Receive = [&](DiagnosticsEngine::Level Level, const Diagnostic &Info) {
     if (!Unit->Emitting)
       return;
@@ -254,16 +254,12 @@ static void runChecks(const Job &J, ASTContext &Ctx,
     Flagged.insert(Found.Function);
     if (J.WantsCompanions && !Hidden && Found.isWarning()) {
       Reported &Own = Into.Findings.back();
-      auto [Skipped, Tool, Words, Plan, Launch, Places, Used] =
-          planCompanion(Found, Own.Check, *Unit, J.Overrides);
       Own.Companion =
-          PlannedRun{Skipped, Tool, Words, Plan, Launch, Places, Used};
+          PlannedRun{planCompanion(Found, Own.Check, *Unit, J.Overrides)};
     }
     if (Found.Given.Kind != Category::Idiom &&
         (Found.isWarning() || !Found.Given.Assumes.empty()))
-      for (const FunctionDecl *Kernel : kernelsReaching(Found.Function, *Unit))
-        for (std::string &Name : Unit->analysis().launches().waitsOf(Kernel))
-          Waits.insert(std::move(Name));
+      Unsettled.insert_range(kernelsReaching(Found.Function, *Unit));
   };
   for (const CheckInfo &Check : allChecks())
     if (is_contained(J.Chosen.Checks, Check.Name))
@@ -271,42 +267,53 @@ static void runChecks(const Job &J, ASTContext &Ctx,
   Into.Functions = outlinesOf(*Unit, Flagged);
   Into.Launched = launchedFunctions(*Unit);
   // A launch can be wrong though its kernel, read alone, has no finding.
+  const Launches &Host = Unit->analysis().launches();
   for (const FunctionDecl *Kernel : Unit->analysis().code().kernels())
-    if (const Launches &Host = Unit->analysis().launches();
-        Host.isShapedByCaller(Kernel))
-      for (std::string &Name : Host.waitsOf(Kernel))
-        Waits.insert(std::move(Name));
+    if (Host.isShapedByCaller(Kernel))
+      Unsettled.insert(Kernel);
+  std::set<std::string> Waits;
+  for (const FunctionDecl *Kernel : Unsettled)
+    for (std::string &Name : Host.waitsOf(Kernel))
+      Waits.insert(std::move(Name));
   Into.Waits.assign(Waits.begin(), Waits.end());
   if (const auto Failing = categoriesIn(optionOf(J, FailOnOption)))
     for (Reported &One : Into.Findings)
       One.Fails = is_contained(*Failing, One.Kind);
 }
 
-std::vector<NotJudged> uncheckedIn(const Job &J, Session &Unit) {
+std::vector<NotJudged> uncheckedIn(const Job &J, Session &Unit,
+                                   ArrayRef<std::string> Unanalysed) {
   if (!Unit.analysis().hasSearched())
     return {};
-  std::map<std::tuple<std::string, std::string, StringRef, bool, StringRef>,
-           std::map<int64_t, Span>>
-      Places;
+  auto IsBefore = [](const NotJudged &A, const NotJudged &B) {
+    return std::tie(A.At.Path, A.Function, A.Reason, A.IsUnlaunched, A.Check) <
+           std::tie(B.At.Path, B.Function, B.Reason, B.IsUnlaunched, B.Check);
+  };
+  std::map<NotJudged, std::map<int64_t, Span>, decltype(IsBefore)> Places(
+      IsBefore);
   for (const Unchecked &One : Unit.analysis().search().unchecked()) {
     const ASTContext &Ctx = One.Root->getASTContext();
-    auto Add = [&](SourceRange Range, StringRef Check) {
-      const Span At = spanOf(Range, Ctx.getSourceManager(), Ctx.getLangOpts());
-      if (is_contained(J.Chosen.Checks, Check))
-        Places[{At.Path, shownName(One.Root), One.Reason,
-                isOnlyIncluded(One.Root, Unit), Check}]
-            .try_emplace(At.Line, At);
+    const bool IsGlobal = One.Space == MemorySpace::Global;
+    NotJudged Gap{{},
+                  shownName(One.Root),
+                  IsGlobal ? "warp-global-race" : "warp-shared-race",
+                  One.Reason.str()};
+    Gap.IsUnlaunched = isOnlyIncluded(One.Root, Unit);
+    if (!is_contained(J.Chosen.Checks, Gap.Check))
+      continue;
+    auto Add = [&](SourceRange Range) {
+      Gap.At = spanOf(Range, Ctx.getSourceManager(), Ctx.getLangOpts());
+      Places[Gap].try_emplace(Gap.At.Line, Gap.At);
     };
     for (const Stmt *Access : One.Accesses)
-      Add(Access->getSourceRange(), "warp-shared-race");
-    if (One.Accesses.empty())
-      Add(One.Root->getLocation(), "warp-global-race");
+      Add(Access->getSourceRange());
+    // A kernel that is named as unanalysed needs no second note as a whole.
+    if (IsGlobal && !is_contained(Unanalysed, Gap.Function))
+      Add(One.Root->getLocation());
   }
   std::vector<NotJudged> All;
-  for (const auto &[Key, Lines] : Places) {
-    All.push_back({Lines.begin()->second, std::get<1>(Key),
-                   std::get<4>(Key).str(), std::get<2>(Key).str()});
-    All.back().IsUnlaunched = std::get<3>(Key);
+  for (const auto &[Gap, Lines] : Places) {
+    All.emplace_back(Gap).At = Lines.begin()->second;
     append_range(All.back().Lines, make_first_range(Lines));
   }
   return All;
@@ -347,7 +354,7 @@ void lint(const Job &J, ASTContext &Ctx, const std::shared_ptr<Session> &Unit,
     Into.Calls.push_back(
         {nameInSymbol(One.Callee).str(),
          One.waitsForCaller() ? nameInSymbol(One.Entry).str() : "",
-         toText(toJSON(One))});
+         toText(toJSON(One)), One.From != Contract::Seen});
   if (!J.WantsConditions)
     return;
   const tidy::GlobList Globs(J.Functions);

@@ -25,7 +25,8 @@ void lint(const Job &J, clang::ASTContext &Ctx,
 LaunchOptions launchOptionsOf(const Job &J);
 
 /// What the search has not judged, if it has looked for races.
-std::vector<NotJudged> uncheckedIn(const Job &J, Session &Unit);
+std::vector<NotJudged> uncheckedIn(const Job &J, Session &Unit,
+                                   llvm::ArrayRef<std::string> Unanalysed);
 
 } // namespace warplint
 

@@ -1,4 +1,5 @@
 #include "worker/Precompiled.h"
+#include "fixes/Compiler.h"
 #include "support/Json.h"
 #include "support/Paths.h"
 #include "support/Process.h"
@@ -127,6 +128,10 @@ static void forEachWithCode(const Decl *D,
     Visit(D);
 }
 
+static std::string lockOf(const Cache &Store, StringRef Key) {
+  return Store.pathOf(Key) + ".lock";
+}
+
 /// Makes the entry \p Key. It is empty if the header cannot be precompiled.
 /// After the bytes come a line of JSON about them, and a line with each name
 /// that the preprocessor has seen, between spaces.
@@ -166,7 +171,9 @@ static void build(Job J, const Cache &Store, const std::string &Key,
       },
       Describe);
   append_range(Payload, About);
-  Store.store(Key, Disk->Observed.text(), {Payload.data(), Payload.size()});
+  // The cache may have been cleared or deleted since.
+  if (sys::fs::exists(lockOf(Store, Key)))
+    Store.store(Key, Disk->Observed.text(), {Payload.data(), Payload.size()});
 }
 
 static std::optional<Cache::Entry> findOrBuild(const Job &J,
@@ -175,19 +182,19 @@ static std::optional<Cache::Entry> findOrBuild(const Job &J,
   constexpr std::chrono::seconds LockTimeout(20);
   const std::string Key = Header.Origin.key(J);
   auto Find = [&] { return Cache(J.CacheFolder, J.Texts).find(Key); };
-  if (auto Entry = Find(); Entry || !MayMake())
+  if (auto Entry = Find())
     return Entry;
   const Cache Store(J.CacheFolder, J.Texts);
   int Lock = -1;
   if (sys::fs::create_directories(J.CacheFolder) ||
-      sys::fs::openFileForWrite(Store.pathOf(Key) + ".lock", Lock))
+      sys::fs::openFileForWrite(lockOf(Store, Key), Lock))
     return std::nullopt;
   const scope_exit Release(
       [&] { (void)sys::Process::SafelyCloseFileDescriptor(Lock); });
   // Waiting for another process to make it takes no longer than parsing.
   if (sys::fs::tryLockFile(Lock, LockTimeout))
     return std::nullopt;
-  if (auto Entry = Find())
+  if (auto Entry = Find(); Entry || !MayMake())
     return Entry;
   ForkedTask([&] { build(J, Store, Key, Header); }).wait();
   return Find();

@@ -86,9 +86,7 @@ public:
     Expected<std::string> Text = J.OwnText ? *J.OwnText : Disk->read(J.File);
     if (Error E = Text ? checkParsable(*Text) : Text.takeError())
       return failed(toString(std::move(E)));
-    std::optional<KeptSearch> Kept;
-    if (J.IsBeingEdited && J.WantsFindings && !J.OwnText)
-      Kept.emplace(J, *Text);
+    const std::string Written = *Text;
     std::optional<Precompiled> Start = loadPrefix(*Text);
     if (Start)
       Start->Origin.blank(*Text);
@@ -100,6 +98,7 @@ public:
       Earlier.emplace(J, *Start, *Text);
 
     ParseLog Log;
+    std::optional<KeptSearch> Kept;
     std::optional<Report> Result;
     bool Again = false;
     parse(J, Disk, Start ? &*Start : nullptr, Log, [&](ASTContext &Ctx) {
@@ -118,8 +117,9 @@ public:
       }
       LaunchOptions Given = launchOptionsOf(J);
       // Without a declaration that is lost, a body may mean something else.
-      if (Kept && Log.isClean())
-        Given.Memory = &Kept->Memory;
+      if (J.IsBeingEdited && J.WantsFindings && !J.WantsCompanions &&
+          !J.OwnText && Log.isClean())
+        Given.Memory = &Kept.emplace(J, Written, Disk->Observed).Memory;
       auto Unit = std::make_shared<Session>();
       Unit->start(Ctx, Given);
       if (instantiateFunctors(Unit->analysis().code(), Ctx)) {
@@ -151,7 +151,7 @@ public:
       return failed(Log.Errors.empty() ? "the parser did not start"
                                        : Log.Errors.front().Text);
     if (Kept)
-      Kept->store(observed());
+      Kept->store();
     if (Start)
       Result->relocate(
           [&](Span &At) { Start->Origin.relocate(At, J.File, *Text); });
@@ -173,12 +173,6 @@ public:
 
   StringRef observed() const { return Disk->Observed.text(); }
 
-  /// No process outlives the job.
-  void finish() {
-    if (Aside)
-      Aside->wait();
-  }
-
 private:
   std::optional<Precompiled> loadPrefix(const std::string &Text) {
     // A precompiled header would hide which files a companion needs.
@@ -192,12 +186,15 @@ private:
                  : "";
     });
     auto MayMake = [&] {
-      if (J.PrecompilesAside && !Aside)
-        Aside.emplace([&] {
+      if (!J.PrecompilesAside)
+        return true;
+      if (!std::exchange(HasWriter, true))
+        runDetached(J.TimeLimit, [&] {
           J.PrecompilesAside = false;
           loadPrefix(Text);
+          Cache(J.CacheFolder, J.Texts).trim();
         });
-      return !J.PrecompilesAside;
+      return false;
     };
     for (size_t Index : J.Precompile)
       if (Index < All.size() && (J.Unsettled.empty() || All[Index].isPlain()))
@@ -273,13 +270,9 @@ private:
     for (const StringRef Check : checksLeftOut())
       if (J.WantsFindings && is_contained(J.Chosen.Checks, Check))
         File.ChecksLeftOut.push_back(Check.str());
-    File.Unchecked = uncheckedIn(J, *Unit);
-    erase_if(File.Unchecked, [&](const NotJudged &One) {
-      // A kernel that is named as unanalysed needs no second note as a whole.
-      return !isWanted(J, One.At.Path) ||
-             (One.Check == "warp-global-race" &&
-              is_contained(File.Unanalysed, One.Function));
-    });
+    File.Unchecked = uncheckedIn(J, *Unit, File.Unanalysed);
+    erase_if(File.Unchecked,
+             [&](const NotJudged &One) { return !isWanted(J, One.At.Path); });
     for (const std::string &Wanted : J.Requested)
       if (Result.Digests.count(Wanted) || Wanted == J.File) {
         Result.Files.push_back(File);
@@ -297,7 +290,8 @@ private:
   const Clock::time_point Began = Clock::now();
   Job J;
   IntrusiveRefCntPtr<ParserFileSystem> Disk;
-  std::optional<ForkedTask> Aside;
+  /// Whether another process has begun to precompile the prefix.
+  bool HasWriter = false;
 };
 
 } // namespace
@@ -321,7 +315,6 @@ int runWorker() {
     outs().flush();
     if (J->Texts.empty())
       Cache(J->CacheFolder, J->Texts).store(J->key(), Work.observed(), Answer);
-    Work.finish();
   });
   return Clean;
 }
