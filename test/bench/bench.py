@@ -7,6 +7,8 @@ are compared in place of that.
 """
 
 import argparse
+import contextlib
+import ctypes
 import json
 import os
 import re
@@ -34,17 +36,29 @@ PEER = ["clang-tidy", "--config={Checks: '-*,misc-unused-alias-decls'}", "--quie
 PEER_FLAGS = ["-xcuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "-nocudalib", "-w"]
 PEER_FLAGS += ["-Xclang", "-target-sdk-version=13.0", f"--cuda-path={CUDA}", "-ferror-limit=0"]
 PEER_FLAGS += [f"-isystem{CUDA}/include/cccl"]
+PR_SET_CHILD_SUBREAPER = 36
 EDIT = "\n__global__ void edited(float *v) {{ v[threadIdx.x] = {}; }}\n"
 
 
 def measure(command, folder=None):
-    """Return the seconds and the peak megabytes of the largest process."""
+    """Return the seconds until it exits, and the peak megabytes of the largest process.
+
+    What it leaves running is then waited for, so that this slows no later command.
+    """
     start = time.perf_counter()
     child = subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        command,
+        cwd=folder,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
     )
-    usage = os.wait4(child.pid, 0)[2]
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    peak = os.wait4(child.pid, 0)[2].ru_maxrss
+    seconds = time.perf_counter() - start
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            peak = max(peak, os.wait4(-child.pid, 0)[2].ru_maxrss)
+    return seconds, peak / 1024
 
 
 def instructions(program, copy, text):
@@ -302,6 +316,7 @@ def server_memory(folder):
 
 
 def main():
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         os.environ["WARPLINT_CACHE_DIR"] = str(scratch / "cache")
