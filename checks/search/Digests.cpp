@@ -11,9 +11,11 @@ using namespace llvm;
 namespace warplint {
 
 static bool hasDirective(StringRef Body) {
-  return any_of(drop_begin(split(Body, '#')), [](StringRef Rest) {
-    return !Rest.starts_with("pragma unroll");
-  });
+  auto HasOther = [&](StringRef Sign, StringRef Harmless) {
+    return any_of(drop_begin(split(Body, Sign)),
+                  [&](StringRef Rest) { return !Rest.starts_with(Harmless); });
+  };
+  return HasOther("#", "pragma unroll") || HasOther("_Pragma", "(\"unroll");
 }
 
 /// Whether the body of \p F can give other code a type or a constant.
@@ -23,6 +25,27 @@ static bool shapesOtherCode(const FunctionDecl *F, const FunctionInfo &Info) {
             const auto *Variable = dyn_cast<VarDecl>(D);
             return isa<TagDecl>(D) || (Variable && Variable->isStaticLocal());
           }));
+}
+
+/// Visits each token that the preprocessor has made in the main file, such as
+/// the number for a __LINE__, with the offset of its macro.
+static void forEachMadeToken(const SourceManager &SM,
+                             function_ref<void(unsigned, StringRef)> Visit) {
+  for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
+    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+    if (!Entry.isExpansion())
+      continue;
+    const SourceLocation Spelled = Entry.getExpansion().getSpellingLoc();
+    if (Spelled.isInvalid() || !Spelled.isFileID() ||
+        !SM.isLocalSourceLocation(Spelled) ||
+        SM.getFileEntryRefForID(SM.getFileID(Spelled)) ||
+        !SM.isWrittenInScratchSpace(Spelled))
+      continue;
+    if (const auto [File, Offset] = SM.getDecomposedExpansionLoc(
+            Entry.getExpansion().getExpansionLocStart());
+        File == SM.getMainFileID())
+      Visit(Offset, SM.getCharacterData(Spelled));
+  }
 }
 
 KernelDigests::KernelDigests(const DeviceCode &Code, const Facts &Known,
@@ -47,9 +70,37 @@ KernelDigests::KernelDigests(const DeviceCode &Code, const Facts &Known,
   std::string Rest;
   const char *From = MainText.begin();
   for (const auto &[Begin, Body] : Bodies)
-    if (!Staying.contains(Begin) && From <= Body.begin())
+    if (!Staying.contains(Begin) && From <= Body.begin()) {
       Rest.append(std::exchange(From, Body.end()), Body.begin());
-  Surroundings = xxh3_64bits(Rest.append(From, MainText.end()));
+      CutOut.push_back(Body);
+    }
+  Rest.append(From, MainText.end());
+  if (!CutOut.empty())
+    forEachMadeToken(
+        Code.functions().front().first->getASTContext().getSourceManager(),
+        [&](unsigned Offset, StringRef Token) {
+          if (!isCutOut(MainText.begin() + Offset))
+            (Rest += ' ') += Token;
+        });
+  Surroundings = xxh3_64bits(Rest);
+}
+
+bool KernelDigests::isCutOut(const char *At) const {
+  const auto Body =
+      partition_point(CutOut, [&](StringRef One) { return One.end() <= At; });
+  return Body != CutOut.end() && Body->begin() <= At;
+}
+
+bool KernelDigests::covers(
+    const FunctionDecl *Kernel,
+    const SmallPtrSetImpl<const FunctionDecl *> &Entered) const {
+  const auto Callees = Code.reachableFrom(Kernel);
+  return all_of(Entered, [&](const FunctionDecl *F) {
+    const auto Own =
+        F->getBody() ? Bodies.find(F->getBody()->getBeginLoc()) : Bodies.end();
+    return Callees.contains(F) || Own == Bodies.end() ||
+           !isCutOut(Own->second.begin());
+  });
 }
 
 /// The same text can have other constants, as it has after a move of __LINE__.
@@ -58,7 +109,8 @@ static void writeConstant(raw_ostream &Out, const Stmt *S,
   if (const auto *Number = dyn_cast<IntegerLiteral>(S))
     Out << Number->getValue() << ' ';
   const auto *Name = dyn_cast<DeclRefExpr>(S);
-  if (!isa<DeclRefExpr, SourceLocExpr>(S) || cast<Expr>(S)->isValueDependent())
+  if (!isa<DeclRefExpr, SourceLocExpr, UnaryExprOrTypeTraitExpr>(S) ||
+      cast<Expr>(S)->isValueDependent())
     return;
   if (Expr::EvalResult Value; cast<Expr>(S)->EvaluateAsInt(Value, Ctx))
     Out << Value.Val.getInt() << ' ';
@@ -76,7 +128,7 @@ std::optional<uint64_t> KernelDigests::ofFunction(const FunctionDecl *F) const {
       Own != Bodies.end())
     Out << Own->second;
   bool IsKnown = true;
-  walk(F, [&](const Stmt *S) {
+  std::function<bool(const Stmt *)> Visit = [&](const Stmt *S) {
     const auto *Call = dyn_cast<CallExpr>(S);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
@@ -87,8 +139,13 @@ std::optional<uint64_t> KernelDigests::ofFunction(const FunctionDecl *F) const {
                 4 * Convergence.converges(S, Warp) +
                 8 * Convergence.converges(S, Block));
     writeConstant(Out, S, F->getASTContext());
+    if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
+      walk(Argument->getExpr(), Visit);
+    if (const auto *Initial = dyn_cast<CXXDefaultInitExpr>(S))
+      walk(Initial->getExpr(), Visit);
     return !Call || !isTrap(Callee);
-  });
+  };
+  walk(F, Visit);
   return IsKnown ? std::optional(xxh3_64bits(All)) : std::nullopt;
 }
 
@@ -96,7 +153,8 @@ std::optional<uint64_t> KernelDigests::of(const FunctionDecl *Kernel,
                                           ArrayRef<KernelLaunch> Launches) {
   std::string All;
   raw_string_ostream Out(All);
-  Out << Surroundings << symbolOf(Kernel) << Code.info(Kernel).AddressTaken;
+  Out << Surroundings << symbolOf(Kernel) << Code.info(Kernel).AddressTaken
+      << Known.get<TargetFacts>().Shared.lookup(Kernel).size();
   for (const KernelLaunch &One : Launches) {
     Out << toJSON(One.Given);
     for (const HostFacts::Launch *Site : One.Sites) {

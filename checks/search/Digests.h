@@ -20,14 +20,23 @@ public:
   std::optional<uint64_t> of(const clang::FunctionDecl *Kernel,
                              llvm::ArrayRef<KernelLaunch> Launches);
 
+  /// Whether that digest stands for the text of \p Entered. A run can come to a
+  /// function that is no callee, such as the `get` of a structured binding.
+  bool covers(
+      const clang::FunctionDecl *Kernel,
+      const llvm::SmallPtrSetImpl<const clang::FunctionDecl *> &Entered) const;
+
 private:
+  bool isCutOut(const char *At) const;
   std::optional<uint64_t> ofFunction(const clang::FunctionDecl *F) const;
 
   const DeviceCode &Code;
   const Facts &Known;
   /// Those in the main file, by their start.
   std::map<clang::SourceLocation, llvm::StringRef> Bodies;
-  /// Of the main file, without the bodies that matter only to their callers.
+  /// The outermost of those that matter only to their callers, in order.
+  std::vector<llvm::StringRef> CutOut;
+  /// Of the main file without them.
   uint64_t Surroundings = 0;
   llvm::DenseMap<const clang::FunctionDecl *, std::optional<uint64_t>>
       Functions;

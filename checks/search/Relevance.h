@@ -25,6 +25,10 @@ public:
   /// Equal for two instantiations that have the same addresses, conditions and
   /// barriers.
   uint64_t likenessOf(const clang::FunctionDecl *F);
+  void forget() {
+    Weights.clear();
+    Likenesses.clear();
+  }
 
 private:
   const TargetFacts &Targets;

@@ -27,6 +27,7 @@ KernelSearch::KernelSearch(const DeviceCode &Code, const Facts &Known,
       ByText[Kernel->getBody()->getBeginLoc()].push_back(Kernel);
   for (const auto &Instances : make_second_range(ByText))
     searchInstances(Instances);
+  Matters.forget();
   for (const FunctionDecl *Root : make_first_range(Shared))
     if (!isKernel(Root) && Code.kernelsAbove(Root).empty())
       add(Root, searchRoot(Root, Host.eachOf(Root)));
@@ -34,6 +35,8 @@ KernelSearch::KernelSearch(const DeviceCode &Code, const Facts &Known,
 }
 
 void KernelSearch::searchInstances(ArrayRef<const FunctionDecl *> Kernels) {
+  // Within a recursion, what it has noted depends on where it was first asked.
+  Matters.forget();
   std::vector<SearchedKernel> All;
   for (const FunctionDecl *Kernel : Kernels)
     if (Kernel->isDependentContext())
@@ -48,8 +51,11 @@ void KernelSearch::searchInstances(ArrayRef<const FunctionDecl *> Kernels) {
   }
   json::Array Kept;
   for (const SearchedKernel &Own : All) {
+    Chains.Entered.clear();
     Outcome New = searchRoot(Own.Kernel, Own.Launches);
-    if (auto Words = Key ? archive(New, Own, Code) : std::nullopt)
+    if (auto Words = Key && Digests->covers(Own.Kernel, Chains.Entered)
+                         ? archive(New, Own, Code)
+                         : std::nullopt)
       Kept.push_back(std::move(*Words));
     add(Own.Kernel, std::move(New));
   }

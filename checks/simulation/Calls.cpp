@@ -118,6 +118,7 @@ Numbers Simulator::call(const FunctionDecl *F, const Expr *Call,
                         ArrayRef<Numbers> Passed, const Numbers &Result) {
   if (Code.info(F).IsStatic)
     return Result;
+  Chains.Entered.insert(F);
   const size_t Objects = Locals.size();
   const QualType Type = F->getReturnType();
   const ThreadSet Callers = Active;

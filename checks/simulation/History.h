@@ -25,6 +25,10 @@ public:
                 .first->second;
   }
 
+  /// All functions that runs have called since this was cleared. Those under a
+  /// library's or an implicit function are in no chain.
+  llvm::SmallPtrSet<const clang::FunctionDecl *, 8> Entered;
+
 private:
   std::map<std::tuple<const void *, const void *, const void *>, CallChain> All;
 };

@@ -26,7 +26,8 @@ __device__ int partner(int t) {{ return t + {helper}; }}
 __device__ int hidden() {{ return {hidden}; }}
 struct Guard {{ int *to; __device__ ~Guard() {{ *to += {destructor} + hidden(); }} }};
 __global__ void before() {{ {lines} }}
-constexpr int Moved = __LINE__ - 9;
+struct Padded {{ char bytes[__LINE__]; }};
+constexpr int Moved = sizeof(Padded) - 9;
 __global__ void mirror(float *v, int gap) {{
   {{ Guard guard{{&gap}}; }}
   __shared__ float s[512];
@@ -35,11 +36,31 @@ __global__ void mirror(float *v, int gap) {{
   v[threadIdx.x] = s[partner(threadIdx.x) + shift];
 }}
 __global__ void other(float *v) {{ v[threadIdx.x] = {other}; }}
-void run(float *v) {{ mirror<<<1, 128>>>(v, {launch}); }}
+struct Base {{ int step; __device__ Base(int) {{ step = {inherited}; }} }};
+struct Heir : Base {{ using Base::Base; }};
+__global__ void inherits(float *v) {{
+  __shared__ float s[512];
+  s[threadIdx.x] = v[threadIdx.x];
+  v[threadIdx.x] = s[threadIdx.x + Heir(0).step];
+}}
+__device__ int entry() {{ return {table}; }}
+constexpr int (*Table[])() = {{entry}};
+struct Picked {{ int step = Table[0](); }};
+__global__ void picks(float *v) {{
+  __shared__ float s[512];
+  Picked own;
+  s[threadIdx.x] = v[threadIdx.x];
+  v[threadIdx.x] = s[threadIdx.x + own.step];
+}}
+void run(float *v) {{
+  mirror<<<1, 128>>>(v, {launch});
+  inherits<<<1, 128>>>(v);
+  picks<<<1, 128>>>(v);
+}}
 """
 # With any one of these at 1, a thread reads its neighbour's cell.
 PLACES = ["macro", "function", "member", "helper", "own", "launch", "header", "flag"]
-PLACES += ["destructor", "hidden", "lines"]
+PLACES += ["destructor", "hidden", "lines", "inherited", "table"]
 
 
 def lint(flag, *options):
