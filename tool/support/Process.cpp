@@ -131,6 +131,8 @@ void runDetached(unsigned Seconds, function_ref<void()> Work) {
     if (int Descriptor = 0; to_integer(sys::path::filename(Link), Descriptor))
       close(Descriptor);
   (void)sys::Process::FixupStandardFileDescriptors();
+  // The terminal may close with the command.
+  std::signal(SIGHUP, SIG_IGN);
   alarm(Seconds);
   Work();
   _exit(0);

@@ -179,7 +179,8 @@ static void build(Job J, const Cache &Store, const std::string &Key,
 static std::optional<Cache::Entry> findOrBuild(const Job &J,
                                                const Precompiled &Header,
                                                function_ref<bool()> MayMake) {
-  constexpr std::chrono::seconds LockTimeout(20);
+  // The writer that an earlier run has left is near its end, or of no use.
+  const std::chrono::seconds LockTimeout(J.PrecompilesAside ? 1 : 20);
   const std::string Key = Header.Origin.key(J);
   auto Find = [&] { return Cache(J.CacheFolder, J.Texts).find(Key); };
   if (auto Entry = Find())

@@ -16,7 +16,6 @@ namespace warplint {
 
 struct Precompiled {
   static constexpr llvm::StringLiteral BytesPath = "/.warplint-prefix.pch",
-
                                        EarlierBytesPath =
                                            "/.warplint-earlier.pch";
   Prefix Origin;

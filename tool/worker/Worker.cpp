@@ -1,5 +1,6 @@
 #include "worker/Worker.h"
 #include "support/Errors.h"
+#include "support/Files.h"
 #include "support/Json.h"
 #include "support/Paths.h"
 #include "support/Process.h"
@@ -196,10 +197,14 @@ private:
         });
       return false;
     };
-    for (size_t Index : J.Precompile)
+    for (size_t Index : J.Precompile) {
+      // A writer must not bring back a cache that has been deleted.
+      if (HasWriter && entriesOf(J.CacheFolder).empty())
+        break;
       if (Index < All.size() && (J.Unsettled.empty() || All[Index].isPlain()))
         if (auto Start = precompile(J, All[Index], *Disk, MayMake))
           return Start;
+    }
     return std::nullopt;
   }
 
