@@ -191,6 +191,9 @@ static bool saysNothing(const HostFacts::Launch &Call) {
     const auto Argument = Given.Arguments.find(Part.Where);
     if (Argument == Given.Arguments.end())
       return true;
+    // A pointer is listed if it is null.
+    if (!Part.Type)
+      return false;
     const Quantity &Own = Given.Quantities[Argument->second];
     ValueRange Any;
     Any.wrap(Part.Type);

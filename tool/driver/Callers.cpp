@@ -37,7 +37,8 @@ public:
       Wanted = addCalls(Root, Wanted);
   }
 
-  /// Adds the contracts that lead to \p F. Returns whether any says something.
+  /// Adds the contracts that lead to \p F. Returns whether one of its own calls
+  /// says something, as each does that has callers in turn.
   bool collect(const Function &F, std::set<Function> &Seen,
                std::set<std::string> &Contracts) const {
     const auto Found = Calls.find(F);
