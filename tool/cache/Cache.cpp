@@ -9,6 +9,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 #include <fcntl.h>
+#include <future>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -154,6 +155,13 @@ std::optional<Cache::Entry> Cache::find(StringRef Key) {
   Entry Found{nullptr, Digest, Rest.take_front(End + 1),
               (*File)->getBuffer().substr(
                   alignTo(Digest.size() + 1 + End + 2, PayloadAlignment))};
+  // A precompiled header takes as long to hash as its files do to check.
+  constexpr size_t LargePayload = 1 << 20;
+  std::future<std::string> Hash =
+      std::async(Found.Payload.size() > LargePayload
+                     ? std::launch::async | std::launch::deferred
+                     : std::launch::deferred,
+                 digest, Found.Payload);
   for (StringRef Line : splitLines(Found.Observed)) {
     const std::lock_guard Guard(Lock);
     auto [Verdict, New] = Verdicts.try_emplace(Line);
@@ -162,7 +170,7 @@ std::optional<Cache::Entry> Cache::find(StringRef Key) {
     if (!Verdict->second)
       return std::nullopt;
   }
-  if (digest(Found.Observed.str() + digest(Found.Payload)) != Digest)
+  if (digest(Found.Observed.str() + Hash.get()) != Digest)
     return std::nullopt;
   utimensat(AT_FDCWD, Path.c_str(), nullptr, 0);
   Found.File = std::move(*File);

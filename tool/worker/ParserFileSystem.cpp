@@ -112,6 +112,10 @@ Expected<std::string> ParserFileSystem::read(const std::string &Path) {
 ErrorOr<std::unique_ptr<vfs::File>>
 ParserFileSystem::openFileForRead(const Twine &Name) {
   const std::string Path = absolutePath(Name.str(), J.Directory);
+  // The version that the driver wants of this megabyte is in the job's flags
+  // too.
+  if (!Adapts && sys::path::filename(Path) == "cuda.h")
+    return ProxyFileSystem::openFileForRead(Name);
   ErrorOr<vfs::Status> Info = lookUp(Name, true);
   if (!Info)
     return Info.getError();
