@@ -20,6 +20,20 @@ namespace warplint {
 constexpr StringLiteral EntryPrefix = "warplint-";
 constexpr uint64_t DefaultMegabytes = 2048;
 
+namespace {
+/// A line as add() writes it. Of a damaged one, the path may be empty.
+struct Observation {
+  explicit Observation(StringRef Line) : What(Line.front()) {
+    StringRef Rest = Line.drop_back().split(' ').second;
+    std::tie(Digest, Rest) = Rest.split(' ');
+    std::tie(Stamp, Path) = Rest.split(' ');
+  }
+
+  char What;
+  StringRef Digest, Stamp, Path;
+};
+} // namespace
+
 void Observations::add(Kind What, StringRef Path, StringRef Digest,
                        StringRef Stamp) {
   addAll(formatv("{0} {1} {2} {3}\n", char(What), Digest, Stamp, Path).str());
@@ -35,11 +49,11 @@ StringMap<std::string> Observations::firstContents() const {
   StringMap<std::string> Found;
   StringRef Last;
   for (const StringRef Line : splitLines(Text)) {
-    const auto [Digest, Rest] = Line.drop_front(2).drop_back().split(' ');
+    const auto [What, Digest, Stamp, Path] = Observation(Line);
     // A file's real name, where it is noted, follows its content.
-    if (Line.front() == Content)
-      Found.try_emplace(digest(Rest.split(' ').second), Last = Digest);
-    else if (Line.front() == RealName)
+    if (What == Content)
+      Found.try_emplace(digest(Path), Last = Digest);
+    else if (What == RealName)
       Found.try_emplace(Digest, Last);
   }
   return Found;
@@ -49,10 +63,9 @@ uint64_t Observations::digestWithout(StringRef File) const {
   // With a precompiled header, a file that is read may be looked for as well.
   DenseMap<StringRef, uint64_t> Found;
   for (const StringRef Line : splitLines(Text)) {
-    const auto [Digest, Rest] = Line.drop_front(2).drop_back().split(' ');
-    if (Line.front() == Content || Line.front() == Present)
-      Found[Rest.split(' ').second] +=
-          Line.front() == Content ? xxh3_64bits(Digest) : 0;
+    const auto [What, Digest, Stamp, Path] = Observation(Line);
+    if (What == Content || What == Present)
+      Found[Path] += What == Content ? xxh3_64bits(Digest) : 0;
   }
   Found.erase(File);
   uint64_t Sum = 0;
@@ -113,13 +126,11 @@ std::string Cache::pathOf(StringRef Key) const {
 }
 
 bool Cache::holds(StringRef Line) {
-  SmallVector<StringRef, 4> Fields;
-  Line.drop_back().split(Fields, ' ', 3);
-  if (Fields.size() != 4 || Fields[0].empty())
+  const auto [What, Digest, Stamp, Path] = Observation(Line);
+  if (Path.empty() || What == ' ')
     return false;
-  const StringRef Digest = Fields[1], Stamp = Fields[2], Path = Fields[3];
   const std::string *Unsaved = unsavedText(Texts, Path);
-  switch (Fields[0].front()) {
+  switch (What) {
   case Observations::Absent:
     return !Unsaved && !sys::fs::exists(Path);
   case Observations::Present:
