@@ -88,10 +88,6 @@ public:
     add("skip-host-files", SkipsHostFiles,
         "Leave out named files that neither hold CUDA code nor are included by "
         "it");
-    add("fail-on", FailOn,
-        "The categories whose warnings give status 1, or 'none' (default: "
-        "bug,speed,idiom)",
-        "list");
     add("timeout", Asked.Running.TimeLimit,
         "Seconds for one file (default: 120)", "n");
     add("why", Asked.Explains,
@@ -120,7 +116,7 @@ public:
     Asked.Profiles = Profiles;
     Asked.Overrides = Overrides;
     Asked.Planning.BlockShape = join(Shapes, ";");
-    if (cl::getRegisteredOptions()["fail-on"]->getNumOccurrences() &&
+    if (FailOn.getNumOccurrences() &&
         !(Asked.Selecting.FailOn = categoriesIn(FailOn)))
       return failure("--fail-on takes 'none', or a list of 'bug', 'speed' and "
                      "'idiom', not '" +
@@ -193,7 +189,11 @@ private:
   cl::list<std::string> Paths{cl::Positional,
                               cl::desc("[path...] [-- compiler flags]"),
                               cl::cat(OwnOptions)};
-  std::string FailOn;
+  cl::opt<std::string> FailOn{
+      "fail-on", cl::value_desc("list"), cl::cat(OwnOptions),
+      cl::desc(
+          "The categories whose warnings give status 1, or 'none' (default: "
+          "bug,speed,idiom)")};
   cl::list<std::string> Shapes{"block-shape",
                                cl::desc("The block of the kernels that match, "
                                         "or of launches that are not seen"),
