@@ -1,6 +1,5 @@
 #include "domain/ValueRange.h"
 #include "model/Gpu.h"
-#include "llvm/ADT/APSInt.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/Support/KnownBits.h"
 

@@ -153,8 +153,10 @@ std::optional<uint64_t> KernelDigests::of(const FunctionDecl *Kernel,
                                           ArrayRef<KernelLaunch> Launches) {
   std::string All;
   raw_string_ostream Out(All);
+  const auto &Shared = Known.get<TargetFacts>().Shared;
+  const auto *Targets = Shared.find(Kernel);
   Out << Surroundings << symbolOf(Kernel) << Code.info(Kernel).AddressTaken
-      << Known.get<TargetFacts>().Shared.lookup(Kernel).size();
+      << (Targets == Shared.end() ? 0 : Targets->second.size());
   for (const KernelLaunch &One : Launches) {
     Out << toJSON(One.Given);
     for (const HostFacts::Launch *Site : One.Sites) {

@@ -7,7 +7,6 @@
 #include "support/Json.h"
 #include "support/Paths.h"
 #include "support/Text.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ThreadPool.h"
 #include <csignal>

@@ -298,9 +298,9 @@ std::vector<NotJudged> uncheckedIn(const Job &J, Session &Unit,
                   shownName(One.Root),
                   IsGlobal ? "warp-global-race" : "warp-shared-race",
                   One.Reason.str()};
-    Gap.IsUnlaunched = isOnlyIncluded(One.Root, Unit);
     if (!is_contained(J.Chosen.Checks, Gap.Check))
       continue;
+    Gap.IsUnlaunched = isOnlyIncluded(One.Root, Unit);
     auto Add = [&](SourceRange Range) {
       Gap.At = spanOf(Range, Ctx.getSourceManager(), Ctx.getLangOpts());
       Places[Gap].try_emplace(Gap.At.Line, Gap.At);

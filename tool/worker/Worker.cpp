@@ -199,7 +199,8 @@ private:
     };
     for (size_t Index : J.Precompile) {
       // A writer must not bring back a cache that has been deleted.
-      if (HasWriter && entriesOf(J.CacheFolder).empty())
+      const bool IsWriter = HasWriter && !J.PrecompilesAside;
+      if (IsWriter && entriesOf(J.CacheFolder).empty())
         break;
       if (Index < All.size() && (J.Unsettled.empty() || All[Index].isPlain()))
         if (auto Start = precompile(J, All[Index], *Disk, MayMake))
